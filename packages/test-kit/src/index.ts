@@ -1,0 +1,19 @@
+export {
+  createPiHome,
+  type PiHome,
+  type PiOptions,
+  type PiRun,
+  preparePi,
+  repositoryRoot,
+  runPi,
+  type ToolResult,
+} from "./pi.ts";
+export { openPiTerminal, type Terminal } from "./pi-terminal.ts";
+export { type ProcessOptions, type ProcessResult, runProcess } from "./process.ts";
+export { type Relay, startRelay } from "./relay.ts";
+export { lacks, lacksRoot } from "./requirements.ts";
+export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
+export { propertyOptions } from "./seeds.ts";
+export { fingerprintOf, generateKey, type Sshd, type SshdOptions, startSshd } from "./sshd.ts";
+export { temporaryDirectory } from "./temporary-directory.ts";
+export { waitUntil } from "./wait.ts";
