@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { ConfigError, messageOf } from "./errors.ts";
+import { loginCommand } from "./firewalls.ts";
+import { parseJsonDocument } from "./json-document.ts";
+import { KEYCHAIN_NAME, readFromKeychain } from "./keychain.ts";
+import type { Environment } from "./paths.ts";
+import { readSmallFile, readTextFile } from "./read-file.ts";
+import type { Auth } from "./schema.ts";
+import type { Settings } from "./settings.ts";
+
+export type Credentials =
+  | { type: "password"; password: string }
+  | { type: "privateKey"; key: Buffer; passphrase?: string }
+  | { type: "agent"; socketPath: string };
+
+const WINDOWS_AGENT_PIPE = "\\\\.\\pipe\\openssh-ssh-agent";
+const passwordFileSchema = z.object({ password: z.string().min(1) });
+
+/** People write the secret where its variable's name belongs, so a name that looks like none is not repeated. */
+function describeVariable(name: string, field: string): string {
+  const looksLikeAName = /^(?:[A-Z_][A-Z\d_]*|[a-z][a-z\d]*(?:_[a-z][a-z\d]*)+)$/.test(name);
+  return `the environment variable ${looksLikeAName ? name : `that "auth.${field}" names`}`;
+}
+
+/** Which kind of login this is and where its secret is kept, for a person to read. */
+export function describeAuth(auth: Auth): string {
+  switch (auth.type) {
+    case "password":
+      return `password in ${describeVariable(auth.passwordEnv, "passwordEnv")}`;
+    case "passwordFile":
+      return `password in the unencrypted file ${auth.passwordPath}`;
+    case "keychain":
+      return `password in ${KEYCHAIN_NAME}`;
+    case "privateKey": {
+      const passphrase = auth.passphraseEnv && describeVariable(auth.passphraseEnv, "passphraseEnv");
+      return `private key ${auth.privateKeyPath}${passphrase ? `, passphrase in ${passphrase}` : ""}`;
+    }
+    case "agent":
+      return "key held by ssh-agent";
+  }
+}
+
+function missing(path: string, what: string, fix: string): never {
+  throw new ConfigError("no-credential", `${path} needs ${what}. ${fix}.`);
+}
+
+function saveAgain(path: string): string {
+  return `Run ${loginCommand(path)} in Pi to save the password again`;
+}
+
+function readVariable(path: string, env: Environment, name: string, field: string): string {
+  const value = Object.hasOwn(env, name) && env[name];
+  const fix = "Set it before you start Pi or the clavister command";
+  return value || missing(path, `${describeVariable(name, field)}, which is not set or is empty`, fix);
+}
+
+async function readPasswordFile(path: string, passwordPath: string): Promise<string> {
+  const text = await readTextFile(passwordPath, "no-credential");
+  if (text === undefined) missing(path, `the password file ${passwordPath}, which does not exist`, saveAgain(path));
+  const { data } = passwordFileSchema.safeParse(parseJsonDocument(passwordPath, text, "no-credential").value);
+  return data?.password ?? missing(path, `${passwordPath} to hold { "password": "..." }`, saveAgain(path));
+}
+
+async function readKeychain(path: string, account: string, env: Environment): Promise<string> {
+  const password = await readFromKeychain(account, env).catch((error: unknown) => {
+    const fix = `Unlock the keychain, or run ${loginCommand(path)} in Pi to save the password where it can be reached`;
+    missing(path, `${KEYCHAIN_NAME}, which cannot be read: ${messageOf(error)}`, fix);
+  });
+  return password || missing(path, `a password that is not in ${KEYCHAIN_NAME}`, saveAgain(path));
+}
+
+/** Fetches the secret that the settings point to. A secret is used exactly as stored, spaces included. */
+export async function readCredentials(
+  { path, auth }: Pick<Settings, "path" | "auth">,
+  env: Environment,
+): Promise<Credentials> {
+  switch (auth.type) {
+    case "password":
+      return { type: "password", password: readVariable(path, env, auth.passwordEnv, "passwordEnv") };
+    case "passwordFile":
+      return { type: "password", password: await readPasswordFile(path, auth.passwordPath) };
+    case "keychain":
+      return { type: "password", password: await readKeychain(path, auth.account, env) };
+    case "privateKey": {
+      const key = await readSmallFile(auth.privateKeyPath, "no-credential");
+      if (!key) missing(path, `the key ${auth.privateKeyPath}, which does not exist`, 'Correct "auth.privateKeyPath"');
+      if (!auth.passphraseEnv) return { type: "privateKey", key };
+      return { type: "privateKey", key, passphrase: readVariable(path, env, auth.passphraseEnv, "passphraseEnv") };
+    }
+    case "agent": {
+      const socketPath = env.SSH_AUTH_SOCK || (process.platform === "win32" ? WINDOWS_AGENT_PIPE : undefined);
+      if (!socketPath) missing(path, "ssh-agent, but SSH_AUTH_SOCK is not set", "Start the agent and run ssh-add");
+      return { type: "agent", socketPath };
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, dirname, join, parse } from "node:path";
+import { ConfigError, messageOf, systemCode } from "./errors.ts";
+import { DEFAULT_FILE_NAME } from "./paths.ts";
+
+export const DEFAULT_FIREWALL = "default";
+
+const NAMED_FOLDER = "clavister.d";
+const PLAIN_NAME = /^(?![.\s-])[^\p{C}<>:"/\\|?*]{1,64}(?<![.\s])$/u;
+const NAME_RULE =
+  'A name has at most 64 characters, starts with a letter or digit, has none of < > : " / \\ | ? * ' +
+  `and is not "${DEFAULT_FIREWALL}" in any spelling, which stands for the main settings file.`;
+
+function canBeNamed(name: string): boolean {
+  return PLAIN_NAME.test(name) && name.toLowerCase() !== DEFAULT_FIREWALL;
+}
+
+function isNamed(path: string): boolean {
+  return basename(dirname(path)) === NAMED_FOLDER;
+}
+
+/** The two folders that hold this settings file and its sibling firewalls. */
+export function settingsFolders(path: string): [main: string, named: string] {
+  const main = isNamed(path) ? dirname(dirname(path)) : dirname(path);
+  return [main, join(main, NAMED_FOLDER)];
+}
+
+/** The JSON files in a folder that may be missing. Hidden files belong to editors and file managers. */
+export async function listJsonFiles(folder: string): Promise<string[]> {
+  try {
+    const entries = await readdir(folder, { withFileTypes: true });
+    return entries
+      .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/s.test(entry.name))
+      .map(({ name }) => name);
+  } catch (error) {
+    if (systemCode(error) === "ENOENT") return [];
+    throw new ConfigError("bad-config", `Cannot list the firewalls in ${folder}: ${messageOf(error)}`);
+  }
+}
+
+/** "default" first if its file exists, then each `clavister.d/<name>.json` beside it, sorted. */
+export async function listFirewalls(defaultPath: string): Promise<string[]> {
+  const folder = join(dirname(defaultPath), NAMED_FOLDER);
+  const names = (await listJsonFiles(folder)).map((file) => basename(file, ".json")).sort();
+  // Leaving such a file out would make "all firewalls" miss one in silence.
+  const unusable = names.find((name) => !canBeNamed(name));
+  if (unusable !== undefined) {
+    const file = join(folder, `${unusable.replace(/\p{C}/gu, "?")}.json`);
+    throw new ConfigError("bad-name", `Rename ${file}. ${NAME_RULE}`);
+  }
+  return existsSync(defaultPath) ? [DEFAULT_FIREWALL, ...names] : names;
+}
+
+/** The settings file of a firewall, which need not exist. */
+export function firewallPath(defaultPath: string, name: string): string {
+  if (name === DEFAULT_FIREWALL) return defaultPath;
+  if (!canBeNamed(name)) throw new ConfigError("bad-name", `That is not a firewall name. ${NAME_RULE}`);
+  return join(dirname(defaultPath), NAMED_FOLDER, `${name}.json`);
+}
+
+/** The command that creates or replaces the login in this file. */
+export function loginCommand(path: string): string {
+  return isNamed(path) ? `/clavister logins ${parse(path).name}` : "/clavister logins";
+}
+
+/** Two settings files never share one, or a diff would compare one firewall with another's backup. */
+export function defaultBackupDirectory(path: string): string {
+  const [main] = settingsFolders(path);
+  const { name } = parse(path);
+  if (isNamed(path)) return join(main, `${parse(DEFAULT_FILE_NAME).name}-backups`, name);
+  return join(main, `${name}-backups`, DEFAULT_FIREWALL);
+}

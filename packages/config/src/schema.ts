@@ -1,0 +1,113 @@
+import { z } from "zod";
+import {
+  fingerprintsField,
+  hostField,
+  pathField,
+  plainText,
+  portField,
+  usernameField,
+  variableField,
+  wholeNumber,
+} from "./fields.ts";
+
+/** How to log in, and where the secret is kept. It never holds the secret. */
+export type Auth =
+  | { type: "password"; passwordEnv: string }
+  | { type: "passwordFile"; passwordPath: string }
+  | { type: "keychain"; account: string }
+  | { type: "privateKey"; privateKeyPath: string; passphraseEnv?: string | undefined }
+  | { type: "agent" };
+
+export interface SettingsFile {
+  host: string;
+  port: number;
+  username: string;
+  /** Each as `SHA256:` and 43 characters. */
+  hostKeySha256: string[];
+  auth: Auth;
+  connectTimeoutMs: number;
+  commandTimeoutMs: number;
+  maxResponseBytes: number;
+  encoding: "utf-8" | "latin1";
+  reconfigureWaitMs: number;
+  validationTimeoutMs: number;
+  backupDirectory?: string | undefined;
+  allowChanges?: unknown;
+  $schema?: unknown;
+}
+
+export const DEFAULT_PORT = 22;
+const TEN_MINUTES = 600_000;
+
+/** An object that answers an unknown key with the keys that it does know. */
+function closedObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  const known = Object.keys(shape).filter((key) => key !== "allowChanges" && key !== "$schema");
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys"
+        ? `is not a known setting. Remove it, or use one of: ${known.join(", ")}`
+        : "must be one object, { ... }, as in clavister.config.example.json",
+  });
+}
+
+const authKinds = [
+  closedObject({
+    type: z.literal("password"),
+    passwordEnv: variableField.describe("The environment variable that holds the password."),
+  }),
+  closedObject({
+    type: z.literal("passwordFile"),
+    passwordPath: pathField.describe('A file holding { "password": "..." }, relative to this one.'),
+  }),
+  closedObject({
+    type: z.literal("keychain"),
+    account: plainText("must name a keychain entry").describe("The entry's account, under the service pi-clavister."),
+  }),
+  closedObject({
+    type: z.literal("privateKey"),
+    privateKeyPath: pathField.describe("The private key file, relative to this one."),
+    passphraseEnv: variableField.optional().describe("The environment variable that holds the key's passphrase."),
+  }),
+  closedObject({ type: z.literal("agent") }),
+] as const;
+
+const authTypes = authKinds.map((kind) => kind.shape.type.value).join(", ");
+const authField = z.discriminatedUnion("type", authKinds, {
+  error: (issue) =>
+    issue.code === "invalid_union"
+      ? `must be one of: ${authTypes}`
+      : `must be an object whose type is one of: ${authTypes}`,
+});
+
+const encodingField = z.preprocess(
+  (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+  z.enum(["utf-8", "latin1"], { error: 'must be "utf-8" or "latin1"' }),
+);
+
+export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
+  $schema: z.unknown().optional().describe("Lets an editor check this file."),
+  host: hostField.describe("The firewall's host name or IP address."),
+  port: portField.default(DEFAULT_PORT).describe("Its SSH port."),
+  username: usernameField.describe("The account on the firewall."),
+  hostKeySha256: fingerprintsField.describe("The verified SHA256 fingerprints of the firewall's host keys."),
+  auth: authField.describe("How to log in. Secrets never go in this file."),
+  connectTimeoutMs: wholeNumber(1, TEN_MINUTES).default(15_000).describe("The time allowed to connect and log in."),
+  commandTimeoutMs: wholeNumber(1, TEN_MINUTES).default(20_000).describe("The time allowed for one command."),
+  maxResponseBytes: wholeNumber(1, 32 * 1024 * 1024)
+    .default(262_144)
+    .describe("The largest answer to one command."),
+  encoding: encodingField.default("utf-8").describe("The character encoding of the firewall's CLI."),
+  reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
+    .default(8000)
+    .describe("How long apply waits after activate before it logs in again."),
+  validationTimeoutMs: wholeNumber(1, 6 * TEN_MINUTES)
+    .default(30_000)
+    .describe("The firewall's own deadline for commit after activate."),
+  backupDirectory: pathField.optional().describe("Where this firewall's backups go, relative to this file."),
+  allowChanges: z.unknown().optional().meta({ description: "Ignored: it protects nothing.", deprecated: true }),
+})
+  .refine((settings) => settings.validationTimeoutMs > settings.reconfigureWaitMs, {
+    path: ["validationTimeoutMs"],
+    error: "must be greater than reconfigureWaitMs, or apply could never commit in time",
+  })
+  .meta({ title: "pi-clavister settings", allowComments: true, allowTrailingCommas: true });

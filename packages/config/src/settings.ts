@@ -1,0 +1,47 @@
+import { dirname, resolve } from "node:path";
+import { ConfigError } from "./errors.ts";
+import { explainIssues } from "./explain-issues.ts";
+import { defaultBackupDirectory, loginCommand } from "./firewalls.ts";
+import { parseJsonDocument } from "./json-document.ts";
+import { resolvePath } from "./paths.ts";
+import { readTextFile } from "./read-file.ts";
+import { type Auth, type SettingsFile, settingsSchema } from "./schema.ts";
+
+/** One firewall's settings, with defaults filled in and every path absolute. */
+export interface Settings extends Omit<SettingsFile, "backupDirectory" | "allowChanges" | "$schema"> {
+  path: string;
+  backupDirectory: string;
+  /** What `status` should tell the user about the file. */
+  warnings: string[];
+}
+
+const ALLOW_CHANGES_WARNING =
+  '"allowChanges" is ignored and protects nothing. To block changes, log in with a read-only account.';
+
+function resolveAuth(folder: string, auth: Auth): Auth {
+  if (auth.type === "passwordFile") return { ...auth, passwordPath: resolvePath(folder, auth.passwordPath) };
+  if (auth.type === "privateKey") return { ...auth, privateKeyPath: resolvePath(folder, auth.privateKeyPath) };
+  return auth;
+}
+
+export function parseSettings(file: string, text: string): Settings {
+  const path = resolve(file);
+  const document = parseJsonDocument(path, text, "bad-config");
+  const result = settingsSchema.safeParse(document.value);
+  if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
+  const { $schema: _, allowChanges, backupDirectory, auth, ...rest } = result.data;
+  return {
+    path,
+    ...rest,
+    auth: resolveAuth(dirname(path), auth),
+    backupDirectory: backupDirectory ? resolvePath(dirname(path), backupDirectory) : defaultBackupDirectory(path),
+    warnings: allowChanges === undefined ? [] : [ALLOW_CHANGES_WARNING],
+  };
+}
+
+/** Reads and checks one firewall's settings. It reads no secret. */
+export async function loadSettings(path: string): Promise<Settings> {
+  const text = await readTextFile(path, "bad-config");
+  if (text !== undefined) return parseSettings(path, text);
+  throw new ConfigError("no-config", `There are no settings at ${path} yet. Run ${loginCommand(path)} in Pi.`);
+}
