@@ -320,9 +320,6 @@ importers:
 
   packages/config:
     dependencies:
-      atomically:
-        specifier: 2.1.1
-        version: 2.1.1
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -338,7 +335,11 @@ importers:
         specifier: 2.1.3
         version: 2.1.3
 
-  packages/cos-cli-framing: {}
+  packages/cos-cli-framing:
+    devDependencies:
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
 
   packages/cos-client:
     dependencies:

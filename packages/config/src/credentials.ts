@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ConfigError, messageOf } from "./errors.ts";
-import { loginCommand } from "./firewalls.ts";
+import { slashCommand } from "./firewalls.ts";
 import { parseJsonDocument } from "./json-document.ts";
 import { KEYCHAIN_NAME, readFromKeychain } from "./keychain.ts";
 import type { Environment } from "./paths.ts";
@@ -45,7 +45,7 @@ function missing(path: string, what: string, fix: string): never {
 }
 
 function saveAgain(path: string): string {
-  return `Run ${loginCommand(path)} in Pi to save the password again`;
+  return `Run ${slashCommand("logins", path)} in Pi to save the password again`;
 }
 
 function readVariable(path: string, env: Environment, name: string, field: string): string {
@@ -63,7 +63,7 @@ async function readPasswordFile(path: string, passwordPath: string): Promise<str
 
 async function readKeychain(path: string, account: string, env: Environment): Promise<string> {
   const password = await readFromKeychain(account, env).catch((error: unknown) => {
-    const fix = `Unlock the keychain, or run ${loginCommand(path)} in Pi to save the password where it can be reached`;
+    const fix = `Unlock the keychain, or run ${slashCommand("logins", path)} in Pi to save the password where it can be reached`;
     missing(path, `${KEYCHAIN_NAME}, which cannot be read: ${messageOf(error)}`, fix);
   });
   return password || missing(path, `a password that is not in ${KEYCHAIN_NAME}`, saveAgain(path));

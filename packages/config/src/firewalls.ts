@@ -59,9 +59,9 @@ export function firewallPath(defaultPath: string, name: string): string {
   return join(dirname(defaultPath), NAMED_FOLDER, `${name}.json`);
 }
 
-/** The command that creates or replaces the login in this file. */
-export function loginCommand(path: string): string {
-  return isNamed(path) ? `/clavister logins ${parse(path).name}` : "/clavister logins";
+/** The `/clavister` command that acts on this file's firewall, for messages that name a next step. */
+export function slashCommand(subcommand: "logins" | "connect", path: string): string {
+  return `/clavister ${subcommand}${isNamed(path) ? ` ${parse(path).name}` : ""}`;
 }
 
 /** Two settings files never share one, or a diff would compare one firewall with another's backup. */

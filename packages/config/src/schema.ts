@@ -37,6 +37,7 @@ export interface SettingsFile {
 }
 
 export const DEFAULT_PORT = 22;
+export const DEFAULT_CONNECT_TIMEOUT_MS = 15_000;
 const TEN_MINUTES = 600_000;
 
 /** An object that answers an unknown key with the keys that it does know. */
@@ -87,21 +88,23 @@ const encodingField = z.preprocess(
 export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   $schema: z.unknown().optional().describe("Lets an editor check this file."),
   host: hostField.describe("The firewall's host name or IP address."),
-  port: portField.default(DEFAULT_PORT).describe("Its SSH port."),
+  port: portField.prefault(DEFAULT_PORT).describe("Its SSH port."),
   username: usernameField.describe("The account on the firewall."),
   hostKeySha256: fingerprintsField.describe("The verified SHA256 fingerprints of the firewall's host keys."),
   auth: authField.describe("How to log in. Secrets never go in this file."),
-  connectTimeoutMs: wholeNumber(1, TEN_MINUTES).default(15_000).describe("The time allowed to connect and log in."),
-  commandTimeoutMs: wholeNumber(1, TEN_MINUTES).default(20_000).describe("The time allowed for one command."),
+  connectTimeoutMs: wholeNumber(1, TEN_MINUTES)
+    .prefault(DEFAULT_CONNECT_TIMEOUT_MS)
+    .describe("The time allowed to connect and log in."),
+  commandTimeoutMs: wholeNumber(1, TEN_MINUTES).prefault(20_000).describe("The time allowed for one command."),
   maxResponseBytes: wholeNumber(1, 32 * 1024 * 1024)
-    .default(262_144)
+    .prefault(262_144)
     .describe("The largest answer to one command."),
-  encoding: encodingField.default("utf-8").describe("The character encoding of the firewall's CLI."),
+  encoding: encodingField.prefault("utf-8").describe("The character encoding of the firewall's CLI."),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
-    .default(8000)
+    .prefault(8000)
     .describe("How long apply waits after activate before it logs in again."),
   validationTimeoutMs: wholeNumber(1, 6 * TEN_MINUTES)
-    .default(30_000)
+    .prefault(30_000)
     .describe("The firewall's own deadline for commit after activate."),
   backupDirectory: pathField.optional().describe("Where this firewall's backups go, relative to this file."),
   allowChanges: z.unknown().optional().meta({ description: "Ignored: it protects nothing.", deprecated: true }),

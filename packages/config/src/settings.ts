@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { ConfigError } from "./errors.ts";
 import { explainIssues } from "./explain-issues.ts";
-import { defaultBackupDirectory, loginCommand } from "./firewalls.ts";
+import { defaultBackupDirectory, slashCommand } from "./firewalls.ts";
 import { parseJsonDocument } from "./json-document.ts";
 import { resolvePath } from "./paths.ts";
 import { readTextFile } from "./read-file.ts";
@@ -43,5 +43,8 @@ export function parseSettings(file: string, text: string): Settings {
 export async function loadSettings(path: string): Promise<Settings> {
   const text = await readTextFile(path, "bad-config");
   if (text !== undefined) return parseSettings(path, text);
-  throw new ConfigError("no-config", `There are no settings at ${path} yet. Run ${loginCommand(path)} in Pi.`);
+  throw new ConfigError(
+    "no-config",
+    `There are no settings at ${path} yet. Run ${slashCommand("logins", path)} in Pi.`,
+  );
 }

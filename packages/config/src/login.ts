@@ -1,0 +1,75 @@
+import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
+import { describeAuth } from "./credentials.ts";
+import { removeProperty, setProperties } from "./edit-json.ts";
+import { ConfigError, messageOf } from "./errors.ts";
+import { findOwnPassword, newSavedPassword, type PasswordStorage } from "./password-store.ts";
+import type { Environment } from "./paths.ts";
+import { readTextFile } from "./read-file.ts";
+import { loadSettings, parseSettings, type Settings } from "./settings.ts";
+import { writePrivateFile } from "./write-file.ts";
+
+export interface Login extends Pick<Settings, "host" | "port" | "username" | "hostKeySha256"> {
+  password: string;
+  storage: PasswordStorage;
+}
+
+const DISK_FIX = "Check the free space and permissions, close programs that hold the file, and try again";
+
+function failure(what: string, error: unknown, next: string): ConfigError {
+  return new ConfigError("save-failed", `${what}: ${messageOf(error)}. ${next}.`);
+}
+
+/**
+ * Creates or replaces the login in a settings file, whose comments and other settings stay. The new password is
+ * stored, then the file is swapped, then the old password goes: at every moment one of the two logins works.
+ * Resolves with the new settings, whose `warnings` say if the old password could not be removed.
+ */
+export async function saveLogin(file: string, login: Login, env: Environment): Promise<Settings> {
+  const path = resolve(file);
+  const { host, port, username, hostKeySha256, password, storage } = login;
+  if (!password) throw new ConfigError("bad-input", "The password is empty. Type the account's password.");
+  const oldText = await readTextFile(path, "bad-config");
+  const old = oldText === undefined ? undefined : parseSettings(path, oldText);
+  const oldPassword = old && (await findOwnPassword(old));
+  const newPassword = newSavedPassword(path, storage);
+  const values = { host, port, username, hostKeySha256, auth: newPassword.auth };
+  const text = setProperties(removeProperty(oldText ?? "{}\n", "allowChanges"), values, old);
+  const settings = parseSettings(path, text);
+
+  try {
+    await newPassword.write(password, env).catch((error: unknown) => {
+      const fix = storage === "keychain" ? "Unlock it, or set CLAVISTER_KEYCHAIN=off to use a file" : DISK_FIX;
+      throw failure(`Nothing was saved. Cannot store the ${describeAuth(settings.auth)}`, error, fix);
+    });
+    await writePrivateFile(path, text).catch((error: unknown) => {
+      throw failure(`Nothing was saved. Cannot write ${path}`, error, DISK_FIX);
+    });
+  } catch (error) {
+    await newPassword.remove(env).catch(() => {});
+    throw error;
+  }
+
+  await oldPassword?.remove(env).catch((error: unknown) => {
+    settings.warnings.push(`The old password is still stored (${messageOf(error)}). Delete ${oldPassword.location}.`);
+  });
+  return settings;
+}
+
+/** Whether forgetting or replacing this login deletes its secret, which only goes if `saveLogin` made it. */
+export async function ownsPassword(settings: Settings): Promise<boolean> {
+  return (await findOwnPassword(settings)) !== undefined;
+}
+
+/** Deletes a settings file and the password that was saved for it. Keys, variables and backups stay. */
+export async function forgetLogin(path: string, env: Environment): Promise<void> {
+  const settings = await loadSettings(path);
+  // The password goes first: once the file is gone, nothing says where it is.
+  await (await findOwnPassword(settings))?.remove(env).catch((error: unknown) => {
+    const what = `Nothing was removed. Cannot delete the ${describeAuth(settings.auth)}`;
+    throw failure(what, error, `Try again once it can be reached, or delete ${settings.path} yourself`);
+  });
+  await rm(path).catch((error: unknown) => {
+    throw failure(`Cannot delete ${settings.path}`, error, "Check the folder's permissions");
+  });
+}
