@@ -1,0 +1,67 @@
+import { BorderedLoader, type ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { ConfigError } from "@pi-clavister/config";
+import { openDialog, visible } from "@pi-clavister/pi-kit";
+
+export type UiContext = Pick<ExtensionCommandContext, "ui">;
+
+export interface Question<Value> {
+  title: string;
+  hint?: string;
+  /** What Enter alone answers. */
+  current: string | undefined;
+  /** Why the question is asked again. */
+  problem?: string | undefined;
+  /** Throws a ConfigError that says what is wrong with the text. */
+  parse(text: string): Value;
+}
+
+const BOLD_OFF = "\x1b[22m";
+
+/** Pi's dialogs take one title and draw all of it as a heading, so the body sets its own style. */
+function withBody({ ui }: UiContext, title: string, body: string[], problem?: string): string {
+  const lines = body.map((line) => ui.theme.fg("text", visible(line)));
+  if (problem) lines.push(ui.theme.fg("error", visible(problem)));
+  return [visible(title), ...lines.map((line) => BOLD_OFF + line)].join("\n");
+}
+
+/** Asks until the answer is valid. Gives undefined on Escape. */
+export async function ask<Value>(ctx: UiContext, question: Question<Value>): Promise<Value | undefined> {
+  const { title, hint, current, parse } = question;
+  const body = [...(hint ? [hint] : []), ...(current ? [`Enter keeps ${current}`] : [])];
+  let { problem } = question;
+  for (;;) {
+    const answer = await ctx.ui.input(withBody(ctx, title, body, problem));
+    if (answer === undefined) return undefined;
+    try {
+      return parse(answer.trim() || (current ?? ""));
+    } catch (error) {
+      if (!(error instanceof ConfigError)) throw error;
+      problem = error.message;
+    }
+  }
+}
+
+/** Offers choices, of which the first is preselected. Gives undefined on Escape. */
+export function choose(ctx: UiContext, title: string, body: string[], choices: string[]): Promise<string | undefined> {
+  return ctx.ui.select(withBody(ctx, title, ["", ...body]), choices);
+}
+
+/**
+ * Shows a spinner during `work`. It also holds the keyboard, so that a password typed ahead does not land in the
+ * chat editor. Gives undefined on Escape.
+ */
+export async function whileWaiting<Value>(
+  ctx: UiContext,
+  message: string,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value | undefined> {
+  const outcome = await openDialog<{ settled: Promise<Value> }>(ctx, (tui, theme, close) => {
+    const loader = new BorderedLoader(tui, theme, visible(message));
+    loader.onAbort = (): void => close(undefined);
+    const settled = work(loader.signal);
+    const finish = (): void => close({ settled });
+    settled.then(finish, finish);
+    return loader;
+  });
+  return outcome?.settled;
+}
