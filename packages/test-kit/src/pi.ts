@@ -64,6 +64,7 @@ export async function createPiHome(): Promise<PiHome> {
       LANG: "C.UTF-8",
       // A session bus that does not exist keeps the Secret Service out of reach.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(directory.path, "no-bus")}`,
+      CLAVISTER_KEYCHAIN: "off",
       PI_CODING_AGENT_DIR: agentDirectory,
       PI_OFFLINE: "1",
       PI_SKIP_VERSION_CHECK: "1",

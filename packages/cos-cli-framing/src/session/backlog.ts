@@ -1,0 +1,33 @@
+import { parsePager } from "../shapes/pager.ts";
+import { afterPrompt, type Prompt, parsePrompt } from "../shapes/prompt.ts";
+import { isClearQuestion } from "../shapes/question.ts";
+
+export const MAX_BACKLOG_LENGTH = 65_536;
+
+/** Keeps what the device printed outside any reply. */
+export class Backlog {
+  /** A question or a pager was seen. It may still wait for a key, even if log lines have followed it. */
+  mayAwaitKey = false;
+  #lines: string[] = [];
+  #length = 0;
+  #dropped = 0;
+
+  add(line: string, prompt: Prompt): void {
+    const text = afterPrompt(line, prompt) ?? line;
+    if (!text || parsePrompt(text)?.name === prompt.name) return;
+    this.mayAwaitKey ||= isClearQuestion(text) || parsePager(text) !== undefined;
+    this.#length += text.length + 1;
+    // Whole lines from the start are kept: text that lost its beginning could hide a secret from a redactor.
+    if (this.#length <= MAX_BACKLOG_LENGTH) this.#lines.push(text);
+    else this.#dropped += text.length + 1;
+  }
+
+  take(): string {
+    if (this.#dropped > 0) this.#lines.push(`[${this.#dropped} more characters arrived and were not kept]`);
+    const text = this.#lines.join("\n");
+    this.#lines = [];
+    this.#length = 0;
+    this.#dropped = 0;
+    return text;
+  }
+}

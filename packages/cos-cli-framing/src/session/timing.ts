@@ -1,0 +1,41 @@
+import type { CliOptions } from "./options.ts";
+import type { Patience } from "./phase.ts";
+
+/** The clock readings of one phase. */
+export class Timing {
+  readonly startedAt: number;
+  readonly deadline: number;
+  /** When the last byte came or went. */
+  lastActivityAt: number;
+  readonly #options: CliOptions;
+  #firstWriteAt: number | undefined;
+  #roundTripMs: number | undefined;
+
+  constructor(options: CliOptions, now: number, timeoutMs: number, lastActivityAt: number = now) {
+    this.#options = options;
+    this.startedAt = now;
+    this.lastActivityAt = lastActivityAt;
+    this.deadline = now + timeoutMs;
+  }
+
+  wrote(now: number): void {
+    this.#firstWriteAt ??= now;
+    this.lastActivityAt = now;
+  }
+
+  received(now: number): void {
+    if (this.#firstWriteAt !== undefined) this.#roundTripMs ??= now - this.#firstWriteAt;
+    this.lastActivityAt = now;
+  }
+
+  /** When the silence will have lasted long enough. */
+  dueAt(patience: Patience): number {
+    const { briefQuietMs, quietMs, longQuietMs } = this.#options;
+    // TCP itself pauses for a round trip in the middle of a long reply.
+    const short = Math.max(quietMs, Math.min(2 * (this.#roundTripMs ?? 0), longQuietMs));
+    return (
+      this.lastActivityAt +
+      { none: 0, brief: briefQuietMs, short, long: longQuietMs, double: 2 * longQuietMs }[patience]
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import type { Tail } from "../terminal/screen.ts";
+
+const MAX_QUESTION_LENGTH = 512;
+const CHOICE = /\by(?:es)?\]? ?(?:\/|\||or) ?\[?no?\b[^a-z]*(?:\[\w+\]\W*)?$|\bno? ?\/ ?y(?:es)?\W*$|\[confirm\]\W*$/i;
+const KEY_REQUEST = /^\W*(?:press|hit) (?:any key|a key|\W?(?:enter|return|space))\b|\bpress any key\b/i;
+const INPUT_REQUEST =
+  /\?$|\b(?:password|passphrase|passcode|code|login|user ?name|enter|type|confirm|choice|select)\b[^:]*:$/i;
+
+/** Whether a line asks for a key or a choice in so many words. */
+export function isClearQuestion(line: string): boolean {
+  return line.length <= MAX_QUESTION_LENGTH && (CHOICE.test(line) || KEY_REQUEST.test(line));
+}
+
+/** How surely the device is waiting for an answer. `Password:` may as well be the first half of a line of output. */
+export function questionAt({ text, linesBelow }: Tail): "clear" | "likely" | undefined {
+  if (isClearQuestion(text)) return linesBelow === 0 ? "clear" : "likely";
+  return linesBelow === 0 && text.length <= MAX_QUESTION_LENGTH && INPUT_REQUEST.test(text) ? "likely" : undefined;
+}
