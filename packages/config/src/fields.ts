@@ -18,7 +18,11 @@ export function plainText(error: string): z.ZodString {
   return z
     .string({ error })
     .trim()
-    .refine((text) => /^\P{C}+$/u.test(text), { error, abort: true });
+    .min(1, { error, abort: true })
+    .refine((text) => !/\p{C}/u.test(text), {
+      error: `has a control or invisible character. It ${error}`,
+      abort: true,
+    });
 }
 
 /** A whole number in a range, quoted or not. */

@@ -72,13 +72,20 @@ const authKinds = [
   closedObject({ type: z.literal("agent") }),
 ] as const;
 
-const authTypes = authKinds.map((kind) => kind.shape.type.value).join(", ");
-const authField = z.discriminatedUnion("type", authKinds, {
-  error: (issue) =>
-    issue.code === "invalid_union"
-      ? `must be one of: ${authTypes}`
-      : `must be an object whose type is one of: ${authTypes}`,
-});
+const authTypes = authKinds.map((kind) => kind.shape.type.value);
+
+function tidyAuthType(auth: unknown): unknown {
+  const typed = z.looseObject({ type: z.string().trim().toLowerCase() }).safeParse(auth).data;
+  return typed ? { ...typed, type: authTypes.find((type) => type.toLowerCase() === typed.type) } : auth;
+}
+
+const authField = z.preprocess(
+  tidyAuthType,
+  z.discriminatedUnion("type", authKinds, {
+    error: (issue) =>
+      `must be ${issue.code === "invalid_union" ? "" : "an object whose type is "}one of: ${authTypes.join(", ")}`,
+  }),
+);
 
 const encodingField = z.preprocess(
   (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),

@@ -1,0 +1,97 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { lacks, runProcess, waitUntil } from "@pi-clavister/test-kit";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { folder, login, settingsFile, write } from "./fixtures.ts";
+import { nodeArguments } from "./in-child.ts";
+
+// The only tests that reach a keychain. Elsewhere than on Linux it would be the developer's own.
+const skip = process.platform !== "linux" || lacks("dbus-daemon", "dbus-send", "gnome-keyring-daemon");
+
+function start(program, args, env) {
+  const child = spawn(program, args, { env, stdio: ["pipe", "pipe", "ignore"] });
+  const exited = once(child, "exit");
+  const stop = async () => {
+    child.kill();
+    await exited;
+  };
+  onTestFinished(stop);
+  return { child, stop };
+}
+
+/** A session bus of its own, which starts no service by itself. Gives the environment that reaches it. */
+async function startBus() {
+  const home = folder();
+  const address = `unix:path=${home}/bus`;
+  const policy =
+    '<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>';
+  const config = write(join(home, "bus.conf"), `<busconfig><listen>${address}</listen>${policy}</busconfig>`);
+  const env = { PATH: process.env.PATH, HOME: home, XDG_RUNTIME_DIR: home, DBUS_SESSION_BUS_ADDRESS: address };
+  await once(start("dbus-daemon", [`--config-file=${config}`, "--print-address"], env).child.stdout, "data");
+  return env;
+}
+
+async function startKeyring(env, { unlock }) {
+  const options = ["--foreground", "--components=secrets", ...(unlock ? ["--unlock"] : [])];
+  const daemon = start("gnome-keyring-daemon", options, env);
+  daemon.child.stdin.end("keyring password");
+  const ping = ["--print-reply", "--dest=org.freedesktop.secrets", "/", "org.freedesktop.DBus.Peer.Ping"];
+  await waitUntil(async () => (await runProcess("dbus-send", ping, { env })).code === 0);
+  return daemon;
+}
+
+async function run(env, body) {
+  return JSON.parse(
+    (await runProcess(process.execPath, nodeArguments(body), { env, cwd: import.meta.dirname })).stdout,
+  );
+}
+
+describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
+  it("a password outlasts the daemon, and goes when it is replaced or forgotten", async () => {
+    const env = await startBus();
+    const path = settingsFile();
+    const prelude = `
+      const path = ${JSON.stringify(path)};
+      const login = { ...${JSON.stringify(login)}, storage: await config.choosePasswordStorage(env) };`;
+    const daemon = await startKeyring(env, { unlock: true });
+    const saved = await run(
+      env,
+      `${prelude} return [
+        config.describeAuth((await config.saveLogin(path, login, env)).auth),
+        await config.choosePasswordStorage({ CLAVISTER_KEYCHAIN: "off" }),
+      ];`,
+    );
+    expect(saved).toEqual(["password in the system keychain (Secret Service)", "file"]);
+    expect(readdirSync(dirname(path))).toEqual(["clavister.json"]);
+    expect(readFileSync(path, "utf8")).not.toContain("wörd");
+
+    await daemon.stop();
+    await startKeyring(env, { unlock: true });
+    const later = await run(
+      env,
+      `${prelude}
+      const { findCredentials } = await import("@napi-rs/keyring");
+      const stored = () => findCredentials("pi-clavister").map(({ password }) => password);
+      const { password } = await config.readCredentials(await config.loadSettings(path), env);
+      const next = await config.saveLogin(path, { ...login, password: "next" }, env);
+      const replaced = stored();
+      await config.forgetLogin(path, env);
+      return [password, replaced, stored(), await config.readCredentials(next, env).catch(({ message }) => message)];`,
+    );
+    expect(later).toEqual([login.password, ["next"], [], expect.stringContaining("not in the system keychain")]);
+  });
+
+  it("a daemon with no keyring to write to is not chosen", async () => {
+    const env = await startBus();
+    await startKeyring(env, { unlock: false });
+    expect(await run(env, "return config.choosePasswordStorage(env);")).toBe("file");
+  });
+
+  it("with no Secret Service, the kernel keyring does not stand in", async () => {
+    const read = 'config.readCredentials({ path: "f", auth: { type: "keychain", account: "a" } }, env)';
+    const body = `return [await config.choosePasswordStorage(env), await ${read}.catch(({ message }) => message)];`;
+    expect(await run(await startBus(), body)).toEqual(["file", expect.stringContaining("org.freedesktop.secrets")]);
+  });
+});
