@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import type { Algorithms as Offer, ServerHostKeyAlgorithm } from "ssh2";
+import type { HostKey } from "./types.ts";
+
+/** ECDSA leads because it is the type that users are told to pin, so one connection usually suffices. */
+export const HOST_KEY_ALGORITHMS: readonly ServerHostKeyAlgorithm[] = [
+  "ecdsa-sha2-nistp256",
+  "ecdsa-sha2-nistp384",
+  "ecdsa-sha2-nistp521",
+  "ssh-ed25519",
+  "rsa-sha2-512",
+  "rsa-sha2-256",
+];
+
+/** Trims ssh2's defaults, which follow what the runtime supports, put AES-GCM first and hold no CBC cipher. */
+export function offer(hostKeyAlgorithms: readonly ServerHostKeyAlgorithm[]): Offer {
+  return {
+    // Group exchange blocks the event loop for seconds while it checks the server's prime; groups 17 and 18 are slow too.
+    kex: {
+      append: [],
+      prepend: [],
+      remove: [
+        "diffie-hellman-group-exchange-sha256",
+        "diffie-hellman-group17-sha512",
+        "diffie-hellman-group18-sha512",
+      ],
+    },
+    hmac: { append: [], prepend: [], remove: ["hmac-sha1", "hmac-sha1-etm@openssh.com"] },
+    serverHostKey: [...hostKeyAlgorithms],
+    compress: ["none"],
+  };
+}
+
+export function keyTypeOf(algorithm: ServerHostKeyAlgorithm): string {
+  return algorithm.startsWith("rsa-") ? "ssh-rsa" : algorithm;
+}
+
+export function describeHostKey(algorithm: ServerHostKeyAlgorithm, blob: Buffer): HostKey {
+  const digest = createHash("sha256").update(blob).digest("base64");
+  return { type: keyTypeOf(algorithm), fingerprint: `SHA256:${digest.replace(/=+$/, "")}` };
+}

@@ -1,0 +1,26 @@
+import { SshError } from "./errors.ts";
+import type { Deadline } from "./types.ts";
+
+// Node fires a longer timer at once.
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs `work` with a signal whose reason is an SshError. `work` must reject with that reason when it aborts. */
+export async function withDeadline<T>(
+  { timeoutMs, signal }: Deadline,
+  timedOut: () => SshError,
+  work: (stop: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(new SshError("cancelled", "Cancelled."));
+  if (signal?.aborted) cancel();
+  stop.signal.throwIfAborted();
+
+  const timer = setTimeout(() => stop.abort(timedOut()), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await work(stop.signal);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}

@@ -1,0 +1,43 @@
+import { onDrained, openChannel } from "./channel.ts";
+import { withDeadline } from "./deadline.ts";
+import { addressOf } from "./diagnosis.ts";
+import { printable, SshError, serverSaid } from "./errors.ts";
+import type { Link } from "./link.ts";
+import type { Shell, ShellOptions } from "./types.ts";
+
+export async function openShell(link: Link, options: ShellOptions): Promise<Shell> {
+  const address = addressOf(link.target);
+  const timedOut = (): SshError =>
+    new SshError(
+      "connect-timeout",
+      `${address} accepted the login but opened no shell within ${options.timeoutMs} ms. Check that the device is responding, then connect again.`,
+    );
+  const refused = (reason: string): SshError =>
+    new SshError(
+      "shell-refused",
+      `${address} accepted the login but refused a shell (${printable(reason)}). Check that it has a free session and that the account may use the command line.${serverSaid(link.server.banner)}`,
+    );
+  const terminal = { cols: options.columns, rows: options.rows, width: 0, height: 0 };
+  const channel = await withDeadline(options, timedOut, (stop) =>
+    openChannel(link, stop, (callback) => link.client.shell(terminal, callback), refused),
+  );
+
+  let closed = false;
+  onDrained(channel, () => {
+    closed = true;
+    channel.close();
+    const failure: SshError | undefined = link.ended.reason;
+    options.onClose(failure?.code === "cancelled" ? undefined : failure);
+  });
+  // The streams hold early bytes until the caller has the shell and can answer them.
+  setImmediate(() => {
+    for (const stream of [channel, channel.stderr]) stream.on("data", (bytes: Buffer) => options.onData(bytes));
+  });
+  channel.on("error", () => channel.close());
+
+  return {
+    write(bytes: Uint8Array): void {
+      if (!closed && !link.ended.aborted && channel.writable) channel.write(bytes);
+    },
+  };
+}

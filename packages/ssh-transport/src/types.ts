@@ -1,0 +1,71 @@
+// The public types live apart from the code so that their declarations never import ssh2, which ships no types.
+import type { SshError } from "./errors.ts";
+
+export type Credentials =
+  | { type: "password"; password: string }
+  | { type: "privateKey"; key: Buffer; passphrase?: string | undefined }
+  | { type: "agent"; socketPath: string };
+
+export interface Deadline {
+  /** Covers the whole call. */
+  timeoutMs: number;
+  /** Cancels the call. It has no effect once the call has settled. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Target extends Deadline {
+  host: string;
+  port: number;
+}
+
+export interface ConnectOptions extends Target {
+  username: string;
+  /** Trusted fingerprints as `ssh-keygen -l` prints them. No credential leaves before one matches. */
+  hostKeySha256: readonly string[];
+  credentials: Credentials;
+}
+
+export interface HostKey {
+  /** Such as `ecdsa-sha2-nistp256`, `ssh-ed25519` or `ssh-rsa`. */
+  type: string;
+  /** `SHA256:` and unpadded base64. */
+  fingerprint: string;
+}
+
+export interface Algorithms {
+  kex: string;
+  hostKey: string;
+  cipher: string;
+  /** `implicit` when the cipher authenticates by itself. */
+  mac: string;
+}
+
+export interface ShellOptions extends Deadline {
+  columns: number;
+  rows: number;
+  /** Gets every byte from the first, starting after `openShell` has resolved. */
+  onData(bytes: Uint8Array): void;
+  /** Called once, after the last data. There is an error only if the link failed. */
+  onClose(error?: SshError): void;
+}
+
+export interface Shell {
+  /** Does nothing once the shell has closed. */
+  write(bytes: Uint8Array): void;
+}
+
+export interface DownloadOptions extends Deadline {
+  maxBytes: number;
+}
+
+export interface SshConnection {
+  readonly hostKey: HostKey;
+  readonly algorithms: Algorithms;
+  /** The server's identification line, such as `SSH-2.0-OpenSSH_9.2p1`. */
+  readonly serverVersion: string;
+  openShell(options: ShellOptions): Promise<Shell>;
+  /** Fetches a whole file with the legacy SCP protocol, or fails. */
+  download(remotePath: string, options: DownloadOptions): Promise<Buffer>;
+  /** Immediate and idempotent, even if the peer has frozen. Calls in flight fail as `cancelled`. */
+  close(): void;
+}
