@@ -1,0 +1,51 @@
+import { findAssignments, findUrlPasswords } from "./assignments.ts";
+import { findSecretNames } from "./names.ts";
+import { REDACTED } from "./text.ts";
+
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+
+function unescaped(value: string): string {
+  return value.replace(/\\(.)|"/gs, (_match, escaped = "") => ESCAPES[escaped] ?? escaped);
+}
+
+function percentDecoded(value: string): string {
+  try {
+    return decodeURIComponent(value);
+  } catch {
+    // A stray percent sign shows that the value was never encoded.
+    return value;
+  }
+}
+
+/** Marks what stands inside a property's quoted value, such as a comment that mentions `key=1`. */
+function quotedPositions(command: string): Uint8Array {
+  const quoted = new Uint8Array(command.length);
+  let inside = false;
+  for (let at = 0; at < command.length; at++) {
+    if (command[at] === "\\") at++;
+    else if (command[at] === '"') inside = !inside && command[at - 1] === "=";
+    quoted[at] = Number(inside);
+  }
+  return quoted;
+}
+
+function typedValues(command: string): string[] {
+  const quoted = quotedPositions(command);
+  const names = findSecretNames(command).filter(({ start, inQuery }) => inQuery || !quoted[start]);
+  return findAssignments(command, names)
+    .concat(findUrlPasswords(command))
+    .flatMap(({ start, end }) => {
+      const typed = command.slice(start, end);
+      return [typed, unescaped(typed), percentDecoded(typed)];
+    });
+}
+
+/** The values that a command line gives to secret properties and options, as typed and unescaped. Pass them to `redact`. */
+export function secretsIn(command: string): string[] {
+  return [...new Set(typedValues(command))].filter((value) => value.trim() && value.toUpperCase() !== REDACTED);
+}
+
+/** Whether the command would overwrite a real secret with the placeholder, copied from redacted output. */
+export function setsPlaceholder(command: string): boolean {
+  return typedValues(command).some((value) => value.toUpperCase().includes(REDACTED));
+}

@@ -1,0 +1,3 @@
+export { secretsIn, setsPlaceholder } from "./commands.ts";
+export { redact } from "./redact.ts";
+export { REDACTED } from "./text.ts";

@@ -1,0 +1,49 @@
+import { REDACTED, type Span } from "./text.ts";
+
+/** Masking a shorter value inside a longer word would garble the text and give the value away. */
+const SHORTEST_ANYWHERE = 8;
+const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+const SPACE = 32;
+const NEWLINE = 10;
+
+function skipBlanks(text: string, from: number): number {
+  let at = from;
+  while (text.charCodeAt(at) <= SPACE) at++;
+  return at;
+}
+
+/** Where `value` ends if it stands at `start`, or -1. It may be folded anywhere, and a fold may replace its spaces. */
+function matchFolded(text: string, start: number, value: string): number {
+  let at = start;
+  for (let index = 0; index < value.length; index++, at++) {
+    const code = text.charCodeAt(at);
+    if (code <= SPACE) {
+      const next = skipBlanks(text, at);
+      const spaced = value.charCodeAt(index) <= SPACE;
+      if (!spaced && code !== NEWLINE && !text.slice(at, next).includes("\n")) return -1;
+      at = next;
+      index = skipBlanks(value, index);
+    }
+    if (text.charCodeAt(at) !== value.charCodeAt(index)) return -1;
+  }
+  return at;
+}
+
+function isInPlaceholder(text: string, start: number, end: number): boolean {
+  return text.slice(Math.max(0, end - REDACTED.length), start + REDACTED.length).includes(REDACTED);
+}
+
+export function findKnownValues(text: string, secrets: readonly string[]): Span[] {
+  const spans: Span[] = [];
+  for (const value of new Set(secrets.map((secret) => secret.trim()).filter(Boolean))) {
+    const initial = value.charAt(0);
+    for (let start = text.indexOf(initial); start >= 0; start = text.indexOf(initial, start + 1)) {
+      const end = matchFolded(text, start, value);
+      if (end < 0 || isInPlaceholder(text, start, end)) continue;
+      if (value.length < SHORTEST_ANYWHERE && WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end))) continue;
+      spans.push({ start, end });
+      start = end - 1;
+    }
+  }
+  return spans;
+}

@@ -1,0 +1,61 @@
+import { followWrap } from "./assignments.ts";
+import { isHarmless, type SecretName } from "./names.ts";
+import { indentOf, lineAfter, lineEnd, lineStart, matchAt, type Span } from "./text.ts";
+
+// A key dump may state a length first. A colon before a slash belongs to a prompt or a URL.
+const SEPARATOR = /(?: ?[([]\d{1,5}(?: \w{1,8})?[)\]])?(?:[ \t.]{0,80}:(?!\/)|[ \t]{1,80}=>?(?![ \t]{0,40}["']))/y;
+const LABEL = /^\s*[A-Za-z][\w ./()-]{0,60}:(?: |$)/;
+const KEY_MATERIAL = /^\s*(?:\S+|[\da-fx]{2,10}:? [\da-f ]{8}.*)$/i;
+const PROPERTY_HEADER = /^[ \t]*(?:property|name|setting|parameter)[ \t]+value\b/im;
+const USUAL_WIDTH = 79;
+
+/** The value after a label that ends at `from`: the rest of the line, and the lines it is folded onto. */
+function labelledValue(text: string, name: SecretName, from: number, hasSeparator: boolean): Span {
+  const first = lineStart(text, name.start);
+  let end = lineEnd(text, from);
+  const value = text.slice(from, end).trim();
+  if (value && isHarmless(name, value)) return { start: end, end };
+
+  const start = value ? from + indentOf(text.slice(from, end)) : end;
+  const wide = end - first >= USUAL_WIDTH;
+  end = followWrap(text, { start, end }, (line) =>
+    /^\S/.test(line) && !LABEL.test(line) && (wide || !line.includes(" ")) ? line.length : 0,
+  );
+  const labelIndent = indentOf(text.slice(first, from));
+  for (let line = lineAfter(text, end); line.trim(); line = lineAfter(text, end)) {
+    // Right-aligned names are indented too, but never past the separator.
+    const indent = indentOf(line);
+    const underValue = indent >= from - first;
+    const hanging = hasSeparator && indent > labelIndent && !LABEL.test(line);
+    if (!underValue && !(hanging && (value || KEY_MATERIAL.test(line)))) break;
+    end += 1 + line.length;
+  }
+  return { start, end };
+}
+
+function startsLine(text: string, at: number): boolean {
+  let before = at - 1;
+  while (text[before] === " " || text[before] === "\t") before--;
+  return before < 0 || text[before] === "\n";
+}
+
+/** Values in `Name: value`, `Name : value` and `Name = value`, and in the rows of a `Property Value` table. */
+export function findLabelledValues(text: string, names: SecretName[]): Span[] {
+  const spans: Span[] = [];
+  let propertiesFrom: number | undefined;
+  let covered = 0;
+  for (const name of names) {
+    // After a slash it is a file, as in "/etc/passwd: Permission denied".
+    if (name.start < covered || text[name.start - 1] === "/") continue;
+    const separator = matchAt(SEPARATOR, text, name.end);
+    if (separator === undefined) {
+      if (!/[ \t]/.test(text.charAt(name.end)) || !startsLine(text, name.start)) continue;
+      propertiesFrom ??= text.search(PROPERTY_HEADER);
+      if (propertiesFrom < 0 || propertiesFrom > name.start) continue;
+    }
+    const span = labelledValue(text, name, name.end + (separator?.length ?? 0), separator !== undefined);
+    covered = span.end;
+    spans.push(span);
+  }
+  return spans;
+}

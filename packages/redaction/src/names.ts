@@ -1,0 +1,47 @@
+import { matchAt, type Span } from "./text.ts";
+
+/** A word that names a secret. */
+export interface SecretName extends Span {
+  /** In lower case, without an option's dashes. */
+  word: string;
+  /** It names a parameter in a URL's query. */
+  inQuery: boolean;
+}
+
+// A name counts by how it ends, which leaves out MinPasswordLength, AESKeySize, SSHKeys and a bare PSK.
+const ENDING =
+  /(?:pass(?:word|wd|phrase|code)|secret|community|token|key|psk(?=[_-]?(?:ascii|hex))|_pwd)(?:[_-]?(?:ascii|hex|hash|data|string|value|text|\d\d?)| (?:data|string|material))?(?![\w-])/;
+const IKE_KEY = /(?:key(?:id(?:_[ade])?|seed|mat)|sk_(?:d|[aep][ir]))(?!\w)/;
+const QUERY_ONLY = /[?&](?:pass|pwd?|psk|auth|sig|signature)(?==)/;
+const CANDIDATE = new RegExp([ENDING, IKE_KEY, QUERY_ONLY].map(({ source }) => source).join("|"), "gi");
+
+const LOOK_ALIKE =
+  /(?:public|pub|host|ssh|client|hot|mon|tur|(?<![a-z])re|ikere|sare|ipsecre)[_-]?key(?:[ _-]?data)?$|\wsk_\w+$/;
+const NOT_A_SECRET_KEY = /(?<=\b(?:public|host|ssh|client|unknown|any|the|this|a) )key/iy;
+const WORD_CHARACTER = /[\w-]/;
+const LONGEST_NAME = 64;
+
+/** Finds secret names in one pass. Everything else looks only at the lines that this points to. */
+export function findSecretNames(text: string): SecretName[] {
+  const names: SecretName[] = [];
+  for (const { 0: ending, index } of text.matchAll(CANDIDATE)) {
+    const end = index + ending.length;
+    let start = /^[?&]/.test(ending) ? index + 1 : index;
+    while (index - start < LONGEST_NAME && WORD_CHARACTER.test(text.charAt(start - 1))) start--;
+    const word = text.slice(start, end).toLowerCase().replace(/^-+/, "");
+    if (LOOK_ALIKE.test(word)) continue;
+    if (text[end] !== "=" && matchAt(NOT_A_SECRET_KEY, text, start)) continue;
+    names.push({ start, end, word, inQuery: /(?:[?&]|&amp;)$/.test(text.slice(Math.max(0, start - 5), start)) });
+  }
+  return names;
+}
+
+const HELP_PLACEHOLDER =
+  /^\[?<(?:(?:empty|none|not set|hidden|string|text|value|name|integer|number|hex|hexadecimal|ascii|data|new|old|user|shared|pre-shared|private|password|passphrase|secret|community|key|token|psk)[ _-]?){1,4}>[\].,;)]{0,3}$/i;
+const SWITCH_NAME = /^(?:allow|use(?!r)|require|enable|disable|force|has|is|send|show|hide|check|verify|permit)/;
+const SWITCH_VALUE = /^(?:yes|no|true|false|on|off|enabled|disabled)$/i;
+
+/** Whether a value says nothing secret: unset, a help placeholder, or a switch such as `AllowAuthMethodPassword=Yes`. */
+export function isHarmless({ word }: SecretName, value: string): boolean {
+  return value === "" || HELP_PLACEHOLDER.test(value) || (SWITCH_NAME.test(word) && SWITCH_VALUE.test(value));
+}

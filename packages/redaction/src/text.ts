@@ -1,0 +1,33 @@
+export const REDACTED = "[REDACTED]";
+
+/** A stretch of the original text, which may cover several lines. */
+export interface Span {
+  start: number;
+  end: number;
+  /** Pad the placeholder to the span's width, so that later columns stay in place. */
+  padded?: boolean;
+}
+
+export function lineStart(text: string, at: number): number {
+  return at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
+}
+
+export function lineEnd(text: string, at: number): number {
+  const newline = text.indexOf("\n", at);
+  return newline < 0 ? text.length : newline;
+}
+
+/** The line after the one that ends at `end`; empty if there is none. */
+export function lineAfter(text: string, end: number): string {
+  return text.slice(end + 1, lineEnd(text, end + 1));
+}
+
+export function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
+}
+
+/** What a sticky pattern matches at a position. */
+export function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}
