@@ -1,0 +1,109 @@
+import { Refusal } from "./command-line.ts";
+import { type ConfigObject, childrenOf, identify, resolve } from "./configuration.ts";
+import type { Firewall } from "./firewall.ts";
+import { ROOT, TYPES, typesWithin } from "./schema.ts";
+
+/** A type named on a command line, the object that holds its instances, and the identifier that followed it. */
+export interface Target {
+  type: string;
+  parent: ConfigObject;
+  identifier: string | undefined;
+}
+
+/** One login's view of the firewall: its rights, its context, and how it finds what a line names. */
+export class Cli {
+  readonly firewall: Firewall;
+  readonly administrator: boolean;
+  /** Ids rather than objects, since a rollback replaces the tree. */
+  contextIds: number[] = [];
+
+  constructor(firewall: Firewall, administrator: boolean) {
+    this.firewall = firewall;
+    this.administrator = administrator;
+  }
+
+  /** The steps from the root to the context, as far as they still exist. */
+  get steps(): { parent: ConfigObject; object: ConfigObject }[] {
+    let parent = this.firewall.pending;
+    return this.contextIds.flatMap((id) => {
+      const object = parent.children.find((child) => child.id === id);
+      if (!object) return [];
+      const step = { parent, object };
+      parent = object;
+      return [step];
+    });
+  }
+
+  get scope(): ConfigObject {
+    return this.steps.at(-1)?.object ?? this.firewall.pending;
+  }
+
+  get context(): string {
+    return this.steps
+      .map(({ parent, object }) => `${object.type} ${object.properties.Name ?? identify(parent, object)}`)
+      .join(" > ");
+  }
+
+  get promptPath(): string {
+    return this.steps.map(({ parent, object }) => identify(parent, object)).join("/");
+  }
+
+  /** The proper spelling of a keyword. Object names are always case-sensitive. */
+  keyword(typed: string | undefined, known: string[]): string | undefined {
+    if (this.firewall.quirks.letterCase === "sensitive") return known.find((word) => word === typed);
+    const lower = typed?.toLowerCase();
+    return known.find((word) => word.toLowerCase() === lower);
+  }
+
+  /** The types that can be used here, each with the object that holds its instances. */
+  availableTypes(): Map<string, ConfigObject> {
+    const { scope } = this;
+    const main = scope.type === ROOT && this.firewall.quirks.rules === "root" && resolve(scope, ["IPRuleSet"], "main");
+    const parents = main ? [scope, main] : [scope];
+    return new Map(parents.flatMap((parent) => typesWithin(parent.type).map((type) => [type, parent] as const)));
+  }
+
+  typesInCategory(word: string | undefined): string[] {
+    return Object.keys(TYPES).filter((type) => {
+      const category = TYPES[type]?.category;
+      return category && this.keyword(word, [category]);
+    });
+  }
+
+  /** Reads `[<Category>] <Type> [<Identifier>]`. */
+  target(words: string[]): Target {
+    const inCategory = this.typesInCategory(words[0]);
+    const [typed, identifier, surplus] = inCategory.length > 0 ? words.slice(1) : words;
+    if (typed === undefined) throw new Refusal("Missing object type");
+    const type = this.keyword(typed, inCategory.length > 0 ? inCategory : Object.keys(TYPES));
+    if (!type) throw new Refusal(`Unknown object type "${typed}"`);
+    const parent = this.availableTypes().get(type);
+    if (!parent) {
+      const home = TYPES[type]?.parents?.[0] ?? ROOT;
+      throw new Refusal(`${type} is not valid in this context. Use "cc ${home === ROOT ? "/" : `${home} <name>`}"`);
+    }
+    const unexpected = TYPES[type]?.naming === "singleton" ? identifier : surplus;
+    if (unexpected !== undefined) throw new Refusal(`Unexpected argument "${unexpected}"`);
+    const [, folderName, name] = /^([^/]+)\/(.+)$/.exec(identifier ?? "") ?? [];
+    const inFolder = folderName && typesWithin("AddressFolder").includes(type);
+    const folder = inFolder && resolve(parent, ["AddressFolder"], folderName);
+    return folder ? { type, parent: folder, identifier: name } : { type, parent, identifier };
+  }
+}
+
+export function findObject({ type, parent, identifier }: Target): ConfigObject | undefined {
+  const naming = TYPES[type]?.naming;
+  if (naming === "singleton") return childrenOf(parent, type)[0];
+  if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
+  const index = naming && /^(\d+)(\(.*\))?$/.exec(identifier)?.[1];
+  return parent.children.find(
+    (child, position) =>
+      child.type === type && (index ? position + 1 === Number(index) : child.properties.Name === identifier),
+  );
+}
+
+export function requireObject(target: Target): ConfigObject {
+  const object = findObject(target);
+  if (!object) throw new Refusal(`${target.type} "${target.identifier}" not found`);
+  return object;
+}

@@ -1,0 +1,156 @@
+import { type Cli, findObject, requireObject } from "../cli.ts";
+import { type Arguments, Refusal } from "../command-line.ts";
+import { badItems, type ConfigObject, errorsOf, findErrors, identify } from "../configuration.ts";
+import { propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import type { Command } from "./command.ts";
+
+const OBJECT = "[<Category>] <Type> [<Identifier>]";
+
+const cc: Command = {
+  summary: "Change the current context.",
+  usage: `${OBJECT} | .. | /`,
+  details: `
+Some objects, such as users and their passwords, live inside another object.
+Error messages name the context that a type needs.
+
+Example:
+Device:/> cc RoutingTable main
+Device:/main> cc ..
+Device:/>${" "}
+
+Without arguments, cc returns to the root.`,
+  run(cli, { words }): string[] {
+    const ids = cli.steps.map(({ object }) => object.id);
+    if (words.length === 0 || words.join(" ") === "/") cli.contextIds = [];
+    else if (words.join(" ") === "..") cli.contextIds = ids.slice(0, -1);
+    else {
+      const target = cli.target(words);
+      const object = requireObject(target);
+      if (typesWithin(object.type).length === 0) throw new Refusal(`${object.type} is not a context`);
+      cli.contextIds = [...ids, ...(target.parent === cli.scope ? [] : [target.parent.id]), object.id];
+    }
+    return [];
+  },
+};
+
+const add: Command = {
+  summary: "Create an object.",
+  usage: `${OBJECT} [<Property>=<value>]... [-disable] [-force] [-silent]`,
+  details: "\nIndex=1 puts a rule or a route first. -force accepts an object that has errors.",
+  writes: true,
+  run(cli, args): string[] {
+    const { type, parent, identifier } = cli.target(args.words);
+    const naming = TYPES[type]?.naming;
+    if (naming === "singleton") throw new Refusal(`${type} already exists`);
+    const indexKey = naming && [...args.properties.keys()].find((key) => cli.keyword(key, ["Index"]));
+    const index = indexKey ? Number(args.properties.get(indexKey)) : parent.children.length + 1;
+    if (!Number.isInteger(index) || index < 1) throw new Refusal("Invalid value for Index");
+    if (indexKey) args.properties.delete(indexKey);
+
+    const object = cli.firewall.createObject(type);
+    if (identifier) object.properties.Name = identifier;
+    for (const [name, property] of Object.entries(propertiesOf(type))) {
+      if (property.default) object.properties[name] = property.default;
+    }
+    edit(cli, parent, object, args);
+    parent.children.splice(index - 1, 0, object);
+    return args.options.has("silent") ? [] : [confirm("Added", parent, object)];
+  },
+};
+
+const set: Command = {
+  summary: "Change the properties of an object.",
+  usage: `${OBJECT} [<Property>=<value>]... [-disable] [-enable] [-force]`,
+  writes: true,
+  run(cli, args): string[] {
+    const target = cli.target(args.words);
+    const object = requireObject(target);
+    edit(cli, target.parent, object, args);
+    return [confirm("Modified", target.parent, object)];
+  },
+};
+
+const remove: Command = {
+  summary: "Delete an object.",
+  usage: `${OBJECT} [-force]`,
+  details: "\n-force deletes an object even if others refer to it.",
+  writes: true,
+  run(cli, { words, options }): string[] {
+    const target = cli.target(words);
+    const { parent } = target;
+    const object = requireObject(target);
+    if (TYPES[object.type]?.naming === "singleton") throw new Refusal(`${object.type} cannot be deleted`);
+    const confirmation = confirm("Removed", parent, object);
+    const { children } = parent;
+    const errorsBefore = findErrors(cli.firewall.pending).length;
+    parent.children = children.filter((child) => child !== object);
+    if (!options.has("force") && findErrors(cli.firewall.pending).length > errorsBefore) {
+      parent.children = children;
+      throw new Refusal(`${object.type} "${target.identifier}" is used by other objects`);
+    }
+    return [confirmation];
+  },
+};
+
+const reject: Command = {
+  summary: "Discard changes that have not been activated.",
+  usage: `${OBJECT} | -all`,
+  writes: true,
+  run(cli, { words, options }): string[] {
+    const { firewall } = cli;
+    const baseline = structuredClone(firewall.activated ?? firewall.committed);
+    if (options.has("all")) {
+      firewall.pending = baseline;
+      return ["Discarded all pending changes."];
+    }
+    const target = cli.target(words);
+    const oldParent = findById(baseline, target.parent.id);
+    const current = findObject(target);
+    const old = current
+      ? findById(baseline, current.id)
+      : requireObject({ ...target, parent: oldParent ?? target.parent });
+    const { children } = target.parent;
+    if (current && old) Object.assign(current, { properties: old.properties, disabled: old.disabled });
+    else if (current) children.splice(children.indexOf(current), 1);
+    else if (old && oldParent) {
+      // A renamed object is not found under its old name, yet it is still there.
+      target.parent.children = children.filter(({ id }) => id !== old.id);
+      target.parent.children.splice(oldParent.children.indexOf(old), 0, old);
+    }
+    return [`Discarded the changes to ${[target.type, target.identifier].join(" ").trimEnd()}.`];
+  },
+};
+
+export const EDITING: Record<string, Command> = { add, cc, delete: remove, reject, set };
+
+function findById(object: ConfigObject, id: number): ConfigObject | undefined {
+  return object.id === id ? object : object.children.map((child) => findById(child, id)).find(Boolean);
+}
+
+function confirm(verb: string, parent: ConfigObject, object: ConfigObject): string {
+  return `${`${verb} ${object.type} ${identify(parent, object)}`.trimEnd()}.`;
+}
+
+/** Applies all of a line's properties to `object`, or none. */
+function edit(cli: Cli, parent: ConfigObject, object: ConfigObject, { properties, options }: Arguments): void {
+  const root = cli.firewall.pending;
+  const { type } = object;
+  const schema = propertiesOf(type);
+  const edited = { ...object, properties: { ...object.properties } };
+  for (const [typed, value] of properties) {
+    const name = cli.keyword(typed, Object.keys(schema));
+    const property = name && schema[name];
+    if (!property) throw new Refusal(`Unknown property "${typed}" of ${type}`);
+    if (value === "" || value === "<empty>") delete edited.properties[name];
+    else if (property.refers || badItems(root, property, value).length === 0) edited.properties[name] = value;
+    else throw new Refusal(`Invalid value "${value}" for ${name}`);
+  }
+  if (!TYPES[type]?.naming) {
+    const namesake = findObject({ type, parent, identifier: edited.properties.Name });
+    if (namesake && namesake !== object) throw new Refusal(`${type} "${edited.properties.Name}" already exists`);
+  }
+  const [error] = options.has("force") ? [] : errorsOf(root, edited);
+  if (error) throw new Refusal(error);
+  object.properties = edited.properties;
+  if (options.has("disable") || options.has("enable")) object.disabled = options.has("disable");
+}

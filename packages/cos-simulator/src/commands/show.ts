@@ -1,0 +1,84 @@
+import { type Cli, requireObject } from "../cli.ts";
+import { Refusal } from "../command-line.ts";
+import { type ConfigObject, childrenOf, findChanges, findErrors } from "../configuration.ts";
+import { propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import { type Command, table } from "./command.ts";
+
+export const show: Command = {
+  summary: "Show objects, pending changes or configuration errors.",
+  usage: "[<Category>] [<Type> [<Identifier>]] | -changes | -errors",
+  details: "\nFlags: + new, * modified, - deleted, o disabled, ! has errors.",
+  run(cli, { words, options }): string[] {
+    const { committed, pending } = cli.firewall;
+    if (options.has("changes")) {
+      const rows = findChanges(committed, pending).map(({ note, type, path }) => [note, type, path]);
+      return rows.length > 0 ? table(["", "Type", "Object"], rows).map(indentRule) : ["There are no changes."];
+    }
+    if (options.has("errors")) {
+      const rows = findErrors(pending).map(({ note, type, path }) => ["!", type, path, note]);
+      return rows.length > 0 ? table(["", "Type", "Object", "Error"], rows).map(indentRule) : ["There are no errors."];
+    }
+    const available = [...cli.availableTypes()];
+    const category = words.length === 1 ? cli.typesInCategory(words[0]) : [];
+    if (words.length === 0 && cli.scope === pending) {
+      return available.map(([type]) => (typesWithin(type).length > 0 ? `${type}/` : type)).sort();
+    }
+    if (words.length === 0) return listGroups(cli, available);
+    if (category.length > 0) {
+      return listGroups(
+        cli,
+        available.filter(([type]) => category.includes(type)),
+      );
+    }
+    const target = cli.target(words);
+    if (target.identifier === undefined && TYPES[target.type]?.naming !== "singleton") {
+      return listGroups(cli, [[target.type, target.parent]]);
+    }
+    return showObject(cli, requireObject(target));
+  },
+};
+
+export function displayValue(cli: Cli, object: ConfigObject, name: string): string {
+  const value = object.properties[name];
+  if (value === undefined) return "<empty>";
+  return cli.firewall.quirks.secrets === "masked" && propertiesOf(object.type)[name]?.secret ? "********" : value;
+}
+
+export function describeType(cli: Cli, topic: string): string[] {
+  const type = cli.keyword(topic, Object.keys(TYPES));
+  if (!type) throw new Refusal(`Unknown help topic "${topic}"`);
+  const rows = Object.entries(propertiesOf(type)).map(([name, property]) => [
+    name,
+    property.required ? "Yes" : "No",
+    property.default ?? "",
+    property.refers?.join(", ") ?? "",
+  ]);
+  return [`Properties of ${type}:`, "", ...table(["Property", "Required", "Default", "Refers to"], rows)];
+}
+
+/** The flag column has no rule, or the rule would read as a deleted object. */
+function indentRule(line: string, index: number): string {
+  return index === 1 ? ` ${line.slice(1)}` : line;
+}
+
+function showObject(cli: Cli, object: ConfigObject): string[] {
+  const names = Object.keys(propertiesOf(object.type));
+  const width = Math.max(...names.map((name) => name.length)) + 1;
+  const rows = names.map((name) => [`${name}:`.padStart(width), displayValue(cli, object, name)]);
+  return table(["Property".padStart(width), "Value"], rows);
+}
+
+function listGroups(cli: Cli, groups: [type: string, parent: ConfigObject][]): string[] {
+  const lines = groups.flatMap(([type, parent]) => {
+    const names = Object.keys(propertiesOf(type));
+    const indexed = TYPES[type]?.naming === "indexed";
+    const rows = childrenOf(parent, type).map((object) => [
+      object.disabled ? "o" : " ",
+      ...(indexed ? [String(parent.children.indexOf(object) + 1)] : []),
+      ...names.map((name) => displayValue(cli, object, name)),
+    ]);
+    const header = ["", ...(indexed ? ["#"] : []), ...names];
+    return rows.length > 0 ? ["", type, "", ...table(header, rows).map(indentRule)] : [];
+  });
+  return lines.length > 0 ? lines.slice(1) : ["There are no such objects."];
+}

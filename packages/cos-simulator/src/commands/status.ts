@@ -1,0 +1,109 @@
+import { Refusal } from "../command-line.ts";
+import { childrenOf, resolve } from "../configuration.ts";
+import { type Command, type Reply, table } from "./command.ts";
+
+/** A command whose output never changes, so that tests can compare it across runs. */
+function fixed(summary: string, output: string): Command {
+  return { summary, run: () => output.split("\n") };
+}
+
+export const STATUS: Record<string, Command> = {
+  about: fixed(
+    "Show the firmware version.",
+    "Clavister cOS Core 15.00.00.00-00000 (simulated)\nBuild: pi-clavister simulator",
+  ),
+  stats: fixed(
+    "Show general statistics.",
+    `Uptime             : 3 days, 04:15:42
+Last Event         : 2026-01-05 08:30:00: Restart
+CPU Load           : 2%, 1%
+Connections        : 8 out of 256000
+Fragments          : 0 out of 1024 (0 lingering)
+Buffers allocated  : 20000
+Buffers memory     : 20000 x 2652 = 51796 KB
+Buffer usage       : 3%
+Fragbufs allocated : 32`,
+  ),
+  ha: fixed(
+    "Show the high availability status.",
+    `This device is a HA MASTER
+This device is currently ACTIVE (will forward traffic)
+This device has been active: 274542 sec
+HA cluster peer is ALIVE`,
+  ),
+  ls: {
+    summary: "List the files that SCP can reach.",
+    usage: "[<Directory>]",
+    run({ firewall }, { words: [directory] }): string[] {
+      if (directory === undefined) return ["config.bak", "script/"];
+      if (!/^script\/?$/.test(directory)) throw new Refusal(`Directory "${directory}" not found`);
+      return [...firewall.scripts.keys()];
+    },
+  },
+  echo: { summary: "Print text.", usage: "[<Text>]...", run: (_cli, { words }) => [words.join(" ")] },
+  ifstat: {
+    summary: "Show the state of the Ethernet interfaces.",
+    usage: "[<Interface>]",
+    run({ firewall: { running } }, { words: [name] }): string[] {
+      const link = "1000 Mbps Full Duplex";
+      if (name === undefined) {
+        const rows = childrenOf(running, "Ethernet").map(({ properties }) => [properties.Name ?? "", link]);
+        return table(["Iface", "Link Status"], rows);
+      }
+      if (!resolve(running, ["Ethernet"], name)) throw new Refusal(`Interface "${name}" not found`);
+      return [
+        `Iface ${name}`,
+        '  Media        : "Autonegotiated"',
+        `  Link Status  : ${link}`,
+        "  Receive Mode : Normal",
+      ];
+    },
+  },
+  time: {
+    summary: "Show or synchronise the clock.",
+    usage: "[-sync] [-force]",
+    writes: (options) => options.has("sync"),
+    run(_cli, { options }): string[] | Reply {
+      if (!options.has("sync")) return ["System time is 2026-01-08 12:45:42 (UTC+00:00)"];
+      const lines = [
+        "Attempting to synchronize system time...",
+        "",
+        "Server time: 2026-01-08 12:45:42 (UTC+00:00)",
+        "Local time: 2026-01-08 12:45:44 (UTC+00:00) (diff: 2)",
+        "",
+        "Local time successfully changed to server time.",
+      ];
+      return { lines, asynchronous: true };
+    },
+  },
+  userauth: {
+    summary: "Show authenticated users.",
+    usage: "[-list] [-num=<n>] [-privilege] [-verbose]",
+    details: `
+Lists the users who have logged in through an authentication rule.
+Administrators of the firewall itself are not included.
+
+Options:
+  -list
+      List the users, with their address and interface.
+      This is the default.
+
+  -num=<n>
+      Show at most this many users.
+
+  -privilege
+      List the groups that rules refer to.
+
+  -verbose
+      Also show how long each login has left.
+
+Notes:
+  A user leaves the list when the idle timeout or the session
+  timeout runs out, whichever comes first.
+
+  Users of a local database are edited in its context.
+
+See also: cc, show`,
+    run: () => table(["Login", "IP Address", "Iface", "Privileges"], [["guest1", "192.168.1.120", "lan", "guests"]]),
+  },
+};

@@ -1,0 +1,107 @@
+import { type ConfigObject, childrenOf, covers, resolve, splitList } from "./configuration.ts";
+import type { Settings } from "./options.ts";
+import type { Quirks } from "./quirks.ts";
+import { ROOT } from "./schema.ts";
+
+/** The state that all sessions share: three generations of the configuration, and the script files. */
+export class Firewall {
+  readonly quirks: Quirks;
+  readonly validationTimeoutMs: number;
+  readonly scripts = new Map<string, Buffer>();
+  /** What commands edit. */
+  pending: ConfigObject = { id: 0, type: ROOT, properties: {}, disabled: false, children: [] };
+  /** What governs logins and traffic. */
+  running: ConfigObject = this.pending;
+  /** What a rollback restores. */
+  committed: ConfigObject = this.pending;
+  /** What waits for `commit`. */
+  activated: ConfigObject | undefined;
+  readonly #reconfigureMs: number;
+  readonly #onLockOut: () => void;
+  #rollbackTimer: NodeJS.Timeout | undefined;
+  #reconfiguration: { timer: NodeJS.Timeout; done: () => void } | undefined;
+  #lastId = 0;
+
+  constructor(settings: Settings, onLockOut: () => void) {
+    this.quirks = settings.quirks;
+    this.validationTimeoutMs = settings.validationTimeoutMs;
+    this.#reconfigureMs = settings.reconfigureMs;
+    this.#onLockOut = onLockOut;
+  }
+
+  get name(): string {
+    const root = this.quirks.rename === "at-set" ? this.pending : (this.activated ?? this.committed);
+    return root.children.find((child) => child.type === "Device")?.properties.Name ?? "";
+  }
+
+  get reconfiguring(): boolean {
+    return this.#reconfiguration !== undefined;
+  }
+
+  get admitsSsh(): boolean {
+    return this.#sshRule() !== undefined;
+  }
+
+  findUser(username: string): { password: string | undefined; administrator: boolean } | undefined {
+    const database = resolve(this.running, ["LocalUserDatabase"], this.#sshRule()?.properties.LocalUserDatabase ?? "");
+    const user = childrenOf(database, "User").find((child) => !child.disabled && child.properties.Name === username);
+    const groups = splitList(user?.properties.Groups);
+    const administrator = groups.includes("administrators");
+    return administrator || groups.includes("auditors")
+      ? { password: user?.properties.Password, administrator }
+      : undefined;
+  }
+
+  createObject(type: string): ConfigObject {
+    return { id: ++this.#lastId, type, properties: {}, disabled: false, children: [] };
+  }
+
+  /** Resolves when the reconfiguration is over. */
+  activate(): Promise<void> {
+    this.#endReconfiguration();
+    const activated = structuredClone(this.pending);
+    this.activated = activated;
+    clearTimeout(this.#rollbackTimer);
+    this.#rollbackTimer = setTimeout(() => this.rollBack(), this.validationTimeoutMs);
+    return new Promise((done) => {
+      const timer = setTimeout(() => {
+        this.running = activated;
+        this.#endReconfiguration();
+        if (!this.admitsSsh) this.#onLockOut();
+      }, this.#reconfigureMs);
+      this.#reconfiguration = { timer, done };
+    });
+  }
+
+  commit(): void {
+    clearTimeout(this.#rollbackTimer);
+    this.committed = this.activated ?? this.committed;
+    this.activated = undefined;
+  }
+
+  /** Returns to the committed configuration and leaves no timer running. */
+  rollBack(): void {
+    clearTimeout(this.#rollbackTimer);
+    this.#endReconfiguration();
+    this.activated = undefined;
+    this.running = this.committed;
+    this.pending = structuredClone(this.committed);
+  }
+
+  #endReconfiguration(): void {
+    clearTimeout(this.#reconfiguration?.timer);
+    this.#reconfiguration?.done();
+    this.#reconfiguration = undefined;
+  }
+
+  /** Clients count as coming from 127.0.0.1 to port 22 on `lan`. */
+  #sshRule(): ConfigObject | undefined {
+    return childrenOf(this.running, "RemoteMgmtSSH").find(
+      ({ disabled, properties: { Interface, Network, Port } }) =>
+        !disabled &&
+        (Interface === "any" || Interface === "lan") &&
+        Port === "22" &&
+        covers(this.running, Network, "127.0.0.1"),
+    );
+  }
+}

@@ -1,0 +1,3 @@
+export type { Account, Session, SimulatorOptions } from "./options.ts";
+export { QUIRKS, type Quirks } from "./quirks.ts";
+export { type Simulator, type SubmittedLine, startSimulator } from "./simulator.ts";

@@ -1,0 +1,69 @@
+import { type Quirks, resolveQuirks } from "./quirks.ts";
+
+export interface Account {
+  username: string;
+  password: string;
+}
+
+/** A hook's hold on the channel that submitted a line. It stays usable after the hook has returned. */
+export interface Session {
+  /** Empty at the root, otherwise a path such as `OSPFProcess p1 > OSPFArea a1`. */
+  readonly context: string;
+  readonly closed: boolean;
+  write(raw: string | Uint8Array): void;
+  /** Prints lines as a command would, paged if the `pager` quirk is `everywhere`, and then the prompt. */
+  print(lines: string[]): void;
+  prompt(): void;
+  /** Closes the channel after what was written. The TCP connection stays up. */
+  close(): void;
+  /** Runs a line as if there were no hook. */
+  execute(line: string): void;
+}
+
+export interface SimulatorOptions {
+  /** A free port by default. The address is always 127.0.0.1. */
+  port?: number;
+  name?: string;
+  quirks?: Partial<Quirks>;
+  /** From `activate` to the rollback. */
+  validationTimeoutMs?: number;
+  /** From `activate` until the new configuration governs logins and traffic. */
+  reconfigureMs?: number;
+  /** Logs out a shell that gets no input for this long. Off by default. */
+  idleTimeoutMs?: number;
+  maxSessions?: number;
+  hostKeyTypes?: ("ecdsa" | "ed25519" | "rsa")[];
+  authMethods?: ("password" | "publickey" | "keyboard-interactive")[];
+  admin?: Account;
+  /** The administrator's public keys, each as a line of `authorized_keys`. */
+  authorizedKeys?: string[];
+  /** Seeds random packet sizes and stalls. */
+  seed?: number;
+  /** False leaves `commands` empty, for a process that runs long. */
+  record?: boolean;
+  /** Sees each submitted line after its echo and before it runs. Returning true means that the hook answers it. */
+  intercept?(line: string, session: Session): boolean;
+}
+
+export type Settings = Required<Omit<SimulatorOptions, "quirks">> & { quirks: Quirks; auditor: Account };
+
+export function resolveSettings(options: SimulatorOptions): Settings {
+  const quirks = resolveQuirks(options.quirks);
+  return {
+    port: options.port ?? 0,
+    name: quirks.factoryName ? "Device" : (options.name ?? "fw1"),
+    quirks,
+    validationTimeoutMs: options.validationTimeoutMs ?? 30_000,
+    reconfigureMs: options.reconfigureMs ?? 3_000,
+    idleTimeoutMs: options.idleTimeoutMs ?? 0,
+    maxSessions: options.maxSessions ?? 5,
+    hostKeyTypes: options.hostKeyTypes ?? ["ecdsa"],
+    authMethods: options.authMethods ?? ["publickey", "password"],
+    admin: options.admin ?? { username: "admin", password: "Tundra-Heron-4821" },
+    auditor: { username: "auditor", password: "Fjord-Otter-7356" },
+    authorizedKeys: options.authorizedKeys ?? [],
+    seed: options.seed ?? 1,
+    record: options.record ?? true,
+    intercept: options.intercept ?? ((): boolean => false),
+  };
+}
