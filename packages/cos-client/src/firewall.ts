@@ -1,0 +1,125 @@
+import { type Environment, loadSettings, type Settings } from "@pi-clavister/config";
+import { toFirewallError } from "./errors.ts";
+import { Link } from "./link.ts";
+import { Operation } from "./operation.ts";
+import type { CommandRequest } from "./plan.ts";
+import { Queue } from "./queue.ts";
+import type { CommandResult } from "./report.ts";
+
+const PROGRESS_INTERVAL_MS = 1000;
+
+export interface FirewallOptions {
+  /** Where passwords named in the settings are read. */
+  env?: Environment;
+  /** Called when `device` or `commitDueAt` may have changed. */
+  onChange?: () => void;
+}
+
+export interface Progress {
+  elapsedMs: number;
+  /** The finished lines so far, redacted. */
+  output: string;
+}
+
+export interface RunOptions {
+  signal?: AbortSignal;
+  /** Called once a second while the command runs. */
+  onProgress?: (progress: Progress) => void;
+}
+
+/** One firewall. It reads its settings and connects on first use, keeps the connection, and runs one thing at a time. */
+export class Firewall {
+  readonly settingsPath: string;
+  readonly #link: Link;
+  readonly #queue = new Queue();
+  readonly #onChange: () => void;
+  #settings: Settings | undefined;
+  #commitDueAt: number | undefined;
+
+  constructor(settingsPath: string, { env = process.env, onChange = (): void => {} }: FirewallOptions = {}) {
+    this.settingsPath = settingsPath;
+    this.#link = new Link(env, onChange);
+    this.#onChange = onChange;
+  }
+
+  /** The name in the prompt, while connected. */
+  get device(): string | undefined {
+    const name = this.#link.shell?.session.prompt?.name;
+    return name && this.redact(name);
+  }
+
+  /** When an activation sent from here is rolled back, in milliseconds since the epoch, unless it was settled since. */
+  get commitDueAt(): number | undefined {
+    return this.#commitDueAt;
+  }
+
+  /** Redacts by property name, and by the secrets that this firewall has used so far. */
+  redact(text: string): string {
+    return this.#link.secrets.redact(text);
+  }
+
+  /** Opens no connection and reads no secret. */
+  async settings(): Promise<Settings> {
+    try {
+      this.#settings ??= await loadSettings(this.settingsPath);
+      return this.#settings;
+    } catch (error) {
+      throw toFirewallError(error);
+    }
+  }
+
+  /** Runs one command, at the root or in the request's context. Throws `FirewallError`. */
+  run(request: CommandRequest, { signal, onProgress }: RunOptions = {}): Promise<CommandResult> {
+    return this.operate(async (operation) => {
+      const startedAt = performance.now();
+      const report = (): void => {
+        const output = this.redact(this.#link.shell?.session.outputSoFar ?? "");
+        onProgress?.({ elapsedMs: Math.round(performance.now() - startedAt), output });
+      };
+      const ticker = onProgress && setInterval(report, PROGRESS_INTERVAL_MS);
+      try {
+        return await operation.run(request);
+      } finally {
+        clearInterval(ticker);
+      }
+    }, signal);
+  }
+
+  /** Logs in, unless already connected, and waits for the prompt. It sends no command. */
+  connect(signal?: AbortSignal): Promise<void> {
+    return this.operate(async (operation) => {
+      if (!this.#link.shell) await this.#link.openShell(operation.settings, operation.signal);
+    }, signal);
+  }
+
+  /** Closes the connection and cancels all running and queued work. A later call connects again. */
+  async disconnect(): Promise<void> {
+    const stopped = this.#queue.cancelAll();
+    // Cancelled work may reconnect to clean up, so the closing takes its turn after it.
+    const closed = this.#queue.run(async () => this.#link.shell?.close());
+    // Only another disconnect can cancel that turn, and it closes the connection itself.
+    await Promise.allSettled([stopped, closed]);
+  }
+
+  /** Disconnects, and reads the settings again on the next use. */
+  reload(): Promise<void> {
+    this.#settings = undefined;
+    return this.disconnect();
+  }
+
+  /** Holds the queue for a workflow of several commands. */
+  operate<Result>(work: (operation: Operation) => Promise<Result>, callerSignal?: AbortSignal): Promise<Result> {
+    const onCommitDue = (at: number | undefined): void => {
+      this.#commitDueAt = at;
+    };
+    return this.#queue.run(async (signal) => {
+      try {
+        return await work(new Operation({ link: this.#link, settings: await this.settings(), signal, onCommitDue }));
+      } catch (error) {
+        throw toFirewallError(error, this.#link.secrets.redact);
+      } finally {
+        this.#onChange();
+      }
+    }, callerSignal);
+  }
+}

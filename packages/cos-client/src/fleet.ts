@@ -1,0 +1,66 @@
+import { DEFAULT_FIREWALL, firewallPath, listFirewalls } from "@pi-clavister/config";
+import pLimit from "p-limit";
+import { FirewallError, toFirewallError } from "./errors.ts";
+import { Firewall, type FirewallOptions } from "./firewall.ts";
+
+const MAX_PARALLEL_FIREWALLS = 32;
+
+export interface NamedFirewall {
+  name: string;
+  firewall: Firewall;
+  /** Whether there are others, so that a result must say which one it came from. */
+  oneOfSeveral: boolean;
+}
+
+/** The default firewall and the named ones beside it, each with its own connection and queue. */
+export class Fleet {
+  readonly #defaultPath: string;
+  readonly #options: FirewallOptions;
+  readonly #firewalls = new Map<string, Firewall>();
+
+  constructor(defaultPath: string, options: FirewallOptions = {}) {
+    this.#defaultPath = defaultPath;
+    this.#options = options;
+  }
+
+  /** Those that have been used, by name. */
+  get used(): ReadonlyMap<string, Firewall> {
+    return this.#firewalls;
+  }
+
+  /** Read from the disk on each call, so that a new file needs no reload. */
+  names(): Promise<string[]> {
+    return listFirewalls(this.#defaultPath).catch((error: unknown) => Promise.reject(toFirewallError(error)));
+  }
+
+  /** Never falls back: an unknown name is an error that lists the known ones. */
+  async get(name: string = DEFAULT_FIREWALL): Promise<NamedFirewall> {
+    const names = await this.names();
+    // With no settings at all, the default firewall explains how to create them.
+    if (names.includes(name) || (names.length === 0 && name === DEFAULT_FIREWALL)) return this.#named(name, names);
+    const problem =
+      name === DEFAULT_FIREWALL ? "There is no default firewall, so name one." : "No firewall has that name.";
+    const known =
+      names.length > 0 ? `Known firewalls: ${names.join(", ")}.` : "None is set up yet: run /clavister logins in Pi.";
+    throw new FirewallError("not sent", "unknown-firewall", `${problem} ${known}`);
+  }
+
+  /** Visits every firewall, several at a time, and disconnects each afterwards. A slow one holds up only itself. */
+  async forEach(visit: (target: NamedFirewall) => Promise<void>): Promise<void> {
+    const names = await this.names();
+    await pLimit(MAX_PARALLEL_FIREWALLS).map(names.length > 0 ? names : [DEFAULT_FIREWALL], async (name) => {
+      const target = this.#named(name, names);
+      try {
+        await visit(target);
+      } finally {
+        await target.firewall.disconnect();
+      }
+    });
+  }
+
+  #named(name: string, names: string[]): NamedFirewall {
+    const firewall = this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), this.#options);
+    this.#firewalls.set(name, firewall);
+    return { name, firewall, oneOfSeveral: names.length > 1 };
+  }
+}

@@ -1,0 +1,79 @@
+import { type Environment, readCredentials, type Settings } from "@pi-clavister/config";
+import { connectSsh, type SshConnection } from "@pi-clavister/ssh-transport";
+import { explainFailure } from "./failures.ts";
+import { Secrets } from "./secrets.ts";
+import { Shell } from "./shell.ts";
+
+const MAX_LATE_LENGTH = 262_144;
+
+export type SshFacts = Pick<SshConnection, "hostKey" | "algorithms" | "serverVersion">;
+
+/** The way to one firewall: the current shell, if any, and what outlives each shell. */
+export class Link {
+  readonly secrets = new Secrets();
+  /** Of the last connection. */
+  ssh: SshFacts | undefined;
+  readonly #env: Environment;
+  readonly #onChange: () => void;
+  #shell: Shell | undefined;
+  #lateOutput = "";
+
+  constructor(env: Environment, onChange: () => void) {
+    this.#env = env;
+    this.#onChange = onChange;
+  }
+
+  /** The shell, while it is logged in and open. */
+  get shell(): Shell | undefined {
+    return this.#shell;
+  }
+
+  /** A pinned, logged-in SSH connection that the caller must close. */
+  async connectSsh(settings: Settings, signal: AbortSignal): Promise<SshConnection> {
+    const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
+    const credentials = await readCredentials(settings, this.#env);
+    this.secrets.noteLogin(credentials);
+    const connection = await connectSsh({ host, port, username, hostKeySha256, credentials, timeoutMs, signal });
+    const { hostKey, algorithms, serverVersion } = connection;
+    this.ssh = { hostKey, algorithms, serverVersion };
+    return connection;
+  }
+
+  async openShell(settings: Settings, signal: AbortSignal): Promise<Shell> {
+    const deadline = performance.now() + settings.connectTimeoutMs;
+    const connection = await this.connectSsh(settings, signal);
+    const timeLeft = Math.max(1, Math.round(deadline - performance.now()));
+    const shell: Shell = new Shell(connection, settings, timeLeft, () => {
+      this.keepLate(shell.session.takeUnsolicited());
+      this.#shell = undefined;
+      this.#onChange();
+    });
+    const ending = await shell.login(timeLeft, signal);
+    if (ending.type === "failure") {
+      throw await explainFailure(ending, {
+        during: "login",
+        signal,
+        secrets: this.secrets,
+        linkError: shell.linkError,
+      });
+    }
+    if (shell.session.state === "idle") this.#shell = shell;
+    this.#onChange();
+    return shell;
+  }
+
+  /** Holds text for the next report. It is redacted now, while the secrets that it may hold are still known. */
+  keepLate(text: string): void {
+    if (!text) return;
+    const all = [this.#lateOutput, this.secrets.redactLate(text)].filter(Boolean).join("\n");
+    this.#lateOutput =
+      all.length > MAX_LATE_LENGTH ? `${all.slice(0, MAX_LATE_LENGTH)}\n[More arrived and was not kept]` : all;
+  }
+
+  takeLate(): string {
+    this.keepLate(this.#shell?.session.takeUnsolicited() ?? "");
+    const text = this.#lateOutput;
+    this.#lateOutput = "";
+    return text;
+  }
+}

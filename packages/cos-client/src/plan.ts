@@ -1,0 +1,41 @@
+import type { Settings } from "@pi-clavister/config";
+import { checkLine, contextCommands } from "@pi-clavister/cos-cli-framing";
+import { REDACTED, setsPlaceholder } from "@pi-clavister/redaction";
+import { FirewallError } from "./errors.ts";
+
+export const MAX_TIMEOUT_MS = 600_000;
+
+export interface CommandRequest {
+  command: string;
+  /** Steps from the root, such as `OSPFProcess p1 > OSPFArea a1`. */
+  context?: string;
+  /** Replaces `commandTimeoutMs` for this command. */
+  timeoutMs?: number;
+}
+
+/** A request that has been checked. */
+export interface Plan {
+  command: string;
+  contextSteps: string[];
+  timeoutMs: number;
+}
+
+/** Refuses what must not reach the firewall, before any connection is made. */
+export function planCommand(request: CommandRequest, settings: Settings): Plan {
+  const command = checkLine(request.command);
+  const contextSteps = contextCommands(request.context ?? "");
+  const { timeoutMs = settings.commandTimeoutMs } = request;
+  if (!(timeoutMs >= 1 && timeoutMs <= MAX_TIMEOUT_MS)) {
+    throw new FirewallError("not sent", "bad-command", `The timeout must be between 1 and ${MAX_TIMEOUT_MS} ms.`);
+  }
+  if (setsPlaceholder(command)) {
+    const reason = `The command sets a secret to ${REDACTED}, which would overwrite the real one. Leave that property out, or give its real value.`;
+    throw new FirewallError("not sent", "placeholder", reason);
+  }
+  // Encoding keeps only a character's low byte, which could be a line break.
+  if (settings.encoding === "latin1" && [command, ...contextSteps].some((line) => /[^\x20-\xff]/.test(line))) {
+    const reason = "The command has a character that Latin-1, this firewall's encoding, cannot hold. Leave it out.";
+    throw new FirewallError("not sent", "bad-command", reason);
+  }
+  return { command, contextSteps, timeoutMs };
+}

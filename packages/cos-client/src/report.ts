@@ -1,0 +1,26 @@
+/** What a command has to say to its caller, whether it failed or not. All of it is redacted. */
+export interface Report {
+  /** The outcome and cause of a failure. */
+  headline?: string;
+  output: string;
+  /** What the firewall printed outside this command's reply, such as log lines or the end of an earlier reply. */
+  lateOutput: string;
+  notes: string[];
+}
+
+export interface CommandResult extends Report {
+  /** The name in the final prompt. */
+  device: string;
+  /** The context in the final prompt: `/` at the root. */
+  context: string;
+  pagesAdvanced: number;
+  pagerMarker?: string;
+  exactEcho: boolean;
+}
+
+/** One text for a person or a model. A plain reply comes back as it is. */
+export function formatReport({ headline, output, lateOutput, notes }: Report): string {
+  const late = lateOutput && `[Other output from the firewall, not part of this reply]\n${lateOutput}`;
+  const main = [headline, output].filter(Boolean).join("\n") || "(no output)";
+  return [main, late, notes.join("\n")].filter(Boolean).join("\n\n");
+}

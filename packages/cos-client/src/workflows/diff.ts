@@ -1,0 +1,85 @@
+import { FirewallError } from "../errors.ts";
+import type { Firewall } from "../firewall.ts";
+import type { Operation } from "../operation.ts";
+import { loadBackup, type Snapshot } from "./backup-store.ts";
+import { fetchPackage, fetchScript, withWarnings } from "./fetch.ts";
+import { redactedDiff } from "./redacted-diff.ts";
+import { parseScript } from "./script.ts";
+
+export interface DiffOptions {
+  /** A backup's name or path. The last backup by default. */
+  from?: string;
+  /** Another backup. The firewall itself by default. */
+  to?: string;
+  signal?: AbortSignal;
+}
+
+export interface ConfigDiff {
+  /** The two that were compared. */
+  from: string;
+  to: string;
+  source: "xml" | "script";
+  /** A redacted unified diff. Empty when nothing differs. */
+  diff: string;
+  warnings: string[];
+}
+
+const XML_START = "<SecurityGateway";
+const XML_END = "</SecurityGateway>";
+
+function xmlLines({ package: bytes }: Snapshot): string[] | undefined {
+  const start = bytes?.indexOf(XML_START) ?? -1;
+  const end = bytes?.lastIndexOf(XML_END) ?? -1;
+  if (!bytes || start < 0 || end < start) return undefined;
+  // An element on each line keeps the diff readable if the firewall writes none.
+  return bytes.toString("utf8", start, end + XML_END.length).split(/\r?\n|(?<=>)(?=<)/);
+}
+
+/** Comments are left out, because they can hold the time of writing. */
+function scriptLines({ script }: Snapshot): string[] | undefined {
+  return script && parseScript(script.toString()).map(({ command }) => command);
+}
+
+async function fetchComparable(
+  operation: Operation,
+  backup: Snapshot,
+  warn: (text: string) => void,
+): Promise<Snapshot> {
+  const live = xmlLines(backup) ? { package: await fetchPackage(operation) } : {};
+  return xmlLines(live) || !backup.script ? live : { script: await fetchScript(operation, warn) };
+}
+
+/** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
+export function diffConfiguration(firewall: Firewall, { from, to, signal }: DiffOptions = {}): Promise<ConfigDiff> {
+  return withWarnings((warn) =>
+    firewall.operate(async (operation) => {
+      const { backupDirectory } = operation.settings;
+      const before = await loadBackup(backupDirectory, from);
+      const after = to
+        ? await loadBackup(backupDirectory, to)
+        : { label: "the firewall", snapshot: await fetchComparable(operation, before.snapshot, warn) };
+      for (const [source, linesOf] of [
+        ["xml", xmlLines],
+        ["script", scriptLines],
+      ] as const) {
+        const oldLines = linesOf(before.snapshot);
+        const newLines = oldLines && linesOf(after.snapshot);
+        if (!oldLines || !newLines) continue;
+        const { redact } = operation.link.secrets;
+        const diff = redactedDiff(
+          { label: before.label, lines: oldLines },
+          { label: after.label, lines: newLines },
+          redact,
+        );
+        return { from: before.label, to: after.label, source, diff };
+      }
+      const reason = `${before.label} and ${after.label} cannot be compared: they need the XML of a config.bak each, or a script each.`;
+      throw new FirewallError("not sent", "bad-backup", reason);
+    }, signal),
+  );
+}
+
+export function formatDiff({ from, to, source, diff, warnings }: ConfigDiff): string {
+  const caveat = source === "script" ? ["Scripts were compared, for want of XML, and they may leave out objects."] : [];
+  return [diff || `No difference between ${from} and ${to}.`, ...caveat, ...warnings].join("\n");
+}
