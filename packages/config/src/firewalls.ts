@@ -60,7 +60,7 @@ export function firewallPath(defaultPath: string, name: string): string {
 }
 
 /** The `/clavister` command that acts on this file's firewall, for messages that name a next step. */
-export function slashCommand(subcommand: "logins" | "connect", path: string): string {
+export function slashCommand(subcommand: "logins" | "connect" | "reload", path: string): string {
   return `/clavister ${subcommand}${isNamed(path) ? ` ${parse(path).name}` : ""}`;
 }
 

@@ -15,13 +15,13 @@ export interface Question<Value> {
   parse(text: string): Value;
 }
 
-const BOLD_OFF = "\x1b[22m";
+const RESET_STYLE = "\x1b[0m";
 
 /** Pi's dialogs take one title and draw all of it as a heading, so the body sets its own style. */
 function withBody({ ui }: UiContext, title: string, body: string[], problem?: string): string {
   const lines = body.map((line) => ui.theme.fg("text", visible(line)));
-  if (problem) lines.push(ui.theme.fg("error", visible(problem)));
-  return [visible(title), ...lines.map((line) => BOLD_OFF + line)].join("\n");
+  if (problem) lines.unshift("", ui.theme.fg("error", visible(problem)), "");
+  return [visible(title), ...lines.map((line) => RESET_STYLE + line)].join("\n");
 }
 
 /** Asks until the answer is valid. Gives undefined on Escape. */

@@ -23,7 +23,7 @@ function refuseChangedKey(saved: Settings, keys: HostKey[]): never {
     "1. Verify the fingerprint by a path that you trust.",
     `2. Add it to "hostKeySha256" in ${saved.path}`,
     "3. Remove the old one there, unless a peer still uses it.",
-    `4. Run ${slashCommand("connect", saved.path)}.`,
+    `4. Run ${slashCommand("reload", saved.path)}.`,
   ];
   throw new Error(lines.join("\n"));
 }
