@@ -50,7 +50,7 @@ describe("several firewalls", () => {
     },
   );
 
-  it("never lead out of the folder", () => {
+  it("never lead out of the folder", async () => {
     const names = fc.string({ unit: fc.constantFrom("a", "b", ".", "..", "/", "\\", " "), maxLength: 5 });
     const outcome = (name) => {
       try {
@@ -60,7 +60,7 @@ describe("several firewalls", () => {
       }
     };
     const property = fc.property(names, (name) => ["/a/clavister.d", "bad-name"].includes(outcome(name)));
-    fc.assert(property, propertyOptions(300));
+    await fc.assert(property, propertyOptions(300));
   });
 
   it("never share a backup folder", async () => {

@@ -127,7 +127,7 @@ describe("a faulty file is explained without its content", () => {
     expect(error.message).not.toContain(SECRET);
   });
 
-  it("whatever is damaged", () => {
+  it("whatever is damaged", async () => {
     const text = JSON.stringify({ ...minimal, auth: { type: "password", password: `1${SECRET}2` } }, null, 2);
     const damage = [
       fc.nat(text.length),
@@ -139,7 +139,7 @@ describe("a faulty file is explained without its content", () => {
       expect(parse).toThrow(ConfigError);
       expect(parse).not.toThrow(SECRET);
     });
-    fc.assert(property, propertyOptions(300));
+    await fc.assert(property, propertyOptions(300));
   });
 
   it("a missing file points to the wizard", async () => {
