@@ -7,7 +7,7 @@ import { Agent, withSha2 } from "./signing.ts";
 import type { Credentials } from "./types.ts";
 
 const PASSWORD_QUESTION =
-  /^(?:\(\S+\) )?(?:(?:please )?enter (?:your |the )?)?(?:\S+'s |(?:account|ldap|login|radius|ssh|unix|user) )?password(?: for (?:user )?\S+)? ?:?$/i;
+  /^(?:\(\S+@\S+\) )?(?:(?:please )?enter (?:your |the )?)?(?:\S+'s |(?:account|ldap|login|radius|ssh|unix|user) )?password(?: for (?:user )?\S+)? ?:?$/i;
 const ANOTHER_SECRET = /one[- ]time|\bOTP\b|\bnew password/i;
 
 const WRONG_PASSWORD =
@@ -33,6 +33,7 @@ function wrongMethod(method: string, offered: AuthenticationType[]): string {
 function passwordLogin(link: Link, username: string, password: string): NextMethod {
   let spent = false;
   let interactive = false;
+  let accepted = false;
   link.client.on("change password", (question) => refuse(link, username, unanswerable(question)));
 
   const prompt: KeyboardInteractiveAuthMethod["prompt"] = (title, instructions, _language, prompts, answer) => {
@@ -41,7 +42,7 @@ function passwordLogin(link: Link, username: string, password: string): NextMeth
     const wantsPassword =
       prompts.length === 1 && !prompts[0]?.echo && PASSWORD_QUESTION.test(lastLine) && !ANOTHER_SECRET.test(whole);
     if (!wantsPassword) refuse(link, username, unanswerable(whole));
-    else if (spent) refuse(link, username, WRONG_PASSWORD);
+    else if (spent) refuse(link, username, accepted ? SECOND_FACTOR : WRONG_PASSWORD);
     else {
       spent = true;
       answer([password]);
@@ -50,13 +51,15 @@ function passwordLogin(link: Link, username: string, password: string): NextMeth
 
   return (offered, partialSuccess) => {
     if (!offered) return { type: "password", username, password };
-    // A server that does not list the method has not looked at the password.
-    if (!interactive) spent = Boolean(partialSuccess) || offered.includes("password");
-    if (!interactive && offered.includes("keyboard-interactive") && (partialSuccess || !spent)) {
-      interactive = true;
-      return { type: "keyboard-interactive", username, prompt };
+    accepted ||= Boolean(partialSuccess);
+    if (!interactive) {
+      // A server that does not list the method has not looked at the password.
+      spent = accepted || offered.includes("password");
+      // After an accepted password this only learns the next question, to quote it.
+      interactive = offered.includes("keyboard-interactive") && (accepted || !spent);
+      if (interactive) return { type: "keyboard-interactive", username, prompt };
     }
-    if (partialSuccess) return refuse(link, username, SECOND_FACTOR);
+    if (accepted) return refuse(link, username, SECOND_FACTOR);
     return refuse(link, username, spent ? WRONG_PASSWORD : wrongMethod("password", offered));
   };
 }

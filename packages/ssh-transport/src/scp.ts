@@ -8,6 +8,8 @@ import type { DownloadOptions } from "./types.ts";
 // An appliance has no shell to undo quoting or honour "--", so only paths that need neither are sent.
 const PLAIN_PATH = /^[\p{L}\p{N}_./][\p{L}\p{M}\p{N}_./+,:=@-]*$/u;
 const ACKNOWLEDGE = Buffer.of(0);
+const WARNING = 1;
+const FATAL = 2;
 const NEWLINE = 0x0a;
 const CHECK_ACCESS = "Check the path, and that the account may use SCP.";
 
@@ -26,7 +28,9 @@ function receive(link: Link, channel: ClientChannel, maxBytes: number, fail: Fai
     const problem = file
       ? `it broke off after ${filled} of ${file.length} bytes. Try again.`
       : `no file came. ${CHECK_ACCESS}`;
-    reject(link.ended.reason ?? fail(problem + serverSaid(`${control} ${complaints}`)));
+    // After the file, anything but an error report is surplus content, which may be secret.
+    const report = !file || control[0] === WARNING || control[0] === FATAL ? control : "";
+    reject(link.ended.reason ?? fail(problem + serverSaid(`${report} ${complaints}`)));
   };
 
   const onData = (chunk: Buffer): void => {

@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { connectSsh } from "../src/index.ts";
+import { failure, PASSWORD, startMock } from "./servers.ts";
+
+const hidden = (prompt) => [{ prompt, echo: false }];
+
+/** Asks each round of questions in turn, then accepts. A `partial` server takes the password as a first factor. */
+async function startInteractive(rounds, { partial = false, instructions = "" } = {}) {
+  const answers = [];
+  const authenticate = (request) => {
+    if (request.method !== "keyboard-interactive") return request.reject(["keyboard-interactive"], partial);
+    const ask = ([round, ...rest]) => {
+      if (!round) return request.accept();
+      request.prompt(round, "", instructions, (replies) => {
+        if (!Array.isArray(replies)) return;
+        answers.push(...replies);
+        ask(rest);
+      });
+    };
+    ask(rounds);
+  };
+  return Object.assign(await startMock({ authenticate }), { answers });
+}
+
+test("a password login is the first and only attempt", async () => {
+  await using server = await startMock();
+  (await connectSsh(server.options)).close();
+  expect(server.attempts).toEqual(["password"]);
+});
+
+test("a wrong password is tried once although keyboard-interactive is offered too", async () => {
+  await using server = await startMock({ banner: "Account\x07 \x1b[31mlocked" });
+  const credentials = { type: "password", password: "not-this-one" };
+  const message = await failure(connectSsh({ ...server.options, credentials }), "login-refused");
+  expect(message).toMatch(/tried once.*"Account locked"/);
+  expect(message).not.toContain("not-this-one");
+  expect(server.attempts).toEqual(["password"]);
+});
+
+test.each([
+  "Password: ",
+  "admin@fw's password:",
+  "(admin@fw) Password:",
+  "Password for newton@fw: ",
+  "Hi\nEnter password:",
+])("a keyboard-interactive server gets the password for %j and nothing for an empty round", async (prompt) => {
+  await using server = await startInteractive([hidden(prompt), []]);
+  (await connectSsh(server.options)).close();
+  expect(server.answers).toEqual([PASSWORD]);
+});
+
+test.each([
+  [hidden("OTP: ")],
+  [hidden("One-time password: ")],
+  [hidden("New password: ")],
+  [hidden("(current) UNIX password: ")],
+  [[{ prompt: "Password: ", echo: true }]],
+  [[...hidden("Token: "), ...hidden("Password: ")]],
+])("the question %j is quoted and not answered", async (round) => {
+  await using server = await startInteractive([round]);
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain(round[0].prompt.trim());
+  expect(server.answers).toEqual([]);
+});
+
+test("instructions that ask for another secret withhold the password", async () => {
+  await using server = await startInteractive([hidden("Password:")], { instructions: "Type your OTP" });
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain("Type your OTP");
+  expect(server.answers).toEqual([]);
+});
+
+test.each([
+  ["Password: ", "tried once"],
+  ["Verification code: ", '"Verification code:"'],
+])("the password is not given again to %j", async (prompt, expected) => {
+  await using server = await startInteractive([hidden("Password: "), hidden(prompt)]);
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain(expected);
+  expect(server.answers).toEqual([PASSWORD]);
+});
+
+test.each([
+  ["Code: ", '"Code:"'],
+  ["Password: ", "second factor"],
+])("a second factor that asks %j does not get the accepted password", async (prompt, expected) => {
+  await using server = await startInteractive([hidden(prompt)], { partial: true });
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain(expected);
+  expect(server.answers).toEqual([]);
+});
+
+test("a demand to change the password is quoted", async () => {
+  await using server = await startMock({
+    authenticate: (request) => request.requestChange("It has expired", () => {}),
+  });
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain('"It has expired"');
+});
+
+test("a server that takes no password says what it takes", async () => {
+  await using server = await startMock({ authenticate: (request) => request.reject(["publickey"]) });
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain('only "publickey"');
+});
