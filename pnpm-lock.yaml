@@ -394,7 +394,11 @@ importers:
         specifier: ^0.0.0
         version: link:../test-kit
 
-  packages/redaction: {}
+  packages/redaction:
+    devDependencies:
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
 
   packages/repo-checks:
     devDependencies:

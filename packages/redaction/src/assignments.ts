@@ -4,11 +4,12 @@ import { lineAfter, lineEnd, lineStart, matchAt, REDACTED, type Span } from "./t
 /** No terminal folds lines shorter than this. */
 export const NARROWEST_WRAP = 40;
 
-const EQUALS = /=|[ \t]{1,40}=[ \t]{0,40}(?=["'])/y;
+const EQUALS = /=(?:\n(?="))?|[ \t]{1,40}=>?[ \t]{0,40}/y;
 const JSON_COLON = /\\?["'][ \t]{0,40}:\s{0,40}/y;
 const OPENING_QUOTE = /\\?"|'/y;
 const QUERY_VALUE = /[^\s&"<]*/y;
 const JSON_SCALAR = /(?!null\b|true\b|false\b|[{[])[^\s,}]*/y;
+const BRACKETED = /<[\w -]{1,60}>(?![^\s\].,;)])/y;
 const GLUED_TEXT = /[^\s,;/>)\]}"'.?&<]/y;
 const NEIGHBOUR = /^(?:-?[A-Za-z]\w*=[^=\s]|-[a-z]+(?: |$)|\w+:(?: |$)|(?:cc|activate|commit)$|\S*:\/\S*>|<\/?\w+[ >])/;
 const REST_OF_COMMAND = /^\S+(?:$| +(?:-[a-z]|\w+=|\w+$))/i;
@@ -19,7 +20,8 @@ const SPLIT_NAME = /\n\w{0,24}(?==)/g;
 function findQuote(text: string, from: number, quote: string): number {
   for (let at = from; at < text.length; at++) {
     if (text.startsWith(quote, at)) return at;
-    if (text[at] === "\\") at++;
+    // A hard wrap may part a backslash from what it escapes.
+    if (text[at] === "\\") at += text[at + 1] === "\n" ? 2 : 1;
   }
   return -1;
 }
@@ -66,11 +68,14 @@ function quotedValue(text: string, start: number, quote: string, covered: number
   }
   // A quote on a later line may just as well open another value.
   if (close >= 0 && !glued) return { start, end: close };
-  return { start, end: followWrap(text, { start, end: lineEnd(text, start) }, (line) => line.length) };
+  const end = lineEnd(text, start);
+  return { start, end: end < covered ? end : followWrap(text, { start, end }, (line) => line.length) };
 }
 
 function bareValue(text: string, start: number, name: SecretName, isJson: boolean): Span {
   if (isJson) return { start, end: start + (matchAt(JSON_SCALAR, text, start)?.length ?? 0) };
+  const bracketed = matchAt(BRACKETED, text, start);
+  if (bracketed && isHarmless(name, bracketed)) return { start, end: start };
   const end = name.inQuery ? start + (matchAt(QUERY_VALUE, text, start)?.length ?? 0) : bareEnd(text, start);
   if (end > start && isHarmless(name, text.slice(start, end))) return { start, end };
   return { start, end: followWrap(text, { start, end }, wrappedWord) };

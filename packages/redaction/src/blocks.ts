@@ -2,7 +2,7 @@ import { isHarmless, type SecretName } from "./names.ts";
 import { lineAfter, lineEnd, lineStart, matchAt, REDACTED, type Span } from "./text.ts";
 
 const MARKER = /(?:---- ?|-----)(BEGIN|END) [A-Z0-9 ]{1,40}(?:-----| ?----)|Private-(Lines): \d+|Private-MAC:/gi;
-const BODY_LINE = /^[ \t-]*(?:[A-Za-z0-9+/=]+|(?:Proc-Type|DEK-Info):.*)?$/;
+const BODY_LINE = /^[ \t-]*(?:[A-Za-z0-9+/]+=*|=+|(?:Proc-Type|DEK-Info):.*)?$/;
 const BODY_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*/g;
 
 /** The body of a block that lacks one marker: the base64 lines next to the other, and full ones anywhere in reach. */

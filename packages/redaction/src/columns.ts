@@ -63,12 +63,15 @@ function addCells(row: string, offset: number, columns: Column[], spans: Span[])
 
 /** Adds the cells of the rows under a header, and returns where the table ends. */
 function addRows(text: string, headerEnd: number, columns: Column[], spans: Span[]): number {
+  // A blank line ends the table, unless the next line has a cell just where the last secret column starts.
+  const start = columns.at(-1)?.start ?? 0;
+  const linesUp = (row: string): boolean => start > 1 && /^ {2}\S/.test(row.slice(start - 2));
   let end = headerEnd;
-  for (let row = lineAfter(text, end); row.trim(); ) {
-    const rowEnd = end + 1 + row.length;
+  for (let row = lineAfter(text, end); end < text.length; ) {
+    const rowEnd = Math.min(end + 1 + row.length, text.length);
     const below = lineAfter(text, rowEnd);
     const headsNextTable = isRule(below) && lineAfter(text, rowEnd + 1 + below.length) !== "";
-    if (headsNextTable) break;
+    if (headsNextTable || (!row.trim() && !linesUp(below))) break;
     if (!isRule(row)) addCells(row, end + 1, columns, spans);
     end = rowEnd;
     row = below;

@@ -7,6 +7,11 @@ const SEPARATOR = /(?: ?[([]\d{1,5}(?: \w{1,8})?[)\]])?(?:[ \t.]{0,80}:(?!\/)|[ 
 const LABEL = /^\s*[A-Za-z][\w ./()-]{0,60}:(?: |$)/;
 const KEY_MATERIAL = /^\s*(?:\S+|[\da-fx]{2,10}:? [\da-f ]{8}.*)$/i;
 const PROPERTY_HEADER = /^[ \t]*(?:property|name|setting|parameter)[ \t]+value\b/im;
+const COLUMN_GAP = /\t| {2}/y;
+const NARROW_GAP = / (?![a-z]{1,20}(?: [a-z]{1,20})?(?: {0,80}: | {2}))/iy;
+const IN_FIRST_CELL = /(?<=^[ \t]{0,80}(?:\S{1,30} ){0,2})/my;
+const FIRST_ON_LINE = /(?<=^[ \t]{0,80})/my;
+const CLOSING_QUOTE = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
 const USUAL_WIDTH = 79;
 
 /** The value after a label that ends at `from`: the rest of the line, and the lines it is folded onto. */
@@ -33,10 +38,15 @@ function labelledValue(text: string, name: SecretName, from: number, hasSeparato
   return { start, end };
 }
 
-function startsLine(text: string, at: number): boolean {
-  let before = at - 1;
-  while (text[before] === " " || text[before] === "\t") before--;
-  return before < 0 || text[before] === "\n";
+/** Whether the name is the whole first cell of a row, and not the start of a longer name such as "Key size". */
+function namesRow(text: string, { start, end }: SecretName): boolean {
+  if (matchAt(COLUMN_GAP, text, end)) return matchAt(IN_FIRST_CELL, text, start) !== undefined;
+  return matchAt(NARROW_GAP, text, end) !== undefined && matchAt(FIRST_ON_LINE, text, start) !== undefined;
+}
+
+/** A message may quote a question, as in: it asked "New password:" and waits. */
+function endsQuotation(text: string, at: number): boolean {
+  return matchAt(CLOSING_QUOTE, text, at) !== undefined;
 }
 
 /** Values in `Name: value`, `Name : value` and `Name = value`, and in the rows of a `Property Value` table. */
@@ -49,10 +59,10 @@ export function findLabelledValues(text: string, names: SecretName[]): Span[] {
     if (name.start < covered || text[name.start - 1] === "/") continue;
     const separator = matchAt(SEPARATOR, text, name.end);
     if (separator === undefined) {
-      if (!/[ \t]/.test(text.charAt(name.end)) || !startsLine(text, name.start)) continue;
+      if (!namesRow(text, name)) continue;
       propertiesFrom ??= text.search(PROPERTY_HEADER);
       if (propertiesFrom < 0 || propertiesFrom > name.start) continue;
-    }
+    } else if (endsQuotation(text, name.end + separator.length)) continue;
     const span = labelledValue(text, name, name.end + (separator?.length ?? 0), separator !== undefined);
     covered = span.end;
     spans.push(span);

@@ -10,14 +10,14 @@ export interface SecretName extends Span {
 
 // A name counts by how it ends, which leaves out MinPasswordLength, AESKeySize, SSHKeys and a bare PSK.
 const ENDING =
-  /(?:pass(?:word|wd|phrase|code)|secret|community|token|key|psk(?=[_-]?(?:ascii|hex))|_pwd)(?:[_-]?(?:ascii|hex|hash|data|string|value|text|\d\d?)| (?:data|string|material))?(?![\w-])/;
-const IKE_KEY = /(?:key(?:id(?:_[ade])?|seed|mat)|sk_(?:d|[aep][ir]))(?!\w)/;
+  /(?:pass(?:word|wd|phrase|code|(?<=(?:auth|priv|user|admin|_)pass))|secret|community|token|key|psk(?=[_-]?(?:ascii|hex|data|string|value))|_pwd)(?:[_-]?(?:ascii|hex|hash|data|string|value|text|confirm|old|new|\d\d?)| (?:data|string|material))?(?![\w-])/;
+const IKE_KEY = /(?:key(?:id(?:_[ade])?|seed|mat)|sk_(?<!\wsk_)(?:d|[aep][ir]))(?!\w)/;
 const QUERY_ONLY = /[?&](?:pass|pwd?|psk|auth|sig|signature)(?==)/;
 const CANDIDATE = new RegExp([ENDING, IKE_KEY, QUERY_ONLY].map(({ source }) => source).join("|"), "gi");
 
 const LOOK_ALIKE =
-  /(?:public|pub|host|ssh|client|hot|mon|tur|(?<![a-z])re|ikere|sare|ipsecre)[_-]?key(?:[ _-]?data)?$|\wsk_\w+$/;
-const NOT_A_SECRET_KEY = /(?<=\b(?:public|host|ssh|client|unknown|any|the|this|a) )key/iy;
+  /(?:public|pub|host|ssh|sshclient|^(?:hot|mon|tur)|(?:^|[_-]|ike|sa|ipsec)re)[_-]?key(?:[ _-]?data)?$/;
+const NOT_A_SECRET_KEY = /(?<=\b(?:public|host|ssh|unknown|any|the|this|a) )key/iy;
 const WORD_CHARACTER = /[\w-]/;
 const LONGEST_NAME = 64;
 

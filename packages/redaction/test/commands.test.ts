@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { secretsIn, setsPlaceholder } from "../src/index.ts";
+
+test.each([
+  ['set User bob Password="a \\"b" Groups=all', ['a \\"b', 'a "b']],
+  ["add PSK k pskascii=one PSKHex=00ff", ["one", "00ff"]],
+  ["license -activate -username=bob -password=a\\$b", ["a\\$b", "a$b"]],
+  ['set HTTPPoster p URL="https://bob:a%20b@example.com/?token=100%"', ["100%", "a%20b", "a b"]],
+  ['set User bob Password="never closed', ["never closed"]],
+  ['sh -c "PASSWORD=abc run"', ["abc"]],
+])("the secrets of %j", (command, secrets) => {
+  expect(secretsIn(command)).toEqual(secrets);
+});
+
+test.each([
+  "set IPsecTunnel t PSK=branch AESKeySize=256",
+  "set LocalUserDatabase d MinPasswordLength=8",
+  "set RemoteMgmtSSH s AllowAuthMethodPassword=Yes",
+  'set User bob Password=<empty> Key="" Secret=[REDACTED]',
+  'set IP4Address a Comments="see key=1 in the plan"',
+  "help Password",
+])("%j has no secret", (command) => {
+  expect(secretsIn(command)).toEqual([]);
+});
+
+test.each([
+  ["set User bob Password=[REDACTED]", true],
+  ['set PSK k Comments="a b" pskascii="[redacted]"', true],
+  ["set PSK k PSKAscii='[Redacted]'", true],
+  ["set PSK k PSKAscii=\\[REDACTED\\]", true],
+  ["set PSK k PSKAscii = [REDACTED]", true],
+  ["license -password=[REDACTED]", true],
+  ["set HTTPPoster p URL=https://bob:[REDACTED]@example.com/", true],
+  ['set HTTPPoster p URL="https://example.com/?a=1&password=[REDACTED]"', true],
+  ["set User bob Comments=[REDACTED] Password=real", false],
+  ['set User bob Comments="was Password=[REDACTED]"', false],
+])("%j sets the placeholder: %s", (command, expected) => {
+  expect(setsPlaceholder(command)).toBe(expected);
+});
