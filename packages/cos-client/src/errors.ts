@@ -25,7 +25,7 @@ export type ErrorCode =
   | "question"
   | "config-errors"
   | "changes-moved"
-  | "commit-too-late"
+  | "not-committed"
   | "commit-unconfirmed"
   | "no-backup"
   | "bad-backup";
@@ -49,10 +49,10 @@ export class FirewallError extends Error {
   }
 
   /** The same failure, as a part of something larger. */
-  restated(change: { outcome?: Outcome; reason?: string; lateOutput?: string; note?: string }): FirewallError {
-    const { outcome = this.outcome, reason = this.reason, lateOutput = this.report.lateOutput, note } = change;
+  restated(change: { code?: ErrorCode; reason?: string; lateOutput?: string; note?: string }): FirewallError {
+    const { code = this.code, reason = this.reason, lateOutput = this.report.lateOutput, note } = change;
     const notes = note ? [...this.report.notes, note] : this.report.notes;
-    return new FirewallError(outcome, this.code, reason, { output: this.report.output, lateOutput, notes });
+    return new FirewallError(this.outcome, code, reason, { output: this.report.output, lateOutput, notes });
   }
 }
 

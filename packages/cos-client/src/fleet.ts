@@ -1,6 +1,6 @@
 import { DEFAULT_FIREWALL, firewallPath, listFirewalls } from "@pi-clavister/config";
 import pLimit from "p-limit";
-import { FirewallError, toFirewallError } from "./errors.ts";
+import { cancelled, FirewallError, toFirewallError } from "./errors.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
 
 const MAX_PARALLEL_FIREWALLS = 32;
@@ -12,11 +12,17 @@ export interface NamedFirewall {
   oneOfSeveral: boolean;
 }
 
+/** Puts the firewall's name above a text, where there is more than one. */
+export function labelled({ name, oneOfSeveral }: Omit<NamedFirewall, "firewall">, text: string): string {
+  return oneOfSeveral ? `[firewall: ${name}]\n${text}` : text;
+}
+
 /** The default firewall and the named ones beside it, each with its own connection and queue. */
 export class Fleet {
   readonly #defaultPath: string;
   readonly #options: FirewallOptions;
   readonly #firewalls = new Map<string, Firewall>();
+  #closed = false;
 
   constructor(defaultPath: string, options: FirewallOptions = {}) {
     this.#defaultPath = defaultPath;
@@ -58,7 +64,14 @@ export class Fleet {
     });
   }
 
+  /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await Promise.all([...this.#firewalls.values()].map((firewall) => firewall.disconnect()));
+  }
+
   #named(name: string, names: string[]): NamedFirewall {
+    if (this.#closed) throw cancelled();
     const firewall = this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), this.#options);
     this.#firewalls.set(name, firewall);
     return { name, firewall, oneOfSeveral: names.length > 1 };

@@ -1,12 +1,13 @@
 export { readHostKeys } from "@pi-clavister/ssh-transport";
 export { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
 export { Firewall, type FirewallOptions, type Progress, type RunOptions } from "./firewall.ts";
-export { Fleet, type NamedFirewall } from "./fleet.ts";
+export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";
 export type { CommandRequest } from "./plan.ts";
-export { type CommandResult, formatReport, type Report } from "./report.ts";
+export { type CommandResult, formatAsides, formatReport, type Report } from "./report.ts";
 export { type ApplyOptions, type ApplyResult, applyChanges } from "./workflows/apply.ts";
 export { type Backup, backUp, formatBackup } from "./workflows/backup.ts";
 export { type Changes, formatChanges, readChanges } from "./workflows/changes.ts";
 export { type ConfigDiff, type DiffOptions, diffConfiguration, formatDiff } from "./workflows/diff.ts";
-export { type Check, examine, formatChecks } from "./workflows/doctor.ts";
+export { examine, formatChecks } from "./workflows/doctor.ts";
+export type { Check } from "./workflows/probes.ts";
 export { parseScript, runScript, type ScriptLine, type ScriptOptions } from "./workflows/script.ts";

@@ -18,9 +18,14 @@ export interface CommandResult extends Report {
   exactEcho: boolean;
 }
 
-/** One text for a person or a model. A plain reply comes back as it is. */
-export function formatReport({ headline, output, lateOutput, notes }: Report): string {
+/** The late output and the notes, or "" if there are none. */
+export function formatAsides({ lateOutput, notes }: Report): string {
   const late = lateOutput && `[Other output from the firewall, not part of this reply]\n${lateOutput}`;
-  const main = [headline, output].filter(Boolean).join("\n") || "(no output)";
-  return [main, late, notes.join("\n")].filter(Boolean).join("\n\n");
+  return [late, notes.join("\n")].filter(Boolean).join("\n\n");
+}
+
+/** One text for a person or a model. A plain reply comes back as it is. */
+export function formatReport(report: Report): string {
+  const main = [report.headline, report.output].filter(Boolean).join("\n") || "(no output)";
+  return [main, formatAsides(report)].filter(Boolean).join("\n\n");
 }

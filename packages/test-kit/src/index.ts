@@ -14,6 +14,7 @@ export { type Relay, startRelay } from "./relay.ts";
 export { lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
 export { propertyOptions } from "./seeds.ts";
+export { writeSettings } from "./settings.ts";
 export { fingerprintOf, generateKey, type Sshd, type SshdOptions, startSshd } from "./sshd.ts";
 export { temporaryDirectory } from "./temporary-directory.ts";
 export { waitUntil } from "./wait.ts";

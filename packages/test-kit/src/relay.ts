@@ -5,6 +5,7 @@ export interface Relay extends AsyncDisposable {
   port: number;
   /** Times a client's bytes were answered by the server. Tests may set it back to 0. */
   roundTrips: number;
+  bytesFromServer: number;
   /** Connections accepted so far. */
   accepted: number;
   /** Connections that are open now. */
@@ -33,6 +34,7 @@ export async function startRelay(targetPort: number, roundTripMs = 0): Promise<R
       later(() => {
         if (link.frozen) return;
         delivered();
+        if (from === link.server) relay.bytesFromServer += chunk.length;
         to.write(chunk);
       }),
     );
@@ -57,6 +59,7 @@ export async function startRelay(targetPort: number, roundTripMs = 0): Promise<R
   const relay: Relay = {
     port: await listenOnLoopback(listener),
     roundTrips: 0,
+    bytesFromServer: 0,
     accepted: 0,
     get open(): number {
       return links.size;

@@ -40,7 +40,7 @@ export class Activation {
     try {
       await this.#activate();
       await this.#commit().catch((error: FirewallError) => {
-        throw this.#withRollbackNote(error);
+        throw this.#uncommitted(error, "commit");
       });
       return this.#transcript.join("\n");
     } finally {
@@ -55,7 +55,7 @@ export class Activation {
       await this.#send("activate", Math.min(settings.commandTimeoutMs, settings.validationTimeoutMs * ACTIVATE_SHARE));
     } catch (error) {
       if (!(error instanceof FirewallError) || error.outcome === "not sent") throw error;
-      if (error.code !== "link-lost" && error.code !== "timeout") throw this.#withRollbackNote(error, false);
+      if (error.code !== "link-lost" && error.code !== "timeout") throw this.#uncommitted(error, "activate");
       this.#transcript.push("> activate\n(no prompt came back, which is normal while the firewall reconfigures)");
     }
     link.shell?.close();
@@ -65,7 +65,7 @@ export class Activation {
     const { settings, signal } = this.#operation;
     const commitBy = this.#rollbackAt - settings.validationTimeoutMs * COMMIT_MARGIN;
     const readyAt = Date.now() + settings.reconfigureWaitMs;
-    const tooLate = new FirewallError("not sent", "commit-too-late", "No new login succeeded before the deadline.");
+    const tooLate = new FirewallError("not sent", "timeout", "No new login succeeded before the deadline.");
     if (readyAt >= commitBy) throw tooLate;
 
     this.#enterStage(() => `Waiting ${Math.max(0, Math.ceil((readyAt - Date.now()) / 1000))} s for the new rules`);
@@ -92,12 +92,14 @@ export class Activation {
     this.#transcript.push(`> ${command}\n${formatReport({ ...result, notes: [] })}`);
   }
 
-  #withRollbackNote(error: FirewallError, atCommit = true): FirewallError {
-    const wasSent = atCommit && error.outcome !== "not sent";
-    const condition = wasSent ? "Unless that commit took effect" : "No commit was sent. If the activation started";
-    const note = `${condition}, the firewall ${describeRollback(this.#rollbackAt)}.`;
-    const reason = `At ${atCommit ? "commit" : "activate"}: ${error.reason}`;
-    return error.restated({ reason, note: [...this.#transcript, note].join("\n") });
+  #uncommitted(error: FirewallError, step: "activate" | "commit"): FirewallError {
+    const commitWasSent = step === "commit" && error.outcome !== "not sent";
+    const condition = commitWasSent
+      ? "Unless that commit took effect"
+      : "No commit was sent. If the activation started";
+    const note = [...this.#transcript, `${condition}, the firewall ${describeRollback(this.#rollbackAt)}.`].join("\n");
+    const code = step === "commit" && error.outcome !== "outcome unknown" ? "not-committed" : error.code;
+    return error.restated({ code, reason: `At ${step}: ${error.reason}`, note });
   }
 
   #enterStage(describe: () => string): void {

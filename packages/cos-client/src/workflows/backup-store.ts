@@ -1,6 +1,5 @@
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { writeFile } from "atomically";
 import { FirewallError } from "../errors.ts";
 
 /** A configuration as the firewall hands it out. It is not redacted. */
@@ -26,9 +25,10 @@ export async function saveBackup(directory: string, snapshot: Snapshot): Promise
   try {
     await mkdir(directory, { recursive: true, mode: 0o700 });
     partial = await mkdtemp(join(directory, ".partial-"));
-    // atomically is used for its fsync, without which a power cut could leave empty files under the final name.
-    if (snapshot.package) await writeFile(join(partial, PACKAGE_FILE), snapshot.package, { mode: 0o600 });
-    if (snapshot.script) await writeFile(join(partial, SCRIPT_FILE), snapshot.script, { mode: 0o600 });
+    // Without the flush, a power cut could leave empty files under the final name.
+    const privately = { mode: 0o600, flush: true };
+    if (snapshot.package) await writeFile(join(partial, PACKAGE_FILE), snapshot.package, privately);
+    if (snapshot.script) await writeFile(join(partial, SCRIPT_FILE), snapshot.script, privately);
     const path = join(directory, new Date().toISOString().replaceAll(":", "-"));
     await rename(partial, path);
     return path;

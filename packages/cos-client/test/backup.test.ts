@@ -1,0 +1,166 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { redact } from "@pi-clavister/redaction";
+import { describe, expect, test } from "vitest";
+import { backUp, diffConfiguration, formatBackup, formatDiff } from "../src/index.ts";
+import { redactedDiff } from "../src/workflows/redacted-diff.ts";
+import { failureOf, hangUpAfter, startRig } from "./rig.ts";
+
+const mode = (path) => statSync(path).mode & 0o777;
+const contents = (path) =>
+  readdirSync(path, { recursive: true, withFileTypes: true }).map((entry) => [
+    entry.name,
+    entry.isFile() && readFileSync(join(entry.parentPath, entry.name)),
+  ]);
+
+async function commitAsColleague(rig, ...commands) {
+  const colleague = rig.newClient();
+  for (const command of [...commands, "activate", "commit"]) await colleague.run({ command });
+}
+
+test("a backup is whole, private and dated, and leaves no script behind", async () => {
+  await using rig = await startRig();
+  await rig.run("script -create -name=mine.sgs");
+  const scriptsBefore = (await rig.run("script")).output;
+  const backup = await backUp(rig.firewall);
+  const [restorable, script] = ["config.bak", "config.sgs"].map((name) => join(backup.path, name));
+  expect(basename(backup.path)).toMatch(/^\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d\.\d{3}Z$/);
+  expect([dirname(backup.path), backup.path, restorable, script].map(mode)).toEqual([0o700, 0o700, 0o600, 0o600]);
+  expect(readFileSync(restorable, "latin1")).toMatch(/^FPKG.*Glacier-Lynx-9035.*<\/SecurityGateway>/s);
+  expect(readFileSync(script, "utf8")).toMatch(/Malmö.*Glacier-Lynx-9035/s);
+  expect(formatBackup(backup)).toMatch(/^Saved config.bak \(\d+ bytes\) and config.sgs \(\d+ bytes\) in \S+$/);
+  expect((await rig.run("script")).output).toBe(scriptsBefore);
+  expect(
+    rig.simulator.commands.filter(({ line }) => line.startsWith("scp")).map(({ connection }) => connection),
+  ).toEqual([2, 3]);
+});
+
+test.each([
+  [
+    "the channel ends in the middle of config.bak",
+    /^scp.*config.bak/,
+    ({ session }) => hangUpAfter("C0600 9999 config.bak\nFPKG")(session),
+  ],
+  ["the link ends while the script is fetched", /^scp.*script/, ({ rig }) => rig.relay.drop()],
+  ["the user cancels while the script is fetched", /^scp.*script/, ({ controller }) => controller.abort()],
+  [
+    "the link ends while the script is written",
+    /^script -create/,
+    ({ rig, session, line }) => {
+      session.execute(line);
+      rig.relay.drop();
+    },
+  ],
+])("the last backup stays whole when %s", async (_, pattern, fault) => {
+  const controller = new AbortController();
+  let armed = false;
+  const intercept = (line, session) => {
+    if (!armed || !pattern.test(line)) return false;
+    fault({ rig, session, line, controller });
+    return true;
+  };
+  await using rig = await startRig({ intercept });
+  const directory = dirname((await backUp(rig.firewall)).path);
+  const before = contents(directory);
+  armed = true;
+  await failureOf(backUp(rig.firewall, controller.signal));
+  expect(contents(directory)).toEqual(before);
+  expect((await rig.run("script")).output).not.toContain(".sgs");
+});
+
+test("a read-only account gets config.bak, and is told about the script", async () => {
+  await using rig = await startRig({ account: "auditor" });
+  const { path, warnings } = await backUp(rig.firewall);
+  expect(readdirSync(path)).toEqual(["config.bak"]);
+  expect(warnings).toEqual([expect.stringMatching(/^The readable script was not saved: Error/)]);
+});
+
+test("a script that could not be removed is named", async () => {
+  const intercept = (line, session) => line.startsWith("script -remove") && !session.print(["Error: busy"]);
+  await using rig = await startRig({ intercept });
+  expect((await backUp(rig.firewall)).warnings).toEqual([
+    expect.stringMatching(/Run: script -remove -name=\w{12}\.sgs$/),
+  ]);
+});
+
+test("a folder that cannot be written is a clear error", async () => {
+  await using rig = await startRig({ settings: { backupDirectory: "clavister.json/backups" } });
+  expect(await failureOf(backUp(rig.firewall))).toMatchObject({
+    code: "save-failed",
+    message: expect.stringContaining("backupDirectory"),
+  });
+});
+
+describe("diff", () => {
+  test("finds another administrator's change, and a changed secret without its value", async () => {
+    await using rig = await startRig();
+    const first = await backUp(rig.firewall);
+    expect(formatDiff(await diffConfiguration(rig.firewall))).toBe(
+      `No difference between ${basename(first.path)} and the firewall.`,
+    );
+    await commitAsColleague(
+      rig,
+      "set IP4Address web_server Address=192.0.2.99",
+      "set PSK branch_psk PSKAscii=Brand-New-Key-1",
+    );
+    const { diff, source } = await diffConfiguration(rig.firewall);
+    expect(source).toBe("xml");
+    expect(diff).toMatch(/^-.*web_server.*192\.0\.2\.10.*\n\+.*web_server.*192\.0\.2\.99/m);
+    expect(diff).toMatch(/^-.*PSKAscii="\[REDACTED\]".*\n\+.*PSKAscii="\[REDACTED, changed\]"/m);
+    expect(diff).not.toMatch(/Glacier|Brand-New/);
+
+    const second = await backUp(rig.firewall);
+    const logins = rig.simulator.loginAttempts;
+    const between = await diffConfiguration(rig.firewall, {
+      from: basename(first.path),
+      to: join(second.path, "config.bak"),
+    });
+    expect(between.diff.split("\n").slice(2)).toEqual(diff.split("\n").slice(2));
+    expect(rig.simulator.loginAttempts).toBe(logins);
+    expect((await diffConfiguration(rig.firewall)).diff).toBe("");
+  });
+
+  test("falls back to the script where config.bak holds no XML", async () => {
+    await using rig = await startRig();
+    writeFileSync(join((await backUp(rig.firewall)).path, "config.bak"), "FPKG compressed");
+    await commitAsColleague(rig, "add IP4Address new Address=192.0.2.7");
+    expect(formatDiff(await diffConfiguration(rig.firewall))).toMatch(
+      /\n\+add IP4Address new .*Scripts were compared/s,
+    );
+  });
+
+  test("says what to do when there is nothing to compare", async () => {
+    await using rig = await startRig();
+    expect((await failureOf(diffConfiguration(rig.firewall))).message).toMatch(/no-backup.*Run backup first/);
+    const { path } = await backUp(rig.firewall);
+    expect((await failureOf(diffConfiguration(rig.firewall, { from: "yesterday" }))).message).toContain(basename(path));
+    expect((await failureOf(diffConfiguration(rig.firewall, { to: rig.firewall.settingsPath }))).code).toBe(
+      "bad-backup",
+    );
+  });
+
+  const compare = (before, after) => redactedDiff({ label: "a", lines: before }, { label: "b", lines: after }, redact);
+
+  test("hides a changed key line whose header is outside the hunk, and any terminal escape", () => {
+    const key = (last) => [
+      "-----BEGIN RSA PRIVATE KEY-----",
+      ...Array.from({ length: 9 }, (_, row) => `body${row}`),
+      last,
+      "-----END RSA PRIVATE KEY-----",
+    ];
+    const diff = compare(key("bodyOld"), [...key("bodyNew"), "x\x1b[2J"]);
+    expect(diff).not.toMatch(/body|\x1b/);
+    expect(diff).toContain("+[REDACTED, changed]");
+  });
+
+  test("tells which of two secrets on a line changed", () => {
+    expect(
+      compare(['<U Password="a1" SharedSecret="b1" Port="1"/>'], ['<U Password="a1" SharedSecret="b2" Port="2"/>']),
+    ).toContain('+<U Password="[REDACTED]" SharedSecret="[REDACTED, changed]" Port="2"/>');
+  });
+
+  test("of two wholly different configurations holds every line", () => {
+    const lines = (prefix) => Array.from({ length: 20_000 }, (_, index) => `${prefix}${index}`);
+    expect(compare(lines("a"), lines("b")).split("\n")).toHaveLength(40_003);
+  });
+});

@@ -1,0 +1,52 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { writeSettings } from "@pi-clavister/test-kit";
+import { expect, test } from "vitest";
+import { Fleet, labelled } from "../src/index.ts";
+import { failureOf, startRig } from "./rig.ts";
+
+function fleetOf(main, named) {
+  for (const [name, rig] of Object.entries(named))
+    writeSettings(join(main.directory, `clavister.d/${name}.json`), rig.simulator);
+  return new Fleet(main.firewall.settingsPath, { env: main.env });
+}
+
+test("an unknown name lists the known ones and never falls back", async () => {
+  await using main = await startRig();
+  const fleet = fleetOf(main, { branch: main });
+  for (const name of ["Branch", "../clavister", ""]) {
+    expect((await failureOf(fleet.get(name))).message).toMatch(
+      /^not sent \(unknown-firewall\).*Known firewalls: default, branch\.$/,
+    );
+  }
+  rmSync(main.firewall.settingsPath);
+  expect((await failureOf(fleet.get())).message).toMatch(/no default firewall.*Known firewalls: branch\.$/);
+});
+
+test("results are labelled only where there are several", async () => {
+  await using main = await startRig();
+  expect(labelled(await fleetOf(main, {}).get(), "text")).toBe("text");
+  expect(labelled(await fleetOf(main, { branch: main }).get(), "text")).toBe("[firewall: default]\ntext");
+});
+
+test("a firewall that hangs holds up no other, and none stays connected", async () => {
+  let release;
+  await using main = await startRig({
+    answers: {
+      ha: (session) => {
+        release = () => session.print(["late"]);
+      },
+    },
+  });
+  await using branch = await startRig({ name: "fw2" });
+  const fleet = fleetOf(main, { branch });
+  const devices = [];
+  const visits = fleet.forEach(
+    async ({ firewall }) => void devices.push((await firewall.run({ command: "ha" })).device),
+  );
+  await expect.poll(() => release && devices, { timeout: 30_000 }).toEqual(["fw2"]);
+  release();
+  await visits;
+  expect(devices).toEqual(["fw2", "fw1"]);
+  expect([...fleet.used.values()].map(({ device }) => device)).toEqual([undefined, undefined]);
+});

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { startSimulator } from "@pi-clavister/cos-simulator";
+import { startRelay, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { afterAll, expect, vi } from "vitest";
+import { Firewall, FirewallError } from "../src/index.ts";
+
+// Diagnostics files land here and go with it.
+const scratch = temporaryDirectory();
+vi.stubEnv("TMPDIR", scratch.path);
+afterAll(() => scratch[Symbol.dispose]());
+
+/**
+ * A client, a relay and a simulator. `answers` maps a command to what the device does instead of running it:
+ * text to write, or a function of the simulator's session.
+ */
+export async function startRig({ settings = {}, answers = {}, account = "admin", roundTripMs = 0, ...options } = {}) {
+  const intercept = (line, session) => {
+    if (!Object.hasOwn(answers, line)) return false;
+    if (typeof answers[line] === "string") session.write(answers[line]);
+    else answers[line](session);
+    return true;
+  };
+  const simulator = await startSimulator({ reconfigureMs: 10, intercept, ...options });
+  const relay = await startRelay(simulator.port, roundTripMs);
+  const directory = temporaryDirectory();
+  const path = join(directory.path, "clavister.json");
+  const target = { port: relay.port, fingerprints: simulator.fingerprints, admin: simulator[account] };
+  const env = writeSettings(path, target, settings);
+  const clients = [];
+  const newClient = () => clients[clients.push(new Firewall(path, { env })) - 1];
+  const firewall = newClient();
+  return {
+    simulator,
+    relay,
+    firewall,
+    newClient,
+    env,
+    answers,
+    directory: directory.path,
+    run: (command, more = {}) => firewall.run({ command, ...more }),
+    lines: () => simulator.commands.map(({ line }) => line),
+    async [Symbol.asyncDispose]() {
+      await Promise.all(clients.map((client) => client.disconnect()));
+      await relay[Symbol.asyncDispose]();
+      await simulator.close();
+      directory[Symbol.dispose]();
+    },
+  };
+}
+
+export async function failureOf(promise) {
+  const error = await promise.then(
+    (result) => result,
+    (thrown) => thrown,
+  );
+  expect(error).toBeInstanceOf(FirewallError);
+  return error;
+}
+
+export const hangUpAfter = (text) => (session) => {
+  session.write(text);
+  session.close();
+};
+
+export const diagnosticsPath = (error) => /\S+diagnostics\.txt/.exec(error.message)[0];
