@@ -10,6 +10,7 @@ interface Column {
 
 const RULE = /^ *[-=]{1,3}[-= ]*$/;
 const TITLES = /^[\w #/()-]+$/;
+const PROMPT = /^[\w.()+-]{1,80}:\/[^>]{0,200}>(?: |$)/;
 const LONGEST_HEADER = 2048;
 
 function isRule(line: string): boolean {
@@ -71,7 +72,7 @@ function addRows(text: string, headerEnd: number, columns: Column[], spans: Span
     const rowEnd = Math.min(end + 1 + row.length, text.length);
     const below = lineAfter(text, rowEnd);
     const headsNextTable = isRule(below) && lineAfter(text, rowEnd + 1 + below.length) !== "";
-    if (headsNextTable || (!row.trim() && !linesUp(below))) break;
+    if (headsNextTable || PROMPT.test(row) || (!row.trim() && !linesUp(below))) break;
     if (!isRule(row)) addCells(row, end + 1, columns, spans);
     end = rowEnd;
     row = below;

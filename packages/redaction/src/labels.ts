@@ -6,7 +6,8 @@ import { indentOf, lineAfter, lineEnd, lineStart, matchAt, type Span } from "./t
 const SEPARATOR = /(?: ?[([]\d{1,5}(?: \w{1,8})?[)\]])?(?:[ \t.]{0,80}:(?!\/)|[ \t]{1,80}=>?(?![ \t]{0,40}["']))/y;
 const LABEL = /^\s*[A-Za-z][\w ./()-]{0,60}:(?: |$)/;
 const KEY_MATERIAL = /^\s*(?:\S+|[\da-fx]{2,10}:? [\da-f ]{8}.*)$/i;
-const PROPERTY_HEADER = /^[ \t]*(?:property|name|setting|parameter)[ \t]+value\b/im;
+// Help lists properties too, under other titles.
+const PROPERTY_HEADER = /^[ \t]*(?:(?:property|name|setting|parameter)[ \t]+(value)\b|property {2})/gim;
 const COLUMN_GAP = /\t| {2}/y;
 const NARROW_GAP = / (?![a-z]{1,20}(?: [a-z]{1,20})?(?: {0,80}: | {2}))/iy;
 const IN_FIRST_CELL = /(?<=^[ \t]{0,80}(?:\S{1,30} ){0,2})/my;
@@ -44,6 +45,17 @@ function namesRow(text: string, { start, end }: SecretName): boolean {
   return matchAt(NARROW_GAP, text, end) !== undefined && matchAt(FIRST_ON_LINE, text, start) !== undefined;
 }
 
+/** Tells, for rising positions, whether the nearest header above is `Property Value`. Scans only if asked. */
+function trackHeaders(text: string): (at: number) => boolean {
+  let headers: RegExpExecArray[] | undefined;
+  let passed = 0;
+  return (at: number): boolean => {
+    headers ??= [...text.matchAll(PROPERTY_HEADER)];
+    while ((headers[passed]?.index ?? at) < at) passed++;
+    return headers[passed - 1]?.[1] !== undefined;
+  };
+}
+
 /** A message may quote a question, as in: it asked "New password:" and waits. */
 function endsQuotation(text: string, at: number): boolean {
   return matchAt(CLOSING_QUOTE, text, at) !== undefined;
@@ -52,16 +64,14 @@ function endsQuotation(text: string, at: number): boolean {
 /** Values in `Name: value`, `Name : value` and `Name = value`, and in the rows of a `Property Value` table. */
 export function findLabelledValues(text: string, names: SecretName[]): Span[] {
   const spans: Span[] = [];
-  let propertiesFrom: number | undefined;
+  const isUnderValueHeader = trackHeaders(text);
   let covered = 0;
   for (const name of names) {
     // After a slash it is a file, as in "/etc/passwd: Permission denied".
     if (name.start < covered || text[name.start - 1] === "/") continue;
     const separator = matchAt(SEPARATOR, text, name.end);
     if (separator === undefined) {
-      if (!namesRow(text, name)) continue;
-      propertiesFrom ??= text.search(PROPERTY_HEADER);
-      if (propertiesFrom < 0 || propertiesFrom > name.start) continue;
+      if (!namesRow(text, name) || !isUnderValueHeader(name.start)) continue;
     } else if (endsQuotation(text, name.end + separator.length)) continue;
     const span = labelledValue(text, name, name.end + (separator?.length ?? 0), separator !== undefined);
     covered = span.end;

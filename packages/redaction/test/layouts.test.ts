@@ -61,6 +61,7 @@ describe.each(
       " Property  Value\n --------  -----\n     Name  vpn\n Password  «a b»\n           «c»\n   Groups  all",
       "Property       Value\nShared Secret  «a»\nKey size       2048\nKey type: RSA\nAuthPassphrase «b»\nThe password is set.",
     ],
+    "help after a table": ["Property  Value\nPassword  «a»\n\nProperty  Required\nPassword  Yes"],
     "key dumps": [
       "SKEYID_d: «0a1b 2c3d»\nSK_ei (16 bytes):\n  «00 11 22 33 44 55 66 77»\n  «88 99 aa bb cc dd ee ff»\nCookies: 0x12",
       "IkeSnoop: Encryption key : «0x0011»\n  Key length : 128\n  Key data : «aa bb»",
@@ -91,7 +92,7 @@ describe.each(
       `Name: c\nPrivateKey: «-----BEGIN PRIVATE KEY-----»\n«${BODY}»\n-----END PRIVATE KEY-----\nType: Local`,
     ],
     "last columns": [
-      "Name  Password\n----  --------\n\na     «one»\n\nb     «two»",
+      "Name  Password\n----  --------\n\na     «one»\n\nb     «two»\nfw1:/AdminUsers> ",
       "Name  Type   PSKAscii\n----  -----  --------\nvpn   ASCII  «a long one»\n             «folded»\nx     HEX    <empty>\n\nkept as it stands here",
     ],
   }),
