@@ -8,7 +8,10 @@ export interface ToolCall {
 }
 
 /** One assistant message: a call, a batch of calls, or text that ends the agent's run. */
-export type ModelTurn = ToolCall | ToolCall[] | string;
+type Message = ToolCall | ToolCall[] | string;
+
+/** A function is called when its turn comes, so that a test can act between two turns. */
+export type ModelTurn = Message | (() => Message);
 
 export interface ModelRequest {
   messages: { role: string; content: unknown }[];
@@ -23,7 +26,7 @@ export interface ScriptedModel extends AsyncDisposable {
   requests: ModelRequest[];
 }
 
-function streamChoice(turn: ModelTurn, turnNumber: number): object {
+function streamChoice(turn: Message, turnNumber: number): object {
   if (typeof turn === "string") return { delta: { role: "assistant", content: turn }, finish_reason: "stop" };
   const calls = [turn].flat().map(({ tool, args }, index) => ({
     index,
@@ -39,7 +42,8 @@ export async function startScriptedModel(turns: ModelTurn[] = []): Promise<Scrip
   const requests: ModelRequest[] = [];
   const server = createServer({ noDelay: true }, async (request, response) => {
     requests.push((await json(request)) as ModelRequest);
-    const choice = streamChoice(turns.shift() ?? "All done.", requests.length);
+    const turn = turns.shift() ?? "All done.";
+    const choice = streamChoice(typeof turn === "function" ? turn() : turn, requests.length);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ id: "scripted", choices: [{ index: 0, ...choice }] })}\n\ndata: [DONE]\n\n`);
   });

@@ -1,0 +1,35 @@
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
+import { visible } from "@pi-clavister/pi-kit";
+import { redact } from "@pi-clavister/redaction";
+import type { Session } from "../session.ts";
+import type { ToolArguments } from "./register.ts";
+
+/** Twice the longest command. A longer argument is refused anyway, and would only fill the screen. */
+const MAX_SHOWN = 4096;
+
+/** What was asked for, not proof that it was sent. The arguments may be unfinished or of the wrong type. */
+export function callHeader(title: string, args: Partial<ToolArguments>, theme: Theme, session: Session): Component {
+  const name = args.firewall || "default";
+  const firewall = session.loadedFleet?.used.get(name);
+  const safe = (value: unknown): string => {
+    const text = String(value ?? "");
+    return visible((firewall ? firewall.redact(text) : redact(text)).slice(0, MAX_SHOWN));
+  };
+  const target = args.firewall || session.knownNames.length > 1 ? ` ${theme.fg("accent", safe(name))}` : "";
+  const lines = [theme.fg("toolTitle", theme.bold(title)) + target];
+  if (args.context) lines.push(theme.fg("muted", `Context: ${safe(args.context)}`));
+  lines.push(`${theme.fg("muted", ">")} ${safe(args.command)}`);
+
+  let drawn = { width: 0, rows: [] as string[] };
+  return {
+    invalidate(): void {},
+    render(width): string[] {
+      if (drawn.width !== width) {
+        const rows = lines.flatMap((line) => wrapTextWithAnsi(line, width));
+        drawn = { width, rows: rows.map((row) => truncateToWidth(row, width, "")) };
+      }
+      return drawn.rows;
+    },
+  };
+}

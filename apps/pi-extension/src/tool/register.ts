@@ -1,0 +1,59 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type Static, Type } from "typebox";
+import { once, type Session } from "../session.ts";
+import { callHeader } from "./header.ts";
+
+const NAME = "clavister_command";
+
+// A misspelt "context" or "firewall" must fail, not run the command somewhere else.
+const parameters = Type.Object(
+  {
+    command: Type.String({ description: "One CLI line" }),
+    context: Type.Optional(
+      Type.String({ description: 'Where to run it: "IPRuleSet main", "OSPFProcess p1 > OSPFArea a1"' }),
+    ),
+    firewall: Type.Optional(Type.String({ description: "Its name, if there are several" })),
+    timeoutMs: Type.Optional(
+      Type.Integer({ minimum: 1, maximum: 600_000, description: "For slow commands; default 20000" }),
+    ),
+  },
+  { additionalProperties: false },
+);
+
+export type ToolArguments = Static<typeof parameters>;
+
+const DESCRIPTION = [
+  "Run one command in a Clavister cOS Core firewall's CLI (not a shell: no pipes). It runs at once, on a live device.",
+  "Each call starts at the root; use context, not cc.",
+  "Discover with help, help <command>, help -category=TYPES <Type>, show, show <Type> [<name>].",
+  "Narrow big queries: connections -show -srcip=<ip> -num=50.",
+  'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
+  "Secrets come back as [REDACTED]; never send that back.",
+].join(" ");
+
+const GUIDELINES = [
+  `${NAME}: add, set and delete are only pending. Check each result, then show -changes and show -errors, before activate. Never batch activate with changes: a batch goes on after a failed call.`,
+  `${NAME}: after activate, confirm with a read that the firewall still answers, then commit within the validation timeout (30 s by default), or it rolls back.`,
+];
+
+const loadExecutor = once(() => import("./execute.ts"));
+
+export function registerTool(pi: ExtensionAPI, session: Session): void {
+  pi.registerTool({
+    name: NAME,
+    label: "Clavister",
+    description: DESCRIPTION,
+    promptSnippet: "Run a CLI command on a Clavister firewall",
+    promptGuidelines: GUIDELINES,
+    parameters,
+    executionMode: "sequential",
+    execute: async (_id, args, signal, onUpdate) => (await loadExecutor()).execute(session, args, signal, onUpdate),
+    renderCall: (args, theme) => callHeader(NAME, args, theme, session),
+  });
+
+  pi.on("before_agent_start", async ({ systemPromptOptions }) => {
+    const names = await session.names();
+    if (names.every((name) => name === "default")) return;
+    systemPromptOptions.sections.clavister_firewalls = `Values for the firewall parameter of ${NAME}: ${names.join(", ")}`;
+  });
+}

@@ -1,0 +1,74 @@
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { lacks, waitUntil } from "@pi-clavister/test-kit";
+import { describe, expect, test } from "vitest";
+import { callHeader } from "../src/tool/header.ts";
+import { call, startRig } from "./rig.ts";
+
+const theme = { fg: (_, text) => `\x1b[31m${text}\x1b[39m`, bold: (text) => text };
+const header = (args, width, knownNames = []) =>
+  callHeader("clavister_command", args, theme, { knownNames }).render(width);
+
+test.each([1, 20, 61])("a header of 2048 wide characters fits %i columns", (width) => {
+  const rows = header({ command: "防火墙🔥 x".repeat(293), context: "A".repeat(300) }, width);
+  expect(Math.max(...rows.map(visibleWidth))).toBeLessThanOrEqual(width);
+  if (width > 1) expect(rows.join("").match(/防/g)).toHaveLength(293);
+});
+
+test("a header hides secrets and escapes, even in unfinished arguments, and names one firewall of several", () => {
+  expect(header({ command: 'set User a\x1b[2J Password="half a sec' }, 80).join()).toMatch(
+    /a\\x1b\[2J Password="?\[REDACTED\]/,
+  );
+  expect(header({}, 80, ["default", "branch"])[0]).toContain("default");
+  expect(header({ command: 7 }, 80, ["default"]).join()).not.toContain("default");
+});
+
+describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
+  test("the header shows at once, results collapse, and the footer follows the commit", async () => {
+    let release;
+    const change = "set PSK branch_psk PSKAscii=typed-key-77";
+    const answers = {
+      [change]: (session) => {
+        release = () => session.print(["Modified."]);
+      },
+    };
+    await using rig = await startRig({ answers });
+    await using pi = await rig.terminal({
+      columns: 60,
+      rows: 90,
+      turns: [call(change), call("show IP4Address"), call("activate")],
+    });
+    pi.submit("go");
+    await pi.waitFor(/clavister_command\s+> set PSK branch_psk PSKAscii=\[REDACTED\]/);
+    await waitUntil(() => release);
+    release();
+    const collapsed = await pi.waitFor(/All done\..*Clavister fw1: commit owed in \d+ s/s);
+    expect(collapsed).toMatch(/more lines, ctrl\+o to expand/);
+    expect(collapsed).not.toMatch(/branch_net|typed-key/);
+    pi.press("C-o");
+    await pi.waitFor("branch_net");
+    pi.submit("/clavister run commit");
+    await pi.waitFor(/Committed changes\..*Clavister fw1\s*$/s);
+    pi.type("/clavister disc");
+    await pi.waitFor("Close the connection");
+    pi.press("Tab");
+    await pi.waitFor(/^\/clavister disconnect/m);
+    pi.press("Enter");
+    expect(await pi.waitFor("Disconnected.")).toContain("Committed changes.");
+    await waitUntil(() => !pi.screen().includes("Clavister fw1"));
+  });
+
+  test("apply asks with Cancel preselected, counts down, and Escape stops it short of the commit", async () => {
+    await using rig = await startRig({ settings: { reconfigureWaitMs: 20_000 } });
+    await using pi = await rig.terminal();
+    pi.submit("/clavister run add IP4Address new Address=192.0.2.7");
+    await pi.waitFor("Added IP4Address new.");
+    pi.paste("/clavister apply ");
+    pi.press("Enter");
+    await pi.waitFor(/\+ +IP4Address +new.*Activate these changes\?\s+→ Cancel/s);
+    pi.press("Down", "Enter");
+    await pi.waitFor(/Waiting \d+ s for the new rules\. Rollback in \d+ s/);
+    pi.press("Escape");
+    await pi.waitFor(/No commit was sent\..*will roll back in/s);
+    expect(rig.lines().at(-1)).toBe("activate");
+  });
+});
