@@ -1,0 +1,31 @@
+import type { FirewallError } from "@pi-clavister/cos-client";
+
+export const EXIT = {
+  ok: 0,
+  found: 1,
+  usage: 2,
+  "not sent": 3,
+  rejected: 4,
+  "outcome unknown": 5,
+  "not committed": 6,
+  internal: 70,
+} as const;
+
+export const EXIT_CODE_HELP = `
+Exit codes (with --all, the highest):
+  0   done
+  1   diff found drift, or a doctor check failed
+  2   wrong arguments, or an unreadable script file
+  3   not sent: the failing command never left
+  4   rejected: the firewall answered with an error
+  5   outcome unknown: the command was written and may have run
+  6   apply activated and did not commit: expect a rollback
+  70  a fault in this program, or its output could not be written`;
+
+export function exitCodeFor({ code, outcome }: FirewallError): number {
+  return EXIT[code === "not-committed" ? "not committed" : outcome];
+}
+
+export function raiseExitCode(code: number): void {
+  process.exitCode = Math.max(Number(process.exitCode ?? 0), code);
+}

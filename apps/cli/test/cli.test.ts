@@ -1,0 +1,194 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { startSimulator } from "@pi-clavister/cos-simulator";
+import { lacks, runProcess, temporaryDirectory, waitUntil, writeSettings } from "@pi-clavister/test-kit";
+import { expect, test } from "vitest";
+
+const MAIN = join(import.meta.dirname, "../src/main.ts");
+const ADD = "add IP4Address new Address=192.0.2.7";
+
+async function startRig({ settings, ...options } = {}) {
+  const simulator = await startSimulator({ reconfigureMs: 20, ...options });
+  const home = temporaryDirectory();
+  const agent = join(home.path, ".pi/agent");
+  const password = writeSettings(join(agent, "clavister.json"), simulator, { reconfigureWaitMs: 200, ...settings });
+  const processOptions = {
+    cwd: home.path,
+    env: {
+      PATH: process.env.PATH,
+      HOME: home.path,
+      TMPDIR: home.path,
+      NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache"),
+      ...password,
+    },
+  };
+  return {
+    simulator,
+    processOptions,
+    lines: () => simulator.commands.map(({ line }) => line).filter((line) => line !== "cc /"),
+    write: (name, content) => writeFileSync(join(home.path, name), content),
+    addFirewall: (name, target) => writeSettings(join(agent, `clavister.d/${name}.json`), target),
+    cli: (...args) => runProcess(process.execPath, [MAIN, ...args], processOptions),
+    async [Symbol.asyncDispose]() {
+      await simulator.close();
+      home[Symbol.dispose]();
+    },
+  };
+}
+
+test("run prints one command's output and nothing else, using Pi's settings", async () => {
+  await using rig = await startRig();
+  expect(await rig.cli("run", "show IPPolicy", "--context", "IPRuleSet main")).toEqual({
+    code: 0,
+    stderr: "",
+    stdout: expect.stringMatching(/^IPPolicy\n.*web_in.*\n$/s),
+  });
+});
+
+test("each outcome has its exit code", async () => {
+  await using rig = await startRig();
+  const runs = [
+    ["run", "ha", "--context", "IPRuleSet nope"],
+    ["run", "nonsense"],
+    ["run", "logout"],
+    ["run", "ha", "--firewall", "nope"],
+  ];
+  expect(
+    (await Promise.all(runs.map((args) => rig.cli(...args)))).map(({ code, stdout, stderr }) => [
+      code,
+      stdout,
+      stderr.split(":")[0],
+    ]),
+  ).toEqual([
+    [3, "", "not sent (context-failed)"],
+    [4, "", "rejected (device-error)"],
+    [5, "", "outcome unknown (link-lost)"],
+    [3, "", "not sent (unknown-firewall)"],
+  ]);
+});
+
+test("wrong arguments send nothing and say how to fix them", async () => {
+  await using rig = await startRig();
+  rig.write("utf16.sgs", Buffer.from("\ufeffstats", "utf16le"));
+  const cases = [
+    [["run", "show", "-changes"], "in quotes"],
+    [["run"], "either commands or --file"],
+    [["run", "--file", "missing.sgs"], "cannot read the script missing.sgs"],
+    [["run", "--file", "utf16.sgs"], "Save it as UTF-8"],
+    [["run", "ha", "--all", "--firewall", "a"], "cannot be used with"],
+    [["apply"], "Add --yes"],
+  ];
+  for (const [args, message] of cases)
+    expect(await rig.cli(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
+  expect(rig.simulator.loginAttempts).toBe(0);
+  expect(await rig.cli("--help")).toMatchObject({ code: 0, stdout: expect.stringMatching(/backup.*Exit codes/s) });
+});
+
+test("a script saved on Windows runs in its own contexts, and a failure names its line", async () => {
+  await using rig = await startRig();
+  rig.write(
+    "a.sgs",
+    '\ufeff# rules\r\ncc IPRuleSet main\r\n\r\n  set IPPolicy lan_ping Comments="Malmö"\r\nnonsense\r\nactivate\r\n',
+  );
+  const { code, stdout, stderr } = await rig.cli("run", "--file", "a.sgs");
+  expect([code, stdout]).toEqual([
+    4,
+    expect.stringMatching(/^> cc IPRuleSet main\n> set IPPolicy lan_ping Comments="Malmö"\nModified .*\n$/),
+  ]);
+  expect(stderr).toMatch(/^rejected \(device-error\): Line 5: /);
+  expect(rig.simulator.commands.at(-1)).toMatchObject({ line: "nonsense", context: "IPRuleSet main" });
+});
+
+test("--all reports on every firewall although one is dead, as text or JSON", async () => {
+  await using rig = await startRig();
+  await using branch = await startSimulator();
+  const dead = await startSimulator();
+  await dead.close();
+  rig.addFirewall("branch", branch);
+  rig.addFirewall("dead", dead);
+  const plain = await rig.cli("run", "--all", "ha");
+  expect(plain.stdout.match(/^\[firewall: \w+\]\nThis device/gm).sort()).toEqual([
+    "[firewall: branch]\nThis device",
+    "[firewall: default]\nThis device",
+  ]);
+  expect([plain.code, plain.stderr]).toEqual([3, expect.stringMatching(/^\[firewall: dead\]\nnot sent \(refused\)/)]);
+
+  const json = await rig.cli("run", "--all", "--json", "set PSK branch_psk PSKAscii=typed-key-77");
+  const results = json.stdout
+    .trim()
+    .split("\n")
+    .map(JSON.parse)
+    .sort((a, b) => a.firewall.localeCompare(b.firewall));
+  expect(results).toMatchObject([
+    {
+      firewall: "branch",
+      ok: true,
+      results: [{ line: 1, command: "set PSK branch_psk PSKAscii=[REDACTED]", output: "Modified PSK branch_psk." }],
+    },
+    { firewall: "dead", ok: false, error: { outcome: "not sent", code: "refused" } },
+    { firewall: "default", ok: true },
+  ]);
+});
+
+test("a day's work: doctor, backup, a change, apply, and a diff that reports the drift", async () => {
+  await using rig = await startRig();
+  expect(await rig.cli("doctor")).toMatchObject({ code: 0, stdout: expect.stringContaining("[ ok ] Pager") });
+  expect(await rig.cli("backup")).toEqual({
+    code: 0,
+    stderr: "",
+    stdout: expect.stringMatching(/^Saved .*clavister-backups\/default\//),
+  });
+  expect((await rig.cli("diff")).code).toBe(0);
+  await rig.cli("run", ADD);
+  expect(JSON.parse((await rig.cli("changes", "--json")).stdout)).toMatchObject({
+    pending: { holds: "objects" },
+    errors: { holds: "nothing" },
+  });
+  expect(await rig.cli("apply", "--yes")).toEqual({
+    code: 0,
+    stdout: expect.stringMatching(/^Committed from a new login/),
+    stderr: expect.stringMatching(/IP4Address +new.*Rollback in \d+ s/s),
+  });
+  expect(await rig.cli("diff")).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\+.*"new"/m) });
+});
+
+test("an interrupted apply sends no commit and exits with its own code", async () => {
+  await using rig = await startRig({ settings: { reconfigureWaitMs: 20_000 } });
+  await rig.cli("run", ADD);
+  const child = spawn(process.execPath, [MAIN, "apply", "--yes"], rig.processOptions);
+  const ended = Promise.all([text(child.stderr), once(child, "exit")]);
+  await waitUntil(() => rig.lines().includes("activate") && rig.simulator.openConnections === 0);
+  child.kill("SIGINT");
+  expect(await ended).toEqual([expect.stringMatching(/No commit was sent.*will roll back/), [6, null]]);
+  expect(rig.lines().at(-1)).toBe("activate");
+});
+
+test.skipIf(lacks("script")).each([
+  ["\r", 3],
+  ["\x03", 3],
+  ["\x04", 3],
+  ["yes\r", 0],
+])("on a terminal, apply answered with %j exits with %i", async (keys, code) => {
+  await using rig = await startRig();
+  await rig.cli("run", ADD);
+  const child = spawn(
+    "script",
+    ["-qec", `exec "${process.execPath}" "${MAIN}" apply`, "/dev/null"],
+    rig.processOptions,
+  );
+  const exited = once(child, "exit");
+  let screen = "";
+  child.stdout.on("data", (chunk) => {
+    screen += chunk;
+  });
+  await waitUntil(
+    () => screen.includes("[y/N]"),
+    () => screen,
+  );
+  child.stdin.write(keys);
+  expect([await exited, rig.lines().includes("commit")]).toEqual([[code, null], code === 0]);
+});
