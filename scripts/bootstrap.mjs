@@ -1,0 +1,92 @@
+// Sets up a fresh clone and runs one task. It is plain JavaScript because it must start on Node 20.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = resolve(dirname(fileURLToPath(import.meta.url)), "..");
+const isWindows = process.platform === "win32";
+/** @type {NodeJS.ProcessEnv} */
+const env = { ...process.env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/**
+ * Runs a program, and exits with it if it fails.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @returns {void}
+ */
+function run(program, args, options = {}) {
+  const { status, error } = spawnSync(program, args, { cwd: root, env, stdio: "inherit", ...options });
+  if (error) fail(`Could not run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** Set-up talks on stderr, so that stdout holds only the task's own output. */
+const QUIET = { stdio: /** @type {import("node:child_process").StdioOptions} */ (["ignore", 2, 2]) };
+
+/** @returns {string} A Node that is new enough. */
+function findNode() {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 22 || (major === 22 && minor >= 19)) return process.execPath;
+  const prefix = join(root, ".toolchain", "node");
+  const node = join(prefix, isWindows ? "node.exe" : "bin/node");
+  if (spawnSync(node, ["--version"]).status === 0) return node;
+  if (spawnSync("micromamba", ["--version"]).status !== 0) {
+    fail(
+      `This needs Node 22.19 or later, and found ${process.version}. Install a newer Node, or install micromamba and run this again to get one in .toolchain/.`,
+    );
+  }
+  console.error(`Node ${process.version} is too old. Installing conda-forge's Node 24 in .toolchain/.`);
+  run(
+    "micromamba",
+    ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "nodejs=24"],
+    QUIET,
+  );
+  return node;
+}
+
+/**
+ * Runs the pinned pnpm through npm, which also puts it on PATH for turbo.
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @returns {void}
+ */
+function pnpm(args, options) {
+  const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  run("npm", ["exec", "--yes", "--loglevel=error", `--package=${packageManager}`, "--", "pnpm", ...args], {
+    shell: isWindows,
+    ...options,
+  });
+}
+
+const [task = "", ...args] = process.argv.slice(2);
+const node = findNode();
+env.PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
+
+// The CLI may run from cron, or from the clone that Pi installed with npm: neither should start an install.
+if (task !== "clavister" || !existsSync(join(root, "node_modules")))
+  pnpm(["install", "--frozen-lockfile", "--reporter=append-only"], QUIET);
+
+// Ctrl-C reaches the task too. Waiting for it lets it say how it ended.
+process.on("SIGINT", () => {});
+
+/** @type {Record<string, () => void>} */
+const tasks = {
+  start: () => run(node, [join(root, "scripts/demo.ts"), ...args]),
+  test: () => pnpm(["exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream", ...args]),
+  "test:long": () => run(node, [join(root, "scripts/long-properties.ts"), ...args]),
+  bench: () => run(node, [join(root, "packages/bench/src/main.ts"), ...args]),
+  clavister: () =>
+    run(node, [join(root, "apps/cli/src/main.ts"), ...args], { cwd: process.env.INIT_CWD ?? process.cwd() }),
+};
+(tasks[task] ?? fail(`Unknown task. Use one of: ${Object.keys(tasks).join(", ")}.`))();
