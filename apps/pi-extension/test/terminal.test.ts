@@ -2,7 +2,7 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import { lacks, waitUntil } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { callHeader } from "../src/tool/header.ts";
-import { call, startRig } from "./rig.ts";
+import { call, EXTENSION, startRig } from "./rig.ts";
 
 const theme = { fg: (_, text) => `\x1b[31m${text}\x1b[39m`, bold: (text) => text };
 const header = (args, width, knownNames = []) =>
@@ -55,6 +55,13 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     pi.press("Enter");
     expect(await pi.waitFor("Disconnected.")).toContain("Committed changes.");
     await waitUntil(() => !pi.screen().includes("Clavister fw1"));
+  });
+
+  test("a resumed session shows its calls, redacted", async () => {
+    await using rig = await startRig();
+    await rig.agent([call("set PSK branch_psk PSKAscii=typed-key-77")]);
+    await using pi = await rig.terminal({ args: [...EXTENSION, "--continue"] });
+    expect(await pi.waitFor("> set PSK branch_psk PSKAscii=[REDACTED]")).not.toContain("typed-key");
   });
 
   test("apply asks with Cancel preselected, counts down, and Escape stops it short of the commit", async () => {

@@ -1,7 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type Component, Text } from "@earendil-works/pi-tui";
 import { type Static, Type } from "typebox";
 import { once, type Session } from "../session.ts";
-import { callHeader } from "./header.ts";
+import type { callHeader } from "./header.ts";
 
 const NAME = "clavister_command";
 
@@ -39,6 +40,12 @@ const GUIDELINES = [
 const loadExecutor = once(() => import("./execute.ts"));
 
 export function registerTool(pi: ExtensionAPI, session: Session): void {
+  // Redaction would double the extension's share of Pi's start-up, so the header loads before the first turn instead.
+  let header: typeof callHeader | undefined;
+  const loadHeader = once(async () => {
+    header = (await import("./header.ts")).callHeader;
+  });
+
   pi.registerTool({
     name: NAME,
     label: "Clavister",
@@ -48,10 +55,16 @@ export function registerTool(pi: ExtensionAPI, session: Session): void {
     parameters,
     executionMode: "sequential",
     execute: async (_id, args, signal, onUpdate) => (await loadExecutor()).execute(session, args, signal, onUpdate),
-    renderCall: (args, theme) => callHeader(NAME, args, theme, session),
+    renderCall(args, theme, { invalidate }): Component {
+      if (header) return header(NAME, args, theme, session);
+      // A resumed session is drawn before any turn. If loading fails, the arguments stay hidden.
+      loadHeader().then(invalidate, () => {});
+      return new Text(NAME, 0, 0);
+    },
   });
 
-  pi.on("before_agent_start", async ({ systemPromptOptions }) => {
+  pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
+    if (ctx.mode === "tui") await loadHeader();
     const names = await session.names();
     if (names.every((name) => name === "default")) return;
     systemPromptOptions.sections.clavister_firewalls = `Values for the firewall parameter of ${NAME}: ${names.join(", ")}`;
