@@ -20,7 +20,7 @@ const ENTER = new RegExp(`${OPENING}(?:enter|return)(?: return)?(?: key)? ${NEXT
 
 /** Recognises a line that is a pager marker and nothing else. */
 export function parsePager(line: string): Pager | undefined {
-  if (line.length > MAX_MARKER_LENGTH) return undefined;
+  if (line.length > MAX_MARKER_LENGTH || !/more|space|page/i.test(line)) return undefined;
   const marker = line.trim();
   const [, , page = 0, pages = 0] = NUMBERED.exec(marker)?.map(Number) ?? [];
   if (page > 0 && page <= pages) return { marker, key: " ", position: { page, pages } };
