@@ -84,7 +84,7 @@ export function createRenderers(collapseDelayMs: () => number | undefined): Rend
 
     renderResult({ content, details }, { expanded, isPartial }, theme, { state, invalidate }): Component {
       // Pi's own failures, such as invalid arguments, come without details.
-      state.details = details?.outcome ? details : { outcome: "failed", summary: "" };
+      state.details = details?.outcome ? details : { outcome: "failed", summary: "error" };
       if (!isPartial && state.collapsesAt === undefined) {
         state.collapsesAt = (state.details.finishedAt ?? Date.now()) + (collapseDelayMs() ?? Number.POSITIVE_INFINITY);
         const collapse = (): void => {

@@ -10,6 +10,7 @@ import { asOptions, assertUnchanged, loginArgs, type Target } from "./target.ts"
 
 /** A shell takes two round trips to open and a command takes one, so two spares keep up with any caller. */
 const SPARE_SHELLS = 2;
+const REFILL_DELAY_MS = 2;
 const FIRST_SHELL_TIMEOUT_MS = 20_000;
 
 /** The way to one target: a master with its spare shells, or else a new login for each client. */
@@ -19,6 +20,9 @@ export class Connection {
   readonly #multiplex: boolean;
   #master: Master | undefined;
   #spares: RemoteShell[] = [];
+  /** A result is complete a moment before its session has closed. */
+  #lastUsed: Subprocess | undefined;
+  #refill: NodeJS.Timeout | undefined;
   /** Unknown until a shell has been tried. */
   #hasPosixShell: boolean | undefined;
 
@@ -66,7 +70,7 @@ export class Connection {
     for (let spare = this.#spares.shift(); spare; spare = this.#spares.shift()) {
       if (await this.#awaitReady(spare, call, deadline)) return spare.ssh;
     }
-    if (deadline.signal.aborted) throw deadline.error(NOT_RUN);
+    await this.releaseSessions(deadline);
     const shell = new RemoteShell(this.sessionArgs);
     if (await this.#awaitReady(shell, call, deadline)) return shell.ssh;
 
@@ -94,28 +98,39 @@ export class Connection {
       await shell.ssh.kill();
       throw deadline.error(NOT_RUN);
     }
-    if (preamble !== undefined) this.#hasPosixShell = true;
-    return preamble !== undefined && shell.ssh.running;
+    if (preamble === undefined) return false;
+    this.#hasPosixShell = true;
+    this.#lastUsed = shell.ssh;
+    return shell.ssh.running;
   }
 
-  /** Call it after sending a command, so that starting processes overlaps the wait for its answer. */
-  openSpares(): void {
-    while (this.isOpen && this.#spares.length < SPARE_SHELLS) this.#spares.push(new RemoteShell(this.sessionArgs));
+  /** Call it after sending a command. Starting a process at once would compete with getting the command out. */
+  openSparesSoon(): void {
+    this.#refill ??= setTimeout(() => {
+      this.#refill = undefined;
+      while (this.isOpen && this.#spares.length < SPARE_SHELLS) this.#spares.push(new RemoteShell(this.sessionArgs));
+    }, REFILL_DELAY_MS);
   }
 
-  /** Frees the spares' sessions on the server, which may allow as few as one. */
-  async releaseSpares(signal: AbortSignal): Promise<void> {
-    for (const { ssh } of this.#spares) ssh.endInput();
-    await unlessAborted(Promise.all(this.#spares.map(({ ssh }) => ssh.closed)), signal);
-    await this.#killSpares();
+  /** Frees our sessions on the server, which may allow as few as one. */
+  async releaseSessions(deadline: Deadline): Promise<void> {
+    const sessions = this.#takeSessions();
+    for (const ssh of sessions) ssh.endInput();
+    await unlessAborted(Promise.all(sessions.map((ssh) => ssh.closed)), deadline.signal);
+    await Promise.all(sessions.map((ssh) => ssh.kill()));
+    if (deadline.signal.aborted) throw deadline.error(NOT_RUN);
   }
 
-  async #killSpares(): Promise<void> {
-    await Promise.all(this.#spares.splice(0).map(({ ssh }) => ssh.kill()));
+  #takeSessions(): Subprocess[] {
+    const sessions = [...this.#spares.splice(0).map(({ ssh }) => ssh), ...(this.#lastUsed ? [this.#lastUsed] : [])];
+    clearTimeout(this.#refill);
+    this.#refill = undefined;
+    this.#lastUsed = undefined;
+    return sessions;
   }
 
   async #dropMaster(): Promise<void> {
-    await Promise.all([this.#killSpares(), this.#master?.close()]);
+    await Promise.all([...this.#takeSessions().map((ssh) => ssh.kill()), this.#master?.close()]);
   }
 
   async close(): Promise<void> {

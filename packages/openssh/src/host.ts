@@ -49,8 +49,7 @@ export class Host {
   copy(transfer: Transfer, onProgress: ProgressListener, call: Call): Promise<number> {
     return this.#inTurn(call, async (queuedCall, deadline) => {
       await deadline.pausedFor(this.connection.open(queuedCall));
-      await this.connection.releaseSpares(deadline.signal);
-      if (deadline.signal.aborted) throw deadline.error(NOT_RUN);
+      await this.connection.releaseSessions(deadline);
       const route = { args: this.connection.clientArgs, name: this.target.name };
       return copy(transfer, route, { onProgress, deadline, operator: call.operator });
     });
@@ -95,23 +94,25 @@ export class Host {
     } else {
       command.start();
     }
-    if (started) command.forward(request.onOutput);
-    this.connection.openSpares();
+    if (!started) {
+      const exitCode = await unlessAborted(shell.closed, deadline.signal);
+      if (exitCode !== undefined && exitCode !== SSH_FAILED) throw sudoFailure(shell.held.stderr);
+    }
+    const ended = command.forward(request.onOutput);
+    this.connection.openSparesSoon();
 
-    const exitCode = await unlessAborted(shell.closed, deadline.signal);
-    if (exitCode === undefined) throw deadline.error(await this.#stop(shell, command));
-    if (!started && exitCode !== SSH_FAILED) throw sudoFailure(shell.held.stderr);
-    if (command.complete && !(await this.connection.wasLost(exitCode))) return exitCode;
+    const exitCode = await unlessAborted(ended, deadline.signal);
+    if (exitCode !== undefined) return exitCode;
+    if (deadline.signal.aborted) throw deadline.error(await this.#stop(shell, ended));
     await this.connection.close();
     throw this.#lost();
   }
 
   /** Wakes the watchdog and says what came of it. */
-  async #stop(shell: Subprocess, command: SupervisedCommand): Promise<string> {
+  async #stop(shell: Subprocess, ended: Promise<number | undefined>): Promise<string> {
     shell.endInput();
-    await unlessAborted(shell.closed, AbortSignal.timeout(STOP_TIMEOUT_MS));
-    await shell.kill();
-    if (command.complete) return "The command was stopped on the host. What it had done by then is not undone.";
+    const exitCode = await unlessAborted(ended, AbortSignal.timeout(STOP_TIMEOUT_MS));
+    if (exitCode !== undefined) return "The command was stopped on the host. What it had done by then is not undone.";
     await this.connection.close();
     return `The host did not confirm the stop. ${MAY_BE_RUNNING}`;
   }

@@ -87,7 +87,7 @@ export class OpenSsh {
     this.#hosts.clear();
     await Promise.all(hosts.map((host) => host.close()));
     // Not sooner: the last output of a cancelled command must still be masked.
-    this.#secrets.clear();
+    for (const secrets of this.#secrets.values()) secrets.forget();
   }
 
   #readConfig(): Directive[] {

@@ -13,6 +13,7 @@ export interface Command {
 
 /** Below the 128 KiB that Linux allows for one argument. */
 const MAX_COMMAND_BYTES = 100_000;
+const STATUS_DIGITS = 3;
 const KILL_AFTER_SECONDS = 2;
 export const STOP_TIMEOUT_MS = (KILL_AFTER_SECONDS + 3) * 1000;
 
@@ -34,15 +35,17 @@ const SUPERVISOR = [
 
 /**
  * Gives the supervisor a session of its own: not every server does, and sudo must be outside it. Afterwards it ends
- * both streams with a marker made from $0, because an exit code can arrive ahead of output that then gets lost.
+ * both streams with a marker and the status. ssh's exit code will not do: it can arrive ahead of output that then
+ * gets lost, and 255 may be the command's or its own.
  */
 const LAUNCHER = [
+  "pi_ssh_token=$1; shift",
   "exec 7>&2 2>/dev/null",
   "trap : TERM",
   '(exec $(command -v setsid) /bin/sh -c "$@" 2>&7 7>&-)',
   "status=$?",
-  "printf '\\036%s' $0",
-  "printf '\\036%s' $0 >&7",
+  `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status`,
+  `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status >&7`,
   "exit $status",
 ].join("; ");
 
@@ -64,7 +67,6 @@ export class SupervisedCommand {
   readonly #shell: Subprocess;
   readonly #command: string;
   readonly #token = randomUUID();
-  readonly #endedStreams = new Set<StreamName>();
 
   constructor(shell: Subprocess, command: string) {
     this.#shell = shell;
@@ -72,19 +74,14 @@ export class SupervisedCommand {
     this.#command = command.replace(/^[-+]/, " $&");
   }
 
-  /** The command is over and all its output has arrived. */
-  get complete(): boolean {
-    return this.#endedStreams.size === 2;
-  }
-
-  /** Within braces, so that the shell runs none of it unless all of it arrives. */
-  #send(prefix: string, launcher: string): void {
-    const supervised = `${quote(SUPERVISOR)} sh "\${SHELL:-/bin/sh}" ${quote(this.#command)}`;
-    this.#shell.write(`{ exec ${prefix} /bin/sh -c ${quote(launcher)} ${this.#token} ${supervised}; }\n`);
+  /** `launch` gets the launcher's arguments. In braces, the shell runs none of it unless all of it arrives. */
+  #send(launch: string): void {
+    const args = `${this.#token} ${quote(SUPERVISOR)} sh "\${SHELL:-/bin/sh}" ${quote(this.#command)}`;
+    this.#shell.write(`{ set -- ${args}; ${launch}; }\n`);
   }
 
   start(): void {
-    this.#send("", LAUNCHER);
+    this.#send(LAUNCHER);
   }
 
   /**
@@ -93,7 +90,8 @@ export class SupervisedCommand {
    */
   async startWithSudo(attempt: Attempt, deadline: Deadline): Promise<boolean> {
     const [asking, started] = [`${this.#token} password:`, `${this.#token} started\n`];
-    this.#send(`sudo -S -p ${quote(asking)} --`, `echo $0 started >&2; ${LAUNCHER}`);
+    const asRoot = quote(`echo $1 started >&2; ${LAUNCHER}`);
+    this.#send(`exec sudo -S -p ${quote(asking)} -- /bin/sh -c ${asRoot} sh "$@"`);
     for (;;) {
       const seen = await unlessAborted(this.#shell.expect("stderr", [asking, started]), deadline.signal);
       if (seen?.marker !== asking) {
@@ -105,19 +103,25 @@ export class SupervisedCommand {
     }
   }
 
-  /** Passes the output on without the end markers, which may come in pieces. */
-  forward(listener: OutputListener): void {
+  /**
+   * Passes the output on without the end markers, which may come in pieces. Gives the exit code once all of it has
+   * arrived, or undefined if the session ends before that.
+   */
+  forward(listener: OutputListener): Promise<number | undefined> {
     const marker = `\x1e${this.#token}`;
-    const held = { stdout: "", stderr: "" };
-    this.#shell.forward((chunk, stream) => {
-      let text = held[stream] + chunk;
-      if (text.includes(marker)) this.#endedStreams.add(stream);
-      text = text.replace(marker, "");
-      const at = text.lastIndexOf("\x1e");
-      const settled =
-        at >= 0 && !this.#endedStreams.has(stream) && marker.startsWith(text.slice(at)) ? at : text.length;
-      held[stream] = text.slice(settled);
-      if (settled > 0) listener(text.slice(0, settled), stream);
+    const held: Partial<Record<StreamName, string>> = { stdout: "", stderr: "" };
+    return new Promise((resolve) => {
+      void this.#shell.closed.then(() => resolve(undefined));
+      this.#shell.forward((chunk, stream) => {
+        if (held[stream] === undefined) return;
+        const text = held[stream] + chunk;
+        const at = text.includes(marker) ? text.indexOf(marker) : text.lastIndexOf("\x1e");
+        const end = at >= 0 && marker.startsWith(text.slice(at, at + marker.length)) ? at : text.length;
+        const status = text.slice(end + marker.length).slice(0, STATUS_DIGITS);
+        held[stream] = status.length === STATUS_DIGITS ? undefined : text.slice(end);
+        if (end > 0) listener(text.slice(0, end), stream);
+        if (held.stdout === undefined && held.stderr === undefined) resolve(Number(status));
+      });
     });
   }
 }

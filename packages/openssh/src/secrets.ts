@@ -10,6 +10,11 @@ export class Secrets {
   readonly accepted = new Map<string, string>();
   /** What must never be shown. */
   readonly sensitive = new Set<string>();
+
+  forget(): void {
+    this.accepted.clear();
+    this.sensitive.clear();
+  }
 }
 
 /** The questions of one login or one sudo. A question that comes again means that its answer was wrong. */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lacks, waitUntil } from "@pi-clavister/test-kit";
+import { lacks, temporaryDirectory, waitUntil } from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Client, createClient, isRunning, readIfThere, type Server, startServer } from "./lab.ts";
 
@@ -176,9 +176,23 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     expect([client.relay.accepted, pids.some(isRunning)]).toEqual([2, false]);
   });
 
+  test("abort works on a host without setsid and pkill", async () => {
+    using bin = temporaryDirectory();
+    for (const name of ["cat", "sleep"]) symlinkSync(`/bin/${name}`, join(bin.path, name));
+    await using bare = await startServer([`ForceCommand PATH=${bin.path}; eval "$SSH_ORIGINAL_COMMAND"`]);
+    await using client = await createClient(bare);
+    const abort = new AbortController();
+    const command = "sleep 300 & echo $$ $!; command -v setsid pkill; wait";
+    const { failure, output, pids } = await startPrintingPids(client, command, { signal: abort.signal });
+    abort.abort();
+    expect((await failure).message).toContain("was stopped");
+    expect(output.stdout).toMatch(/^\d+ \d+\n$/);
+    await waitUntil(() => !pids.some(isRunning));
+  });
+
   test("a server that allows one session at a time works", async () => {
     await using strict = await startServer(["MaxSessions 1"]);
-    await using client = await createClient(strict);
+    await using client = await createClient(strict, { roundTripMs: 6 });
     for (const word of "abcdef") expect((await client.run(`echo ${word}`)).stdout).toBe(`${word}\n`);
     expect(client.relay.accepted).toBe(1);
   });

@@ -74,6 +74,17 @@ describe.skipIf(noSsh)("keys", () => {
     await expect(client.run("true")).rejects.toThrow("not answered");
   });
 
+  test("three wrong answers end the login, however many ssh would allow", async () => {
+    const key = generateKey(join(server.directory, "shut"), "ed25519", ["-a", "1", "-N", "open sesame"]);
+    appendFileSync(server.authorizedKeysPath, readFileSync(`${key}.pub`));
+    await using client = await createClient(
+      { ...server, clientKeyPath: key },
+      { config: ["NumberOfPasswordPrompts 9"] },
+    );
+    client.answers.push("a", "b", "c", "open sesame");
+    await expect(client.run("true")).rejects.toThrow("The passphrase was refused 3 times. Nothing was run.");
+  });
+
   test("a closed port gives ssh's reason", async () => {
     await using client = await createClient(server);
     const gone = await startRelay(server.port);

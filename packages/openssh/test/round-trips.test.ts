@@ -32,9 +32,9 @@ test.skipIf(lacks("sshd", "ssh"))("a warm command takes one round trip, with no 
   const configReads = join(server.home, "config-reads");
   await using client = await createClient(server, { config: [`Match exec "echo >>${configReads}"`] });
   const host = `box:${valve.port}`;
-  // Lasts until two spare shells wait beside it. Their greetings then reach us before its own end does.
+  // Lasts until two spare shells wait beside its own. Their greetings then reach us before its own end does.
   const sshd = "$(ps -o ppid= -p $(ps -o ppid= -p $(ps -o sid= -p $$)))";
-  await client.run(`until [ $(pgrep -c -P ${sshd} -fx '/bin/sh -s') = 2 ]; do :; done`, { host });
+  await client.run(`until [ $(pgrep -c -P ${sshd} -fx '/bin/sh -s') = 3 ]; do :; done`, { host });
   writeFileSync(configReads, "");
 
   // Half a trip: the command arrives although nothing comes back.

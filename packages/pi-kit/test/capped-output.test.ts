@@ -52,7 +52,7 @@ test("a stream past the file's limit keeps its end and says what was saved", () 
   expect(readFileSync(path, "utf8")).toBe(numbers.repeat(100).slice(0, 1000));
 });
 
-test("any stream ends within the limits, in whole characters, with nothing lost", () => {
+test("any stream ends within the limits, in whole characters, with nothing lost", async () => {
   const chunk = fc.string({ unit: fc.constantFrom("a", "é", "€", "😀", "\n", "b".repeat(60)), maxLength: 20 });
   const property = fc.property(fc.array(chunk), fc.constantFrom("start", "end"), (chunks, keep) => {
     const collector = new OutputCollector({ maxBytes: 500, maxFileBytes: 1e6, keep });
@@ -66,7 +66,7 @@ test("any stream ends within the limits, in whole characters, with nothing lost"
     expect(keep === "start" ? whole.startsWith(part) : whole.trimEnd().endsWith(part.trimEnd())).toBe(true);
     expect(text.isWellFormed()).toBe(true);
   });
-  fc.assert(property, propertyOptions(200));
+  await fc.assert(property, propertyOptions(200));
 });
 
 test("visible spells out what a terminal would act on or hide", () => {
