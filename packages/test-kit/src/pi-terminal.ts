@@ -62,7 +62,7 @@ export async function openPiTerminal(
 
   const terminal: Terminal = {
     pid,
-    screen: (colours = false): string => tmux("capture-pane", colours ? "-pe" : "-p"),
+    screen: (colours = false): string => tmux("capture-pane", colours ? "-peN" : "-p"),
     async waitFor(expected): Promise<string> {
       let screen = "";
       const shown = (): boolean => {
