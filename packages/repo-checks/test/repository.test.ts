@@ -1,0 +1,54 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { lacks, repositoryRoot, runProcess, temporaryDirectory } from "@pi-clavister/test-kit";
+import { expect, test } from "vitest";
+import { find, read, snapshotRepository, startUser, succeed } from "./workspace.ts";
+
+test("the demo runs commands on its own simulator, never on the user's firewall", async () => {
+  await using user = await startUser();
+  user.home.env.CLAVISTER_CONFIG = user.settingsPath;
+  expect((await user.run(process.execPath, join(repositoryRoot, "scripts/demo.ts"))).stdout).toMatch(
+    /Uptime.*web_server/s,
+  );
+  expect(user.simulator.loginAttempts).toBe(0);
+});
+
+test("with an old Node and no micromamba, the set-up says what to install", async () => {
+  using directory = temporaryDirectory();
+  snapshotRepository(directory.path);
+  const oldNode = "data:text/javascript,Object.defineProperty(process.versions,'node',{value:'22.18.0'})";
+  const result = await runProcess(process.execPath, ["--import", oldNode, "scripts/bootstrap.mjs", "test"], {
+    cwd: directory.path,
+    env: { PATH: directory.path },
+  });
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/needs Node 22\.19.*install micromamba/) });
+});
+
+test.skipIf(lacks("git"))("changeset version bumps a package and the ranges that point at it", async () => {
+  using directory = temporaryDirectory();
+  snapshotRepository(directory.path);
+  writeFileSync(join(directory.path, ".changeset/test.md"), '---\n"@pi-clavister/redaction": major\n---\n\nA test.\n');
+  await succeed(runProcess(join(repositoryRoot, "node_modules/.bin/changeset"), ["version"], { cwd: directory.path }));
+  const manifest = (folder) => JSON.parse(readFileSync(join(directory.path, folder, "package.json"), "utf8"));
+  const { version } = manifest("packages/redaction");
+  expect(version).toMatch(/^[1-9]\d*\.0\.0$/);
+  expect(manifest("packages/cos-client").dependencies["@pi-clavister/redaction"]).toBe(`^${version}`);
+});
+
+test("every error code has its row in the troubleshooting page", () => {
+  const unions = ["cos-client", "ssh-transport", "config"].map(
+    (name) => /type \w*ErrorCode =([^;]+);/.exec(read(`packages/${name}/src/errors.ts`))[1],
+  );
+  const codes = [...unions.join().matchAll(/(?<!\[)"([\w-]+)"/g)].map(([, code]) => code);
+  const documented = [...read("docs/troubleshooting.md").matchAll(/^\| `([\w-]+)` /gm)].map(([, code]) => code);
+  expect(documented.sort()).toEqual([...new Set(codes)].sort());
+});
+
+test("links in the docs lead to files that exist", () => {
+  const broken = find("{README.md,docs/*.md,{packages,apps}/*/README.md}").flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
+      .filter(([, target]) => !existsSync(join(repositoryRoot, dirname(page), target)))
+      .map(([, target]) => `${page}: ${target}`),
+  );
+  expect(broken).toEqual([]);
+});

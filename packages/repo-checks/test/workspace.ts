@@ -1,0 +1,108 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { startSimulator } from "@pi-clavister/cos-simulator";
+import {
+  createPiHome,
+  openPiTerminal,
+  repositoryRoot,
+  runPi,
+  runProcess,
+  startSshd,
+  writeSettings,
+} from "@pi-clavister/test-kit";
+import { expect } from "vitest";
+
+export const read = (...path) => readFileSync(join(repositoryRoot, ...path), "utf8");
+export const find = (pattern) => globSync(pattern, { cwd: repositoryRoot }).sort();
+
+export const PACKAGES = find("{packages,apps}/*/package.json").map((path) => ({
+  folder: dirname(path),
+  shortName: basename(dirname(path)),
+  manifest: JSON.parse(read(path)),
+}));
+
+export const git = (cwd, ...args) =>
+  execFileSync(
+    "git",
+    ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args],
+    { cwd, encoding: "utf8" },
+  );
+
+/** A new repository with the working tree as it is now, uncommitted changes included. */
+export function snapshotRepository(path) {
+  const files = git(repositoryRoot, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    .split("\0")
+    .filter(Boolean);
+  for (const file of files.filter((each) => existsSync(join(repositoryRoot, each))))
+    cpSync(join(repositoryRoot, file), join(path, file));
+  git(path, "init", "--quiet", "--initial-branch=main");
+  git(path, "add", "--all");
+  git(path, "commit", "--quiet", "--message=Snapshot");
+}
+
+export async function succeed(running) {
+  const result = await running;
+  expect(result.code, result.stdout + result.stderr).toBe(0);
+  return result;
+}
+
+export function writeSshConfig(directory, alias, port, user, keyPath) {
+  const path = join(directory, "ssh_config");
+  const login = [`Port ${port}`, `User ${user}`, `IdentityFile ${keyPath}`, "IdentitiesOnly yes"];
+  const hostKeys = [`UserKnownHostsFile ${join(directory, "known_hosts")}`, "StrictHostKeyChecking accept-new"];
+  writeFileSync(path, [`Host ${alias}`, "HostName 127.0.0.1", ...login, ...hostKeys].join("\n"));
+  return path;
+}
+
+/** A throw-away Pi home with a firewall. Its npm keeps the developer's registry settings and cache. */
+export async function startUser(simulatorOptions) {
+  const home = await createPiHome();
+  const simulator = await startSimulator(simulatorOptions);
+  const settingsPath = join(home.agentDirectory, "clavister.json");
+  const registryAccess = Object.entries(process.env).filter(([name]) =>
+    /^(NODE_EXTRA_CA_CERTS|(https?|no)_proxy|npm_config_(registry|cafile))$/i.test(name),
+  );
+  Object.assign(home.env, writeSettings(settingsPath, simulator), Object.fromEntries(registryAccess), {
+    npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), ".npmrc"),
+    npm_config_cache: process.env.npm_config_cache ?? join(homedir(), ".npm"),
+    npm_config_prefer_offline: "true",
+    npm_config_audit: "false",
+  });
+  return {
+    home,
+    simulator,
+    settingsPath,
+    pi: (args, more) => succeed(runPi(home, { args, ...more })),
+    run: (program, ...args) => succeed(runProcess(program, args, { cwd: home.path, env: home.env })),
+    /** Has the model read the firewall, and returns the tools that it was offered beyond Pi's own. */
+    async readFirewall(args = [], version) {
+      const turns = [{ tool: "clavister_command", args: { command: "stats" } }];
+      const { toolResults } = await this.pi([...args, "--mode", "json", "go"], { turns, version });
+      expect(toolResults).toMatchObject([{ isError: false, text: expect.stringMatching(/^Uptime/) }]);
+      return home.model.requests
+        .at(-1)
+        .tools.map((tool) => tool.function.name)
+        .filter((name) => name.includes("_"));
+    },
+    /** Has the model run a command on a real sshd through ssh_run, and allows it. */
+    async runOnServer() {
+      await using sshd = await startSshd();
+      home.env.PI_SSH_CONFIG = writeSshConfig(sshd.directory, "box", sshd.port, sshd.username, sshd.clientKeyPath);
+      await using pi = await openPiTerminal(home, {
+        args: [],
+        turns: [{ tool: "ssh_run", args: { host: "box", command: "echo $((6*7))" } }],
+      });
+      pi.submit("go");
+      await pi.waitFor("→ Deny");
+      pi.press("Down", "Enter");
+      await pi.waitFor("All done.");
+      return home.model.requests.at(-1).messages.findLast(({ role }) => role === "tool").content;
+    },
+    async [Symbol.asyncDispose]() {
+      await simulator.close();
+      await home[Symbol.asyncDispose]();
+    },
+  };
+}
