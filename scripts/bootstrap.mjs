@@ -1,6 +1,6 @@
 // Sets up a fresh clone and runs one task. It is plain JavaScript because it must start on Node 20.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -55,18 +55,15 @@ function findNode() {
   return node;
 }
 
-/**
- * Runs the pinned pnpm through npm, which also puts it on PATH for turbo.
- * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
- * @returns {void}
- */
-function pnpm(args, options) {
+/** @returns {string} The folder of the pinned pnpm's own binary. turbo cannot start the launcher that npm links. */
+function findPnpm() {
   const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-  run("npm", ["exec", "--yes", "--loglevel=error", `--package=${packageManager}`, "--", "pnpm", ...args], {
-    shell: isWindows,
-    ...options,
-  });
+  const prefix = join(".toolchain", packageManager);
+  const binaries = join(root, prefix, "node_modules/@pnpm");
+  if (!existsSync(binaries)) {
+    run("npm", ["install", "--prefix", prefix, "--loglevel=error", packageManager], { ...QUIET, shell: isWindows });
+  }
+  return join(binaries, readdirSync(binaries).find((name) => name.startsWith("exe.")) ?? "");
 }
 
 const [task = "", ...args] = process.argv.slice(2);
@@ -74,8 +71,10 @@ const node = findNode();
 env.PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
 
 // The CLI may run from cron, or from the clone that Pi installed with npm: neither should start an install.
-if (task !== "clavister" || !existsSync(join(root, "node_modules")))
-  pnpm(["install", "--frozen-lockfile", "--reporter=append-only"], QUIET);
+if (task !== "clavister" || !existsSync(join(root, "node_modules"))) {
+  env.PATH = `${findPnpm()}${delimiter}${env.PATH}`;
+  run("pnpm", ["install", "--frozen-lockfile", "--reporter=append-only"], QUIET);
+}
 
 // Ctrl-C reaches the task too. Waiting for it lets it say how it ended.
 process.on("SIGINT", () => {});
@@ -83,7 +82,8 @@ process.on("SIGINT", () => {});
 /** @type {Record<string, () => void>} */
 const tasks = {
   start: () => run(node, [join(root, "scripts/demo.ts"), ...args]),
-  test: () => pnpm(["exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream", ...args]),
+  test: () =>
+    run("pnpm", ["exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream", ...args]),
   "test:long": () => run(node, [join(root, "scripts/long-properties.ts"), ...args]),
   bench: () => run(node, [join(root, "packages/bench/src/main.ts"), ...args]),
   clavister: () =>
