@@ -88,6 +88,7 @@ export class Firewall {
   /** Logs in, unless already connected, and waits for the prompt. It sends no command. */
   connect(signal?: AbortSignal): Promise<void> {
     return this.operate(async (operation) => {
+      this.#link.refusal.forget();
       if (!this.#link.shell) await this.#link.openShell(operation.settings, operation.signal);
     }, signal);
   }
@@ -104,6 +105,7 @@ export class Firewall {
   /** Disconnects, and reads the settings again on the next use. */
   reload(): Promise<void> {
     this.#settings = undefined;
+    this.#link.refusal.forget();
     return this.disconnect();
   }
 

@@ -1,6 +1,7 @@
 import { type Environment, readCredentials, type Settings } from "@pi-clavister/config";
-import { connectSsh, type SshConnection } from "@pi-clavister/ssh-transport";
+import { connectSsh, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
 import { explainFailure } from "./failures.ts";
+import { Refusal } from "./refusal.ts";
 import { Secrets } from "./secrets.ts";
 import { Shell } from "./shell.ts";
 
@@ -11,6 +12,7 @@ export type SshFacts = Pick<SshConnection, "hostKey" | "algorithms" | "serverVer
 /** The way to one firewall: the current shell, if any, and what outlives each shell. */
 export class Link {
   readonly secrets = new Secrets();
+  readonly refusal = new Refusal();
   /** Of the last connection. */
   ssh: SshFacts | undefined;
   readonly #env: Environment;
@@ -33,7 +35,12 @@ export class Link {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
     const credentials = await readCredentials(settings, this.#env);
     this.secrets.noteLogin(credentials);
-    const connection = await connectSsh({ host, port, username, hostKeySha256, credentials, timeoutMs, signal });
+    this.refusal.check(credentials);
+    const options = { host, port, username, hostKeySha256, credentials, timeoutMs, signal };
+    const connection = await connectSsh(options).catch((error: unknown) => {
+      if (error instanceof SshError && error.code === "login-refused") this.refusal.note(credentials);
+      throw error;
+    });
     const { hostKey, algorithms, serverVersion } = connection;
     this.ssh = { hostKey, algorithms, serverVersion };
     return connection;

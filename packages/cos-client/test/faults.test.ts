@@ -207,11 +207,16 @@ describe("a failed login is told apart", () => {
     expect(rig.simulator.loginAttempts).toBe(0);
   });
 
-  test("a wrong password, tried once", async () => {
+  test("a wrong password, tried once until a person asks or it is corrected", async () => {
     await using rig = await startRig({ authMethods: ["password", "keyboard-interactive"] });
     rig.env.FIREWALL_PASSWORD = "not-the-password";
     expect(await failureOf(rig.run("stats"))).toMatchObject({ outcome: "not sent", code: "login-refused" });
+    expect((await failureOf(rig.run("ha"))).message).toMatch(/^not sent \(login-refused\).*not tried again/);
     expect(rig.simulator.loginAttempts).toBe(1);
+    await failureOf(rig.firewall.connect());
+    expect(rig.simulator.loginAttempts).toBe(2);
+    rig.env.FIREWALL_PASSWORD = rig.simulator.admin.password;
+    expect((await rig.run("ha")).device).toBe("fw1");
   });
 
   test("no free slot, in the device's words", async () => {

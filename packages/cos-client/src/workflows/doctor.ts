@@ -52,6 +52,7 @@ function failed(thrown: unknown, hide?: (text: string) => string): Finding {
 async function checkLogin(operation: Operation): Promise<Check[]> {
   const { link, settings } = operation;
   link.shell?.close();
+  link.refusal.forget();
   const error = await operation.enter().then(() => undefined, toFirewallError);
   if (error) {
     const stage = LOGIN_STAGES.findIndex(([, codes]) => codes.includes(error.code));
