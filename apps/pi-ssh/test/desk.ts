@@ -1,7 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createPiHome, openPiTerminal, startRelay, waitUntil } from "@pi-clavister/test-kit";
-import { readIfThere, writeConfig } from "../../../packages/openssh/test/lab.ts";
+import {
+  createPiHome,
+  openPiTerminal,
+  readIfThere,
+  startRelay,
+  waitUntil,
+  writeSshConfig,
+} from "@pi-clavister/test-kit";
 
 export const extension = join(import.meta.dirname, "..");
 
@@ -11,7 +17,7 @@ export const sshRun = (args) => ({ tool: "ssh_run", args: { host: "box", ...args
 export async function openDesk(server, { config = [], pix, args = [], ...options } = {}) {
   const home = await createPiHome();
   const relay = await startRelay(server.port);
-  home.env.PI_SSH_CONFIG = writeConfig(home.path, server, relay.port, config);
+  home.env.PI_SSH_CONFIG = writeSshConfig(home.path, server, relay.port, config);
   home.env.TMPDIR = home.path;
   if (pix) writeFileSync(join(home.agentDirectory, "pix.json"), JSON.stringify(pix));
   const extensions = ["-e", extension, "-e", join(import.meta.dirname, "event-log.ts")];

@@ -2,23 +2,25 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import { lacks, lacksRoot, waitUntil } from "@pi-clavister/test-kit";
-import { beforeAll, describe, expect, test } from "vitest";
 import {
   type Account,
   createAccount,
   isRunning,
-  type Server,
-  startServer,
-} from "../../../packages/openssh/test/lab.ts";
+  lacks,
+  lacksRoot,
+  type SshHost,
+  startSshHost,
+  waitUntil,
+} from "@pi-clavister/test-kit";
+import { beforeAll, describe, expect, test } from "vitest";
 import { openDesk } from "./desk.ts";
 
 describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
-  let server: Server;
+  let server: SshHost;
   let account: Account | undefined;
   let user: string;
   beforeAll(async () => {
-    server = await startServer(["PasswordAuthentication yes"]);
+    server = await startSshHost(["PasswordAuthentication yes"]);
     // Root's commands always ask, so root needs another account to see a window.
     account = process.getuid() === 0 ? createAccount({ sudo: "ALL" }) : undefined;
     user = account?.name ?? userInfo().username;

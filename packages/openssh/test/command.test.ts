@@ -1,9 +1,17 @@
 import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lacks, temporaryDirectory, waitUntil } from "@pi-clavister/test-kit";
+import {
+  isRunning,
+  lacks,
+  readIfThere,
+  type SshHost,
+  startSshHost,
+  temporaryDirectory,
+  waitUntil,
+} from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Client, createClient, isRunning, readIfThere, type Server, startServer } from "./lab.ts";
+import { type Client, createClient } from "./client.ts";
 
 /** Starts a command that prints process ids, and waits for its first line. */
 async function startPrintingPids(client, command, options = {}) {
@@ -14,10 +22,10 @@ async function startPrintingPids(client, command, options = {}) {
 }
 
 describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
-  let server: Server;
+  let server: SshHost;
   let shared: Client;
   beforeAll(async () => {
-    server = await startServer(["AcceptEnv FROM_*"]);
+    server = await startSshHost(["AcceptEnv FROM_*"]);
     shared = await createClient(server);
   });
   afterAll(async () => {
@@ -179,7 +187,7 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
   test("abort works on a host without setsid and pkill", async () => {
     using bin = temporaryDirectory();
     for (const name of ["cat", "sleep"]) symlinkSync(`/bin/${name}`, join(bin.path, name));
-    await using bare = await startServer([`ForceCommand PATH=${bin.path}; eval "$SSH_ORIGINAL_COMMAND"`]);
+    await using bare = await startSshHost([`ForceCommand PATH=${bin.path}; eval "$SSH_ORIGINAL_COMMAND"`]);
     await using client = await createClient(bare);
     const abort = new AbortController();
     const command = "sleep 300 & echo $$ $!; command -v setsid pkill; wait";
@@ -191,7 +199,7 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
   });
 
   test("a server that allows one session at a time works", async () => {
-    await using strict = await startServer(["MaxSessions 1"]);
+    await using strict = await startSshHost(["MaxSessions 1"]);
     await using client = await createClient(strict, { roundTripMs: 6 });
     for (const word of "abcdef") expect((await client.run(`echo ${word}`)).stdout).toBe(`${word}\n`);
     expect(client.relay.accepted).toBe(1);
@@ -202,7 +210,7 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     async (multiplex) => {
       const shell = join(server.home, "other-shell");
       writeFileSync(shell, 'printf "unknown: %s" "$SSH_ORIGINAL_COMMAND"; exit 1');
-      await using other = await startServer([`ForceCommand /bin/sh ${shell}`]);
+      await using other = await startSshHost([`ForceCommand /bin/sh ${shell}`]);
       await using client = await createClient(other, { multiplex });
       for (const command of ['dir "C:\\Users"', "-V"]) {
         expect(await client.run(command)).toMatchObject({ exitCode: 1, stdout: `unknown: ${command}` });

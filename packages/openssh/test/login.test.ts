@@ -1,16 +1,28 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { generateKey, lacks, lacksRoot, startRelay, waitUntil } from "@pi-clavister/test-kit";
+import {
+  type Account,
+  createAccount,
+  generateKey,
+  isRunning,
+  lacks,
+  lacksRoot,
+  readIfThere,
+  type SshHost,
+  startRelay,
+  startSshHost,
+  waitUntil,
+} from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Account, createAccount, createClient, isRunning, readIfThere, type Server, startServer } from "./lab.ts";
+import { createClient } from "./client.ts";
 
 const noSsh = lacks("sshd", "ssh");
 
 describe.skipIf(noSsh)("keys", () => {
-  let server: Server;
+  let server: SshHost;
   beforeAll(async () => {
-    server = await startServer();
+    server = await startSshHost();
     return () => server[Symbol.asyncDispose]();
   });
 
@@ -115,13 +127,13 @@ describe.skipIf(noSsh)("keys", () => {
 });
 
 describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).concurrent("passwords", () => {
-  let server: Server;
+  let server: SshHost;
   let user: Account;
   let trusted: Account;
   const cleanUp = [];
   const keep = (resource) => cleanUp.unshift(resource[Symbol.asyncDispose] ?? resource[Symbol.dispose]) && resource;
   beforeAll(async () => {
-    server = keep(await startServer(["PasswordAuthentication yes"]));
+    server = keep(await startSshHost(["PasswordAuthentication yes"]));
     user = keep(createAccount({ sudo: "ALL" }));
     trusted = keep(createAccount({ sudo: "NOPASSWD: ALL", shell: "/bin/bash" }));
   });
@@ -171,7 +183,7 @@ describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).con
   });
 
   test("cancelling the prompt tries no password", async () => {
-    await using own = await startServer(["PasswordAuthentication yes"]);
+    await using own = await startSshHost(["PasswordAuthentication yes"]);
     await using client = await createClient(own, { config: byPassword() });
     await expect(client.run("true")).rejects.toMatchObject({ code: "cancelled" });
     await waitUntil(() => /Connection (closed|reset) by authenticating user/.test(own.log()));
@@ -179,7 +191,7 @@ describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).con
   });
 
   test("a server that offers only keyboard-interactive works", async () => {
-    await using pam = await startServer(["KbdInteractiveAuthentication yes", "UsePAM yes"]);
+    await using pam = await startSshHost(["KbdInteractiveAuthentication yes", "UsePAM yes"]);
     await using client = await createClient(pam, { config: byPassword() });
     client.answers.push(user.password);
     expect((await client.run("id -un")).stdout).toBe(`${user.name}\n`);
@@ -187,7 +199,7 @@ describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).con
   });
 
   test("a jump host and its target each get their own password, also from the cache", async () => {
-    await using hop = await startServer(["PasswordAuthentication yes"]);
+    await using hop = await startSshHost(["PasswordAuthentication yes"]);
     const config = ["Host box", "ProxyJump hop", "Host hop", `Port ${hop.port}`, `User ${trusted.name}`, "Host *"];
     await using client = await createClient(server, { config: [...config, ...byPassword()], idleMs: 1 });
     client.answers.push(trusted.password, user.password);

@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { lacks, waitUntil } from "@pi-clavister/test-kit";
+import { lacks, startSshHost, waitUntil } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { createClient, startServer } from "./lab.ts";
+import { createClient } from "./client.ts";
 
 /** A relay that can hold one direction back. Spare shells share the link, so counting its turns would count theirs. */
 async function startValve(port) {
@@ -27,7 +27,7 @@ async function startValve(port) {
 }
 
 test.skipIf(lacks("sshd", "ssh"))("a warm command takes one round trip, with no new login and no ssh -G", async () => {
-  await using server = await startServer();
+  await using server = await startSshHost();
   using valve = await startValve(server.port);
   const configReads = join(server.home, "config-reads");
   await using client = await createClient(server, { config: [`Match exec "echo >>${configReads}"`] });

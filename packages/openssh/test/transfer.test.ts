@@ -1,18 +1,18 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lacks, temporaryDirectory } from "@pi-clavister/test-kit";
+import { lacks, type SshHost, startSshHost, temporaryDirectory } from "@pi-clavister/test-kit";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { planTransfer } from "../src/index.ts";
-import { type Client, createClient, type Server, startServer } from "./lab.ts";
+import { type Client, createClient } from "./client.ts";
 
 describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
-  let server: Server;
+  let server: SshHost;
   let shared: Client;
   let local: string;
   let remote: string;
   beforeAll(async () => {
-    server = await startServer(["MaxSessions 1"]);
+    server = await startSshHost(["MaxSessions 1"]);
     shared = await createClient(server);
     return async () => {
       await shared[Symbol.asyncDispose]();

@@ -1,3 +1,5 @@
+export { type Account, createAccount } from "./account.ts";
+export { isRunning, readIfThere } from "./observe.ts";
 export {
   createPiHome,
   type PiHome,
@@ -15,6 +17,7 @@ export { lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
 export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";
+export { type SshHost, startSshHost, writeSshConfig } from "./ssh-host.ts";
 export { fingerprintOf, generateKey, type Sshd, type SshdOptions, startSshd } from "./sshd.ts";
 export { temporaryDirectory } from "./temporary-directory.ts";
 export { waitUntil } from "./wait.ts";
