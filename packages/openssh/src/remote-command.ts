@@ -18,11 +18,13 @@ const KILL_AFTER_SECONDS = 2;
 export const STOP_TIMEOUT_MS = (KILL_AFTER_SECONDS + 3) * 1000;
 
 /**
- * Runs command $2 in shell $1. When our end of stdin closes, by abort, timeout or a lost link, a watchdog signals
+ * Runs the command in the login shell. When our end of stdin closes, by abort, timeout or a lost link, a watchdog signals
  * the session, or else the process group. The output passes through `cat`, so that the watchdog stays on duty
  * while a background child holds it open, and leaves a properly detached daemon alone.
  */
 const SUPERVISOR = [
+  'set -- "$pi_ssh_shell" "$pi_ssh_command"',
+  "unset pi_ssh_script pi_ssh_shell pi_ssh_command",
   "exec 3<&0 4>&1 7>&2 </dev/null 2>/dev/null",
   "trap '' TERM",
   "stop() { pkill -$1 -s $$ || kill -$1 0; }",
@@ -37,12 +39,16 @@ const SUPERVISOR = [
  * Gives the supervisor a session of its own: not every server does, and sudo must be outside it. Afterwards it ends
  * both streams with a marker and the status. ssh's exit code will not do: it can arrive ahead of output that then
  * gets lost, and 255 may be the command's or its own.
+ *
+ * The supervisor gets its text and the command through the environment. As arguments they would be found by the
+ * command's own `pgrep -f` or `pkill -f`.
  */
 const LAUNCHER = [
-  "pi_ssh_token=$1; shift",
+  "pi_ssh_token=$1",
+  'export pi_ssh_script="$2" pi_ssh_shell="$3" pi_ssh_command="$4"',
   "exec 7>&2 2>/dev/null",
   "trap : TERM",
-  '(exec $(command -v setsid) /bin/sh -c "$@" 2>&7 7>&-)',
+  `(exec $(command -v setsid) /bin/sh -c 'eval "$pi_ssh_script"' 2>&7 7>&-)`,
   "status=$?",
   `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status`,
   `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status >&7`,
@@ -76,7 +82,7 @@ export class SupervisedCommand {
 
   /** `launch` gets the launcher's arguments. In braces, the shell runs none of it unless all of it arrives. */
   #send(launch: string): void {
-    const args = `${this.#token} ${quote(SUPERVISOR)} sh "\${SHELL:-/bin/sh}" ${quote(this.#command)}`;
+    const args = `${this.#token} ${quote(SUPERVISOR)} "\${SHELL:-/bin/sh}" ${quote(this.#command)}`;
     this.#shell.write(`{ set -- ${args}; ${launch}; }\n`);
   }
 

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -55,6 +56,14 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
   test("nothing carries over from one command to the next", async () => {
     await shared.run("cd /tmp; export LEFT=over");
     expect((await shared.run('echo "$LEFT"; pwd')).stdout).not.toMatch(/over|^\/tmp$/m);
+  });
+
+  test("a search of the process list finds neither the command's text nor its supervisor's", async () => {
+    const name = `daemon-${randomUUID()}`;
+    for (const search of [`pgrep -f ${name}`, "pgrep -s 0 -f 'sleep|status'"]) {
+      expect(await shared.run(`exec ${search}`)).toMatchObject({ exitCode: 1, stdout: "" });
+    }
+    expect((await shared.run("env")).stdout).not.toContain("pi_ssh");
   });
 
   test("a dozen calls at once all run, in order", async () => {
