@@ -28,7 +28,10 @@ function refuse(message: string): SshError {
   return new SshError("invalid-input", message);
 }
 
-/** scp follows links, so one that leaves the directory would send a file that nobody saw named. */
+/**
+ * scp follows a link to a file, so one that leaves the directory would send a file that nobody saw named. At a link to
+ * a directory it fails, with part of the tree sent.
+ */
 async function uploadSize(directory: string): Promise<number> {
   let bytes = 0;
   for (const entry of await readdir(directory, { recursive: true, withFileTypes: true })) {
@@ -36,7 +39,12 @@ async function uploadSize(directory: string): Promise<number> {
     if (entry.isSymbolicLink() && !(await realpath(path).catch(() => "")).startsWith(directory + sep)) {
       throw refuse(`${path} is a link that leads out of ${directory}. Remove it, or upload an archive instead.`);
     }
-    if (!entry.isDirectory()) bytes += (await stat(path)).size;
+    if (entry.isDirectory()) continue;
+    const file = await stat(path);
+    if (entry.isSymbolicLink() && !file.isFile()) {
+      throw refuse(`${path} is a link to something other than a file. Remove it, or upload an archive instead.`);
+    }
+    bytes += file.size;
   }
   return bytes;
 }
@@ -74,6 +82,10 @@ export async function planTransfer(request: TransferRequest, workingDirectory: s
     throw refuse("The source and the destination must be paths: not empty, and without a NUL character.");
   }
   const [local, remote] = direction === "upload" ? [source, destination] : [destination, source];
+  // To cp this means the directory's content. scp would also give the destination, even /tmp, the source's mode.
+  if (direction === "upload" && basename(local) === ".") {
+    throw refuse('The source of an upload cannot end in ".". Name the directory itself.');
+  }
   const absolute = resolve(workingDirectory, local.replace(/^~(?=$|[\\/])/, homedir));
   const remotePath = remote.replace(/^~(?=$|\/)/, ".");
   const localSide = await (direction === "upload"

@@ -1,9 +1,8 @@
-import { chmod, lstat, mkdtemp, readdir, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import type { Operator } from "./call.ts";
 import { type Deadline, unlessAborted } from "./deadline.ts";
 import { SshError } from "./error.ts";
 import { reportAddedKeys } from "./login.ts";
+import { writeStaged } from "./staging.ts";
 import { Subprocess } from "./subprocess.ts";
 import type { Transfer } from "./transfer-plan.ts";
 
@@ -20,6 +19,8 @@ const MAX_LOG_LENGTH = 2000;
 // scp draws its meter only on a terminal, but its debug log names every block that has arrived.
 const BLOCK_UPLOADED = /debug3: In write loop, ack for \d+ (\d+) bytes/;
 const BLOCK_DOWNLOADED = /debug3: Received data (\d+) -> (\d+)/;
+/** scp passes over pipes, sockets and devices in a directory, and still succeeds. */
+const SKIPPED = /: not a regular file$/;
 const CHATTER = /^(?:scp: )?(?:debug\d:|Executing: |OpenSSH_|Authenticated |Transferred: |Bytes per second|$)/;
 
 function blockSize(line: string): number {
@@ -35,31 +36,29 @@ async function runScp(args: string[], aftermath: string, { onProgress, deadline,
   let bytes = 0;
   let log = "";
   let partialLine = "";
+  let skipped = 0;
   scp.forward((text) => {
     const lines = (partialLine + text).split(/\r*\n/);
     partialLine = lines.pop()?.slice(-MAX_LOG_LENGTH) ?? "";
-    for (const line of lines) if (!CHATTER.test(line)) log = `${log}${line}\n`.slice(-MAX_LOG_LENGTH);
+    for (const line of lines.filter((candidate) => !CHATTER.test(candidate))) {
+      log = `${log}${line}\n`.slice(-MAX_LOG_LENGTH);
+      if (SKIPPED.test(line)) skipped++;
+    }
     const arrived = lines.reduce((sum, line) => sum + blockSize(line), 0);
     bytes += arrived;
     if (arrived > 0) onProgress(bytes);
   });
   const exitCode = await unlessAborted(scp.closed, deadline.signal);
   reportAddedKeys(log, operator);
-  if (exitCode === 0) return bytes;
+  if (exitCode === 0) {
+    const last = log.split("\n").findLast((line) => SKIPPED.test(line));
+    if (skipped > 0)
+      operator.notice(`Pipes, sockets and devices were not copied: ${skipped} in all. The last: ${last}`);
+    return bytes;
+  }
   if (exitCode !== undefined) throw new SshError("transfer-failed", `The transfer failed. ${aftermath}\n${log.trim()}`);
   await scp.kill();
   throw deadline.error(aftermath);
-}
-
-/** Merges directories and replaces each file in one step. A replaced file keeps its permissions. */
-async function moveIntoPlace(staged: string, destination: string): Promise<void> {
-  const existing = await lstat(destination).catch(() => undefined);
-  if (existing?.isDirectory() && (await lstat(staged)).isDirectory()) {
-    for (const name of await readdir(staged)) await moveIntoPlace(join(staged, name), join(destination, name));
-    return;
-  }
-  if (existing?.isFile() && (await lstat(staged)).isFile()) await chmod(staged, existing.mode & 0o777);
-  await rename(staged, destination);
 }
 
 /** Returns the bytes copied. `route.args` make scp reach the host `route.name`. */
@@ -70,24 +69,6 @@ export async function copy(transfer: Transfer, route: { args: string[]; name: st
     const args = [...options, localPath, `[${route.name}]:${remotePath}`];
     return runScp(args, "The copy on the host may be incomplete.", watch);
   }
-  let staging: string | undefined;
-  try {
-    // On the destination's file system, so that a rename can finish the job.
-    const isDirectory = (await lstat(localPath).catch(() => undefined))?.isDirectory();
-    staging = await mkdtemp(join(isDirectory ? localPath : dirname(localPath), ".pi-ssh-partial-"));
-    const staged = join(staging, "download");
-    const literalPath = remotePath.replace(/[\\*?[\]{}]/g, "\\$&");
-    const bytes = await runScp(
-      [...options, `[${route.name}]:${literalPath}`, staged],
-      `${localPath} is unchanged.`,
-      watch,
-    );
-    await moveIntoPlace(staged, localPath);
-    return bytes;
-  } catch (error) {
-    if (error instanceof SshError) throw error;
-    throw new SshError("transfer-failed", `Could not write ${localPath}: ${(error as Error).message}`);
-  } finally {
-    if (staging) await rm(staging, { recursive: true, force: true });
-  }
+  const source = `[${route.name}]:${remotePath.replace(/[\\*?[\]{}]/g, "\\$&")}`;
+  return writeStaged(localPath, (staged) => runScp([...options, source, staged], `${localPath} is unchanged.`, watch));
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -93,6 +94,34 @@ describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
     ]);
   });
 
+  test.each(["upload", "download"])("a directory's %s reports what it skips", async (direction) => {
+    const [from, to] = direction === "upload" ? [local, remote] : [remote, local];
+    writeFileSync(join(from, "file"), "content");
+    execFileSync("mkfifo", [join(from, "pipe")]);
+    await copy(direction, from, join(to, "copy"), { recursive: true });
+    expect(readdirSync(join(to, "copy"))).toEqual(["file"]);
+    expect(shared.notices.pop()).toMatch(/not copied: 1 in all.*pipe/);
+  });
+
+  test("a clash between a file and a directory is found before anything is replaced", async () => {
+    for (const name of ["a", "z"]) {
+      writeFileSync(join(local, name), "old");
+      writeFileSync(join(remote, name), "new");
+    }
+    writeFileSync(join(local, "m"), "old");
+    mkdirSync(join(remote, "m"));
+    await expect(copy("download", `${remote}/.`, ".", { recursive: true })).rejects.toThrow(
+      /unchanged.*m is in the way/s,
+    );
+    expect(readdirSync(local).map((name) => text(local, name))).toEqual(["old", "old", "old"]);
+  });
+
+  test("a read-only directory is downloaded, and becomes writable for its owner", async () => {
+    mkdirSync(join(remote, "shut"), { mode: 0o500 });
+    await copy("download", join(remote, "shut"), ".", { recursive: true });
+    expect([readdirSync(local), statSync(join(local, "shut")).mode & 0o777]).toEqual([["shut"], 0o700]);
+  });
+
   test.each(["abort", "lost link"])("a download ended by %s leaves the old file and nothing else", async (cause) => {
     await using client = await createClient(server);
     writeFileSync(join(remote, "big"), "");
@@ -127,7 +156,11 @@ describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
     });
     expect((await plan("download", "x", "link")).localPath).toBe(join(remote, "secret"));
     expect((await plan("download", "/etc/..", ".")).localPath).toBe(local);
-    await expect(plan("upload", ".", "x")).rejects.toThrow("link that leads out");
+    await expect(plan("upload", `${remote}/.`, "x")).rejects.toThrow("Name the directory itself");
+    await expect(plan("upload", local, "x")).rejects.toThrow("link that leads out");
+    mkdirSync(join(remote, "sub"));
+    symlinkSync("sub", join(remote, "current"));
+    await expect(plan("upload", remote, "x")).rejects.toThrow("link to something other than a file");
     await expect(plan("upload", "missing", "x")).rejects.toThrow("no local file");
     await expect(plan("download", "x", "missing/")).rejects.toThrow("no local directory");
     await expect(plan("download", "x", "/dev/null")).rejects.toThrow("neither a file nor a directory");
