@@ -19,6 +19,8 @@ export interface Approval {
   title: string;
   /** Values are shown whole. */
   fields: [label: string, value: string][];
+  /** What else Allow does. One short line. */
+  sideEffect?: string;
 }
 
 type Choice = "Deny" | "Allow";
@@ -90,7 +92,7 @@ class ApprovalDialog implements Component {
       this.#pages > 1 ? theme.fg("warning", `Page ${this.#page + 1} of ${this.#pages} · ←→ turn`) : "",
       option("Deny", "Deny"),
       option("Allow", this.#onLastPage ? "Allow" : "Read on, then allow"),
-      "",
+      theme.fg("muted", this.#approval.sideEffect ?? ""),
       theme.fg("dim", `↑↓ choose · enter confirm · denies in ${secondsLeft} s`),
     ];
     const rule = theme.fg("border", "─".repeat(width));

@@ -86,7 +86,8 @@ export class Gate implements Operator {
 
   async #askUser(signal: AbortSignal | undefined): Promise<void> {
     const { title, fields, target } = this.#proposal;
-    const approval = { title, fields: [this.#hostField(), ...fields] };
+    const sideEffect = `Allow also covers unprivileged commands here for ${WINDOW_MINUTES} min.`;
+    const approval = { title, fields: [this.#hostField(), ...fields], sideEffect };
     const choice = await this.#whileBlocked("approval", () => askApproval(this.#ctx, approval, signal));
     if (choice === "Deny") throw new Denied("Denied by the user.");
     if (signal?.aborted) throw new Denied("Cancelled before approval.");

@@ -76,9 +76,12 @@ export async function transferJob(ssh: OpenSsh, target: Target, request: Request
   const local = realLocalPath === localPath ? localPath : `${localPath}, which is really ${realLocalPath}`;
   const uploads = direction === "upload";
   const fields: Proposal["fields"] = [reasonField(request), ["Local", local], ["Remote", remotePath]];
-  if (uploads)
-    fields.push(["Note", `Sends ${formatSize(totalBytes ?? 0)}, and replaces remote files of the same name.`]);
-  else if (existsSync(localPath)) fields.push(["Note", "The local path exists. Files of the same name are replaced."]);
+  if (uploads) {
+    const modes = transfer.recursive ? " Directories of the same name may get the local permissions." : "";
+    fields.push(["Note", `Sends ${formatSize(totalBytes ?? 0)}, and replaces remote files of the same name.${modes}`]);
+  } else if (existsSync(localPath)) {
+    fields.push(["Note", "The local path exists. Files of the same name are replaced."]);
+  }
   const title = `${uploads ? "Upload" : "Download"} this ${transfer.recursive ? "directory" : "file"} over SSH?`;
   const remote = `${remotePath} on ${target.address}`;
   const subject = uploads ? `${localPath} to ${remote}` : `${remote} to ${localPath}`;

@@ -42,6 +42,7 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
     desk.start({ command: "echo one\necho \x1b[2J\u202e", reason: "To look\raround" });
     const dialog = await terminal.waitFor("→ Deny");
     expect(dialog).toContain(`Host     box → ${address}`);
+    expect(dialog).toContain("Allow also covers unprivileged commands here for 15 min.");
     expect(dialog).toContain("Reason   To look\\raround");
     expect(dialog).toMatch(/Command {2}echo one\\n\n +echo \\x1b\[2J\\u\{202e\}/);
     expect(await desk.events(1)).toEqual([{ active: true, label: `SSH approval: ${address}` }]);
