@@ -1,19 +1,19 @@
-import { findSecretNames, isHarmless, type SecretName } from "./names.ts";
-import { lineAfter, lineEnd, lineStart, matchAt, REDACTED, type Span } from "./text.ts";
-
-/** No terminal folds lines shorter than this. */
-export const NARROWEST_WRAP = 40;
+import { enclosingEnd, findSecretNames, isExplained, isHarmless, type SecretName } from "./names.ts";
+import { lineEnd, lineStart, matchAt, type Span } from "./text.ts";
+import { COMMAND_LINE, followWrap, NARROWEST_WRAP } from "./wraps.ts";
 
 const EQUALS = /=(?:\n(?="))?|[ \t]{1,40}=>?[ \t]{0,40}/y;
+// In `-password abc1` and `Password= abc1`, only a quote or a digit tells a value from the next word of a sentence.
+const SPACED = /(?:=|(?<= -[\w-]{1,64})) (?=["']|(?![-<[])[^\s=]{0,64}\d[^\s=]{0,64}(?!\S))/y;
 const JSON_COLON = /\\?["'][ \t]{0,40}:\s{0,40}/y;
 const OPENING_QUOTE = /\\?"|'/y;
 const QUERY_VALUE = /[^\s&"<]*/y;
 const JSON_SCALAR = /(?!null\b|true\b|false\b|[{[])[^\s,}]*/y;
 const BRACKETED = /<[\w -]{1,60}>(?![^\s\].,;)])/y;
 const GLUED_TEXT = /[^\s,;/>)\]}"'.?&<]/y;
-const NEIGHBOUR = /^(?:-?[A-Za-z]\w*=[^=\s]|-[a-z]+(?: |$)|\w+:(?: |$)|(?:cc|activate|commit)$|\S*:\/\S*>|<\/?\w+[ >])/;
+const NEIGHBOUR = /^(?:-?[A-Za-z]\w*=[^=\s]|-[a-z]+(?: |$)|\w+:(?: |$)|# \S|\S*:\/\S*>|<\/?\w+[ >])/;
 const REST_OF_COMMAND = /^\S+(?:$| +(?:-[a-z]|\w+=|\w+$))/i;
-const URL_PASSWORD = /:\/\/[^\s:/@[]{0,256}:(?!\d{1,5}[/?#])([^\s/]{1,512}|(?:(?!:\/\/)[^\s@]){1,512})@/dg;
+const URL_PASSWORD = /:\/\/[^\s:/[]{0,256}:(?!\d{1,5}[/?#])([^\s/]{1,512}|(?:(?!:\/\/)[^\s@]){1,512})@/dg;
 const SPLIT_NAME = /\n\w{0,24}(?==)/g;
 
 /** The position of the first unescaped `quote`, or -1. */
@@ -24,19 +24,6 @@ function findQuote(text: string, from: number, quote: string): number {
     if (text[at] === "\\") at += text[at + 1] === "\n" ? 2 : 1;
   }
   return -1;
-}
-
-/** Extends a value that reaches the margin over the lines that `continues` it. */
-export function followWrap(text: string, { start, end }: Span, continues: (line: string) => number): number {
-  if (text[end] !== "\n" || text.slice(start, end) === REDACTED) return end;
-  const width = end - lineStart(text, end);
-  if (width < NARROWEST_WRAP) return end;
-  for (let at = end; ; ) {
-    const line = lineAfter(text, at);
-    const taken = line.length > width ? 0 : continues(line);
-    if (taken > 0) at += 1 + taken;
-    if (taken < width) return at;
-  }
 }
 
 function wrappedWord(line: string): number {
@@ -67,7 +54,7 @@ function quotedValue(text: string, start: number, quote: string, covered: number
       : { start, end: close };
   }
   // A quote on a later line may just as well open another value.
-  if (close >= 0 && !glued) return { start, end: close };
+  if (close >= 0 && !glued && !COMMAND_LINE.test(text.slice(lineEnd(text, start), close))) return { start, end: close };
   const end = lineEnd(text, start);
   return { start, end: end < covered ? end : followWrap(text, { start, end }, (line) => line.length) };
 }
@@ -76,7 +63,8 @@ function bareValue(text: string, start: number, name: SecretName, isJson: boolea
   if (isJson) return { start, end: start + (matchAt(JSON_SCALAR, text, start)?.length ?? 0) };
   const bracketed = matchAt(BRACKETED, text, start);
   if (bracketed && isHarmless(name, bracketed)) return { start, end: start };
-  const end = name.inQuery ? start + (matchAt(QUERY_VALUE, text, start)?.length ?? 0) : bareEnd(text, start);
+  const reach = text.slice(0, enclosingEnd(text, name));
+  const end = name.inQuery ? start + (matchAt(QUERY_VALUE, reach, start)?.length ?? 0) : bareEnd(reach, start);
   if (end > start && isHarmless(name, text.slice(start, end))) return { start, end };
   return { start, end: followWrap(text, { start, end }, wrappedWord) };
 }
@@ -86,13 +74,13 @@ export function findAssignments(text: string, names: SecretName[]): Span[] {
   const spans: Span[] = [];
   let covered = 0;
   for (const name of names) {
-    const equals = matchAt(EQUALS, text, name.end);
+    const equals = matchAt(SPACED, text, name.end) ?? matchAt(EQUALS, text, name.end);
     const separator = equals ?? matchAt(JSON_COLON, text, name.end);
     if (separator === undefined) continue;
     const start = name.end + separator.length;
     const quote = matchAt(OPENING_QUOTE, text, start);
     // A quoted value is read even inside another, whose closing quote may have been misjudged.
-    if (!quote && start < covered) continue;
+    if (!quote && (start < covered || (!equals && isExplained(text, name, start)))) continue;
     const value = quote
       ? quotedValue(text, start + quote.length, quote, covered)
       : bareValue(text, start, name, !equals);

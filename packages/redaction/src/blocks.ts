@@ -1,8 +1,8 @@
 import { isHarmless, type SecretName } from "./names.ts";
-import { lineAfter, lineEnd, lineStart, matchAt, REDACTED, type Span } from "./text.ts";
+import { indentOf, lineAfter, lineBefore, lineEnd, lineStart, matchAt, REDACTED, type Span } from "./text.ts";
 
 const MARKER = /(?:---- ?|-----)(BEGIN|END) [A-Z0-9 ]{1,40}(?:-----| ?----)|Private-(Lines): \d+|Private-MAC:/gi;
-const BODY_LINE = /^[ \t-]*(?:[A-Za-z0-9+/]+=*|=+|(?:Proc-Type|DEK-Info):.*)?$/;
+const BODY_LINE = /^[ \t-]*(?:[A-Za-z0-9+/]+=*|=+|(?:Proc-Type|DEK-Info):.*)$/;
 const BODY_RUN = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*/g;
 
 /** The body of a block that lacks one marker: the base64 lines next to the other, and full ones anywhere in reach. */
@@ -11,11 +11,14 @@ function addLooseBody(text: string, reach: Span, side: "after" | "before", spans
   if (side === "after" ? region.trimStart().startsWith(REDACTED) : region.trimEnd().endsWith(REDACTED)) return;
   if (side === "after") {
     let end = lineEnd(region, 0);
-    while (end < region.length && BODY_LINE.test(lineAfter(region, end))) end = lineEnd(region, end + 1);
+    // A blank line follows the headers of an encrypted key. Any other ends the body.
+    const isBody = (line: string): boolean =>
+      line ? BODY_LINE.test(line) : !/^[ \t]*[\w+/=]+$/.test(lineBefore(region, end + 1));
+    while (end < region.length && isBody(lineAfter(region, end))) end = lineEnd(region, end + 1);
     spans.push({ start: reach.start, end: reach.start + end });
   } else {
     let start = lineStart(region, region.length);
-    while (start > 0 && BODY_LINE.test(region.slice(lineStart(region, start - 1), start - 1))) {
+    while (start > 0 && BODY_LINE.test(lineBefore(region, start))) {
       start = lineStart(region, start - 1);
     }
     spans.push({ start: reach.start + start, end: reach.end });
@@ -44,6 +47,36 @@ export function findKeyBlocks(text: string): Span[] {
   return spans;
 }
 
+const FULL_LINE = /^[ \t]*[A-Za-z0-9+/]{60}[A-Za-z0-9+/]*=*$/;
+const FULL_LINES = new RegExp(FULL_LINE, "gm");
+const PART_OF_LINE = /^[ \t]*(?![A-Za-z][a-z]{2,}$)(?:[A-Za-z0-9+/]+=*|=+)$/;
+const PADDED_END = /^[ \t]*[A-Za-z0-9+/]+={1,2}(?=["< ])/;
+const PUBLIC_ABOVE =
+  /^(?!.*private).*(?:--- ?BEGIN |(?:CertificateData|Public[ -]?(?:Key|Lines)) *[:=>]|(?:ssh|ecdsa)-\S{1,40} AAAA)/i;
+const PUBLIC_BELOW = /^[ \t-]*END (?!.*PRIVATE)/;
+
+/** Lines of base64 that nothing marks as public. Late output may hold the middle of a key, with neither marker. */
+export function findBareKeyBodies(text: string): Span[] {
+  const spans: Span[] = [];
+  let end = 0;
+  for (const { 0: line, index } of text.matchAll(FULL_LINES)) {
+    // Hashes and dumps are hexadecimal, in one case.
+    if (index < end || !/[a-z]/.test(line) || !/[A-Z]/.test(line)) continue;
+    end = index + line.length;
+    while (FULL_LINE.test(lineAfter(text, end))) end = lineEnd(text, end + 1);
+    const above = lineBefore(text, index);
+    const below = lineAfter(text, end);
+    const rest = (PART_OF_LINE.exec(below) ?? PADDED_END.exec(below))?.[0];
+    if (rest) end += 1 + rest.length;
+    if (PUBLIC_ABOVE.test(above) || PUBLIC_BELOW.test(lineAfter(text, end))) continue;
+    spans.push({
+      start: PART_OF_LINE.test(above) ? index - 1 - above.trimStart().length : index + indentOf(line),
+      end,
+    });
+  }
+  return spans;
+}
+
 const REST_OF_TAG = /(?: [^<>]{0,512})?(?<!\/)>/y;
 const CDATA = /\s{0,80}<!\[CDATA\[/y;
 
@@ -60,7 +93,7 @@ export function findElements(text: string, names: SecretName[]): Span[] {
     const end = close < 0 ? text.length : close;
     const closed = text.slice(end, end + name.word.length + 2).toLowerCase() === `</${name.word}`;
     // Help writes <password> too, but then no text is glued to it.
-    const cutOff = close < 0 && /[\w+/]/.test(text.charAt(start));
+    const cutOff = close < 0 && !/[=:]/.test(text.charAt(name.start - 2)) && /[\w+/]/.test(text.charAt(start));
     if (!(cdata || closed || cutOff) || isHarmless(name, text.slice(start, end))) continue;
     spans.push({ start, end });
     covered = end;

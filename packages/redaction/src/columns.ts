@@ -1,5 +1,5 @@
 import { isHarmless, type SecretName } from "./names.ts";
-import { indentOf, lineAfter, lineEnd, lineStart, REDACTED, type Span } from "./text.ts";
+import { indentOf, lineAfter, lineEnd, lineStart, PROMPT, REDACTED, type Span } from "./text.ts";
 
 interface Column {
   start: number;
@@ -9,8 +9,9 @@ interface Column {
 }
 
 const RULE = /^ *[-=]{1,3}[-= ]*$/;
-const TITLES = /^[\w #/()-]+$/;
-const PROMPT = /^[\w.()+-]{1,80}:\/[^>]{0,200}>(?: |$)/;
+// An underscore, or a digit in the first cell, shows an object's name, and so a row.
+const TITLES = /^(?! *[A-Za-z]+\d)[A-Za-z\d #/()-]+$/;
+const FOOTER = /^ *(?:total:? \d|\d+ \w+ (?:listed|found|shown|in total)\b)/i;
 const LONGEST_HEADER = 2048;
 
 function isRule(line: string): boolean {
@@ -72,7 +73,7 @@ function addRows(text: string, headerEnd: number, columns: Column[], spans: Span
     const rowEnd = Math.min(end + 1 + row.length, text.length);
     const below = lineAfter(text, rowEnd);
     const headsNextTable = isRule(below) && lineAfter(text, rowEnd + 1 + below.length) !== "";
-    if (headsNextTable || PROMPT.test(row) || (!row.trim() && !linesUp(below))) break;
+    if (headsNextTable || PROMPT.test(row) || FOOTER.test(row) || (!row.trim() && !linesUp(below))) break;
     if (!isRule(row)) addCells(row, end + 1, columns, spans);
     end = rowEnd;
     row = below;

@@ -45,7 +45,14 @@ export function secretsIn(command: string): string[] {
   return [...new Set(typedValues(command))].filter((value) => value.trim() && value.toUpperCase() !== REDACTED);
 }
 
-/** Whether the command would overwrite a real secret with the placeholder, copied from redacted output. */
+const COMMENT_OR_QUOTED = /^\s*#.*|\sComments?=(?:"(?:\\.|[^"\\])*"|[^\s"]*)|(\\.|"(?:\\.|[^"\\])*"?)/gi;
+// Also a diff's "[REDACTED, changed]", and a placeholder that was clipped, URL-encoded or stripped of its brackets.
+const PLACEHOLDER = /(?:\[|%5B)REDAC|=["']?REDACTED(?![\w.-])/i;
+
+/**
+ * Whether the command holds the placeholder outside a comment. The property's name does not matter: a known value is
+ * masked under any name, and sending the placeholder back would overwrite it.
+ */
 export function setsPlaceholder(command: string): boolean {
-  return typedValues(command).some((value) => value.toUpperCase().includes(REDACTED));
+  return PLACEHOLDER.test(command.replace(COMMENT_OR_QUOTED, "$1"));
 }

@@ -2,7 +2,9 @@ import { REDACTED, type Span } from "./text.ts";
 
 /** Masking a shorter value inside a longer word would garble the text and give the value away. */
 const SHORTEST_ANYWHERE = 8;
-const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+// A dot or hyphen inside a name or an address, such as admin-pc or 192.0.2.1, does not end a word.
+const WORD_BEFORE = /[\p{L}\p{N}_][.-]?$/u;
+const WORD_AFTER = /^[.-]?[\p{L}\p{N}_]/u;
 const SPACE = 32;
 const NEWLINE = 10;
 
@@ -33,6 +35,10 @@ function isInPlaceholder(text: string, start: number, end: number): boolean {
   return text.slice(Math.max(0, end - REDACTED.length), start + REDACTED.length).includes(REDACTED);
 }
 
+function isInWord(text: string, start: number, end: number): boolean {
+  return WORD_BEFORE.test(text.slice(Math.max(0, start - 2), start)) || WORD_AFTER.test(text.slice(end, end + 2));
+}
+
 export function findKnownValues(text: string, secrets: readonly string[]): Span[] {
   const spans: Span[] = [];
   for (const value of new Set(secrets.map((secret) => secret.trim()).filter(Boolean))) {
@@ -40,7 +46,7 @@ export function findKnownValues(text: string, secrets: readonly string[]): Span[
     for (let start = text.indexOf(initial); start >= 0; start = text.indexOf(initial, start + 1)) {
       const end = matchFolded(text, start, value);
       if (end < 0 || isInPlaceholder(text, start, end)) continue;
-      if (value.length < SHORTEST_ANYWHERE && WORD_CHARACTER.test(text.charAt(start - 1) + text.charAt(end))) continue;
+      if (value.length < SHORTEST_ANYWHERE && isInWord(text, start, end)) continue;
       spans.push({ start, end });
       start = end - 1;
     }

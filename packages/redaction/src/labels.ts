@@ -1,28 +1,32 @@
-import { followWrap } from "./assignments.ts";
-import { isHarmless, type SecretName } from "./names.ts";
+import { enclosingEnd, isExplained, isHarmless, type SecretName } from "./names.ts";
 import { indentOf, lineAfter, lineEnd, lineStart, matchAt, type Span } from "./text.ts";
+import { followWrap } from "./wraps.ts";
 
 // A key dump may state a length first. A colon before a slash belongs to a prompt or a URL.
 const SEPARATOR = /(?: ?[([]\d{1,5}(?: \w{1,8})?[)\]])?(?:[ \t.]{0,80}:(?!\/)|[ \t]{1,80}=>?(?![ \t]{0,40}["']))/y;
 const LABEL = /^\s*[A-Za-z][\w ./()-]{0,60}:(?: |$)/;
 const KEY_MATERIAL = /^\s*(?:\S+|[\da-fx]{2,10}:? [\da-f ]{8}.*)$/i;
-// Help lists properties too, under other titles.
-const PROPERTY_HEADER = /^[ \t]*(?:(?:property|name|setting|parameter)[ \t]+(value)\b|property {2})/gim;
+// Help lists properties too, under other titles. The ruled header of any other table ends the list as well.
+const PROPERTY_HEADER =
+  /^[ \t]*(?:(?:property|name|setting|parameter)[ \t]+(value)\b|property {2})|\n\n(?![ \t]*(?:property|name|setting|parameter)[ \t]+value\b).+\n *-+ +-/gim;
 const COLUMN_GAP = /\t| {2}/y;
 const NARROW_GAP = / (?![a-z]{1,20}(?: [a-z]{1,20})?(?: {0,80}: | {2}))/iy;
 const IN_FIRST_CELL = /(?<=^[ \t]{0,80}(?:\S{1,30} ){0,2})/my;
 const FIRST_ON_LINE = /(?<=^[ \t]{0,80})/my;
 const CLOSING_QUOTE = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
-const USUAL_WIDTH = 79;
+const USUAL_WIDTH = 78;
+const LOG_FIELDS = /(?<==[\w-]{1,64}:) \w{1,40}=[^=\s]/y;
 
 /** The value after a label that ends at `from`: the rest of the line, and the lines it is folded onto. */
 function labelledValue(text: string, name: SecretName, from: number, hasSeparator: boolean): Span {
-  const first = lineStart(text, name.start);
-  let end = lineEnd(text, from);
+  const limit = enclosingEnd(text, name);
+  let end = limit ?? lineEnd(text, from);
   const value = text.slice(from, end).trim();
   if (value && isHarmless(name, value)) return { start: end, end };
 
   const start = value ? from + indentOf(text.slice(from, end)) : end;
+  if (limit !== undefined) return { start, end };
+  const first = lineStart(text, name.start);
   const wide = end - first >= USUAL_WIDTH;
   end = followWrap(text, { start, end }, (line) =>
     /^\S/.test(line) && !LABEL.test(line) && (wide || !line.includes(" ")) ? line.length : 0,
@@ -32,7 +36,8 @@ function labelledValue(text: string, name: SecretName, from: number, hasSeparato
     // Right-aligned names are indented too, but never past the separator.
     const indent = indentOf(line);
     const underValue = indent >= from - first;
-    const hanging = hasSeparator && indent > labelIndent && !LABEL.test(line);
+    const labelled = LABEL.test(line) || line.startsWith(": ", from - first - 1);
+    const hanging = hasSeparator && indent > labelIndent && !labelled;
     if (!underValue && !(hanging && (value || KEY_MATERIAL.test(line)))) break;
     end += 1 + line.length;
   }
@@ -56,9 +61,11 @@ function trackHeaders(text: string): (at: number) => boolean {
   };
 }
 
-/** A message may quote a question, as in: it asked "New password:" and waits. */
-function endsQuotation(text: string, at: number): boolean {
-  return matchAt(CLOSING_QUOTE, text, at) !== undefined;
+/** A quoted question (it asked "New password:"), a log's `event=bad_password: user=bob`, or an error's reason. */
+function hasNoValue(text: string, name: SecretName, at: number): boolean {
+  return (
+    (matchAt(CLOSING_QUOTE, text, at) ?? matchAt(LOG_FIELDS, text, at)) !== undefined || isExplained(text, name, at)
+  );
 }
 
 /** Values in `Name: value`, `Name : value` and `Name = value`, and in the rows of a `Property Value` table. */
@@ -72,7 +79,7 @@ export function findLabelledValues(text: string, names: SecretName[]): Span[] {
     const separator = matchAt(SEPARATOR, text, name.end);
     if (separator === undefined) {
       if (!namesRow(text, name) || !isUnderValueHeader(name.start)) continue;
-    } else if (endsQuotation(text, name.end + separator.length)) continue;
+    } else if (hasNoValue(text, name, name.end + separator.length)) continue;
     const span = labelledValue(text, name, name.end + (separator?.length ?? 0), separator !== undefined);
     covered = span.end;
     spans.push(span);

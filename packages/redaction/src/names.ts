@@ -10,13 +10,14 @@ export interface SecretName extends Span {
 
 // A name counts by how it ends, which leaves out MinPasswordLength, AESKeySize, SSHKeys and a bare PSK.
 const ENDING =
-  /(?:pass(?:word|wd|phrase|code|(?<=(?:auth|priv|user|admin|_)pass))|secret|community|token|key|psk(?=[_-]?(?:ascii|hex|data|string|value))|_pwd)(?:[_-]?(?:ascii|hex|hash|data|string|value|text|confirm|old|new|\d\d?)| (?:data|string|material))?(?![\w-])/;
+  /(?:pass(?:word|wd|phrase|code|(?<=(?:auth|priv|user|admin|_)pass))|secret|community(?:name)?|token|key|psk(?=[_-]?(?:ascii|hex|data|string|value))|pwd(?<=\wpwd)|wpa2?[_-]?psk|pin(?<=(?<![a-z])(?:sim)?pin)(?:code)?)(?:[_-]?(?:ascii|hex|hash|data|string|value|text|confirm|old|new|\d\d?)| (?:data|string|material))?(?![\w-])/;
 const IKE_KEY = /(?:key(?:id(?:_[ade])?|seed|mat)|sk_(?<!\wsk_)(?:d|[aep][ir]))(?!\w)/;
 const QUERY_ONLY = /[?&](?:pass|pwd?|psk|auth|sig|signature)(?==)/;
-const CANDIDATE = new RegExp([ENDING, IKE_KEY, QUERY_ONLY].map(({ source }) => source).join("|"), "gi");
+const HTTP_HEADER = /authorization(?=: (?:basic|bearer) )/;
+const CANDIDATE = new RegExp([ENDING, IKE_KEY, QUERY_ONLY, HTTP_HEADER].map(({ source }) => source).join("|"), "gi");
 
 const LOOK_ALIKE =
-  /(?:public|pub|host|ssh|sshclient|^(?:hot|mon|tur)|(?:^|[_-]|ike|sa|ipsec)re)[_-]?key(?:[ _-]?data)?$/;
+  /(?:public|pub|host|ssh|sshclient|^(?:hot|mon|tur)|(?:^|[_-]|ike|sa|ipsec)re)[_-]?key(?:[ _-]?data)?$|^oldpwd$/;
 const NOT_A_SECRET_KEY = /(?<=\b(?:public|host|ssh|unknown|any|the|this|a) )key/iy;
 const WORD_CHARACTER = /[\w-]/;
 const LONGEST_NAME = 64;
@@ -36,9 +37,28 @@ export function findSecretNames(text: string): SecretName[] {
   return names;
 }
 
+// Or the name is that of an object, as in "PSK hq_key: Type must be set".
+const IN_COMPLAINT = /(?<=\b(?:error|warning|failed|cannot|invalid|wrong)\b[^\n]{1,100})|(?<=\bPSK "?)[a-z\d]+_/iy;
+const EXPLANATION = /[ \t]{0,8}(?:[a-z]{1,20} ){0,6}(?:is|was|has|not?|too|must|cannot|should|from) /iy;
+const IN_QUOTED_VALUE = /(?<=\w="[^"\n]{0,200})/y;
+const REST_OF_QUOTED_VALUE = /[^"\n]{0,512}(?=(?<![\\=])"(?:\s|\/?>|$))/y;
+
+/** Whether a reason follows the name, as in `Error: bad value for Password: it is too short`. */
+export function isExplained(text: string, name: SecretName, from: number): boolean {
+  return matchAt(EXPLANATION, text, from) !== undefined && matchAt(IN_COMPLAINT, text, name.start) !== undefined;
+}
+
+/** Where another property's value ends, if the name stands inside it, as in `Comments="old key: abc" Action=Allow`. */
+export function enclosingEnd(text: string, name: SecretName): number | undefined {
+  if (matchAt(IN_QUOTED_VALUE, text, name.start) === undefined) return undefined;
+  const rest = matchAt(REST_OF_QUOTED_VALUE, text, name.end);
+  return rest === undefined ? undefined : name.end + rest.length;
+}
+
 const HELP_PLACEHOLDER =
-  /^\[?<(?:(?:empty|none|not set|hidden|string|text|value|name|integer|number|hex|hexadecimal|ascii|data|new|old|user|shared|pre-shared|private|password|passphrase|secret|community|key|token|psk)[ _-]?){1,4}>[\].,;)]{0,3}$/i;
-const SWITCH_NAME = /^(?:allow|use(?!r)|require|enable|disable|force|has|is|send|show|hide|check|verify|permit)/;
+  /^\[?<(?:(?:empty|none|not set|hidden|string|text|value|name|integer|number|hex|hexadecimal|ascii|data|new|old|user|shared|pre-shared|private|password|passphrase|secret|community|key|token|psk|pwd|pin|n)[ _-]?){1,4}>[\].,;)]{0,3}$/i;
+const SWITCH_NAME =
+  /^(?:allow|use(?!r)|require|enable|disable|force|has(?!h)|is(?![ap])|send(?!er)|show|hide|check|verify|permit)/;
 const SWITCH_VALUE = /^(?:yes|no|true|false|on|off|enabled|disabled)$/i;
 
 /** Whether a value says nothing secret: unset, a help placeholder, or a switch such as `AllowAuthMethodPassword=Yes`. */

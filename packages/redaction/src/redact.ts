@@ -1,5 +1,5 @@
 import { findAssignments, findSplitNames, findUrlPasswords } from "./assignments.ts";
-import { findElements, findKeyBlocks } from "./blocks.ts";
+import { findBareKeyBodies, findElements, findKeyBlocks } from "./blocks.ts";
 import { findColumns } from "./columns.ts";
 import { findKnownValues } from "./known-values.ts";
 import { findLabelledValues } from "./labels.ts";
@@ -20,6 +20,7 @@ function findSecrets(text: string, knownSecrets: readonly string[]): Span[] {
     findElements(text, names),
     findUrlPasswords(text),
     findKeyBlocks(text),
+    findBareKeyBodies(text),
   );
 }
 

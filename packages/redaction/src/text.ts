@@ -1,4 +1,5 @@
 export const REDACTED = "[REDACTED]";
+export const PROMPT = /^[\w.()+-]{1,80}:\/[^>]{0,200}>(?: |$)/;
 
 /** A stretch of the original text, which may cover several lines. */
 export interface Span {
@@ -20,6 +21,11 @@ export function lineEnd(text: string, at: number): number {
 /** The line after the one that ends at `end`; empty if there is none. */
 export function lineAfter(text: string, end: number): string {
   return text.slice(end + 1, lineEnd(text, end + 1));
+}
+
+/** The line before the one that starts at `start`; empty if there is none. */
+export function lineBefore(text: string, start: number): string {
+  return start === 0 ? "" : text.slice(lineStart(text, start - 1), start - 1);
 }
 
 export function indentOf(line: string): number {

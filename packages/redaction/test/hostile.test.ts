@@ -28,6 +28,12 @@ test.each([
   "\nkey=",
   "a  Key\n-- --\n",
   "Private-MAC:",
+  'a="key:" ',
+  'a="key=1">',
+  "error key: is ",
+  " -key 1",
+  `${"Ab".repeat(32)}\n`,
+  `${"Ab".repeat(32)}\n-\n`,
   `${"x".repeat(45)} key="a\n`,
 ])("repeating %j takes linear time", (unit) => {
   const text = `Password=s3cret\n${repeat(unit, 500_000)}`;

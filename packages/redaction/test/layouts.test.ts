@@ -14,7 +14,8 @@ const BODY = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
 test.each(
   `Password PSKAscii PSKHex SharedSecret SNMPGetCommunity Community PrivateKey Key XAuthPassword AuthPassphrase AuthMD5Key
   PreSharedKey pre-shared-key APIKey api_token PasswordHash Password2 UserPassword MYSQL_PWD
-  disk_password psk_hex CommonKey ClientKey AuthPass PasswordConfirm`.split(/\s+/),
+  disk_password psk_hex CommonKey ClientKey AuthPass PasswordConfirm BindPwd
+  WPAPSK PIN SIMPin PinCode CommunityName ISPPassword SenderPassword`.split(/\s+/),
 )("%s is secret in any case", (name) => {
   for (const spelling of [name, name.toLowerCase(), name.toUpperCase()]) {
     check(`set X y ${spelling}=«yes» Groups=administrators\n${spelling}: «a b»\nName: y`);
@@ -51,6 +52,40 @@ describe.each(
       `${LONG} PSKAscii=«abc»\nactivate`,
       `${LONG} PSKAscii=«abc»\nfw1:/>`,
     ],
+    "lines after a secret": [
+      ...`show|show PSK|cc IPRuleSet|reconf|Done.|OK|# tunnels|-----|ike -show|No changes|lan_ip|RadiusServer`
+        .split("|")
+        .flatMap((next) => [`${LONG} PSKAscii=«abc»\n${next}`, `Shared secret: «${"ab".repeat(40)}»\n${next}`]),
+      `${LONG} PSKAscii=«012345»\nshow PSK`,
+      `${LONG} PSKAscii=«012345»\n«horse»`,
+      `Shared secret: «${"a".repeat(65)}»\n«horse battery»`,
+      `Shared secret: «${"a".repeat(65)}»\nfw1:/> stats`,
+      'add User a Password="«never closed»\nadd IP4Address x\nadd IP4Address y Comments=""',
+      "add User a Password='«never closed»\nadd IP4Address y Comments=\"the users' net\"",
+      `Shared secret: «${"a".repeat(30)}»\n2 servers`,
+      "SharedSecret:  «abc»\n      802.1X:  No",
+      "Name   Password\n-----  --------\nalice  «abc»\n2 users listed in total.",
+      "Property  Value\nPassword  «a»\n\nName    Type\n------  -----\nhq_key  ASCII\n\nName  Value\n----  -----\nKey   «b»",
+    ],
+    "comments and messages": [
+      'add IPPolicy a Comments="old key: «a b»" Action=Allow',
+      '<IPPolicy Comments="key=«abc»"/>\n<IPPolicy Comments="password: «abc»"><Name/>',
+      "Error: invalid password: «correct horse battery»",
+      "PSK passphrase: «this is not a reason»",
+      "Password: «this is not a sentence»",
+      "Authorization: «Bearer abc.def»",
+      'license -username bob -password «hunter2» -secret "«a b»" Key= «abc1»',
+    ],
+    "key bodies with no marker": [
+      `«${BODY}»`,
+      `Type=Local\n«${BODY}»`,
+      `link down\n«jAgEA»\n«${BODY}»\n«${BODY}»\n«ab==»\nactivate`,
+      `Done\n    «${BODY}»\n    «x4DLv3B»\nType: Local`,
+      `add Certificate c PrivateKey=«${BODY}»\n«${BODY}»\n«${BODY}»\n«ab==» Type=Local`,
+      `CertificateData=ab PrivateKey=«ab»\n«${BODY}»`,
+      `-----BEGIN PRIVATE KEY-----\n«${BODY}»\n\nactivate\ncommit`,
+      `-----BEGIN RSA PRIVATE KEY-----\n«DEK-Info: AES-128-CBC,00»\n\n«MIIEv»`,
+    ],
     labels: [
       "      Name:  vpn\n  PSKAscii:  «a b»\n             «c: d»\n      Type:  ASCII",
       "SNMPGetCommunity:  «a»\n            Name:  kept",
@@ -68,6 +103,7 @@ describe.each(
     ],
     URLs: [
       "URL=https://bob:«p@ss»@example.com/a@b Name=x",
+      "https://bob@example.com:«abc»@example.net/",
       "ftp://bob:«a/b»@example.com",
       "http://example.com/u?user=bob&password=«a%20b»&host=h&pass=«c»",
       '<Poster URL="http://example.com/?a=1&amp;token=«abc»&amp;b=2" Name="x"/>',
@@ -129,6 +165,12 @@ test.each([
   "Name  Key Size\n----  --------\nc1    2048",
   `-----BEGIN CERTIFICATE-----\n${BODY}\n-----END CERTIFICATE-----\n-----BEGIN PUBLIC KEY-----\n${BODY}`,
   `CertificateData=${BODY}\nssh-rsa ${BODY} bob@laptop\nHost key: SHA256:abc`,
+  `CertificateData:\n  ${BODY}\n  ${BODY}\nName: c\n${BODY}\nab==\n-----END CERTIFICATE-----\n${"0a".repeat(32)}`,
+  "Error: Invalid value for property Password: value is too short\n  Use at least 8 characters",
+  'Error: Failed to load private key: file not found\nPSK hq_key: Type must be set\nError: PSK "hq_key": no such object',
+  "T1    Pre-Shared Key  Stockholm\nT2    Certificate     Oslo\n\nHQ   VPN_Key   Main\nBR   Other     Spare",
+  "USERAUTH: prio=3 event=invalid_password: user=bob srcip=192.0.2.4",
+  "Give the -password option, or -key=<n>. The form is bob:<password>/path\nand so on",
   'It asked "New password:", which was not answered.',
   "ssh://admin@example.com http://example.com:8080/a@b",
   "cat: /etc/passwd: Permission denied\nPWD=/root\nfw-key:/> stats",
@@ -137,6 +179,8 @@ test.each([
 describe("known values", () => {
   test("a short one is masked only as a whole word", () => {
     check("«admin» Groups=administrators sysadmin («admin») adminö", ["admin"]);
+    check("admin-pc net-admin admin.example.com, but «admin». And -«admin»", ["admin"]);
+    check("192.0.2.1 is «2»", ["2"]);
   });
 
   test("a long one is masked anywhere, literally", () => {
