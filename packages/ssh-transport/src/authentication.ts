@@ -50,14 +50,17 @@ function passwordLogin(link: Link, username: string, password: string): NextMeth
   };
 
   return (offered, partialSuccess) => {
-    if (!offered) return { type: "password", username, password };
-    accepted ||= Boolean(partialSuccess);
-    if (!interactive) {
-      // A server that does not list the method has not looked at the password.
-      spent = accepted || offered.includes("password");
-      // After an accepted password this only learns the next question, to quote it.
-      interactive = offered.includes("keyboard-interactive") && (accepted || !spent);
-      if (interactive) return { type: "keyboard-interactive", username, prompt };
+    // Ask first. After a blind attempt, "no such method" and "wrong, and no more tries this way" look the same.
+    if (!offered) return { type: "none", username };
+    accepted ||= spent && Boolean(partialSuccess);
+    if (!spent && offered.includes("password")) {
+      spent = true;
+      return { type: "password", username, password };
+    }
+    // After an accepted password this only learns the next question, to quote it.
+    if (!interactive && offered.includes("keyboard-interactive") && (accepted || !spent)) {
+      interactive = true;
+      return { type: "keyboard-interactive", username, prompt };
     }
     if (accepted) return refuse(link, username, SECOND_FACTOR);
     return refuse(link, username, spent ? WRONG_PASSWORD : wrongMethod("password", offered));
@@ -77,7 +80,7 @@ function keyLogin(link: Link, method: AnyAuthMethod): NextMethod {
   };
 }
 
-/** Goes straight to the configured method, with no `none` probe. A private key is read here, before any connection. */
+/** A private key is read here, before any connection. */
 export function prepareAuthentication(username: string, credentials: Credentials): Login["start"] {
   switch (credentials.type) {
     case "password":

@@ -98,6 +98,6 @@ export function explainFailure(progress: Progress, cause?: Cause): SshError {
     phase === "open"
       ? `was lost (${detail}). Connect again.`
       : `ended during the SSH ${phase === "login" ? "login" : "handshake"} (${detail}). Check that the server has a free session and allows this user and computer.`;
-  const words = phase === "open" ? server.farewell : `${server.farewell} ${server.banner}`;
+  const words = `${server.farewell ?? ""} ${phase === "open" ? "" : server.banner}`;
   return new SshError("link-lost", `The connection to ${address} ${problem}${serverSaid(words)}`);
 }

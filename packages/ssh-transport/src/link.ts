@@ -91,7 +91,11 @@ export class Link implements Progress {
       algorithms: offer(hostKeyAlgorithms),
       readyTimeout: 0,
       keepaliveInterval: KEEPALIVE_INTERVAL_MS,
-      debug: (line: string): void => this.server.readTrace(line),
+      debug: (line: string): void => {
+        this.server.readTrace(line);
+        // After an orderly disconnect ssh2 only half-closes, and says nothing. For any other, its error comes first.
+        if (this.server.farewell !== undefined) queueMicrotask(() => this.end(explainFailure(this)));
+      },
       authHandler: nextMethod,
       // ssh2 accepts the key on anything but a literal false, so this must stay synchronous. It runs on each rekey too.
       hostVerifier: (blob: Buffer): boolean => {

@@ -14,7 +14,8 @@ export class ServerNotes {
   lastOffer = "";
   hostKeyAlgorithms: string[] = [];
   banner = "";
-  farewell = "";
+  /** The text of its disconnect message, once one has come. */
+  farewell: string | undefined;
 
   get version(): string {
     return /^SSH-.*/m.exec(this.greeting)?.[0] ?? "";

@@ -1,7 +1,7 @@
 import { onDrained, openChannel } from "./channel.ts";
 import { withDeadline } from "./deadline.ts";
 import { addressOf } from "./diagnosis.ts";
-import { printable, SshError, serverSaid } from "./errors.ts";
+import { printable, SshError } from "./errors.ts";
 import type { Link } from "./link.ts";
 import type { Shell, ShellOptions } from "./types.ts";
 
@@ -15,7 +15,7 @@ export async function openShell(link: Link, options: ShellOptions): Promise<Shel
   const refused = (reason: string): SshError =>
     new SshError(
       "shell-refused",
-      `${address} accepted the login but refused a shell (${printable(reason)}). Check that it has a free session and that the account may use the command line.${serverSaid(link.server.banner)}`,
+      `${address} accepted the login but refused a shell (${printable(reason)}). Check that it has a free session and that the account may use the command line.`,
     );
   const terminal = { cols: options.columns, rows: options.rows, width: 0, height: 0 };
   const channel = await withDeadline(options, timedOut, (stop) =>

@@ -92,8 +92,9 @@ test("a silent handshake meets the deadline and leaves no socket", async () => {
 });
 
 test("a silent login meets the deadline", async () => {
-  await using server = await startMock({ authenticate: () => {} });
-  const reached = () => server.attempts.length > 0;
+  const authenticate = vi.fn();
+  await using server = await startMock({ authenticate });
+  const reached = () => authenticate.mock.calls.length > 0;
   expect(await timeOut(() => connectSsh(server.options), reached, "connect-timeout")).toContain("SSH login");
   await waitUntil(() => server.sockets.size === 0);
 });
@@ -128,11 +129,12 @@ test("keepalives notice a frozen link", async () => {
 
 test("a signal cancels a login, and is ignored once it has succeeded", async () => {
   const cancel = new AbortController();
-  await using stuck = await startMock({ authenticate: () => cancel.abort() });
+  const authenticate = vi.fn(() => cancel.abort());
+  await using stuck = await startMock({ authenticate });
   await failure(connectSsh({ ...stuck.options, signal: cancel.signal }), "cancelled");
   await failure(connectSsh({ ...stuck.options, signal: cancel.signal }), "cancelled");
   await waitUntil(() => stuck.sockets.size === 0);
-  expect(stuck.attempts).toHaveLength(1);
+  expect(authenticate).toHaveBeenCalledOnce();
 
   const late = new AbortController();
   await using server = await startMock({ onSession: withShell((channel) => channel.pipe(channel)) });

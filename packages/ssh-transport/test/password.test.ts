@@ -8,6 +8,7 @@ const hidden = (prompt) => [{ prompt, echo: false }];
 async function startInteractive(rounds, { partial = false, instructions = "" } = {}) {
   const answers = [];
   const authenticate = (request) => {
+    if (request.method === "none") return request.reject([partial ? "password" : "keyboard-interactive"]);
     if (request.method !== "keyboard-interactive") return request.reject(["keyboard-interactive"], partial);
     const ask = ([round, ...rest]) => {
       if (!round) return request.accept();
@@ -26,6 +27,22 @@ test("a password login is the first and only attempt", async () => {
   await using server = await startMock();
   (await connectSsh(server.options)).close();
   expect(server.attempts).toEqual(["password"]);
+});
+
+test("a rejected password is not tried again when the server then withdraws that method", async () => {
+  let guesses = 0;
+  const authenticate = (request) => {
+    if (request.method === "password") guesses++;
+    if (request.method === "keyboard-interactive") {
+      request.prompt(hidden("Password: "), () => {
+        guesses++;
+        request.reject();
+      });
+    } else request.reject(guesses > 0 ? ["keyboard-interactive"] : ["password", "keyboard-interactive"]);
+  };
+  await using server = await startMock({ authenticate });
+  expect(await failure(connectSsh(server.options), "login-refused")).toContain("tried once");
+  expect(guesses).toBe(1);
 });
 
 test("a wrong password is tried once although keyboard-interactive is offered too", async () => {
@@ -88,7 +105,8 @@ test.each([
 
 test("a demand to change the password is quoted", async () => {
   await using server = await startMock({
-    authenticate: (request) => request.requestChange("It has expired", () => {}),
+    authenticate: (request) =>
+      request.method === "none" ? request.reject(["password"]) : request.requestChange("It has expired", () => {}),
   });
   expect(await failure(connectSsh(server.options), "login-refused")).toContain('"It has expired"');
 });
@@ -96,4 +114,5 @@ test("a demand to change the password is quoted", async () => {
 test("a server that takes no password says what it takes", async () => {
   await using server = await startMock({ authenticate: (request) => request.reject(["publickey"]) });
   expect(await failure(connectSsh(server.options), "login-refused")).toContain('only "publickey"');
+  expect(server.attempts).toEqual([]);
 });

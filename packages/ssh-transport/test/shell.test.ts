@@ -67,6 +67,39 @@ test.each([
   expect(message).toContain('"5 of 5 sessions in use"');
 });
 
+test.each([
+  ["refuses the request", (_client, reject) => reject(), "shell-refused"],
+  ["closes the channel", (client) => client._protocol.channelClose(0), "shell-refused"],
+  ["drops the link", (client) => client._sock.end(), "link-lost"],
+])("what a server prints before it %s is quoted", async (_name, end, code) => {
+  for (const step of ["pty", "shell"]) {
+    await using server = await startMock({
+      onSession: (session, client) => {
+        if (step === "shell") session.on("pty", (accept) => accept());
+        session.on(step, (_accept, reject) => {
+          client._protocol.channelData(0, Buffer.from("Too many\r\n"));
+          client._protocol.channelExtData(0, Buffer.from("sessions"), 1);
+          end(client, reject);
+        });
+      },
+    });
+    expect(await failure(recordShell(await connectSsh(server.options)), code)).toContain('"Too many sessions"');
+  }
+});
+
+test("a disconnect that arrives with the login's success is quoted, also if the server stays connected", async () => {
+  await using server = await startMock({
+    authenticate: (request, client) => {
+      client._sock.allowHalfOpen = true;
+      client._sock.cork();
+      request.accept();
+      disconnect(client, 11, "No free slot");
+      client._sock.uncork();
+    },
+  });
+  expect(await failure(recordShell(await connectSsh(server.options)), "link-lost")).toContain('"No free slot"');
+});
+
 test("a disconnect while the shell opens is quoted", async () => {
   await using server = await startMock({
     onSession: (session, client) => session.on("pty", () => disconnect(client, 11, "No free slot")),
