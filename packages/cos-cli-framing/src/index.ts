@@ -1,4 +1,4 @@
-export { CommandLineError, checkLine, contextCommands, RESET_COMMAND, splitWords } from "./grammar/command-line.ts";
+export { CommandLineError, checkLine, contextCommands, endedInPlace, RESET_COMMAND } from "./grammar/command-line.ts";
 export { lifecycleStep } from "./grammar/command-traits.ts";
 export { CliSession, type CliState } from "./session/cli-session.ts";
 export type { CliEvent, Diagnostics, Failure, FailureReason, Ready, Reply } from "./session/events.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkLine, contextCommands, lifecycleStep } from "../src/index.ts";
+import { checkLine, contextCommands, endedInPlace, lifecycleStep } from "../src/index.ts";
 
 test.each([..."\t\r\n\x1b\x7f\x00\x03\u0085\u009b\u2028"])("the control character %j is refused", (character) => {
   expect(() => checkLine(`stats${character}activate`)).toThrow(
@@ -15,6 +15,10 @@ test("a line holds 1 to 2048 characters", () => {
   expect(() => checkLine("a\ud83d")).toThrow("half of a Unicode character");
 });
 
+test("no-break spaces are spaces, except inside quotes", () => {
+  expect(checkLine('set\u00a0X\u202fy Comments="a\u00a0b"')).toBe('set X y Comments="a\u00a0b"');
+});
+
 test("printable text passes unchanged", () => {
   expect(checkLine(' set X y Comments="a; $(b) | ö"  ')).toBe('set X y Comments="a; $(b) | ö"');
 });
@@ -27,8 +31,8 @@ test.each([
   ['Folder "a > \\" >  b" > X y>z', ['cc Folder "a > \\" >  b"', "cc X y>z"]],
 ])("the context %j takes the steps %j", (context, steps) => expect(contextCommands(context)).toEqual(steps));
 
-test.each(["A a >", "> A a", "A a > > B b"])("the context %j has an empty step", (context) => {
-  expect(() => contextCommands(context)).toThrow("empty step");
+test.each(["A a >", "> A a", "A a > > B b", "-print"])("the context %j has a step that is no object", (context) => {
+  expect(() => contextCommands(context)).toThrow("empty or an option");
 });
 
 test("activate is known in any case and abbreviated, but its help is not it", () => {
@@ -37,4 +41,20 @@ test("activate is known in any case and abbreviated, but its help is not it", ()
       (line) => lifecycleStep(line) === "activate",
     ),
   ).toEqual(["activate", "ACTIVATE", "act"]);
+});
+
+test.each([
+  ["cc A a", "/", "/a", true],
+  ["cc B b", "/a", "/b", true],
+  ["cc B b", "/main", "/ma", true],
+  ["cc A a", "/", "/", false],
+  ["cc B b", "/a", "/", false],
+  ["cc C c", "/a/b", "/a", false],
+  ["cc", "/a", "/a", false],
+  ["cc ..", "/", "/", true],
+  ["cc ..", "/a", "/a", false],
+  ["cc -print", "/a", "/a", true],
+  ["set A a", "/a", "/", false],
+])("%s from %s to %s is as meant: %s", (command, before, after, expected) => {
+  expect(endedInPlace(command, before, after)).toBe(expected);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { playAllWays, playWarm, send } from "./player.ts";
+import { awaitKeys, playAllWays, playWarm, send } from "./player.ts";
 
 const PING = "ping 192.0.2.1";
 const SENDING = "Sending 1 4-byte ICMP ping to 192.0.2.1";
@@ -29,6 +29,20 @@ describe("ping returns its results", () => {
       { type: "reply", output: "" },
     ]);
     expect(unsolicited).toBe("");
+  });
+
+  test.each([
+    ["before", "", "fw1:/> "],
+    ["after", "fw1:/> \r\n", ""],
+  ])("past a failed attempt %s the prompt", (_, first, last) => {
+    const answer = [`${PING}\r\n${first}${SENDING}\r\nCould not resolve ARP\r\n`, 2000, `${RESULTS}\r\n${last}`];
+    expect(playAllWays([send(PING), ...answer]).last.output).toBe(`${SENDING}\nCould not resolve ARP\n${RESULTS}`);
+  });
+
+  test("but never without any prompt, and nothing is typed at what follows them", () => {
+    expect(playAllWays([send(PING), `${PING}\r\n${RESULTS}\r\nAgain (a, q) `]).last.reason).toBe("timeout");
+    const { keys } = playAllWays([send(PING), `${PING}\r\nfw1:/> \r\n${RESULTS}\r\nAgain (a, q) `, send("cc /")]);
+    expect(keys).toEqual([`${PING}\r`]);
   });
 
   test("or fails at the deadline", () => {
@@ -79,6 +93,34 @@ describe("text that the device prints by itself is kept apart", () => {
     const { last, unsolicited } = playAllWays([send("stats"), `stats\r\n${answer}`]);
     expect(last).toMatchObject({ type: "reply", output: "ok" });
     expect(unsolicited).toBe("LOG: link down if2");
+  });
+
+  test.each([
+    ["cc X main", ["fw1:/main> \r\nIkeSnoop: a\r\n"], { output: "", prompt: { context: "/main" } }],
+    ["help", ["text\r\nfw1:/> \r\nIkeSnoop: a\r\n"], { output: "text" }],
+    ["show X", ["a\r\n--More--IkeSnoop: a\r\n", awaitKeys, "\r\x1b[Kb\r\nfw1:/> "], { output: "a\nb" }],
+    ["reconf", ["Sure? [y/N] \r\nIkeSnoop: a\r\n"], { reason: "question" }],
+  ])("snooping hides no prompt, pager or question of %s", (command, answer, expected) => {
+    expect(playAllWays([send(command), `${command}\r\n`, ...answer])).toMatchObject({
+      last: expected,
+      unsolicited: "IkeSnoop: a",
+    });
+  });
+
+  test("but a command that shows a log keeps its lines", () => {
+    expect(playAllWays([send("dconsole"), "dconsole\r\nLOG: a\r\nLOG: b\r\nfw1:/> "]).last.output).toBe(
+      "LOG: a\nLOG: b",
+    );
+  });
+
+  test("a hop of a trace that had ended on silence", () => {
+    const trace = [send("traceroute a"), "traceroute a\r\nfw1:/> \r\n1 0 ms 0 ms 0 ms r1\r\n"];
+    const { last, unsolicited } = playAllWays([
+      ...trace,
+      send("ha"),
+      "ha\r\n2 * * * Request timed out\r\nok\r\nfw1:/> ",
+    ]);
+    expect([last.output, unsolicited]).toEqual(["ok", "2 * * * Request timed out"]);
   });
 
   test("unknown text that arrives with the prompt is a failure, not a guess", () => {

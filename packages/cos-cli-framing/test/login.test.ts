@@ -27,7 +27,7 @@ test("no other command is ever typed twice", () => {
   expect(last).toMatchObject({ reason: "timeout", sent: true });
 });
 
-test.each(["ALL ACCESS IS LOGGED!fw1:/> ", "<b>Hi</b>fw1:/> ", "fw1:/> \r\nLOG: link up\r\n"])(
+test.each(["ALL ACCESS IS LOGGED!fw1:/> ", "<b>Hi</b>fw1:/> "])(
   "a hidden prompt is brought out with one Enter: %j",
   (banner) => {
     const { last, keys } = login([banner, awaitKeys, "\r\nfw1:/> "]);
@@ -55,6 +55,14 @@ test.each(["admin@web1:~$ ", "[root@db /]# ", "Router>", "C:\\Users\\a>"])("%j i
   const { last, keys } = login(["Last login: today\r\n", prompt]);
   expect(last).toMatchObject({ reason: "foreign-shell", output: `Last login: today\n${prompt.trim()}` });
   expect(keys).toEqual([]);
+});
+
+test("a log line does not hide the first prompt", () => {
+  expect(login(["fw1:/> \r\nLOG: link up\r\n"])).toMatchObject({
+    keys: [],
+    last: { type: "ready" },
+    unsolicited: "LOG: link up",
+  });
 });
 
 test("a silent device times out", () => {

@@ -98,6 +98,17 @@ test.each(["<<< lines 1-24 >>>", "--- More (0/2) ---", "--- More (3/2) ---"])(
   },
 );
 
+test("a skipped page number is reported", () => {
+  const pages = [
+    "help\r\na\r\n--- More (1/4) ---",
+    awaitKeys,
+    "\r\x1b[Kb\r\n--- More (3/4) ---",
+    awaitKeys,
+    "\r\x1b[Kfw1:/> ",
+  ];
+  expect(playAllWays([send("help"), ...pages]).last.doubt).toBe("pages-missing");
+});
+
 test("paging stops at 100 pages, and does not extend the deadline", () => {
   const pages = (pause) =>
     Array.from({ length: 150 }, (_, page) => [pause, `\r\x1b[Kx\r\n--- More (${page + 1}/999) ---`, awaitKeys]).flat();

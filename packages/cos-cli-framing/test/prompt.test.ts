@@ -95,6 +95,35 @@ describe("a new name", () => {
     expect(last).toMatchObject({ output: "ok", prompt: { name: "fw2" } });
   });
 
+  test("is not made out of a last line that has no line end", () => {
+    const { events } = playAllWays([
+      send("delete X y"),
+      "delete X y\r\nError: in use.fw1:/> ",
+      send("cc /"),
+      "cc /\r\nfw1:/> ",
+    ]);
+    expect(events.slice(2)).toMatchObject([
+      { output: "Error: in use.", error: "Error: in use.", prompt: { name: "fw1" } },
+      { output: "" },
+    ]);
+  });
+
+  test("is not made out of a path", () => {
+    const { last } = playAllWays([send("reconf"), "reconf\r\nSaving to disk:/db>\r\n", 9000, "Error: full\r\nfw1:/> "]);
+    expect(last).toMatchObject({ output: "Saving to disk:/db>\nError: full", error: "Error: full" });
+  });
+
+  test.each([
+    ["set Device Name=new-fw1", "new-fw1"],
+    ["activate", "new-fw1"],
+    ["set X y", "*fw1"],
+  ])("may end in the old one: %s", (command, name) => {
+    expect(playAllWays([send(command), `${command}\r\n${name}:/> `]).last).toMatchObject({
+      output: "",
+      prompt: { name },
+    });
+  });
+
   test("makes any other read time out, showing the prompt seen", () => {
     const { last } = playAllWays([send("ha"), "ha\r\nok\r\nfw2:/> "]);
     expect(last).toMatchObject({

@@ -30,9 +30,16 @@ describe.each(QUESTIONS)("the question %j", (question) => {
   });
 });
 
-test.each(["\r\n--- More (1/2) ---", "\r\nContinue? [y/N]\r\nLOG: link up\r\n", "\r\nConti", "Sure?"])(
-  "nothing is typed after the idle text %j",
-  (text) => expect(playAllWays([text, send("cc /")])).toMatchObject({ keys: [], last: { reason: "not-at-prompt" } }),
+test.each([
+  "\r\n--- More (1/2) ---",
+  "\r\nContinue? [y/N]\r\nLOG: link up\r\n",
+  "\r\nAre you sure? \r\nLOG: x\r\n",
+  "\r\nPassword: LOG: x\r\n",
+  "\r\nReboot? [y/N] LOG: x\r\n",
+  "\r\nConti",
+  "Sure?",
+])("nothing is typed after the idle text %j", (text) =>
+  expect(playAllWays([text, send("cc /")])).toMatchObject({ keys: [], last: { reason: "not-at-prompt" } }),
 );
 
 test("only the reset is typed at a prompt that has moved by itself", () => {
@@ -41,6 +48,9 @@ test("only the reset is typed at a prompt that has moved by itself", () => {
     keys: ["cc X y\r"],
     last: { reason: "not-at-prompt" },
   });
+  for (const after of ["\r\nLOG: x\r\n", "\r\nother text\r\n"]) {
+    expect(playAllWays([...moved, after, send("delete Z z")]).keys).toEqual(["cc X y\r"]);
+  }
   expect(playAllWays([...moved, send("cc /")]).keys).toEqual(["cc X y\r", "cc /\r"]);
 });
 
@@ -59,6 +69,13 @@ test.each([
   ["delete X y", "Could not delete y: it is in use."],
   ["show -errors -x", "Error: Unknown option -x"],
 ])("%s is refused by %j", (command, line) => expect(errorOf(command, line)).toBe(line));
+
+test.each(["act", "del X y", "ha -activate", "reconf", "script -create -name=a", "time -sync"])(
+  "an error is found below the first line of %s",
+  (command) => {
+    expect(errorOf(command, "Working...\r\nError: it failed")).toBe("Error: it failed");
+  },
+);
 
 test("an error is found below other lines of a change, and below a caret", () => {
   expect(errorOf("activate", "Checking...\r\nError: 2 objects have errors")).toBe("Error: 2 objects have errors");

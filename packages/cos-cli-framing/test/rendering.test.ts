@@ -68,7 +68,7 @@ test("lines agree with xterm.js on the supported controls", async () => {
   const property = fc.asyncProperty(fc.array(piece, { maxLength: 30, size: "max" }), async (pieces) => {
     const stream = `${pieces.join("")}\r\n`;
     const ours = [];
-    new Screen((line) => ours.push(line.text)).write(stream);
+    new Screen(({ text }) => ours[ours.push(text) - 1]).write(stream);
     await new Promise((resolve) => terminal.write(`\x1b[2J\x1b[H${stream}`, resolve));
     const { active } = terminal.buffer;
     expect(ours).toEqual(

@@ -5,6 +5,7 @@ export const RESET_COMMAND = "cc /";
 
 const CONTROL = /[\x00-\x1f\x7f-\x9f\u2028\u2029]/;
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+const QUOTED_OR_SPACE = new RegExp(`${QUOTED.source}|[^\\S ]`, "g");
 const WORD = /(?:"(?:[^"\\]|\\.)*"|\S)+/g;
 
 /** Text that cannot be typed as one line. Nothing was written. The message never quotes the text. */
@@ -28,7 +29,8 @@ export function checkLine(line: string, subject = "The command"): string {
   }
   if (!line.isWellFormed()) throw new CommandLineError(`${subject} has half of a Unicode character. Type it again.`);
   if (!line.trim()) throw new CommandLineError(`${subject} is empty. Give one CLI command, such as "help".`);
-  return line.trim();
+  // Text copied from a web page or a document often has no-break spaces between its words.
+  return line.trim().replace(QUOTED_OR_SPACE, (match) => (match.startsWith('"') ? match : " "));
 }
 
 /** The words of a line, as typed. Spaces inside double quotes do not separate words. */
@@ -49,8 +51,22 @@ export function contextCommands(context: string): string[] {
     if (word === ">") steps.push([]);
     else steps.at(-1)?.push(word);
   }
-  if (steps.some((words) => words.length === 0)) {
-    throw new CommandLineError('The context has an empty step. Write it like "OSPFProcess p1 > OSPFArea a1".');
+  if (steps.some(([type = "-"]) => type.startsWith("-"))) {
+    throw new CommandLineError(
+      'A step of the context is empty or an option. Write it like "OSPFProcess p1 > OSPFArea a1".',
+    );
   }
   return steps.map((words) => checkLine(`cc ${words.join(" ")}`, "The context"));
+}
+
+/**
+ * Whether the prompt's context went where the command should have taken it: nowhere, unless it is a `cc`.
+ * The wording of a failed `cc` is unknown, but a prompt that stays put or falls back towards the root is plain.
+ */
+export function endedInPlace(command: string, before: string, after: string): boolean {
+  const [verb = "", target = "/"] = splitWords(command);
+  if (verb.toLowerCase() !== "cc" || target.startsWith("-")) return after === before;
+  if (target === "/") return after === "/";
+  if (target === "..") return after !== before || before === "/";
+  return after !== "/" && !`${before}/`.startsWith(`${after}/`);
 }

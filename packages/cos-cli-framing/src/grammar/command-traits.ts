@@ -9,8 +9,8 @@ export interface CommandTraits {
   readOnly: boolean;
   /** Its output may hold example or recorded prompts. */
   mayQuotePrompt: boolean;
-  /** Where an error message can stand without being data. */
-  errorsAt: "any-line" | "first-line" | "usage-only";
+  /** Where an error message can stand without being data. `labelled-lines` adds `Error:` lines to the first. */
+  errorsAt: "any-line" | "labelled-lines" | "first-line" | "usage-only";
   late?: LateOutput;
 }
 
@@ -69,23 +69,26 @@ const CONFIGURING_VERBS = [
   "commit",
   "cancel",
 ];
-const HELP_OPTIONS = ["-h", "-help"];
+const HELP_OPTIONS = ["-h", "-help", "-?", "?"];
+
+function errorsAt([verb = "", ...rest]: string[], isData: boolean): CommandTraits["errorsAt"] {
+  const listsErrors = verb === "show" && rest.some((word) => word.length > 1 && "-errors".startsWith(word));
+  if (listsErrors || verb === "cfglog") return "usage-only";
+  if (rest.some((word) => HELP_OPTIONS.includes(word))) return "first-line";
+  const runsScript = verb === "script" && rest.length > 0 && !rest.includes("-show");
+  if (runsScript || CONFIGURING_VERBS.some((configuring) => configuring.startsWith(verb))) return "any-line";
+  return isData ? "first-line" : "labelled-lines";
+}
 
 export function commandTraits(command: string): CommandTraits {
   const words = splitWords(command.toLowerCase());
   const [verb = "", ...rest] = words;
   const allowed = READ_ONLY_ARGUMENTS.get(verb);
+  const readOnly = allowed !== undefined && rest.every((word) => allowed.test(word));
   const asksForHelp = hasBareQuestionMark(command) || rest.some((word) => HELP_OPTIONS.includes(word));
-  const configures = CONFIGURING_VERBS.includes(verb) || (verb === "script" && rest.includes("-execute"));
-  const listsErrors =
-    verb === "cfglog" || (verb === "show" && rest.some((word) => word.length > 1 && "-errors".startsWith(word)));
-  return {
-    verb,
-    readOnly: allowed !== undefined && rest.every((word) => allowed.test(word)),
-    mayQuotePrompt: asksForHelp || QUOTING_VERBS.some((quoting) => quoting.startsWith(verb)),
-    errorsAt: listsErrors ? "usage-only" : configures && !asksForHelp ? "any-line" : "first-line",
-    late: asksForHelp ? undefined : lateOutputOf(words),
-  };
+  const mayQuotePrompt = asksForHelp || QUOTING_VERBS.some((quoting) => quoting.startsWith(verb));
+  const late = asksForHelp ? undefined : lateOutputOf(words);
+  return { verb, readOnly, mayQuotePrompt, errorsAt: errorsAt(words, (readOnly || mayQuotePrompt) && !late), late };
 }
 
 const LIFECYCLE_STEPS = ["activate", "commit", "cancel"] as const;

@@ -5,6 +5,8 @@ export interface LateOutput {
   isClosing(line: string, firstLine: string): boolean;
   /** Otherwise it ends on silence, which must last twice as long if this is set. */
   pausesLong?: true;
+  /** Its lines, by which they are kept out of later replies if it was still running. */
+  stragglers?: RegExp;
 }
 
 const PING: LateOutput = {
@@ -20,12 +22,12 @@ const TRACEROUTE: LateOutput = {
     return target !== undefined && /^\s*\d+\s/.test(line) && line.split(/[\s[\]]+/).includes(target);
   },
   pausesLong: true,
+  stragglers: /^ *\d+ +(?:(?:<?\d+ ms|\*) +){2}|^(?:Maximum hops reached|Trace complete)/i,
 };
 
 const TIME_SYNC: LateOutput = {
   opening: /^Attempting to synchronize\b/i,
-  isClosing: (line) =>
-    /^Local time successfully changed|\b(?:failed|could not|unable|no response|too large)\b/i.test(line),
+  isClosing: (line) => /^Local time successfully changed/i.test(line),
 };
 
 const DNS_QUERY: LateOutput = { isClosing: () => false };

@@ -8,13 +8,26 @@ export const MAX_BACKLOG_LENGTH = 65_536;
 export class Backlog {
   /** A question or a pager was seen. It may still wait for a key, even if log lines have followed it. */
   mayAwaitKey = false;
+  /** The context of the last prompt that the device printed by itself. */
+  lastContext: string | undefined;
   #lines: string[] = [];
   #length = 0;
   #dropped = 0;
 
-  add(line: string, prompt: Prompt): void {
-    const text = afterPrompt(line, prompt) ?? line;
-    if (!text || parsePrompt(text)?.name === prompt.name) return;
+  /** Forgets the state of the device, once a reply has shown it. */
+  resynchronise(): void {
+    this.mayAwaitKey = false;
+    this.lastContext = undefined;
+  }
+
+  add(line: string, known: Prompt | undefined): void {
+    const prompt = parsePrompt(line);
+    if (prompt && prompt.name === known?.name) {
+      this.lastContext = prompt.context;
+      return;
+    }
+    const text = (known && afterPrompt(line, known)) ?? line;
+    if (!text) return;
     this.mayAwaitKey ||= isClearQuestion(text) || parsePager(text) !== undefined;
     this.#length += text.length + 1;
     // Whole lines from the start are kept: text that lost its beginning could hide a secret from a redactor.

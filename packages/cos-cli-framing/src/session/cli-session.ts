@@ -1,11 +1,14 @@
 import { checkLine, RESET_COMMAND } from "../grammar/command-line.ts";
 import { commandTraits, lifecycleStep } from "../grammar/command-traits.ts";
+import type { LateOutput } from "../grammar/late-output.ts";
+import { awaitsKey, findLogStart } from "../shapes/log-line.ts";
 import type { Prompt, ShownPrompt } from "../shapes/prompt.ts";
 import { type Line, Screen } from "../terminal/screen.ts";
 import { Backlog, MAX_BACKLOG_LENGTH } from "./backlog.ts";
 import type { CliEvent, Failure, FailureReason } from "./events.ts";
 import { Exchange } from "./exchange.ts";
 import { Login } from "./login.ts";
+import { Naming, type Verdict } from "./naming.ts";
 import { type CliOptions, DEFAULT_OPTIONS } from "./options.ts";
 import { joinLines, type Outcome, type Phase } from "./phase.ts";
 import { Timing } from "./timing.ts";
@@ -26,6 +29,7 @@ export class CliSession {
   readonly #decoder: InstanceType<typeof TextDecoder>;
   readonly #screen = new Screen((line) => this.#onLine(line));
   readonly #backlog = new Backlog();
+  readonly #naming = new Naming();
   #phase: Phase | undefined = new Login(this.#screen);
   #timing: Timing;
   #closed = false;
@@ -35,10 +39,9 @@ export class CliSession {
   #idleSinceLine = 0;
   /** A reply ended at its prompt, and no byte has come since. */
   #inSync = false;
-  /** A stalled banner can pass for a prompt, so the name counts only once a command has returned it. */
-  #nameConfirmed = false;
-  /** An activation or its rollback can rename the device at any later moment. */
-  #activated = false;
+  /** The lines of a command that may still be printing. */
+  #stragglers: RegExp | undefined;
+  #lateOutput: LateOutput | undefined;
 
   constructor(now: number, options: Partial<CliOptions> = {}) {
     this.#options = { ...DEFAULT_OPTIONS, ...options };
@@ -64,9 +67,8 @@ export class CliSession {
 
   /** Whether to send `RESET_COMMAND` first. It also proves that the link is alive before anything can change. */
   needsReset(command: string): boolean {
-    const { readOnly, mayQuotePrompt } = commandTraits(command);
-    const nameIsSure = this.#nameConfirmed && !(this.#activated && mayQuotePrompt);
-    return !(readOnly && nameIsSure && this.#inSync && this.prompt?.context === "/");
+    const traits = commandTraits(command);
+    return !(traits.readOnly && this.#naming.isSureFor(traits) && this.#inSync && this.prompt?.context === "/");
   }
 
   /** Starts a command. `poll` hands out its keys. Throws `CommandLineError` for anything but one typeable line. */
@@ -76,7 +78,6 @@ export class CliSession {
       throw new Error(`A command needs an idle session, and this one is ${this.state}.`);
     const command = checkLine(line);
     const traits = commandTraits(command);
-    const mayBeRenamed = !traits.readOnly || !this.#nameConfirmed || (this.#activated && !traits.mayQuotePrompt);
     this.#phase = new Exchange({
       command,
       traits,
@@ -85,10 +86,12 @@ export class CliSession {
       backlog: this.#backlog,
       maxPages: this.#options.maxPages,
       idleSinceLine: this.#idleSinceLine,
-      mayRetype: command === RESET_COMMAND && !this.#nameConfirmed,
-      acceptsName: (name): boolean => mayBeRenamed || name === known.prompt.name,
+      mayRetype: command === RESET_COMMAND && !this.#naming.confirmed,
+      judge: (prompt): Verdict => this.#naming.judge(prompt, known.prompt, command, traits),
     });
-    this.#activated ||= lifecycleStep(command) === "activate";
+    this.#naming.activated ||= lifecycleStep(command) === "activate";
+    this.#lateOutput = traits.late;
+    if (traits.late?.stragglers) this.#stragglers = undefined;
     this.#timing = new Timing(this.#options, now, timeoutMs, this.#timing.lastActivityAt);
     this.#screen.resetControls();
     this.#bytes = 0;
@@ -133,9 +136,20 @@ export class CliSession {
     return this.#backlog.take();
   }
 
-  #onLine(line: Line): void {
-    if (this.#phase) this.#phase.onLine(line);
-    else if (this.#known) this.#backlog.add(line.text, this.#known.prompt);
+  /** Log lines are set aside here, so that they hide no prompt, pager or question from any phase. */
+  #onLine(line: Line): string {
+    const logAt = this.#stragglers?.test(line.text) ? 0 : findLogStart(line.text);
+    const isOwnOutput = logAt < 0 || (logAt === 0 && this.#phase?.mayHoldLogs && !awaitsKey(this.#screen.tail.text));
+    const text = isOwnOutput ? line.text : line.text.slice(0, logAt).trimEnd();
+    if (isOwnOutput || text) {
+      if (this.#phase) this.#phase.onLine(isOwnOutput ? line : { ...line, text });
+      else this.#backlog.add(text, this.prompt);
+    }
+    if (isOwnOutput) return text;
+    const { tail, lineNumber } = this.#screen;
+    this.#phase?.onInterruption?.(text ? { ...tail, text, lineNumber: lineNumber - 1 } : tail);
+    this.#backlog.add(line.text.slice(logAt), this.prompt);
+    return text;
   }
 
   /** Rendered size counts too, because a few bytes of cursor movement can stand for thousands of spaces. */
@@ -157,8 +171,9 @@ export class CliSession {
     if (outcome.type === "ready") return { type: "ready", prompt: outcome.shown.prompt };
     const { shown, atPrompt, ...reply } = outcome;
     this.#inSync = atPrompt;
-    this.#nameConfirmed = true;
-    this.#backlog.mayAwaitKey &&= !atPrompt;
+    this.#naming.confirmed = true;
+    this.#backlog.resynchronise();
+    if (reply.doubt === "ended-on-silence") this.#stragglers ??= this.#lateOutput?.stragglers;
     return { ...reply, prompt: shown.prompt };
   }
 

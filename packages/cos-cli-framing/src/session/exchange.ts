@@ -1,7 +1,8 @@
 import { hasBareQuestionMark, RESET_COMMAND } from "../grammar/command-line.ts";
-import { isLogLine } from "../shapes/log-line.ts";
+import { awaitsKey } from "../shapes/log-line.ts";
 import { afterPrompt, promptAt } from "../shapes/prompt.ts";
-import type { Line } from "../terminal/screen.ts";
+import { questionAt } from "../shapes/question.ts";
+import type { Line, Tail } from "../terminal/screen.ts";
 import { Echo } from "./echo.ts";
 import { failAfter, type Outcome, type Phase, type Step } from "./phase.ts";
 import { type ReplyContext, ReplyReader } from "./reply-reader.ts";
@@ -36,6 +37,10 @@ export class Exchange implements Phase {
 
   get sent(): boolean {
     return this.#stage === "sent";
+  }
+
+  get mayHoldLogs(): boolean {
+    return this.#context.traits.mayQuotePrompt && this.#echo.state !== "awaited";
   }
 
   get pagesAdvanced(): number {
@@ -74,6 +79,10 @@ export class Exchange implements Phase {
     }
   }
 
+  onInterruption(tail: Tail): void {
+    if (this.#echo.state !== "awaited" && tail.lineNumber >= this.#replyFromLine) this.#reply.onInterruption(tail);
+  }
+
   nextStep(): Step | undefined {
     if (this.#stage === "waiting") return this.#typeWhenSafe();
     if (this.#stage === "typed") return this.#enterIfEchoIsClean();
@@ -91,12 +100,14 @@ export class Exchange implements Phase {
   #typeWhenSafe(): Step {
     const { backlog, command, idleSinceLine, known, screen } = this.#context;
     const tail = screen.tail;
-    const context = promptAt(tail)?.prompt.context;
-    if (context === known.prompt.context || (context && command === RESET_COMMAND)) return this.#type();
-    if (context || tail.linesBelow === 0 || backlog.mayAwaitKey) return failAfter("short", "not-at-prompt");
-    const isHarmless = tail.lineNumber < idleSinceLine || isLogLine(afterPrompt(tail.text, known.prompt) ?? tail.text);
-    if (isHarmless) return this.#type();
-    return /[?:]$/.test(tail.text) ? failAfter("short", "not-at-prompt") : { ...this.#type(), after: "short" };
+    const prompt = promptAt(tail)?.prompt;
+    const context = prompt?.context ?? backlog.lastContext ?? known.prompt.context;
+    if (context !== known.prompt.context && command !== RESET_COMMAND) return failAfter("short", "not-at-prompt");
+    if (prompt) return this.#type();
+    if (tail.linesBelow === 0 || backlog.mayAwaitKey) return failAfter("short", "not-at-prompt");
+    if (tail.lineNumber < idleSinceLine) return this.#type();
+    if (awaitsKey(tail.text) || questionAt(tail)) return failAfter("short", "not-at-prompt");
+    return { ...this.#type(), after: tail.interrupted ? "none" : "short" };
   }
 
   #type(): Step {

@@ -1,11 +1,9 @@
-import { isLogLine } from "../shapes/log-line.ts";
 import { parsePager } from "../shapes/pager.ts";
-import { parsePrompt, promptAt } from "../shapes/prompt.ts";
+import { hasPlainName, promptAt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
 import type { Line, Screen } from "../terminal/screen.ts";
 import { failAfter, type Outcome, type Phase, type Step } from "./phase.ts";
 
-const PLAIN_NAME = /^[\w.()+-]+$/;
 const ENDS_LIKE_PROMPT = /:\/[^\s>]{0,200}>$/;
 const OTHER_SHELL = /[\w~\])/\\] ?[$#%>]$/;
 /** The factory name, which is also the name in examples. */
@@ -14,12 +12,12 @@ const EXAMPLE_NAME = "Device";
 /** Waits out the banner and learns the first prompt. */
 export class Login implements Phase {
   readonly sent = false;
+  readonly mayHoldLogs = false;
   readonly pagesAdvanced = 0;
   readonly lines: string[] = [];
   size = 0;
   readonly #screen: Screen;
   #probedLine: number | undefined;
-  #sawPrompt = false;
 
   constructor(screen: Screen) {
     this.#screen = screen;
@@ -32,7 +30,6 @@ export class Login implements Phase {
   onLine({ text }: Line): void {
     this.lines.push(text);
     this.size += text.length + 1;
-    this.#sawPrompt ||= parsePrompt(text) !== undefined;
   }
 
   nextStep(): Step | undefined {
@@ -40,13 +37,15 @@ export class Login implements Phase {
     if (tail.lineNumber === this.#probedLine) return undefined;
     const probed = this.#probedLine !== undefined;
     const shown = promptAt(tail);
-    if (shown && (probed || PLAIN_NAME.test(shown.prompt.name))) {
+    // With logging on, silence may never come.
+    if (shown && tail.interrupted && hasPlainName(shown.prompt))
+      return { after: "none", take: (): Outcome => ({ type: "ready", shown }) };
+    if (shown && (probed || hasPlainName(shown.prompt))) {
       const mayBeExample = shown.prompt.name === EXAMPLE_NAME || tail.linesBelow > 0;
       return { after: mayBeExample ? "short" : "brief", take: (): Outcome => ({ type: "ready", shown }) };
     }
-    // A banner with no final line break, or a log line, hides the prompt. One Enter brings a clean one.
-    const hidesPrompt = shown || ENDS_LIKE_PROMPT.test(tail.text) || (this.#sawPrompt && isLogLine(tail.text));
-    if (hidesPrompt && !probed) {
+    // A banner with no final line break hides the prompt. One Enter brings a clean one.
+    if ((shown || ENDS_LIKE_PROMPT.test(tail.text)) && !probed) {
       return {
         after: "short",
         take: (): Outcome => {

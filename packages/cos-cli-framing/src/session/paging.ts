@@ -7,9 +7,11 @@ export class Paging {
   firstMarker: string | undefined;
   #last: Pager["position"];
 
-  /** The last marker promised more pages than the one that followed it. */
+  #skipped = false;
+
+  /** A number was skipped, or the last marker promised more pages than the one that followed it. */
   get pagesMissing(): boolean {
-    return this.#last !== undefined && this.#last.page + 1 < this.#last.pages;
+    return this.#skipped || (this.#last !== undefined && this.#last.page + 1 < this.#last.pages);
   }
 
   /** The next expected number proves a marker. Any other could be the first half of a line of text. */
@@ -20,6 +22,7 @@ export class Paging {
   advance({ marker, position }: Pager): void {
     this.firstMarker ??= marker;
     this.advanced++;
+    if (position && this.#last) this.#skipped ||= position.page > this.#last.page + 1;
     this.#last = position;
   }
 }

@@ -1,5 +1,5 @@
 import type { ShownPrompt } from "../shapes/prompt.ts";
-import type { Line } from "../terminal/screen.ts";
+import type { Line, Tail } from "../terminal/screen.ts";
 import type { FailureReason, Reply, Write } from "./events.ts";
 
 /** How long the device must have been silent before a step is taken. */
@@ -25,7 +25,11 @@ export interface Phase {
   readonly size: number;
   /** Finished lines so far. */
   readonly lines: readonly string[];
+  /** Lines that look like logging may be this phase's own output. */
+  readonly mayHoldLogs: boolean;
   onLine(line: Line): void;
+  /** A log line has followed this tail. */
+  onInterruption?(tail: Tail): void;
   /** Ends the phase early. Returns every line that it received, the unfinished one too. */
   abandon(): string[];
   nextStep(): Step | undefined;

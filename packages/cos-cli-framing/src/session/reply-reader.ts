@@ -1,13 +1,14 @@
 import type { CommandTraits } from "../grammar/command-traits.ts";
-import { findError, isErrorLine } from "../shapes/device-error.ts";
-import { isLogLine } from "../shapes/log-line.ts";
+import { findError } from "../shapes/device-error.ts";
 import { type Pager, parsePager } from "../shapes/pager.ts";
-import { afterPrompt, promptAt, type ShownPrompt } from "../shapes/prompt.ts";
+import { afterPrompt, type Prompt, promptAt, type ShownPrompt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
 import type { Line, Screen, Tail } from "../terminal/screen.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Echo } from "./echo.ts";
 import type { Reply } from "./events.ts";
+import { LateEnding } from "./late-ending.ts";
+import type { Verdict } from "./naming.ts";
 import { Paging } from "./paging.ts";
 import { failAfter, joinLines, type Outcome, type Patience, type Step } from "./phase.ts";
 
@@ -17,8 +18,18 @@ export interface ReplyContext {
   traits: CommandTraits;
   /** The prompt at which the command was typed. */
   known: ShownPrompt;
-  acceptsName(name: string): boolean;
+  judge(prompt: Prompt): Verdict;
   maxPages: number;
+}
+
+interface Ending {
+  /** The prompt is the last thing received. */
+  atPrompt?: boolean;
+  /** The prompt was collected as a line. */
+  promptLine?: boolean;
+  /** Output that never got its line end. */
+  lastLine?: string;
+  doubt?: Reply["doubt"];
 }
 
 const SMALL_PACKET = 256;
@@ -30,12 +41,11 @@ export class ReplyReader {
   size = 0;
   readonly #context: ReplyContext;
   readonly #echo: Echo;
-  #firstText = "";
-  /** Our own prompt has started a line, so it is either quoted here or has already returned. */
+  readonly #late: LateEnding | undefined;
+  /** Our own prompt has been shown, so it is either quoted here or has already returned. */
   #sawPrompt = false;
-  #promptIsLastLine = false;
-  #logFollowedPrompt = false;
-  #sawClosingLine = false;
+  /** A log line followed this prompt. Whatever comes after that is the log's. */
+  #interruptedPrompt: ShownPrompt | undefined;
   /** Small packets have ended in mid-line, so one that ends at a prompt proves little. */
   #trickling = false;
   #sizeAtLastStep = 0;
@@ -43,55 +53,60 @@ export class ReplyReader {
   constructor(context: ReplyContext, echo: Echo) {
     this.#echo = echo;
     this.#context = context;
+    this.#late = context.traits.late && new LateEnding(context.traits.late);
   }
 
   onLine({ text, printed }: Line): void {
-    const { backlog, known, traits } = this.#context;
+    const { backlog, known } = this.#context;
     const afterOwnPrompt = afterPrompt(text, known.prompt);
-    const own = afterOwnPrompt ?? text;
-    if (this.#logFollowedPrompt || (!traits.mayQuotePrompt && isLogLine(own))) {
-      this.#logFollowedPrompt ||= !traits.late && (this.#promptIsLastLine || afterOwnPrompt !== undefined);
-      backlog.add(own, known.prompt);
-    } else if (traits.late) {
+    if (this.#interruptedPrompt) {
+      backlog.add(text, this.#interruptedPrompt.prompt);
+    } else if (this.#late) {
       // Late output often erases the prompt that it follows.
       this.#sawPrompt ||= printed.includes(known.prompt.text);
-      this.#sawClosingLine ||= this.#closes(own);
-      if (afterOwnPrompt !== "") this.#keep(own);
+      this.#late.note(afterOwnPrompt ?? text);
+      if (afterOwnPrompt !== "") this.#keep(afterOwnPrompt ?? text);
     } else {
       this.#sawPrompt ||= afterOwnPrompt !== undefined;
-      if (text) this.#promptIsLastLine = afterOwnPrompt === "";
       this.#keep(text);
     }
   }
 
+  onInterruption(tail: Tail): void {
+    const { judge, known, traits } = this.#context;
+    const prompt = this.#late ? undefined : promptAt(tail)?.prompt;
+    const isOurs = prompt && (traits.mayQuotePrompt ? prompt.text === known.prompt.text : judge(prompt) === "ours");
+    if (isOurs) this.#interruptedPrompt ??= { prompt, spacing: known.spacing };
+  }
+
   /** `tail` is undefined while the last text is still the echo. */
   nextStep(tail: Tail | undefined): Step | undefined {
-    const { known, traits, acceptsName } = this.#context;
-    if (this.#logFollowedPrompt) return this.#finish("none", known, { promptLine: this.#promptIsLastLine });
+    const { known, traits, judge } = this.#context;
+    if (this.#interruptedPrompt) return this.#finish("none", this.#interruptedPrompt, { promptLine: true });
     if (!tail) return undefined;
 
     const pager = parsePager(tail.text);
     if (pager) return this.#advance(pager, tail);
     const seen = promptAt(tail);
     this.#notePacketEnd(!seen && tail.linesBelow === 0);
-    const shown = seen && acceptsName(seen.prompt.name) ? seen : undefined;
+    const verdict = seen && judge(seen.prompt);
+    const shown = verdict === "ours" ? seen : undefined;
     const question = shown ? undefined : questionAt(tail);
-    if (question)
-      return failAfter(
-        question === "likely" && (traits.readOnly || traits.mayQuotePrompt) ? "long" : "short",
-        "question",
-      );
-    if (traits.late) return this.#endOfLateOutput(shown, tail);
-    if (!shown) return undefined;
+    const mayBeData = question === "likely" && (traits.readOnly || traits.mayQuotePrompt);
+    if (question) return failAfter(mayBeData ? "long" : "short", "question");
+    if (this.#late) return this.#endOfLateOutput(this.#late, shown, tail);
 
     const promptLine = tail.linesBelow > 0;
-    if (this.paging.pagesMissing)
-      return this.#finish("long", shown, { promptLine, atPrompt: true, doubt: "pages-missing" });
-    return this.#finish(this.#patienceFor(shown, tail), shown, { promptLine, atPrompt: true });
+    if (verdict === "glued" && tail.text.endsWith(known.prompt.text)) {
+      const lastLine = tail.text.slice(0, -known.prompt.text.length).trimEnd();
+      return this.#finish(traits.mayQuotePrompt ? "long" : "short", known, { promptLine, lastLine });
+    }
+    if (!shown) return undefined;
+    const doubt = this.paging.pagesMissing ? "pages-missing" : undefined;
+    return this.#finish(doubt ? "long" : this.#patienceFor(shown, tail), shown, { promptLine, atPrompt: true, doubt });
   }
 
   #keep(text: string): void {
-    this.#firstText ||= text;
     this.lines.push(text);
     this.size += text.length + 1;
   }
@@ -100,10 +115,6 @@ export class ReplyReader {
     const size = this.size + this.#context.screen.unfinishedLength;
     this.#trickling = size - this.#sizeAtLastStep < SMALL_PACKET && (this.#trickling || inMidLine);
     this.#sizeAtLastStep = size;
-  }
-
-  #closes(line: string): boolean {
-    return isErrorLine(line) || this.#context.traits.late?.isClosing(line, this.#firstText) === true;
   }
 
   /** A quoted prompt followed by silence is byte for byte a real one, so each reason for doubt buys more silence. */
@@ -119,24 +130,28 @@ export class ReplyReader {
     return this.#trickling ? "brief" : "none";
   }
 
-  #endOfLateOutput(shown: ShownPrompt | undefined, tail: Tail): Step | undefined {
+  /** The prompt must have been shown once, before or after the output. Until then the command is still running. */
+  #endOfLateOutput(late: LateEnding, shown: ShownPrompt | undefined, tail: Tail): Step | undefined {
     const { known, traits } = this.#context;
-    const options = { atPrompt: shown !== undefined, unfinishedLine: !shown && tail.linesBelow === 0 };
-    if (this.#sawClosingLine || (options.unfinishedLine && this.#closes(tail.text))) {
-      const prompted = shown?.spacing === known.spacing || (this.#sawPrompt && !shown && !options.unfinishedLine);
-      return this.#finish(prompted ? "none" : "short", shown ?? known, options);
-    }
-    const opening = traits.late?.opening;
-    const closingIsOwed = opening && (!this.#firstText || this.lines.some((line) => opening.test(line)));
-    if (closingIsOwed || !(shown || this.#sawPrompt)) return undefined;
-    return this.#finish(traits.late?.pausesLong ? "double" : "long", shown ?? known, {
-      ...options,
+    this.#sawPrompt ||= shown !== undefined;
+    if (!this.#sawPrompt) return undefined;
+    const ending = { atPrompt: shown !== undefined && !tail.interrupted };
+    const last = ending.atPrompt && shown ? shown : known;
+    const unfinished = !shown && tail.linesBelow === 0;
+    if (late.state === "closed")
+      return this.#finish(unfinished || last.spacing !== known.spacing ? "short" : "none", last, ending);
+    if (unfinished && late.closesWith(tail.text)) return this.#finish("short", known, { lastLine: tail.text });
+    if (late.state === "owed") return undefined;
+    const lastLine = unfinished ? tail.text : undefined;
+    return this.#finish(traits.late?.pausesLong ? "double" : "long", last, {
+      ...ending,
+      lastLine,
       doubt: "ended-on-silence",
     });
   }
 
   #advance(pager: Pager, tail: Tail): Step {
-    const after = tail.linesBelow > 0 ? "long" : this.paging.patienceFor(pager);
+    const after = tail.interrupted ? "brief" : tail.linesBelow > 0 ? "long" : this.paging.patienceFor(pager);
     if (this.paging.advanced >= this.#context.maxPages) return failAfter(after, "too-many-pages");
     return {
       after,
@@ -157,13 +172,14 @@ export class ReplyReader {
     return {
       after,
       take: (): Outcome => {
-        const { screen, traits } = this.#context;
         if (ending.promptLine) this.#dropLastText();
-        if (ending.unfinishedLine) screen.flush();
+        if (ending.lastLine) this.#keep(ending.lastLine);
+        // A doubtful line stays on the screen as well: it may be a question, and then nothing is typed at it.
+        if (ending.lastLine && !ending.doubt) this.#context.screen.discardTail();
         return {
           type: "reply",
           output: joinLines(this.lines),
-          error: findError(this.lines, traits),
+          error: findError(this.lines, this.#context.traits),
           doubt: ending.doubt,
           pagesAdvanced: this.paging.advanced,
           pagerMarker: this.paging.firstMarker,
@@ -174,14 +190,4 @@ export class ReplyReader {
       },
     };
   }
-}
-
-interface Ending {
-  /** The prompt is the last thing received. */
-  atPrompt?: boolean;
-  /** The prompt was collected as a line. */
-  promptLine?: boolean;
-  /** The last line of output has no line end. */
-  unfinishedLine?: boolean;
-  doubt?: Reply["doubt"];
 }

@@ -7,6 +7,10 @@ const LABELLED_ERROR = /^ {0,2}(?:% ?)?error(?: \w?\d+)?(?::(?! *\d+$)| - )/i;
 const PLAIN_ERROR =
   /^(?:% ?)?(?:failed to|could not|cannot|unable to|no such|invalid (?:value|property|type|object))\b(?![\w ]* : )/i;
 
+export function isLabelledError(line: string): boolean {
+  return LABELLED_ERROR.test(line);
+}
+
 export function isErrorLine(line: string): boolean {
   return LABELLED_ERROR.test(line) || USAGE_ERROR.test(line) || PLAIN_ERROR.test(line);
 }
@@ -16,5 +20,6 @@ export function findError(lines: string[], { errorsAt }: CommandTraits): string 
   if (errorsAt === "any-line") return lines.find(isErrorLine)?.trim();
   // A caret that points at the mistake may come first.
   const first = lines.find((line) => /\w/.test(line)) ?? "";
-  return (errorsAt === "first-line" ? isErrorLine(first) : USAGE_ERROR.test(first)) ? first.trim() : undefined;
+  if (errorsAt === "usage-only" ? USAGE_ERROR.test(first) : isErrorLine(first)) return first.trim();
+  return errorsAt === "labelled-lines" ? lines.find(isLabelledError)?.trim() : undefined;
 }

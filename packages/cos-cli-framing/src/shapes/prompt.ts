@@ -26,6 +26,11 @@ export function parsePrompt(line: string): Prompt | undefined {
   return text && name && context ? { text, name, context } : undefined;
 }
 
+/** Whether the name could not as well be other text with a prompt behind it. */
+export function hasPlainName({ name }: Prompt): boolean {
+  return /^[\w.()+-]+$/.test(name);
+}
+
 export function promptAt(tail: Tail): ShownPrompt | undefined {
   const prompt = parsePrompt(tail.text);
   const indent = tail.text.length - (prompt?.text.length ?? 0);

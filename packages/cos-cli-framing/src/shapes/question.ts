@@ -12,7 +12,8 @@ export function isClearQuestion(line: string): boolean {
 }
 
 /** How surely the device is waiting for an answer. `Password:` may as well be the first half of a line of output. */
-export function questionAt({ text, linesBelow }: Tail): "clear" | "likely" | undefined {
-  if (isClearQuestion(text)) return linesBelow === 0 ? "clear" : "likely";
-  return linesBelow === 0 && text.length <= MAX_QUESTION_LENGTH && INPUT_REQUEST.test(text) ? "likely" : undefined;
+export function questionAt({ text, linesBelow, interrupted }: Tail): "clear" | "likely" | undefined {
+  const isOpen = linesBelow === 0 || interrupted;
+  if (isClearQuestion(text)) return isOpen ? "clear" : "likely";
+  return isOpen && text.length <= MAX_QUESTION_LENGTH && INPUT_REQUEST.test(text) ? "likely" : undefined;
 }

@@ -20,6 +20,8 @@ export interface Tail {
   linesBelow: number;
   /** Columns between it and the cursor, when that is on the same line. */
   padding: number;
+  /** Only text that does not count, such as log lines, has followed it. */
+  interrupted: boolean;
 }
 
 /** How many terminal controls of each kind arrived. It tells formatting faults apart without keeping any raw text. */
@@ -44,7 +46,7 @@ function noControls(): ControlCounts {
  */
 export class Screen {
   controls: ControlCounts = noControls();
-  readonly #onLine: (line: Line) => void;
+  readonly #onLine: (line: Line) => string;
   readonly #line = new EditableLine();
   readonly #parser = new EscapeParser({
     print: (text): void => this.#print(text),
@@ -58,10 +60,12 @@ export class Screen {
   #lineNumber = 0;
   #lastText = "";
   #lastTextNumber = -1;
+  #interrupted = false;
   /** A dismissed marker's line is dropped if the device moves on without erasing it. */
   #marker: "none" | "dismissed" | "returned" = "none";
 
-  constructor(onLine: (line: Line) => void) {
+  /** `onLine` returns the part of the line that counts as a tail. */
+  constructor(onLine: (line: Line) => string) {
     this.#onLine = onLine;
   }
 
@@ -80,14 +84,15 @@ export class Screen {
 
   get tail(): Tail {
     const lineNumber = this.#lineNumber;
-    if (this.#line.isWrapped) return { text: "", lineNumber, linesBelow: 0, padding: 0 };
+    if (this.#line.isWrapped) return { text: "", lineNumber, linesBelow: 0, padding: 0, interrupted: false };
     const text = this.#line.text.trimEnd();
-    if (text) return { text, lineNumber, linesBelow: 0, padding: this.#line.column - text.length };
+    if (text) return { text, lineNumber, linesBelow: 0, padding: this.#line.column - text.length, interrupted: false };
     return {
       text: this.#lastText.length > MAX_TAIL_LENGTH ? "" : this.#lastText,
       lineNumber: this.#lastTextNumber,
       linesBelow: lineNumber - this.#lastTextNumber,
       padding: 0,
+      interrupted: this.#interrupted,
     };
   }
 
@@ -102,6 +107,10 @@ export class Screen {
   /** Removes the pager marker at the tail, so that it leaves no trace however the device erases it. */
   dismissMarker(): void {
     if (this.tail.linesBelow === 0) this.#marker = "dismissed";
+    this.discardTail();
+  }
+
+  discardTail(): void {
     this.#line.clear();
     this.#printed = "";
     this.#lastText = "";
@@ -176,11 +185,12 @@ export class Screen {
     this.#printed = "";
     this.#marker = "none";
     if (heldOnlyMarker) return;
-    if (line.text) {
-      this.#lastText = line.text;
-      this.#lastTextNumber = this.#lineNumber;
+    const lineNumber = this.#lineNumber++;
+    const counted = this.#onLine(line);
+    if (line.text) this.#interrupted = counted !== line.text;
+    if (counted) {
+      this.#lastText = counted;
+      this.#lastTextNumber = lineNumber;
     }
-    this.#lineNumber++;
-    this.#onLine(line);
   }
 }
