@@ -31,7 +31,7 @@ export async function listJsonFiles(folder: string): Promise<string[]> {
   try {
     const entries = await readdir(folder, { withFileTypes: true });
     return entries
-      .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/s.test(entry.name))
+      .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/is.test(entry.name))
       .map(({ name }) => name);
   } catch (error) {
     if (systemCode(error) === "ENOENT") return [];
@@ -42,13 +42,14 @@ export async function listJsonFiles(folder: string): Promise<string[]> {
 /** "default" first if its file exists, then each `clavister.d/<name>.json` beside it, sorted. */
 export async function listFirewalls(defaultPath: string): Promise<string[]> {
   const folder = join(dirname(defaultPath), NAMED_FOLDER);
-  const names = (await listJsonFiles(folder)).map((file) => basename(file, ".json")).sort();
+  const files = await listJsonFiles(folder);
   // Leaving such a file out would make "all firewalls" miss one in silence.
-  const unusable = names.find((name) => !canBeNamed(name));
+  const unusable = files.find((file) => !file.endsWith(".json") || !canBeNamed(basename(file, ".json")));
   if (unusable !== undefined) {
-    const file = join(folder, `${unusable.replace(/\p{C}/gu, "?")}.json`);
-    throw new ConfigError("bad-name", `Rename ${file}. ${NAME_RULE}`);
+    const file = join(folder, unusable.replace(/\p{C}/gu, "?"));
+    throw new ConfigError("bad-name", `Rename ${file} to <name>.json, with ".json" in lower case. ${NAME_RULE}`);
   }
+  const names = files.map((file) => basename(file, ".json")).sort();
   return existsSync(defaultPath) ? [DEFAULT_FIREWALL, ...names] : names;
 }
 
@@ -65,9 +66,11 @@ export function slashCommand(subcommand: "logins" | "connect" | "reload", path: 
 }
 
 /** Two settings files never share one, or a diff would compare one firewall with another's backup. */
-export function defaultBackupDirectory(path: string): string {
+export function backupDirectoryOf(path: string, chosen: string | undefined): string {
   const [main] = settingsFolders(path);
-  const { name } = parse(path);
+  const { base, name } = parse(path);
+  const isDefault = base === DEFAULT_FILE_NAME && !isNamed(path);
+  if (chosen) return join(chosen, isDefault ? DEFAULT_FIREWALL : name);
   if (isNamed(path)) return join(main, `${parse(DEFAULT_FILE_NAME).name}-backups`, name);
   return join(main, `${name}-backups`, DEFAULT_FIREWALL);
 }

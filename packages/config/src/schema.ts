@@ -113,7 +113,9 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   validationTimeoutMs: wholeNumber(1, 6 * TEN_MINUTES)
     .prefault(30_000)
     .describe("The firewall's own deadline for commit after activate."),
-  backupDirectory: pathField.optional().describe("Where this firewall's backups go, relative to this file."),
+  backupDirectory: pathField
+    .optional()
+    .describe("Where backups go, relative to this file. Each firewall gets a folder in it."),
   allowChanges: z.unknown().optional().meta({ description: "Ignored: it protects nothing.", deprecated: true }),
 })
   .refine((settings) => settings.validationTimeoutMs > settings.reconfigureWaitMs, {

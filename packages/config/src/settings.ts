@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { ConfigError } from "./errors.ts";
 import { explainIssues } from "./explain-issues.ts";
-import { defaultBackupDirectory, slashCommand } from "./firewalls.ts";
+import { backupDirectoryOf, slashCommand } from "./firewalls.ts";
 import { parseJsonDocument } from "./json-document.ts";
 import { resolvePath } from "./paths.ts";
 import { readTextFile } from "./read-file.ts";
@@ -34,7 +34,7 @@ export function parseSettings(file: string, text: string): Settings {
     path,
     ...rest,
     auth: resolveAuth(dirname(path), auth),
-    backupDirectory: backupDirectory ? resolvePath(dirname(path), backupDirectory) : defaultBackupDirectory(path),
+    backupDirectory: backupDirectoryOf(path, backupDirectory && resolvePath(dirname(path), backupDirectory)),
     warnings: allowChanges === undefined ? [] : [ALLOW_CHANGES_WARNING],
   };
 }

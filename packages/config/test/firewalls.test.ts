@@ -32,10 +32,10 @@ describe("several firewalls", () => {
     expect(await listFirewalls(write(path, minimal))).toEqual(["default", "borås 2", "hq"]);
   });
 
-  it.each(["default", "-all"])("a file named %s is reported, not skipped", async (name) => {
+  it.each(["default.json", "-all.json", "BR.JSON"])("a file named %s is reported, not skipped", async (name) => {
     const path = settingsFile();
-    const stray = write(join(dirname(path), `clavister.d/${name}.json`), minimal);
-    await expect(listFirewalls(path)).rejects.toThrow(`Rename ${stray}.`);
+    const stray = write(join(dirname(path), `clavister.d/${name}`), minimal);
+    await expect(listFirewalls(path)).rejects.toThrow(`Rename ${stray} to`);
   });
 
   it("have their files beside the default one", () => {

@@ -38,7 +38,10 @@ describe("a clean file", () => {
     const auth = { type: "privateKey", privateKeyPath: typed };
     const path = settingsFile({ ...minimal, auth, backupDirectory: typed });
     const absolute = expected(dirname(path));
-    expect(await loadSettings(path)).toMatchObject({ auth: { privateKeyPath: absolute }, backupDirectory: absolute });
+    expect(await loadSettings(path)).toMatchObject({
+      auth: { privateKeyPath: absolute },
+      backupDirectory: join(absolute, "default"),
+    });
   });
 
   it.each([true, false])("is warned that allowChanges: %s protects nothing", async (allowChanges) => {

@@ -67,5 +67,5 @@ export function toFirewallError(error: unknown, redact: (text: string) => string
 }
 
 export function cancelled(): FirewallError {
-  return new FirewallError("not sent", "cancelled", "Cancelled before the command was written.");
+  return new FirewallError("not sent", "cancelled", "Cancelled.");
 }

@@ -1,5 +1,5 @@
 import { type Environment, loadSettings, type Settings } from "@pi-clavister/config";
-import { toFirewallError } from "./errors.ts";
+import { cancelled, toFirewallError } from "./errors.ts";
 import { Link } from "./link.ts";
 import { Operation } from "./operation.ts";
 import type { CommandRequest } from "./plan.ts";
@@ -34,7 +34,7 @@ export class Firewall {
   readonly #queue = new Queue();
   readonly #onChange: () => void;
   #settings: Settings | undefined;
-  #commitDueAt: number | undefined;
+  #closed = false;
 
   constructor(settingsPath: string, { env = process.env, onChange = (): void => {} }: FirewallOptions = {}) {
     this.settingsPath = settingsPath;
@@ -50,7 +50,7 @@ export class Firewall {
 
   /** When an activation sent from here is rolled back, in milliseconds since the epoch, unless it was settled since. */
   get commitDueAt(): number | undefined {
-    return this.#commitDueAt;
+    return this.#link.commitDueAt;
   }
 
   /** Redacts by property name, and by the secrets that this firewall has used so far. */
@@ -102,6 +102,12 @@ export class Firewall {
     await Promise.allSettled([stopped, closed]);
   }
 
+  /** Disconnects for good: later calls are cancelled. */
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.disconnect();
+  }
+
   /** Disconnects, and reads the settings again on the next use. */
   reload(): Promise<void> {
     this.#settings = undefined;
@@ -111,12 +117,10 @@ export class Firewall {
 
   /** Holds the queue for a workflow of several commands. */
   operate<Result>(work: (operation: Operation) => Promise<Result>, callerSignal?: AbortSignal): Promise<Result> {
-    const onCommitDue = (at: number | undefined): void => {
-      this.#commitDueAt = at;
-    };
+    if (this.#closed) return Promise.reject(cancelled());
     return this.#queue.run(async (signal) => {
       try {
-        return await work(new Operation({ link: this.#link, settings: await this.settings(), signal, onCommitDue }));
+        return await work(new Operation(this.#link, await this.settings(), signal));
       } catch (error) {
         throw toFirewallError(error, this.#link.secrets.redact);
       } finally {

@@ -67,7 +67,7 @@ export class Fleet {
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all([...this.#firewalls.values()].map((firewall) => firewall.disconnect()));
+    await Promise.all([...this.#firewalls.values()].map((firewall) => firewall.close()));
   }
 
   #named(name: string, names: string[]): NamedFirewall {

@@ -13,7 +13,9 @@ export type SshFacts = Pick<SshConnection, "hostKey" | "algorithms" | "serverVer
 export class Link {
   readonly secrets = new Secrets();
   readonly refusal = new Refusal();
-  /** Of the last connection. */
+  /** When an activation sent from here is rolled back, in milliseconds since the epoch, until it is settled. */
+  commitDueAt: number | undefined;
+  /** Of the last attempt to connect, if it got through the login. */
   ssh: SshFacts | undefined;
   readonly #env: Environment;
   readonly #onChange: () => void;
@@ -33,6 +35,7 @@ export class Link {
   /** A pinned, logged-in SSH connection that the caller must close. */
   async connectSsh(settings: Settings, signal: AbortSignal): Promise<SshConnection> {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
+    this.ssh = undefined;
     const credentials = await readCredentials(settings, this.#env);
     this.secrets.noteLogin(credentials);
     this.refusal.check(credentials);

@@ -1,5 +1,5 @@
 import type { Settings } from "@pi-clavister/config";
-import { lifecycleStep, RESET_COMMAND, type Reply } from "@pi-clavister/cos-cli-framing";
+import { endedInPlace, lifecycleStep, RESET_COMMAND, type Reply } from "@pi-clavister/cos-cli-framing";
 import { cancelled, FirewallError, toFirewallError } from "./errors.ts";
 import { type Circumstances, explainFailure } from "./failures.ts";
 import type { Link } from "./link.ts";
@@ -13,31 +13,21 @@ const STALE_AFTER_MS = 5000;
 /** Failures that a new connection can cure, as long as the command was not written. */
 const STALE_CONNECTION = ["link-lost", "timeout", "not-at-prompt", "question", "reset-failed", "too-many-bytes"];
 
-export interface OperationContext {
-  link: Link;
-  settings: Settings;
-  signal: AbortSignal;
-  /** Told when an activation's deadline starts (a time since the epoch) and when it is settled. */
-  onCommitDue(at: number | undefined): void;
-}
-
 /** One turn in a firewall's queue. All that it returns or throws is redacted. */
 export class Operation {
   readonly link: Link;
   readonly settings: Settings;
   readonly signal: AbortSignal;
-  readonly #context: OperationContext;
 
-  constructor(context: OperationContext) {
-    this.#context = context;
-    this.link = context.link;
-    this.settings = context.settings;
-    this.signal = context.signal;
+  constructor(link: Link, settings: Settings, signal: AbortSignal) {
+    this.link = link;
+    this.settings = settings;
+    this.signal = signal;
   }
 
   /** The same turn under another signal, for a step with its own deadline or a clean-up. */
   under(signal: AbortSignal): Operation {
-    return new Operation({ ...this.#context, signal });
+    return new Operation(this.link, this.settings, signal);
   }
 
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
@@ -48,6 +38,16 @@ export class Operation {
       await this.#descend(shell, plan.contextSteps);
       return this.#send(shell, plan);
     });
+  }
+
+  /** `run` for a step whose result nobody is shown. Late output stays for the next result that is. */
+  async runUnseen(request: CommandRequest): Promise<CommandResult> {
+    const result = await this.run(request).catch((error: FirewallError) => {
+      this.link.keepLate(error.report.lateOutput);
+      throw error.restated({ lateOutput: "" });
+    });
+    this.link.keepLate(result.lateOutput);
+    return { ...result, lateOutput: "" };
   }
 
   /** Connects if need be, proves that the link is alive, and goes to a context for `runInPlace`. */
@@ -111,15 +111,14 @@ export class Operation {
   async #descend(shell: Shell, steps: string[]): Promise<void> {
     const { redact } = this.link.secrets;
     for (const step of steps) {
-      const before = shell.session.prompt?.context;
+      const before = shell.session.prompt?.context ?? "/";
       const { output, error, prompt } = await this.#exchange(
         shell,
         step,
         this.settings.commandTimeoutMs,
         "preparation",
       );
-      // The wording of a failed cc is unknown; a prompt that stays put is not.
-      if (error || prompt.context === before) {
+      if (error || !endedInPlace(step, before, prompt.context)) {
         const reason = `"${redact(step)}" did not enter that context. Check the type and name with "show", and separate steps with " > ".`;
         throw new FirewallError("not sent", "context-failed", reason, { output: redact(output) });
       }
@@ -134,14 +133,14 @@ export class Operation {
     const step = lifecycleStep(command);
     const commitDueAt = Date.now() + settings.validationTimeoutMs;
     const reply = await this.#exchange(shell, command, timeoutMs, "command").catch((error: FirewallError) => {
-      if (step === "activate" && error.outcome === "outcome unknown") this.#context.onCommitDue(commitDueAt);
+      if (step === "activate" && error.outcome === "outcome unknown") link.commitDueAt = commitDueAt;
       throw error;
     });
     const output = redact(reply.output);
     const notes = notesOn(command, reply, before, settings).map(redact);
     if (reply.error)
       throw new FirewallError("rejected", "device-error", "The firewall answered with an error.", { output, notes });
-    if (step) this.#context.onCommitDue(step === "activate" ? commitDueAt : undefined);
+    if (step) link.commitDueAt = step === "activate" ? commitDueAt : undefined;
     return {
       output,
       lateOutput: link.takeLate(),

@@ -29,7 +29,7 @@ export function planCommand(request: CommandRequest, settings: Settings): Plan {
     throw new FirewallError("not sent", "bad-command", `The timeout must be between 1 and ${MAX_TIMEOUT_MS} ms.`);
   }
   if (setsPlaceholder(command)) {
-    const reason = `The command sets a secret to ${REDACTED}, which would overwrite the real one. Leave that property out, or give its real value.`;
+    const reason = `The command holds ${REDACTED}, which is not a real value and could overwrite a key. Leave that property out, or give its real value.`;
     throw new FirewallError("not sent", "placeholder", reason);
   }
   // Encoding keeps only a character's low byte, which could be a line break.

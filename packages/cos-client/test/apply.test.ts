@@ -107,6 +107,51 @@ test("it stops if the pending list changed while it asked", async () => {
   expect(rig.lines()).not.toContain("activate");
 });
 
+test.each([
+  ["cancels the activation", "cancel", "accepted", 50],
+  ["adds an object while the commit is refused", "add IP4Address other Address=192.0.2.8", "refused", 20_000],
+])("it claims no commit when another administrator %s", async (_, command, earlyCommit, reconfigureMs) => {
+  await using rig = await startPending(ADD, { reconfigureMs, quirks: { errors: "unknown-wording", earlyCommit } });
+  const colleague = rig.newClient();
+  rig.answers.activate = (session) => {
+    session.execute("activate");
+    // The next reset is apply's new login. It is held until the colleague has finished.
+    rig.answers["cc /"] = (held) => {
+      delete rig.answers["cc /"];
+      void colleague.run({ command }).then(() => held.prompt());
+    };
+  };
+  expect((await failureOf(applyChanges(rig.firewall, { confirm: yes }))).code).toBe("commit-unconfirmed");
+  expect(rig.firewall.commitDueAt).toBeDefined();
+});
+
+test("a wait that leaves no time to commit is refused before anything is activated", async () => {
+  await using rig = await startPending(ADD, { settings: { reconfigureWaitMs: 28_000 } });
+  expect((await failureOf(applyChanges(rig.firewall, { confirm: yes }))).code).toBe("bad-config");
+  expect(rig.lines()).not.toContain("activate");
+});
+
+test("output that arrives while it asks is in its result", async () => {
+  await using rig = await startPending();
+  const confirm = async () => {
+    rig.simulator.broadcast("\r\nLOG: fan stopped\r\n");
+    return true;
+  };
+  expect((await applyChanges(rig.firewall, { confirm })).text).toContain("not part of this reply]\nLOG: fan stopped");
+});
+
+test.each([
+  [["! IP4Address bad", "--------"], "objects"],
+  [["Type  Object", "----  ------", "PSK   a"], "objects"],
+  [["Type  Object", "----  ------"], "nothing"],
+  [["Errors", "------", "None"], "nothing"],
+  [["Error check complete. No errors found."], "nothing"],
+  [["2 objects failed. No other errors."], "unclear"],
+])("the listing %j holds %s", async (lines, holds) => {
+  await using rig = await startRig({ answers: { "show -errors": (session) => session.print(lines) } });
+  expect((await readChanges(rig.firewall)).errors.holds).toBe(holds);
+});
+
 test("an error list in unknown wording is shown, not interpreted", async () => {
   await using rig = await startPending(ADD, {
     answers: { "show -errors": (session) => session.print(["Configuration is valid"]) },

@@ -32,7 +32,7 @@ test("a backup is whole, private and dated, and leaves no script behind", async 
   expect((await rig.run("script")).output).toBe(scriptsBefore);
   expect(
     rig.simulator.commands.filter(({ line }) => line.startsWith("scp")).map(({ connection }) => connection),
-  ).toEqual([2, 3]);
+  ).toEqual([2, 4]);
 });
 
 test.each([
@@ -76,7 +76,7 @@ test("a read-only account gets config.bak, and is told about the script", async 
 });
 
 test("a script that could not be removed is named", async () => {
-  const intercept = (line, session) => line.startsWith("script -remove") && !session.print(["Error: busy"]);
+  const intercept = (line, session) => line.startsWith("script -remove") && !session.print(["Busy."]);
   await using rig = await startRig({ intercept });
   expect((await backUp(rig.firewall)).warnings).toEqual([
     expect.stringMatching(/Run: script -remove -name=\w{12}\.sgs$/),
@@ -95,7 +95,7 @@ describe("diff", () => {
   test("finds another administrator's change, and a changed secret without its value", async () => {
     await using rig = await startRig();
     const first = await backUp(rig.firewall);
-    expect(formatDiff(await diffConfiguration(rig.firewall))).toBe(
+    expect(formatDiff(await diffConfiguration(rig.firewall))).toContain(
       `No difference between ${basename(first.path)} and the firewall.`,
     );
     await commitAsColleague(
@@ -127,6 +127,19 @@ describe("diff", () => {
     expect(formatDiff(await diffConfiguration(rig.firewall))).toMatch(
       /\n\+add IP4Address new .*Scripts were compared/s,
     );
+  });
+
+  test("never takes two Latin-1 scripts for equal", async () => {
+    for (const encoding of ["utf-8", "latin1"]) {
+      await using rig = await startRig({ settings: { encoding } });
+      const [from, to] = ["å", "ö"].map((letter, index) => {
+        const path = join(rig.directory, `${index}.sgs`);
+        writeFileSync(path, `set X y Comments=${letter}`, "latin1");
+        return path;
+      });
+      const outcome = await diffConfiguration(rig.firewall, { from, to }).then(formatDiff, ({ message }) => message);
+      expect(outcome).toContain(encoding === "latin1" ? "+set X y Comments=ö" : 'set "encoding": "latin1"');
+    }
   });
 
   test("says what to do when there is nothing to compare", async () => {

@@ -62,6 +62,7 @@ describe("contexts", () => {
     ["OSPFProcess p1 > OSPFArea nope", {}],
     ["IPRuleSet nope", { quirks: { errors: "unknown-wording" } }],
     ["IPRuleSet nope", { quirks: { packets: "byte" } }],
+    ["OSPFProcess p1 > OSPFArea out", { answers: { "cc OSPFArea out": (session) => session.execute("cc") } }],
     ["IPRuleSet mute", { answers: { "cc IPRuleSet mute": (session) => session.prompt() } }],
   ])("the command is not sent if %s is not entered (%j)", async (context, options) => {
     await using rig = await startRig(options);

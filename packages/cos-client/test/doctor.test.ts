@@ -3,7 +3,7 @@ import { examine, formatChecks } from "../src/index.ts";
 import { startRig } from "./rig.ts";
 
 const statuses = (checks) => Object.fromEntries(checks.map(({ name, status }) => [name, status]));
-const reportOf = (checks) => formatChecks(checks).split("\nReport, safe to paste")[1];
+const reportOf = (checks) => formatChecks(checks, "1.0.0").split("\nReport, safe to paste")[1];
 
 test("a healthy device passes, on read-only commands, and the report identifies nobody", async () => {
   const answers = {
@@ -39,6 +39,11 @@ test("unusual firmware is described", async () => {
   expect(reportOf(checks)).toContain("Nothing came of that");
 });
 
+test("what a failed read printed stays out of the report", async () => {
+  await using rig = await startRig({ settings: { commandTimeoutMs: 1000 }, answers: { about: "Licensed to Acme" } });
+  expect(reportOf(await examine(rig.firewall))).toMatch(/Firmware: failed, timeout(?!.*Acme)/s);
+});
+
 test("a pager that it does not know fails one check, and its marker is in the report", async () => {
   await using rig = await startRig({
     settings: { commandTimeoutMs: 1000 },
@@ -53,6 +58,7 @@ test.each([
   [{ quirks: { algorithms: "legacy" } }, "Algorithms", "diffie-hellman-group14-sha1"],
   [{ settings: { hostKeySha256: [`SHA256:${"A".repeat(43)}`] } }, "Host key", "host-key-mismatch"],
   [{ settings: { username: "nobody" } }, "Login", "login-refused"],
+  [{ answers: { "cc /": (session) => session.close() } }, "Prompt", "link-lost"],
   [{ maxSessions: 0 }, "Prompt", "session-refused"],
 ])("%j fails at its own stage and skips the rest", async (options, stage, reported) => {
   await using rig = await startRig(options);

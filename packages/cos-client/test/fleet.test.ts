@@ -50,3 +50,11 @@ test("a firewall that hangs holds up no other, and none stays connected", async 
   expect(devices).toEqual(["fw2", "fw1"]);
   expect([...fleet.used.values()].map(({ device }) => device)).toEqual([undefined, undefined]);
 });
+
+test("a closed fleet opens no connection, even through a firewall that was handed out before", async () => {
+  await using main = await startRig();
+  const fleet = fleetOf(main, {});
+  const { firewall } = await fleet.get();
+  await fleet.close();
+  expect([(await failureOf(firewall.run({ command: "ha" }))).code, main.relay.accepted]).toEqual(["cancelled", 0]);
+});

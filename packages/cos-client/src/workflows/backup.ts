@@ -18,8 +18,10 @@ export function backUp(firewall: Firewall, signal?: AbortSignal): Promise<Backup
       const script = await fetchScript(operation, warn).catch((thrown: unknown) => {
         const error = toFirewallError(thrown, operation.link.secrets.redact);
         // A read-only account cannot create a script, and that is no reason to lose the restorable file.
-        if (error.outcome !== "rejected" && error.code !== "transfer-failed") throw error;
-        warn(`The readable script was not saved: ${error.report.output || error.reason}`);
+        if (error.outcome !== "rejected" && error.code !== "transfer-failed" && error.code !== "timeout") throw error;
+        warn(
+          `The readable script was not saved: ${error.code === "device-error" ? error.report.output : error.reason}`,
+        );
         return undefined;
       });
       const path = await saveBackup(operation.settings.backupDirectory, { package: restorable, script });

@@ -16,24 +16,33 @@ export interface Changes {
 }
 
 const RULE = /^[\s-]*---[\s-]*$/;
-const FLAGGED = /^\s*(?:[-+*!o] +\w|error\b)/i;
-const NOTHING = /^[\w ]*\b(?:no|0) (?:\w+ ){0,2}(?:changes|errors)\b[\w ]*\.?$/i;
+const HEADING = /^[a-z ]*\b(?:type|objects?|errors?|changes)\b[a-z :]*$/i;
+const FLAGGED = /^\s*(?:[-+*!o] +\w|error:)/i;
+const NOTHING = /^\s*(?:none|[a-z .]*\b(?:no|0) (?:\w+ ){0,2}(?:changes|errors)\b[a-z ]*)\.?$/i;
 
-function judge(output: string): Listing["holds"] {
+/** A listing without its headings and rules. Spacing is evened out, because column widths follow the other rows. */
+export function rowsOf(output: string): string[] {
   const lines = output.split("\n").filter(Boolean);
-  const rule = lines.findIndex((line) => RULE.test(line));
-  const rows = lines.slice(rule + 1);
-  if (rows.every((row) => NOTHING.test(row))) return "nothing";
-  return rule >= 0 || rows.some((row) => FLAGGED.test(row)) ? "objects" : "unclear";
+  const isFrame = (line: string, index: number): boolean =>
+    RULE.test(line) || (HEADING.test(line) && RULE.test(lines[index + 1] ?? ""));
+  return lines.filter((line, index) => !isFrame(line, index)).map((line) => line.trim().replace(/ +/g, " "));
 }
 
-export async function list(operation: Operation, what: "changes" | "errors"): Promise<Listing> {
-  const result = await operation.run({ command: `show -${what}` });
+function judge(output: string): Listing["holds"] {
+  const rows = rowsOf(output);
+  if (rows.some((row) => FLAGGED.test(row))) return "objects";
+  if (rows.every((row) => NOTHING.test(row))) return "nothing";
+  const hasColumns = /^ *-{3,} +-{3,}/m.test(output);
+  return hasColumns ? "objects" : "unclear";
+}
+
+function toListing(result: CommandResult): Listing {
   return { holds: judge(result.output), result };
 }
 
 export async function listChanges(operation: Operation): Promise<Changes> {
-  return { pending: await list(operation, "changes"), errors: await list(operation, "errors") };
+  const pending = toListing(await operation.runUnseen({ command: "show -changes" }));
+  return { pending, errors: toListing(await operation.run({ command: "show -errors" })) };
 }
 
 /** Reads the pending changes and the configuration errors. */

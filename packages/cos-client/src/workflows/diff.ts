@@ -24,20 +24,31 @@ export interface ConfigDiff {
   warnings: string[];
 }
 
+const LIVE = "the firewall";
 const XML_START = "<SecurityGateway";
 const XML_END = "</SecurityGateway>";
+
+/** Replacement characters could make two different texts look the same. */
+function decode(bytes: Buffer, encoding: string): string {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const reason = 'The configuration is not valid UTF-8. If this firewall uses Latin-1, set "encoding": "latin1".';
+    throw new FirewallError("not sent", "bad-backup", reason);
+  }
+}
 
 function xmlLines({ package: bytes }: Snapshot): string[] | undefined {
   const start = bytes?.indexOf(XML_START) ?? -1;
   const end = bytes?.lastIndexOf(XML_END) ?? -1;
   if (!bytes || start < 0 || end < start) return undefined;
   // An element on each line keeps the diff readable if the firewall writes none.
-  return bytes.toString("utf8", start, end + XML_END.length).split(/\r?\n|(?<=>)(?=<)/);
+  return decode(bytes.subarray(start, end + XML_END.length), "utf-8").split(/\r?\n|(?<=>)(?=<)/);
 }
 
 /** Comments are left out, because they can hold the time of writing. */
-function scriptLines({ script }: Snapshot): string[] | undefined {
-  return script && parseScript(script.toString()).map(({ command }) => command);
+function scriptLines({ script }: Snapshot, encoding: string): string[] | undefined {
+  return script && parseScript(decode(script, encoding)).map(({ command }) => command);
 }
 
 async function fetchComparable(
@@ -53,17 +64,17 @@ async function fetchComparable(
 export function diffConfiguration(firewall: Firewall, { from, to, signal }: DiffOptions = {}): Promise<ConfigDiff> {
   return withWarnings((warn) =>
     firewall.operate(async (operation) => {
-      const { backupDirectory } = operation.settings;
+      const { backupDirectory, encoding } = operation.settings;
       const before = await loadBackup(backupDirectory, from);
       const after = to
         ? await loadBackup(backupDirectory, to)
-        : { label: "the firewall", snapshot: await fetchComparable(operation, before.snapshot, warn) };
+        : { label: LIVE, snapshot: await fetchComparable(operation, before.snapshot, warn) };
       for (const [source, linesOf] of [
         ["xml", xmlLines],
         ["script", scriptLines],
       ] as const) {
-        const oldLines = linesOf(before.snapshot);
-        const newLines = oldLines && linesOf(after.snapshot);
+        const oldLines = linesOf(before.snapshot, encoding);
+        const newLines = oldLines && linesOf(after.snapshot, encoding);
         if (!oldLines || !newLines) continue;
         const { redact } = operation.link.secrets;
         const diff = redactedDiff(
@@ -81,5 +92,6 @@ export function diffConfiguration(firewall: Firewall, { from, to, signal }: Diff
 
 export function formatDiff({ from, to, source, diff, warnings }: ConfigDiff): string {
   const caveat = source === "script" ? ["Scripts were compared, for want of XML, and they may leave out objects."] : [];
-  return [diff || `No difference between ${from} and ${to}.`, ...caveat, ...warnings].join("\n");
+  const pending = to === LIVE ? " Changes that are still pending may not be included." : "";
+  return [diff || `No difference between ${from} and ${to}.${pending}`, ...caveat, ...warnings].join("\n");
 }

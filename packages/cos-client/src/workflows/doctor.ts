@@ -19,7 +19,9 @@ export function examine(firewall: Firewall, signal?: AbortSignal): Promise<Check
     const hide = anonymiser(operation);
     const usable = checks.every(({ status }) => status === "ok");
     for (const [name, probe] of PROBES) {
-      const finding = usable ? await probe(operation, hide).catch((error: unknown) => failed(error, hide)) : SKIPPED;
+      const finding = usable
+        ? await probe(operation, hide).catch((error: unknown) => failed(error, name === "Pager" ? hide : undefined))
+        : SKIPPED;
       if (operation.signal.aborted) throw cancelled();
       checks.push(toCheck(name, finding));
     }
@@ -33,7 +35,7 @@ function toCheck(name: string, { status = "ok", detail, shareable = detail }: Fi
   return { name, status, detail, shareable };
 }
 
-/** With `hide`, the last line received is shared too: in help or an error it is the pager or prompt that was missed. */
+/** With `hide`, the last line received is shared too: in help, which holds nothing private, it is the missed pager. */
 function failed(thrown: unknown, hide?: (text: string) => string): Finding {
   const { code, message, reason, report } = toFirewallError(thrown);
   // Algorithm names and counters identify nobody, and are what a fix needs.
@@ -55,7 +57,9 @@ async function checkLogin(operation: Operation): Promise<Check[]> {
   link.refusal.forget();
   const error = await operation.enter().then(() => undefined, toFirewallError);
   if (error) {
-    const stage = LOGIN_STAGES.findIndex(([, codes]) => codes.includes(error.code));
+    const lostAt = link.ssh ? LOGIN_STAGES.length - 1 : 0;
+    const stage =
+      error.code === "link-lost" ? lostAt : LOGIN_STAGES.findIndex(([, codes]) => codes.includes(error.code));
     // A fault on this side, such as a missing password, proves nothing about any stage.
     if (stage < 0) throw error;
     return LOGIN_STAGES.map(([name], index) =>
@@ -82,12 +86,12 @@ async function checkLogin(operation: Operation): Promise<Check[]> {
 
 const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
 
-export function formatChecks(checks: Check[]): string {
+export function formatChecks(checks: Check[], productVersion: string): string {
   return [
     ...checks.map(({ name, status, detail }) => `${MARKS[status]} ${name}: ${detail}`),
     "",
     "Report, safe to paste into a bug report (no host, user, device name, fingerprint or configuration):",
-    `Client: Node ${process.versions.node} on ${process.platform}`,
+    `Client: pi-clavister ${productVersion}, Node ${process.versions.node} on ${process.platform}`,
     ...checks.map(({ name, status, shareable }) => `${name}: ${status}, ${shareable}`),
   ].join("\n");
 }

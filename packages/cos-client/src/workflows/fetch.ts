@@ -3,15 +3,21 @@ import { FirewallError } from "../errors.ts";
 import type { Operation } from "../operation.ts";
 import { MAX_FILE_BYTES, PACKAGE_FILE } from "./backup-store.ts";
 
-const TRANSFER_TIMEOUT_MS = 120_000;
+const SLOW_TIMEOUT_MS = 120_000;
 const CLEAN_UP_TIMEOUT_MS = 10_000;
 
+function slowTimeout({ settings }: Operation): number {
+  return Math.max(settings.commandTimeoutMs, SLOW_TIMEOUT_MS);
+}
+
 /** Each file gets a connection of its own: firmware may allow only one channel on each. */
-async function download({ link, settings, signal }: Operation, path: string): Promise<Buffer> {
+async function download(operation: Operation, path: string): Promise<Buffer> {
+  const { link, settings, signal } = operation;
+  // A firewall has few session slots.
+  link.shell?.close();
   const connection = await link.connectSsh(settings, signal);
   try {
-    const timeoutMs = Math.max(settings.commandTimeoutMs, TRANSFER_TIMEOUT_MS);
-    return await connection.download(path, { maxBytes: MAX_FILE_BYTES, timeoutMs, signal });
+    return await connection.download(path, { maxBytes: MAX_FILE_BYTES, timeoutMs: slowTimeout(operation), signal });
   } finally {
     connection.close();
   }
@@ -33,19 +39,21 @@ export async function fetchScript(operation: Operation, warn: (text: string) => 
   const name = unusedScriptName();
   const remove = async (): Promise<void> => {
     const cleanUp = operation.under(AbortSignal.timeout(CLEAN_UP_TIMEOUT_MS));
-    await cleanUp.run({ command: `script -remove -name=${name}` }).then(
-      ({ lateOutput }) => operation.link.keepLate(lateOutput),
-      () =>
-        warn(`The script ${name}, which holds secrets, may be left on the firewall. Run: script -remove -name=${name}`),
+    // The listing decides, because a refusal may come in unknown wording.
+    await cleanUp.runUnseen({ command: `script -remove -name=${name}` }).catch(() => undefined);
+    const isGone = await cleanUp.runUnseen({ command: "script" }).then(
+      ({ output }) => !output.includes(name),
+      () => false,
     );
+    if (!isGone)
+      warn(`The script ${name}, which holds secrets, may be left on the firewall. Run: script -remove -name=${name}`);
   };
-  const created = await operation
-    .run({ command: `script -create -name=${name}` })
+  await operation
+    .runUnseen({ command: `script -create -name=${name}`, timeoutMs: slowTimeout(operation) })
     .catch(async (error: FirewallError) => {
       if (error.outcome === "outcome unknown") await remove();
       throw error;
     });
-  operation.link.keepLate(created.lateOutput);
   try {
     return await download(operation, `script/${name}`);
   } finally {

@@ -20,7 +20,7 @@ const ADDRESS = /\b\d{1,3}(?:\.\d{1,3}){3}\b|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}/
 
 /** A refusal is an answer too. */
 async function answerTo(operation: Operation, command: string): Promise<CommandResult | FirewallError> {
-  return operation.run({ command }).catch((error: unknown) => {
+  return operation.runUnseen({ command }).catch((error: unknown) => {
     if (error instanceof FirewallError && error.outcome === "rejected") return error;
     throw error;
   });
@@ -40,7 +40,7 @@ export const PROBES: [name: string, probe: (operation: Operation, hide: Hide) =>
     "Echo",
     async (operation): Promise<Finding> => {
       // Long enough to wrap on a narrow terminal. The spaces keep it a valid command.
-      const { exactEcho } = await operation.run({ command: `help${" ".repeat(291)}about` });
+      const { exactEcho } = await operation.runUnseen({ command: `help${" ".repeat(291)}about` });
       return exactEcho
         ? { detail: "exact on a 300-character line" }
         : { status: "warning", detail: "clipped or rewritten on a 300-character line" };
@@ -49,14 +49,14 @@ export const PROBES: [name: string, probe: (operation: Operation, hide: Hide) =>
   [
     "Firmware",
     async (operation): Promise<Finding> => {
-      const version = FIRMWARE.exec((await operation.run({ command: "about" })).output)?.[0];
+      const version = FIRMWARE.exec((await operation.runUnseen({ command: "about" })).output)?.[0];
       return version ? { detail: version } : { status: "warning", detail: 'no version found in "about"' };
     },
   ],
   [
     "Pager",
     async (operation): Promise<Finding> => {
-      const { output, pagerMarker, pagesAdvanced } = await operation.run({ command: "help userauth" });
+      const { output, pagerMarker, pagesAdvanced } = await operation.runUnseen({ command: "help userauth" });
       const pager = pagerMarker ? `"${pagerMarker}" advanced ${pagesAdvanced} time(s)` : "no pager";
       return { detail: `${pager} in ${output.split("\n").length} lines of help` };
     },

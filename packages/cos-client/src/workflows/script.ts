@@ -1,4 +1,4 @@
-import { splitWords } from "@pi-clavister/cos-cli-framing";
+import { endedInPlace } from "@pi-clavister/cos-cli-framing";
 import { FirewallError, toFirewallError } from "../errors.ts";
 import type { Firewall } from "../firewall.ts";
 import type { Operation } from "../operation.ts";
@@ -59,20 +59,13 @@ export function runScript(firewall: Firewall, lines: ScriptLine[], options: Scri
   }, options.signal);
 }
 
+/** Whatever the firewall printed, the prompt tells whether the next line would run where the script means it to. */
 async function runLine(operation: Operation, command: string, timeoutMs?: number): Promise<CommandResult> {
-  const context = (): string | undefined => operation.link.shell?.session.prompt?.context;
+  const { shell } = operation.link;
+  const context = (): string => shell?.session.prompt?.context ?? "/";
   const before = context();
   const result = await operation.runInPlace(command, timeoutMs);
-  const problem = misplacement(splitWords(command), before, context() ?? before);
-  if (problem) throw new FirewallError("rejected", "context-failed", problem, result);
-  return result;
-}
-
-/** Whatever the firewall printed, the prompt tells whether the next line would run where the script means it to. */
-function misplacement([verb = "", target = "/"]: string[], before?: string, after?: string): string | undefined {
-  if (verb.toLowerCase() !== "cc" || target.startsWith("-")) {
-    return after === before ? undefined : "The command ran, but it moved the prompt to another context.";
-  }
-  const arrived = target === "/" ? after === "/" : after !== before || (target === ".." && before === "/");
-  return arrived ? undefined : 'The cc did not reach its context. Check the type and name with "show".';
+  if (endedInPlace(command, before, context())) return result;
+  const reason = `It left the prompt at ${result.context}, which is not where the script goes on. Check a cc's type and name with "show".`;
+  throw new FirewallError("rejected", "context-failed", reason, result);
 }
