@@ -30,7 +30,11 @@ function wrongMethod(method: string, offered: AuthenticationType[]): string {
   return `it does not take ${method} login, only ${quote(offered.join(", "))}. Enable it on the server, or use other credentials.`;
 }
 
-function passwordLogin(link: Link, username: string, password: string): NextMethod {
+/**
+ * The password goes first, which saves the round trip of asking for the methods. If the refusal does not list that
+ * method, the server either never had it or has withdrawn it after a wrong guess. A new connection that asks tells which.
+ */
+function passwordLogin(link: Link, username: string, password: string, memory: { mustAsk: boolean }): NextMethod {
   let spent = false;
   let interactive = false;
   let accepted = false;
@@ -50,12 +54,13 @@ function passwordLogin(link: Link, username: string, password: string): NextMeth
   };
 
   return (offered, partialSuccess) => {
-    // Ask first. After a blind attempt, "no such method" and "wrong, and no more tries this way" look the same.
-    if (!offered) return { type: "none", username };
-    accepted ||= spent && Boolean(partialSuccess);
-    if (!spent && offered.includes("password")) {
-      spent = true;
-      return { type: "password", username, password };
+    if (!offered) return memory.mustAsk ? { type: "none", username } : { type: "password", username, password };
+    accepted ||= Boolean(partialSuccess) && (spent || !memory.mustAsk);
+    spent ||= accepted || offered.includes("password");
+    if (!spent && !memory.mustAsk) {
+      memory.mustAsk = true;
+      link.startOver();
+      return false;
     }
     // After an accepted password this only learns the next question, to quote it.
     if (!interactive && offered.includes("keyboard-interactive") && (accepted || !spent)) {
@@ -83,8 +88,10 @@ function keyLogin(link: Link, method: AnyAuthMethod): NextMethod {
 /** A private key is read here, before any connection. */
 export function prepareAuthentication(username: string, credentials: Credentials): Login["start"] {
   switch (credentials.type) {
-    case "password":
-      return (link) => passwordLogin(link, username, credentials.password);
+    case "password": {
+      const memory = { mustAsk: false };
+      return (link) => passwordLogin(link, username, credentials.password, memory);
+    }
     case "privateKey": {
       const key = withSha2(readPrivateKey(credentials.key, credentials.passphrase));
       return (link) => keyLogin(link, { type: "publickey", username, key });

@@ -35,6 +35,7 @@ async function tryEachHostKey(target: Target, login: Login): Promise<SshConnecti
         };
       } catch (error) {
         link.close();
+        if (link.startsOver) continue;
         const { untrustedKey, server } = link;
         if (!untrustedKey) throw error;
         presented.push(untrustedKey);

@@ -32,6 +32,8 @@ export class Link implements Progress {
   phase: Phase;
   /** The key that the server presented, if it matched no pin. */
   untrustedKey: HostKey | undefined;
+  /** The login wants a new connection. */
+  startsOver = false;
   readonly #ending = new AbortController();
   // ssh2 cannot close a socket whose peer has frozen, so the socket is ours.
   readonly #socket: Socket;
@@ -69,6 +71,11 @@ export class Link implements Progress {
     // Saying goodbye lets the server free its session at once.
     if (!this.ended.aborted) this.client.end();
     this.end(new SshError("cancelled", "The connection was closed."));
+  }
+
+  startOver(): void {
+    this.startsOver = true;
+    this.close();
   }
 
   logIn(login: Login, hostKeyAlgorithms: readonly ServerHostKeyAlgorithm[]): Promise<Negotiated> {

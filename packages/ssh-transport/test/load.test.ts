@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { waitUntil } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { connectSsh } from "../src/index.ts";
+import { connectSsh, readHostKeys } from "../src/index.ts";
 import { startMock, startTcp } from "./servers.ts";
 
 setFlagsFromString("--expose-gc");
@@ -26,6 +26,7 @@ test("1,000 failed logins leave no socket, timer or memory behind", async () => 
       const codes = await Promise.all(
         kinds.map(([options]) => connectSsh({ ...options, signal }).catch(({ code }) => code)),
       );
+      expect(await readHostKeys(server.options)).toHaveLength(1);
       expect(codes).toEqual(kinds.map(([, code]) => code));
     }
     await waitUntil(() => count("TCPSocketWrap") === 0);

@@ -31,14 +31,18 @@ test("a password login is the first and only attempt", async () => {
 
 test("a rejected password is not tried again when the server then withdraws that method", async () => {
   let guesses = 0;
-  const authenticate = (request) => {
-    if (request.method === "password") guesses++;
+  const withdrawnFrom = new Set();
+  const authenticate = (request, client) => {
+    if (request.method === "password") {
+      guesses++;
+      withdrawnFrom.add(client);
+    }
     if (request.method === "keyboard-interactive") {
       request.prompt(hidden("Password: "), () => {
         guesses++;
         request.reject();
       });
-    } else request.reject(guesses > 0 ? ["keyboard-interactive"] : ["password", "keyboard-interactive"]);
+    } else request.reject(withdrawnFrom.has(client) ? ["keyboard-interactive"] : ["password", "keyboard-interactive"]);
   };
   await using server = await startMock({ authenticate });
   expect(await failure(connectSsh(server.options), "login-refused")).toContain("tried once");
@@ -114,5 +118,4 @@ test("a demand to change the password is quoted", async () => {
 test("a server that takes no password says what it takes", async () => {
   await using server = await startMock({ authenticate: (request) => request.reject(["publickey"]) });
   expect(await failure(connectSsh(server.options), "login-refused")).toContain('only "publickey"');
-  expect(server.attempts).toEqual([]);
 });

@@ -44,13 +44,13 @@ function checkPassword(request) {
   else request.reject(["password", "keyboard-interactive"]);
 }
 
-/** An SSH server for behaviour that sshd cannot be made to show. `attempts` lists the methods tried, bar "none". */
+/** An SSH server for behaviour that sshd cannot be made to show. `attempts` lists the methods tried. */
 export async function startMock({ authenticate = checkPassword, onSession, onClient, ...config } = {}) {
   const attempts = [];
   const ssh = new ssh2.Server({ hostKeys: [hostKey], ...config }, (client) => {
     client.on("error", () => {});
     client.on("authentication", (request) => {
-      if (request.method !== "none") attempts.push(request.method);
+      attempts.push(request.method);
       authenticate(request, client);
     });
     if (onSession) client.on("session", (accept) => onSession(accept(), client));
