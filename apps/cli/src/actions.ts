@@ -95,12 +95,12 @@ export function diff(options: DiffOptions): Action {
   };
 }
 
-export function doctor(signal: AbortSignal): Action {
+export function doctor(version: string, signal: AbortSignal): Action {
   return async (firewall, output) => {
     const checks = await examine(firewall, signal);
     const healthy = checks.every(({ status }) => status !== "failed");
     Object.assign(output.data, { healthy, checks });
-    output.result(formatChecks(checks));
+    output.result(formatChecks(checks, version));
     if (!healthy) raiseExitCode(EXIT.found);
   };
 }

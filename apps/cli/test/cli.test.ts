@@ -76,6 +76,9 @@ test("wrong arguments send nothing and say how to fix them", async () => {
   rig.write("utf16.sgs", Buffer.from("\ufeffstats", "utf16le"));
   const cases = [
     [["run", "show", "-changes"], "in quotes"],
+    [["run", "help", "activate"], "in quotes"],
+    [["run", "ha", "--config", ""], "It is empty"],
+    [["run", "ha", "--firewall", "a", "--firewall", "b"], "once"],
     [["run"], "either commands or --file"],
     [["run", "--file", "missing.sgs"], "cannot read the script missing.sgs"],
     [["run", "--file", "utf16.sgs"], "Save it as UTF-8"],
