@@ -10,7 +10,7 @@ const OVERDUE_MS = 120_000;
 /** Says that a commit is owed or was just missed. */
 export function describeCommit({ commitDueAt }: Firewall): string | undefined {
   const left = (commitDueAt ?? 0) - Date.now();
-  if (left > 0) return `commit owed in ${Math.ceil(left / 1000)} s`;
+  if (left > 0) return `commit owed, or rollback in ${Math.ceil(left / 1000)} s`;
   return left > -OVERDUE_MS ? "commit missed, expect a rollback" : undefined;
 }
 

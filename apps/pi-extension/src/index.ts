@@ -10,5 +10,5 @@ export default function clavister(pi: ExtensionAPI): void {
   registerTool(pi, session);
   registerSlashCommand(pi, session);
   pi.on("session_start", (_event, ctx) => session.start(ctx));
-  pi.on("session_shutdown", () => session.shutDown());
+  pi.on("session_shutdown", ({ reason }) => session.shutDown(reason === "quit"));
 }

@@ -6,7 +6,7 @@ import {
   type Progress,
   type Report,
 } from "@pi-clavister/cos-client";
-import { capOutput, type OutputLimits } from "@pi-clavister/pi-kit";
+import { capOutput, type OutputLimits, visible } from "@pi-clavister/pi-kit";
 
 const OUTPUT_LIMITS: OutputLimits = { maxBytes: 24_000, maxLines: 600 };
 const LATE_OUTPUT_LIMITS: OutputLimits = { maxBytes: 4000, maxLines: 60 };
@@ -41,4 +41,9 @@ export async function presentFailure(target: NamedFirewall, error: unknown): Pro
 export function describeProgress({ elapsedMs, output }: Progress): string {
   const latest = output.slice(-PROGRESS_LENGTH).toWellFormed().split("\n").slice(-PROGRESS_LINES);
   return [`Running for ${Math.round(elapsedMs / 1000)} s`, ...latest].join("\n").trimEnd();
+}
+
+/** Lines that cannot drive a terminal. */
+export function printable(text: string): string {
+  return text.replaceAll("\t", "  ").split("\n").map(visible).join("\n");
 }

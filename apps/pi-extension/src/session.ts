@@ -1,19 +1,14 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { Fleet } from "@pi-clavister/cos-client";
 import type { Footer } from "./footer.ts";
+import { lazily } from "./lazily.ts";
 
 export const CONFIG_FLAG = "clavister-config";
 
-/** Keeps the first result. Even a repeated `import()` costs milliseconds under Pi's loader. */
-export function once<Value>(create: () => Value): () => Value {
-  let value: Value | undefined;
-  return (): Value => {
-    value ??= create();
-    return value;
-  };
-}
+/** The process outlives `/reload` and `/new`; this module and the session do not. */
+const handOver = globalThis as { clavisterUncommitted?: string };
 
-const loadDiscovery = once(() => import("@pi-clavister/config/discovery"));
+const loadDiscovery = lazily(() => import("@pi-clavister/config/discovery"));
 
 /** The state of one Pi session. The libraries behind it load on first use. */
 export class Session {
@@ -32,15 +27,17 @@ export class Session {
 
   start(ctx: ExtensionContext): void {
     this.#ctx = ctx;
+    if (handOver.clavisterUncommitted) ctx.ui.notify(handOver.clavisterUncommitted, "warning");
+    handOver.clavisterUncommitted = undefined;
   }
 
-  readonly defaultPath: () => Promise<string> = once(async () => {
+  readonly defaultPath: () => Promise<string> = lazily(async () => {
     const explicitPath = this.#pi.getFlag(CONFIG_FLAG) as string | undefined;
     const cwd = this.#ctx?.cwd ?? process.cwd();
     return (await loadDiscovery()).locateConfig({ explicitPath, agentDirectory: getAgentDir(), cwd, env: process.env });
   });
 
-  readonly fleet: () => Promise<Fleet> = once(async () => {
+  readonly fleet: () => Promise<Fleet> = lazily(async () => {
     const { Fleet } = await import("@pi-clavister/cos-client");
     const { Footer } = await import("./footer.ts");
     const fleet = new Fleet(await this.defaultPath(), { onChange: (): void => this.#footer?.update() });
@@ -57,10 +54,20 @@ export class Session {
     return this.knownNames;
   }
 
-  async shutDown(): Promise<void> {
+  /** An activation that is left uncommitted is announced, since the footer that counted down goes away. */
+  async shutDown(quitting: boolean): Promise<void> {
     this.ended = true;
     this.#footer?.remove();
     this.#footer = undefined;
     await this.loadedFleet?.close();
+    const warnings = [...(this.loadedFleet?.used ?? [])].flatMap(([name, { commitDueAt = 0 }]) => {
+      const clock = new Date(commitDueAt).toTimeString().slice(0, 8);
+      return commitDueAt > Date.now()
+        ? `Clavister firewall "${name}" was activated and not committed. Without a commit it rolls back at ${clock}.`
+        : [];
+    });
+    if (warnings.length === 0) return;
+    if (quitting) process.stderr.write(`${warnings.join("\n")}\n`);
+    else handOver.clavisterUncommitted = warnings.join("\n");
   }
 }

@@ -64,6 +64,7 @@ test("the workflows take a firewall's name, and failures go to stderr", async ()
 
 test.each([
   ["run ha", { command: "ha" }],
+  [`run --context 'A a' set X y Comments="a --b"`, { context: "A a", command: 'set X y Comments="a --b"' }],
   ["run ha stats", { firewall: "ha", command: "stats" }],
   ["run --firewall=nope ha -activate", { firewall: "nope", command: "ha -activate" }],
   ['  STATUS  "head office" ', { subcommand: "status", firewall: "head office" }],
@@ -78,12 +79,16 @@ test.each([
   });
 });
 
-test.each(["run", "run --firwall ha stats", "acknowledge", "status a b", "changes --context x"])(
-  "/clavister %s is refused",
-  (line) => {
-    expect(() => parseInvocation(line, [])).toThrow("Usage:");
-  },
-);
+test.each([
+  "run",
+  "run --firwall ha stats",
+  "run activate --firewall hq",
+  "acknowledge",
+  "status a b",
+  "changes --context x",
+])("/clavister %s is refused", (line) => {
+  expect(() => parseInvocation(line, [])).toThrow("Usage:");
+});
 
 test("RPC mode runs the tool with no dialog, aborts it, and shows slash commands", async () => {
   await using rig = await startRig({ answers: { hang() {} } });

@@ -41,7 +41,7 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     await pi.waitFor(/clavister_command\s+> set PSK branch_psk PSKAscii=\[REDACTED\]/);
     await waitUntil(() => release);
     release();
-    const collapsed = await pi.waitFor(/All done\..*Clavister fw1: commit owed in \d+ s/s);
+    const collapsed = await pi.waitFor(/All done\..*Clavister fw1: commit owed, or rollback in \d+ s/s);
     expect(collapsed).toMatch(/more lines, ctrl\+o to expand/);
     expect(collapsed).not.toMatch(/branch_net|typed-key/);
     pi.press("C-o");
@@ -64,8 +64,8 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     expect(await pi.waitFor("> set PSK branch_psk PSKAscii=[REDACTED]")).not.toContain("typed-key");
   });
 
-  test("apply asks with Cancel preselected, counts down, and Escape stops it short of the commit", async () => {
-    await using rig = await startRig({ settings: { reconfigureWaitMs: 20_000 } });
+  test("apply asks with Cancel preselected, counts down, holds the keyboard, and Escape stops it short of the commit", async () => {
+    await using rig = await startRig({ settings: { reconfigureWaitMs: 100_000, validationTimeoutMs: 200_000 } });
     await using pi = await rig.terminal();
     pi.submit("/clavister run add IP4Address new Address=192.0.2.7");
     await pi.waitFor("Added IP4Address new.");
@@ -74,8 +74,12 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     await pi.waitFor(/\+ +IP4Address +new.*Activate these changes\?\s+→ Cancel/s);
     pi.press("Down", "Enter");
     await pi.waitFor(/Waiting \d+ s for the new rules\. Rollback in \d+ s/);
+    pi.submit("/clavister run commit");
     pi.press("Escape");
     await pi.waitFor(/No commit was sent\..*will roll back in/s);
+    pi.paste("/reload ");
+    pi.press("Enter");
+    await pi.waitFor('"default" was activated and not committed');
     expect(rig.lines().at(-1)).toBe("activate");
   });
 });

@@ -1,9 +1,16 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { lacks, repositoryRoot, runProcess, startSshd, temporaryDirectory } from "@pi-clavister/test-kit";
+import {
+  lacks,
+  repositoryRoot,
+  runProcess,
+  startSshd,
+  temporaryDirectory,
+  writeSshConfig,
+} from "@pi-clavister/test-kit";
 import { publint } from "publint";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { find, PACKAGES, read, startUser, succeed, writeSshConfig } from "./workspace.ts";
+import { find, PACKAGES, read, startUser, succeed } from "./workspace.ts";
 
 vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
@@ -75,14 +82,11 @@ describe.skipIf(lacks("ssh", "sshd", "tmux"))("outside the checkout", () => {
       FIREWALL_PORT: String(simulator.port),
       FIREWALL_USER: simulator.admin.username,
       FIREWALL_FINGERPRINT: simulator.fingerprints[0],
-      FIREWALL_SSH_CONFIG: writeSshConfig(
-        home.path,
-        "firewall",
-        simulator.port,
-        simulator.admin.username,
-        sshd.clientKeyPath,
-      ),
-      SERVER_SSH_CONFIG: writeSshConfig(sshd.directory, "server", sshd.port, sshd.username, sshd.clientKeyPath),
+      FIREWALL_SSH_CONFIG: writeSshConfig(home.path, sshd, simulator.port, [
+        `User ${simulator.admin.username}`,
+        "StrictHostKeyChecking accept-new",
+      ]),
+      SERVER_SSH_CONFIG: writeSshConfig(sshd.directory, sshd, sshd.port),
     });
 
     const everyLibrary = LIBRARIES.map(

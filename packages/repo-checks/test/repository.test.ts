@@ -13,6 +13,15 @@ test("the demo runs commands on its own simulator, never on the user's firewall"
   expect(user.simulator.loginAttempts).toBe(0);
 });
 
+test("a clone that is not set up says so, and does not stop Pi", async () => {
+  await using user = await startUser();
+  const clone = join(user.home.path, "clone");
+  snapshotRepository(clone);
+  expect((await user.pi(["-e", clone, "-p", "/clavister status"])).stderr).toContain(
+    `Run "npm start" once in ${clone},`,
+  );
+});
+
 test("with an old Node and no micromamba, the set-up says what to install", async () => {
   using directory = temporaryDirectory();
   snapshotRepository(directory.path);

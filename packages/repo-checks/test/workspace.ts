@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
@@ -11,6 +11,7 @@ import {
   runProcess,
   startSshd,
   writeSettings,
+  writeSshConfig,
 } from "@pi-clavister/test-kit";
 import { expect } from "vitest";
 
@@ -48,14 +49,6 @@ export async function succeed(running) {
   return result;
 }
 
-export function writeSshConfig(directory, alias, port, user, keyPath) {
-  const path = join(directory, "ssh_config");
-  const login = [`Port ${port}`, `User ${user}`, `IdentityFile ${keyPath}`, "IdentitiesOnly yes"];
-  const hostKeys = [`UserKnownHostsFile ${join(directory, "known_hosts")}`, "StrictHostKeyChecking accept-new"];
-  writeFileSync(path, [`Host ${alias}`, "HostName 127.0.0.1", ...login, ...hostKeys].join("\n"));
-  return path;
-}
-
 /** A throw-away Pi home with a firewall. Its npm keeps the developer's registry settings and cache. */
 export async function startUser(simulatorOptions) {
   const home = await createPiHome();
@@ -89,7 +82,7 @@ export async function startUser(simulatorOptions) {
     /** Has the model run a command on a real sshd through ssh_run, and allows it. */
     async runOnServer() {
       await using sshd = await startSshd();
-      home.env.PI_SSH_CONFIG = writeSshConfig(sshd.directory, "box", sshd.port, sshd.username, sshd.clientKeyPath);
+      home.env.PI_SSH_CONFIG = writeSshConfig(sshd.directory, sshd, sshd.port);
       await using pi = await openPiTerminal(home, {
         args: [],
         turns: [{ tool: "ssh_run", args: { host: "box", command: "echo $((6*7))" } }],

@@ -1,6 +1,7 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { isRunning } from "./observe.ts";
 import { type PiHome, type PiOptions, preparePi } from "./pi.ts";
 import { waitUntil } from "./wait.ts";
 
@@ -17,10 +18,6 @@ export interface Terminal extends AsyncDisposable {
   press(...keys: string[]): void;
   /** Types a line and presses Enter. */
   submit(line: string): void;
-}
-
-function isRunning(pid: number): boolean {
-  return /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
 }
 
 /** Opens the real Pi's terminal UI in a tmux server of its own, and waits until it takes input. */

@@ -2,6 +2,7 @@ import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import {
   choosePasswordStorage,
   DEFAULT_CONNECT_TIMEOUT_MS,
+  DEFAULT_FIREWALL,
   DEFAULT_PORT,
   describeAuth,
   describeStorage,
@@ -23,9 +24,15 @@ import { describeTarget, findSavedLogin, type Target } from "./saved-login.ts";
 const SAVE = "Save";
 
 /** A port or user typed with the host becomes the answer that Enter gives in its own step. */
-async function askTarget(ctx: UiContext, current?: Target, problem?: string): Promise<Target | undefined> {
+async function askTarget(
+  ctx: UiContext,
+  name: string,
+  current?: Target,
+  problem?: string,
+): Promise<Target | undefined> {
   const hint = "A name or IP address. user@host:port works too.";
-  const typed = await ask(ctx, { title: "Firewall host", hint, current: current?.host, problem, parse: parseTarget });
+  const title = name === DEFAULT_FIREWALL ? "Firewall host" : `Firewall host, to be saved under the name "${name}"`;
+  const typed = await ask(ctx, { title, hint, current: current?.host, problem, parse: parseTarget });
   if (!typed) return undefined;
   const known = { port: DEFAULT_PORT, ...current, ...typed };
   const port = await ask(ctx, { title: "SSH port", current: String(known.port), parse: parsePort });
@@ -35,8 +42,12 @@ async function askTarget(ctx: UiContext, current?: Target, problem?: string): Pr
 }
 
 /** Asks again, with the answers so far, until a server answers with its host keys. */
-async function findServer(ctx: UiContext, saved?: Settings): Promise<{ target: Target; keys: HostKey[] } | undefined> {
-  let target = await askTarget(ctx, saved);
+async function findServer(
+  ctx: UiContext,
+  name: string,
+  saved?: Settings,
+): Promise<{ target: Target; keys: HostKey[] } | undefined> {
+  let target = await askTarget(ctx, name, saved);
   while (target) {
     const { host, port } = target;
     const timeoutMs = saved?.connectTimeoutMs ?? DEFAULT_CONNECT_TIMEOUT_MS;
@@ -45,7 +56,7 @@ async function findServer(ctx: UiContext, saved?: Settings): Promise<{ target: T
       const keys = await whileWaiting(ctx, message, (signal) => readHostKeys({ host, port, timeoutMs, signal }));
       return keys && { target, keys };
     } catch (error) {
-      target = await askTarget(ctx, target, (error as Error).message);
+      target = await askTarget(ctx, name, target, (error as Error).message);
     }
   }
   return undefined;
@@ -72,8 +83,8 @@ async function confirmSave(ctx: UiContext, path: string, login: Login, saved?: S
 }
 
 /** Every step gives undefined when the user backs out, and nothing is written before the last one. */
-async function askLogin(ctx: UiContext, path: string, saved?: Settings): Promise<Login | undefined> {
-  const server = await findServer(ctx, saved);
+async function askLogin(ctx: UiContext, name: string, path: string, saved?: Settings): Promise<Login | undefined> {
+  const server = await findServer(ctx, name, saved);
   if (!server) return undefined;
   const hostKeySha256 = await decidePins(ctx, saved, server.target, server.keys);
   if (!hostKeySha256) return undefined;
@@ -86,14 +97,14 @@ async function askLogin(ctx: UiContext, path: string, saved?: Settings): Promise
 }
 
 /** `/clavister logins`. Resolves true if the settings at `path` changed. It never tries to log in. */
-export async function runLoginWizard(ctx: ExtensionCommandContext, path: string): Promise<boolean> {
+export async function runLoginWizard(ctx: ExtensionCommandContext, path: string, name: string): Promise<boolean> {
   if (ctx.mode !== "tui") {
     throw new Error(
       "/clavister logins needs Pi's terminal UI, which can mask a password. Run it there, or write " +
         `${path} by hand from clavister.config.example.json.`,
     );
   }
-  const login = await askLogin(ctx, path, await findSavedLogin(path));
+  const login = await askLogin(ctx, name, path, await findSavedLogin(path));
   if (!login) {
     ctx.ui.notify("Cancelled. Nothing was saved.", "info");
     return false;

@@ -1,36 +1,27 @@
-import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { matchesKey } from "@earendil-works/pi-tui";
-import { visible } from "@pi-clavister/pi-kit";
+import { DynamicBorder, type ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { CancellableLoader, Container } from "@earendil-works/pi-tui";
+import { openDialog } from "@pi-clavister/pi-kit";
+import { printable } from "../present.ts";
 
-const WIDGET_KEY = "clavister-activity";
-
-/** A subcommand at work: its progress line, its questions, and Escape to cancel it. */
+/**
+ * A subcommand at work: its progress, its questions, and Escape to cancel it.
+ * It holds the keyboard, because Pi would queue what is typed meanwhile and run it later, unseen.
+ */
 export class Activity {
   readonly #controller = new AbortController();
   readonly signal: AbortSignal = this.#controller.signal;
   readonly #ctx: ExtensionCommandContext;
-  readonly #ui: ExtensionCommandContext["ui"];
   readonly #title: string;
-  readonly #stopListening: (() => void) | undefined;
-  #asking = false;
+  #loader: CancellableLoader | undefined;
+  #hide = async (): Promise<unknown> => undefined;
 
   constructor(ctx: ExtensionCommandContext, title: string) {
     this.#ctx = ctx;
-    this.#ui = ctx.ui;
-    this.#title = title;
-    if (ctx.mode !== "tui") return;
-    this.#stopListening = ctx.ui.onTerminalInput((keys) => {
-      if (this.#asking || !matchesKey(keys, "escape")) return undefined;
-      this.#controller.abort();
-      return { consume: true };
-    });
-    this.say("");
+    this.#title = `${title} (escape cancels)`;
+    this.#show();
   }
 
-  readonly say = (text: string): void => {
-    const lines = [`${this.#title} (escape cancels)`, ...text.split("\n").filter(Boolean)];
-    this.#ui.setWidget(WIDGET_KEY, lines.map(visible));
-  };
+  readonly say = (text: string): void => this.#loader?.setMessage(printable(`${this.#title}\n${text}`));
 
   requireDialogs(otherwise: string): void {
     if (!this.#ctx.hasUI) throw new Error(otherwise);
@@ -38,20 +29,43 @@ export class Activity {
 
   /** Cancel is preselected. The details go to the transcript, which can scroll, when there is one. */
   async confirm(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> {
-    const safe = details.split("\n").map(visible).join("\n");
-    const hasTranscript = this.#ctx.mode === "tui";
-    if (hasTranscript) this.#ui.notify(this.#ui.theme.fg("text", safe), "info");
-    this.#ui.setWidget(WIDGET_KEY, undefined);
-    this.#asking = true;
-    const answer = await this.#ui.select(hasTranscript ? question : `${safe}\n\n${question}`, ["Cancel", yes], {
-      signal,
-    });
-    this.#asking = false;
+    const { mode, ui } = this.#ctx;
+    await this.end();
+    if (mode === "tui") ui.notify(ui.theme.fg("text", printable(details)), "info");
+    const answer = await ui.select(
+      mode === "tui" ? question : `${printable(details)}\n\n${question}`,
+      ["Cancel", yes],
+      { signal },
+    );
+    if (answer === yes) this.#show();
     return answer === yes;
   }
 
-  end(): void {
-    this.#stopListening?.();
-    this.#ui.setWidget(WIDGET_KEY, undefined);
+  async end(): Promise<void> {
+    await this.#hide();
+    this.#loader?.stop();
+    this.#loader = undefined;
+  }
+
+  #show(): void {
+    if (this.#ctx.mode !== "tui") return;
+    const hidden = new AbortController();
+    const dialog = openDialog(
+      this.#ctx,
+      (tui, theme) => {
+        const loader = new CancellableLoader(tui, (spinner) => theme.fg("accent", spinner), String, this.#title);
+        loader.onAbort = (): void => this.#controller.abort();
+        this.#loader = loader;
+        const border = new DynamicBorder((line) => theme.fg("border", line));
+        const frame = new Container();
+        for (const child of [border, loader, border]) frame.addChild(child);
+        return Object.assign(frame, { handleInput: (keys: string): void => loader.handleInput(keys) });
+      },
+      { signal: hidden.signal },
+    );
+    this.#hide = (): Promise<unknown> => {
+      hidden.abort();
+      return dialog;
+    };
   }
 }

@@ -10,8 +10,9 @@ export interface Invocation {
   backups: string[];
 }
 
-const WORD = /^(?:"([^"]*)"|(\S+))\s*/;
+const WORD = /^(?:"([^"]*)"|'([^']*)'|(\S+))\s*/;
 const OPTION = /^--(firewall|context)(?:=|\s+)/;
+const OPTION_IN_COMMAND = /^(?:[^"]|"[^"]*")*?(?:^|\s)--/;
 const LOOKS_LIKE_BACKUP = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs)$/i;
 
 export const USAGE: string = [
@@ -45,7 +46,7 @@ export function parseInvocation(line: string, knownNames: string[]): Invocation 
       invocation[option] = take();
     } else if (invocation.firewall === undefined && isName(peek() ?? "")) {
       invocation.firewall = take();
-    } else if (subcommand === "run" && !rest.startsWith("--")) {
+    } else if (subcommand === "run" && !OPTION_IN_COMMAND.test(rest)) {
       return { ...invocation, command: rest };
     } else if (subcommand === "diff" && invocation.backups.length < 2) {
       invocation.backups.push(take());

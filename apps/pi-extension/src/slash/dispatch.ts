@@ -1,22 +1,25 @@
 import { Writable } from "node:stream";
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { visible } from "@pi-clavister/pi-kit";
+import { printable } from "../present.ts";
+import { redactTyped } from "../redact-typed.ts";
 import type { Session } from "../session.ts";
-import { parseInvocation, USAGE } from "./arguments.ts";
+import { type Invocation, parseInvocation, USAGE } from "./arguments.ts";
 import { ENTRY_TYPE, type ShownEntry } from "./register.ts";
 import { perform } from "./subcommands.ts";
 
-function printable(text: string): string {
-  return text.replaceAll("\t", "  ").split("\n").map(visible).join("\n");
+function show(pi: ExtensionAPI, ctx: ExtensionCommandContext, entry: ShownEntry): void {
+  const { text, failed } = entry;
+  if (ctx.mode === "tui") pi.appendEntry<ShownEntry>(ENTRY_TYPE, entry);
+  else if (ctx.hasUI) ctx.ui.notify(text, failed ? "error" : "info");
+  // Pi points process.stdout.write at stderr. In print mode the result is the output; in JSON mode the events are.
+  else if (ctx.mode === "print" && !failed) Writable.prototype.write.call(process.stdout, `${text}\n`, "utf8");
+  else process.stderr.write(`${text}\n`);
 }
 
-function show(pi: ExtensionAPI, ctx: ExtensionCommandContext, { title, text }: ShownEntry): void {
-  const safe = printable(text);
-  if (ctx.mode === "tui") pi.appendEntry<ShownEntry>(ENTRY_TYPE, { title: visible(title), text: safe });
-  else if (ctx.hasUI) ctx.ui.notify(safe, "info");
-  // Pi points process.stdout.write at stderr. In print mode the result is the output; in JSON mode the events are.
-  else if (ctx.mode === "print") Writable.prototype.write.call(process.stdout, `${safe}\n`, "utf8");
-  else process.stderr.write(`${safe}\n`);
+function titleOf(session: Session, invocation: Invocation | undefined): string {
+  const { subcommand, firewall, context, command } = invocation ?? {};
+  const words = ["/clavister", subcommand, context && `--context "${context}"`, command];
+  return printable(redactTyped(session, words.filter(Boolean).join(" "), firewall));
 }
 
 /** Handles `/clavister <line>` and shows the result or the failure, in any mode. */
@@ -26,19 +29,20 @@ export async function dispatch(
   ctx: ExtensionCommandContext,
   line: string,
 ): Promise<void> {
-  let result: ShownEntry | undefined;
-  let failure: string | undefined;
+  let invocation: Invocation | undefined;
+  let text: string | undefined = USAGE;
+  let failed = false;
   try {
-    const wantsHelp = /^\s*(?:help|--help|-h)?\s*$/.test(line);
-    result = wantsHelp
-      ? { title: "/clavister", text: USAGE }
-      : await perform(session, ctx, parseInvocation(line, await session.names()));
+    if (!/^\s*(?:help|--help|-h)?\s*$/.test(line)) {
+      invocation = parseInvocation(line, await session.names());
+      text = await perform(session, ctx, invocation);
+    }
   } catch (error) {
-    failure = printable((error as Error).message);
+    text = (error as Error).message;
+    failed = true;
   }
-  // Pi refuses to draw for a session that has been replaced in the meantime.
-  if (session.ended) return;
-  if (result) show(pi, ctx, result);
-  else if (failure && ctx.hasUI) ctx.ui.notify(failure, "error");
-  else if (failure) process.stderr.write(`${failure}\n`);
+  if (text === undefined) return;
+  // Pi refuses to draw for a session that has ended in the meantime.
+  if (session.ended) process.stderr.write(`${printable(text)}\n`);
+  else show(pi, ctx, { title: titleOf(session, invocation), text: printable(text), failed });
 }

@@ -1,12 +1,14 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type AutocompleteItem, Text } from "@earendil-works/pi-tui";
-import { once, type Session } from "../session.ts";
+import { lazily } from "../lazily.ts";
+import type { Session } from "../session.ts";
 
 export const ENTRY_TYPE = "clavister";
 
 export interface ShownEntry {
   title: string;
   text: string;
+  failed: boolean;
 }
 
 export const SUBCOMMANDS = {
@@ -26,7 +28,7 @@ export const SUBCOMMANDS = {
 
 export type Subcommand = keyof typeof SUBCOMMANDS;
 
-const loadDispatcher = once(() => import("./dispatch.ts"));
+const loadDispatcher = lazily(() => import("./dispatch.ts"));
 
 async function complete(session: Session, typed: string): Promise<AutocompleteItem[] | null> {
   const [subcommand = "", name, ...rest] = typed.trimStart().split(" ");
@@ -50,6 +52,9 @@ export function registerSlashCommand(pi: ExtensionAPI, session: Session): void {
   });
   // An entry stays on the screen, where a notice is replaced by the next one. The model is never sent it.
   pi.registerEntryRenderer<ShownEntry>(ENTRY_TYPE, ({ data }, _options, theme) => {
-    return data && new Text(`${theme.fg("accent", data.title)}\n${data.text}`, 1, 0);
+    return (
+      data &&
+      new Text(`${theme.fg("accent", data.title)}\n${data.failed ? theme.fg("error", data.text) : data.text}`, 1, 0)
+    );
   });
 }

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { DEFAULT_FIREWALL, firewallPath } from "@pi-clavister/config";
 import {
@@ -20,8 +21,10 @@ import { describeProgress, present, presentFailure } from "../present.ts";
 import type { Session } from "../session.ts";
 import { Activity } from "./activity.ts";
 import type { Invocation } from "./arguments.ts";
-import type { ShownEntry, Subcommand } from "./register.ts";
+import type { Subcommand } from "./register.ts";
 import { describeStatus } from "./status.ts";
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
 type Local = "logins" | "forget" | "status" | "disconnect" | "reload";
 type Action = (target: NamedFirewall, invocation: Invocation, activity: Activity) => Promise<Report | string>;
@@ -55,14 +58,16 @@ const ACTIONS: Record<Exclude<Subcommand, Local>, Action> = {
   backup: ({ firewall }, _invocation, { signal }) => backUp(firewall, signal).then(formatBackup),
   diff: ({ firewall }, { backups: [from, to] }, { signal }) =>
     diffConfiguration(firewall, { from, to, signal }).then(formatDiff),
-  doctor: ({ firewall }, _invocation, { signal }) => examine(firewall, signal).then(formatChecks),
+  doctor: ({ firewall }, _invocation, { signal }) =>
+    examine(firewall, signal).then((checks) => formatChecks(checks, version)),
 };
 
 async function changeLogin(session: Session, ctx: ExtensionCommandContext, invocation: Invocation): Promise<undefined> {
   const fleet = await session.fleet();
   const isNew = invocation.subcommand === "logins";
   const name = isNew ? (invocation.firewall ?? DEFAULT_FIREWALL) : (await fleet.get(invocation.firewall)).name;
-  const changed = await (isNew ? runLoginWizard : runForget)(ctx, firewallPath(await session.defaultPath(), name));
+  const path = firewallPath(await session.defaultPath(), name);
+  const changed = await (isNew ? runLoginWizard(ctx, path, name) : runForget(ctx, path));
   if (changed) await fleet.used.get(name)?.reload();
 }
 
@@ -80,16 +85,14 @@ export async function perform(
   session: Session,
   ctx: ExtensionCommandContext,
   invocation: Invocation,
-): Promise<ShownEntry | undefined> {
+): Promise<string | undefined> {
   const { subcommand, firewall: name } = invocation;
-  const title = `/clavister ${subcommand}`;
   if (subcommand === "logins" || subcommand === "forget") return changeLogin(session, ctx, invocation);
-  if (subcommand === "status") return { title, text: await describeStatus(await session.fleet(), name) };
-  if (subcommand === "disconnect" || subcommand === "reload")
-    return { title, text: await letGo(session, name, subcommand) };
+  if (subcommand === "status") return describeStatus(await session.fleet(), name);
+  if (subcommand === "disconnect" || subcommand === "reload") return letGo(session, name, subcommand);
 
   const target = await (await session.fleet()).get(name);
-  const activity = new Activity(ctx, title);
+  const activity = new Activity(ctx, `/clavister ${subcommand}`);
   const result = await ACTIONS[subcommand](target, invocation, activity)
     .catch((error: unknown) => presentFailure(target, error))
     .finally(() => activity.end());
@@ -97,6 +100,5 @@ export async function perform(
     target,
     typeof result === "string" ? { output: result, lateOutput: "", notes: [] } : result,
   );
-  const context = invocation.context ? `--context "${invocation.context}" ` : "";
-  return { title: target.firewall.redact(`${title} ${context}${invocation.command}`.trimEnd()), text };
+  return text;
 }

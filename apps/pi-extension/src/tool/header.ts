@@ -1,7 +1,7 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { visible } from "@pi-clavister/pi-kit";
-import { redact } from "@pi-clavister/redaction";
+import { redactTyped } from "../redact-typed.ts";
 import type { Session } from "../session.ts";
 import type { ToolArguments } from "./register.ts";
 
@@ -11,11 +11,7 @@ const MAX_SHOWN = 4096;
 /** What was asked for, not proof that it was sent. The arguments may be unfinished or of the wrong type. */
 export function callHeader(title: string, args: Partial<ToolArguments>, theme: Theme, session: Session): Component {
   const name = args.firewall || "default";
-  const firewall = session.loadedFleet?.used.get(name);
-  const safe = (value: unknown): string => {
-    const text = String(value ?? "");
-    return visible((firewall ? firewall.redact(text) : redact(text)).slice(0, MAX_SHOWN));
-  };
+  const safe = (value: unknown): string => visible(redactTyped(session, String(value ?? ""), name).slice(0, MAX_SHOWN));
   const target = args.firewall || session.knownNames.length > 1 ? ` ${theme.fg("accent", safe(name))}` : "";
   const lines = [theme.fg("toolTitle", theme.bold(title)) + target];
   if (args.context) lines.push(theme.fg("muted", `Context: ${safe(args.context)}`));

@@ -1,7 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Component, Text } from "@earendil-works/pi-tui";
 import { type Static, Type } from "typebox";
-import { once, type Session } from "../session.ts";
+import { lazily } from "../lazily.ts";
+import type { Session } from "../session.ts";
 import type { callHeader } from "./header.ts";
 
 const NAME = "clavister_command";
@@ -37,12 +38,12 @@ const GUIDELINES = [
   `${NAME}: after activate, confirm with a read that the firewall still answers, then commit within the validation timeout (30 s by default), or it rolls back.`,
 ];
 
-const loadExecutor = once(() => import("./execute.ts"));
+const loadExecutor = lazily(() => import("./execute.ts"));
 
 export function registerTool(pi: ExtensionAPI, session: Session): void {
   // Redaction would double the extension's share of Pi's start-up, so the header loads before the first turn instead.
   let header: typeof callHeader | undefined;
-  const loadHeader = once(async () => {
+  const loadHeader = lazily(async () => {
     header = (await import("./header.ts")).callHeader;
   });
 
