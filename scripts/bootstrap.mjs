@@ -1,5 +1,5 @@
 // Sets up a fresh clone and runs one task. It is plain JavaScript because it must start on Node 20.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,20 +19,17 @@ function fail(message) {
 }
 
 /**
- * Runs a program, and exits with it if it fails.
+ * Runs a set-up step, and exits if it fails. It talks on stderr, so that stdout holds only the task's own output.
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
  * @returns {void}
  */
-function run(program, args, options = {}) {
-  const { status, error } = spawnSync(program, args, { cwd: root, env, stdio: "inherit", ...options });
+function run(program, args) {
+  const shell = isWindows && program === "npm";
+  const { status, error } = spawnSync(program, args, { cwd: root, env, stdio: ["ignore", 2, 2], shell });
   if (error) fail(`Could not run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
 }
-
-/** Set-up talks on stderr, so that stdout holds only the task's own output. */
-const QUIET = { stdio: /** @type {import("node:child_process").StdioOptions} */ (["ignore", 2, 2]) };
 
 /** @returns {string} A Node that is new enough. */
 function findNode() {
@@ -47,11 +44,17 @@ function findNode() {
     );
   }
   console.error(`Node ${process.version} is too old. Installing conda-forge's Node 24 in .toolchain/.`);
-  run(
-    "micromamba",
-    ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", "nodejs=24"],
-    QUIET,
-  );
+  run("micromamba", [
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    prefix,
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    "nodejs=24",
+  ]);
   return node;
 }
 
@@ -61,7 +64,7 @@ function findPnpm() {
   const prefix = join(".toolchain", packageManager);
   const binaries = join(root, prefix, "node_modules/@pnpm");
   if (!existsSync(binaries)) {
-    run("npm", ["install", "--prefix", prefix, "--loglevel=error", packageManager], { ...QUIET, shell: isWindows });
+    run("npm", ["install", "--prefix", prefix, "--loglevel=error", packageManager]);
   }
   return join(binaries, readdirSync(binaries).find((name) => name.startsWith("exe.")) ?? "");
 }
@@ -73,20 +76,21 @@ env.PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
 // The CLI may run from cron, or from the clone that Pi installed with npm: neither should start an install.
 if (task !== "clavister" || !existsSync(join(root, "node_modules"))) {
   env.PATH = `${findPnpm()}${delimiter}${env.PATH}`;
-  run("pnpm", ["install", "--frozen-lockfile", "--reporter=append-only"], QUIET);
+  run("pnpm", ["install", "--frozen-lockfile", "--reporter=append-only"]);
 }
 
-// Ctrl-C reaches the task too. Waiting for it lets it say how it ended.
-process.on("SIGINT", () => {});
-
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, string[]>} */
 const tasks = {
-  start: () => run(node, [join(root, "scripts/demo.ts"), ...args]),
-  test: () =>
-    run("pnpm", ["exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream", ...args]),
-  "test:long": () => run(node, [join(root, "scripts/long-properties.ts"), ...args]),
-  bench: () => run(node, [join(root, "packages/bench/src/main.ts"), ...args]),
-  clavister: () =>
-    run(node, [join(root, "apps/cli/src/main.ts"), ...args], { cwd: process.env.INIT_CWD ?? process.cwd() }),
+  start: [node, join(root, "scripts/demo.ts")],
+  test: ["pnpm", "exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream"],
+  "test:long": [node, join(root, "scripts/long-properties.ts")],
+  bench: [node, join(root, "packages/bench/src/main.ts")],
+  clavister: [node, join(root, "apps/cli/src/main.ts")],
 };
-(tasks[task] ?? fail(`Unknown task. Use one of: ${Object.keys(tasks).join(", ")}.`))();
+const [program = "", ...taskArgs] = tasks[task] ?? fail(`Unknown task. Use one of: ${Object.keys(tasks).join(", ")}.`);
+const cwd = task === "clavister" ? process.env.INIT_CWD : root;
+const child = spawn(program, [...taskArgs, ...args], { cwd, env, stdio: "inherit" });
+// A task that outlived this process could go on to commit, so it gets each signal and says how it ended.
+for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]))
+  process.on(signal, () => child.kill(signal));
+child.on("exit", (code) => process.exit(code ?? 1));

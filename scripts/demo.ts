@@ -11,7 +11,7 @@ const TOUR = ["about", "stats", "ha", "show IP4Address"];
 const root = resolve(import.meta.dirname, "..");
 const directory = await mkdtemp(join(tmpdir(), "clavister-demo-"));
 const settingsPath = join(directory, "clavister.json");
-const simulator = await startSimulator();
+const simulator = await startSimulator({ name: "simulator" });
 const { host, port, admin, fingerprints } = simulator;
 
 async function runPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdin: "inherit" | "ignore"): Promise<number> {
@@ -26,6 +26,7 @@ async function runPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdin: "inheri
     ...extraEnv,
   };
   const child = spawn(process.execPath, [pi, ...isolated, ...args], { env, stdio: [stdin, "inherit", "inherit"] });
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
   await once(child, "close");
   return child.exitCode ?? 1;
 }
@@ -57,9 +58,13 @@ try {
     JSON.stringify({ host, port, username: admin.username, hostKeySha256: fingerprints, auth }),
   );
   if (process.stdin.isTTY && process.stdout.isTTY) {
-    console.log(`A simulated firewall is on ${host}:${port} (user ${admin.username}, password ${admin.password}).`);
-    console.log("Try /clavister run stats, or ask your model about the firewall. Ctrl-D quits.");
-    process.exitCode = await runPi(process.argv.slice(2), {}, "inherit");
+    const notice = [
+      `Simulated firewall on ${host}:${port}, user ${admin.username}, password ${admin.password}.`,
+      "Try /clavister run stats, or ask your model about it. Ctrl-D quits.",
+      "Logins and backups that you save here are deleted when you quit.",
+    ];
+    const args = ["-e", join(root, "scripts/demo-notice.ts"), ...process.argv.slice(2)];
+    process.exitCode = await runPi(args, { CLAVISTER_DEMO_NOTICE: notice.join("\n") }, "inherit");
   } else {
     process.exitCode = await tour();
   }
