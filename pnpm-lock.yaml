@@ -284,18 +284,12 @@ importers:
         specifier: ^0.0.0
         version: link:../../packages/redaction
     devDependencies:
-      '@pi-clavister/cos-simulator':
-        specifier: ^0.0.0
-        version: link:../../packages/cos-simulator
       '@pi-clavister/test-kit':
         specifier: ^0.0.0
         version: link:../../packages/test-kit
 
   packages/bench:
     devDependencies:
-      '@pi-clavister/config':
-        specifier: ^0.0.0
-        version: link:../config
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing

@@ -1,5 +1,5 @@
 import { OutputCollector, type OutputLimits } from "@pi-clavister/pi-kit";
-import { Masker } from "./masking.ts";
+import { StreamMasker } from "@pi-clavister/redaction";
 import { OUTPUT_LIMITS } from "./tool.ts";
 
 const MAX_FILE_BYTES = 100 * 1024 * 1024;
@@ -24,7 +24,7 @@ export class CommandOutput {
   /** The latest output of both streams, in order of arrival. */
   preview = "";
   readonly #secrets: () => string[];
-  readonly #maskers: Partial<Record<StreamName, Masker>> = {};
+  readonly #maskers: Partial<Record<StreamName, StreamMasker>> = {};
   readonly #collectors = { stdout: createCollector(), stderr: createCollector() };
 
   /** `secrets` is read when output begins, which is after every password of the call has been typed. */
@@ -37,7 +37,7 @@ export class CommandOutput {
   }
 
   append(text: string, stream: StreamName): void {
-    this.#maskers[stream] ??= new Masker(this.#secrets());
+    this.#maskers[stream] ??= new StreamMasker(this.#secrets());
     const safe = this.#maskers[stream].push(text);
     this.#collectors[stream].append(safe);
     this.preview = (this.preview + safe).slice(-PREVIEW_LENGTH);

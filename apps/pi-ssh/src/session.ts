@@ -6,10 +6,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { OpenSsh, SshError } from "@pi-clavister/openssh";
 import { visible } from "@pi-clavister/pi-kit";
+import { StreamMasker } from "@pi-clavister/redaction";
 import { Gate } from "./gate.ts";
 import { describeTarget, listHosts, showSettings } from "./info.ts";
 import { commandJob, type Job, type Run, required, transferJob } from "./jobs.ts";
-import { Masker } from "./masking.ts";
 import { type Outcome, outcomeOfError, toResult } from "./outcome.ts";
 import { Policy } from "./policy.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Details, type Request, SUBCOMMANDS } from "./tool.ts";
@@ -67,7 +67,7 @@ export class Session {
           latest = describe;
           nextUpdate ??= setTimeout(update, PROGRESS_INTERVAL_MS);
         },
-        heading: (text): string => new Masker(this.#ssh.secrets()).push([...gate.notices, text].join("\n"), true),
+        heading: (text): string => new StreamMasker(this.#ssh.secrets()).push([...gate.notices, text].join("\n"), true),
       });
     } finally {
       clearTimeout(nextUpdate);

@@ -1,15 +1,15 @@
 import { expect } from "vitest";
 import { CliSession } from "../src/index.ts";
 
-export const PROMPT = "fw1:/> ";
+const PROMPT = "fw1:/> ";
 
 /** Script steps. A string or bytes is what the device sends, and a number is its silence in milliseconds. */
 export const send = (command) => ({ command });
 export const awaitKeys = { awaitKeys: true };
 export const raw = (text) => Buffer.from(text, "latin1");
 
-export const whole = (bytes) => [bytes];
-export const bytewise = (bytes) => [...bytes].map((byte) => Uint8Array.of(byte));
+const whole = (bytes) => [bytes];
+const bytewise = (bytes) => [...bytes].map((byte) => Uint8Array.of(byte));
 export const inSizes = (sizes) => (bytes) => {
   const pieces = [];
   for (let start = 0, turn = 0; start < bytes.length; turn++) {
@@ -67,7 +67,7 @@ export function play(script, { split = whole, options = {} } = {}) {
 }
 
 /** A login and the first reset, after which the name is confirmed. */
-export const warmUp = (prompt = PROMPT) => [prompt, send("cc /"), `cc /\r\n${prompt}`, 100];
+const warmUp = (prompt = PROMPT) => [prompt, send("cc /"), `cc /\r\n${prompt}`, 100];
 
 /** Plays a script on a warm session. `keys` leaves out the warm-up. */
 export function playWarm(script, { prompt = PROMPT, ...settings } = {}) {

@@ -7,7 +7,7 @@ const DOUBTS: Record<NonNullable<Reply["doubt"]>, string> = {
   "pages-missing": "The pager announced more pages than it showed, so this output may be incomplete.",
 };
 
-export function commitReminder({ validationTimeoutMs }: Settings): string {
+function commitReminder({ validationTimeoutMs }: Settings): string {
   const limit = `${validationTimeoutMs / 1000} s`;
   return `An activation is rolled back unless it is committed. Confirm with a read that the firewall still answers, then send commit within the validation timeout (${limit}).`;
 }

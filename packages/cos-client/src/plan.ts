@@ -3,7 +3,7 @@ import { checkLine, contextCommands } from "@pi-clavister/cos-cli-framing";
 import { REDACTED, setsPlaceholder } from "@pi-clavister/redaction";
 import { FirewallError } from "./errors.ts";
 
-export const MAX_TIMEOUT_MS = 600_000;
+const MAX_TIMEOUT_MS = 600_000;
 
 export interface CommandRequest {
   command: string;

@@ -3,7 +3,7 @@ import ssh2, { type AuthContext, type ParsedKey } from "ssh2";
 import type { Firewall } from "./firewall.ts";
 import type { Settings } from "./options.ts";
 
-export function parseKey(text: string): ParsedKey {
+function parseKey(text: string): ParsedKey {
   const key = ssh2.utils.parseKey(text);
   if (key instanceof Error) throw new Error(`Cannot read a key: ${key.message}. Give a line of authorized_keys.`);
   return key;

@@ -1,7 +1,7 @@
 import { REDACTED, type Span } from "./text.ts";
 
 /** Masking a shorter value inside a longer word would garble the text and give the value away. */
-const SHORTEST_ANYWHERE = 8;
+export const SHORTEST_ANYWHERE = 8;
 // A dot or hyphen inside a name or an address, such as admin-pc or 192.0.2.1, does not end a word.
 const WORD_BEFORE = /[\p{L}\p{N}_][.-]?$/u;
 const WORD_AFTER = /^[.-]?[\p{L}\p{N}_]/u;

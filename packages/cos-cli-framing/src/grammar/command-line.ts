@@ -1,4 +1,4 @@
-export const MAX_COMMAND_LENGTH = 2048;
+const MAX_COMMAND_LENGTH = 2048;
 
 /** Returns the CLI to its root context. */
 export const RESET_COMMAND = "cc /";

@@ -1,9 +1,6 @@
-import { REDACTED } from "@pi-clavister/redaction";
+import { SHORTEST_ANYWHERE } from "./known-values.ts";
+import { REDACTED } from "./text.ts";
 
-// `redact` is not used here. It needs the whole text, and it masks by property name, which would garble the
-// configuration files that people read on servers.
-
-const SHORTEST_INSIDE_WORDS = 8;
 /** Of a line that has not ended. Longer than a key's marker, and than any password that ssh can carry. */
 const MAX_HELD_LENGTH = 1024;
 
@@ -38,7 +35,7 @@ function secretPattern(secrets: string[]): RegExp {
     .toSorted((a, b) => b.length - a.length)
     .map((secret) => {
       const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return secret.length < SHORTEST_INSIDE_WORDS ? `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])` : literal;
+      return secret.length < SHORTEST_ANYWHERE ? `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])` : literal;
     });
   return new RegExp(alternatives.join("|") || "(?!)", "gu");
 }
@@ -78,8 +75,11 @@ class StreamReplacer {
   }
 }
 
-/** Masks private keys and typed secrets in one stream, however it is cut into chunks. */
-export class Masker {
+/**
+ * Masks private keys and known secrets in one stream, however it is cut into chunks. Unlike `redact` it needs no whole
+ * text, and it ignores property names, which would garble the configuration files that people read on servers.
+ */
+export class StreamMasker {
   readonly #keys = new StreamReplacer(KEY_CANDIDATE, maskKey);
   readonly #secrets: StreamReplacer;
 
