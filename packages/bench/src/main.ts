@@ -8,14 +8,15 @@ import { benchStartUp } from "./start-up.ts";
 import { benchThroughput } from "./throughput.ts";
 
 const PARTS: Record<string, () => Promise<string>> = {
+  "ssh-run": benchSshRun,
   footprint: benchFootprint,
   "latency-20": () => benchLatency(20),
   "latency-0": () => benchLatency(0),
   "latency-100": () => benchLatency(100),
-  throughput: benchThroughput,
   "start-up": benchStartUp,
   cli: benchCommandLine,
-  "ssh-run": benchSshRun,
+  // Last, because its large heap slows every later spawn.
+  throughput: benchThroughput,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
