@@ -82,7 +82,19 @@ if (task !== "clavister" || !existsSync(join(root, "node_modules"))) {
 /** @type {Record<string, string[]>} */
 const tasks = {
   start: [node, join(root, "scripts/demo.ts")],
-  test: ["pnpm", "exec", "turbo", "run", "lint", "typecheck", "test", "--concurrency=2", "--ui=stream"],
+  // turbo would otherwise kill running tests at the first failure, before they can remove their accounts and servers.
+  test: [
+    "pnpm",
+    "exec",
+    "turbo",
+    "run",
+    "lint",
+    "typecheck",
+    "test",
+    "--concurrency=2",
+    "--continue=always",
+    "--ui=stream",
+  ],
   "test:long": [node, join(root, "scripts/long-properties.ts")],
   bench: [node, join(root, "packages/bench/src/main.ts")],
   clavister: [node, join(root, "apps/cli/src/main.ts")],
