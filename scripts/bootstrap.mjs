@@ -105,4 +105,7 @@ const child = spawn(program, [...taskArgs, ...args], { cwd, env, stdio: "inherit
 // A task that outlived this process could go on to commit, so it gets each signal and says how it ended.
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]))
   process.on(signal, () => child.kill(signal));
+// npm's shell dies of a signal without passing it on, so its end counts as one.
+const parent = process.ppid;
+setInterval(() => process.ppid === parent || child.kill(), 100);
 child.on("exit", (code) => process.exit(code ?? 1));

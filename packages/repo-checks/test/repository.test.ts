@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { lacks, repositoryRoot, runProcess, temporaryDirectory } from "@pi-clavister/test-kit";
+import { text } from "node:stream/consumers";
+import { lacks, repositoryRoot, runProcess, temporaryDirectory, waitUntil } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { find, read, snapshotRepository, startUser, succeed } from "./workspace.ts";
 
@@ -20,6 +22,18 @@ test("a clone that is not set up says so, and does not stop Pi", async () => {
   expect((await user.pi(["-e", clone, "-p", "/clavister status"])).stderr).toContain(
     `Run "npm start" once in ${clone},`,
   );
+});
+
+test("killing npm stops the clavister command that it started", async () => {
+  await using user = await startUser({ intercept: (line) => line === "hang" });
+  const npm = spawn("npm", ["run", "-s", "clavister", "--", "run", "hang", "--timeout-ms", "50000"], {
+    cwd: repositoryRoot,
+    env: user.home.env,
+  });
+  const stderr = text(npm.stderr);
+  await waitUntil(() => user.simulator.commands.some(({ line }) => line === "hang"));
+  npm.kill();
+  expect(await stderr).toContain("outcome unknown (cancelled)");
 });
 
 test("with an old Node and no micromamba, the set-up says what to install", async () => {
