@@ -38,12 +38,16 @@ function decode(bytes: Buffer, encoding: string): string {
   }
 }
 
-function xmlLines({ package: bytes }: Snapshot): string[] | undefined {
+function findXml({ package: bytes }: Snapshot): Buffer | undefined {
   const start = bytes?.indexOf(XML_START) ?? -1;
   const end = bytes?.lastIndexOf(XML_END) ?? -1;
-  if (!bytes || start < 0 || end < start) return undefined;
+  return start < 0 || end < start ? undefined : bytes?.subarray(start, end + XML_END.length);
+}
+
+function xmlLines(snapshot: Snapshot): string[] | undefined {
+  const xml = findXml(snapshot);
   // An element on each line keeps the diff readable if the firewall writes none.
-  return decode(bytes.subarray(start, end + XML_END.length), "utf-8").split(/\r?\n|(?<=>)(?=<)/);
+  return xml && decode(xml, "utf-8").split(/\r?\n|(?<=>)(?=<)/);
 }
 
 /** Comments are left out, because they can hold the time of writing. */
@@ -56,8 +60,8 @@ async function fetchComparable(
   backup: Snapshot,
   warn: (text: string) => void,
 ): Promise<Snapshot> {
-  const live = xmlLines(backup) ? { package: await fetchPackage(operation) } : {};
-  return xmlLines(live) || !backup.script ? live : { script: await fetchScript(operation, warn) };
+  const live = findXml(backup) ? { package: await fetchPackage(operation) } : {};
+  return findXml(live) || !backup.script ? live : { script: await fetchScript(operation, warn) };
 }
 
 /** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
