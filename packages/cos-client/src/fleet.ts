@@ -35,13 +35,13 @@ export class Fleet {
   }
 
   /** Read from the disk on each call, so that a new file needs no reload. */
-  names(): Promise<string[]> {
+  #names(): Promise<string[]> {
     return listFirewalls(this.#defaultPath).catch((error: unknown) => Promise.reject(toFirewallError(error)));
   }
 
   /** Never falls back: an unknown name is an error that lists the known ones. */
   async get(name: string = DEFAULT_FIREWALL): Promise<NamedFirewall> {
-    const names = await this.names();
+    const names = await this.#names();
     // With no settings at all, the default firewall explains how to create them.
     if (names.includes(name) || (names.length === 0 && name === DEFAULT_FIREWALL)) return this.#named(name, names);
     const problem =
@@ -51,11 +51,15 @@ export class Fleet {
     throw new FirewallError("not sent", "unknown-firewall", `${problem} ${known}`);
   }
 
+  /** Every firewall. With no settings at all it is the default one, which explains how to create them. */
+  async all(): Promise<NamedFirewall[]> {
+    const names = await this.#names();
+    return (names.length > 0 ? names : [DEFAULT_FIREWALL]).map((name) => this.#named(name, names));
+  }
+
   /** Visits every firewall, several at a time, and disconnects each afterwards. A slow one holds up only itself. */
   async forEach(visit: (target: NamedFirewall) => Promise<void>): Promise<void> {
-    const names = await this.names();
-    await pLimit(MAX_PARALLEL_FIREWALLS).map(names.length > 0 ? names : [DEFAULT_FIREWALL], async (name) => {
-      const target = this.#named(name, names);
+    await pLimit(MAX_PARALLEL_FIREWALLS).map(await this.all(), async (target) => {
       try {
         await visit(target);
       } finally {

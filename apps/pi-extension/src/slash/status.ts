@@ -19,10 +19,9 @@ async function describeOne({ firewall }: NamedFirewall): Promise<string> {
 
 /** Without a name it covers every firewall, and one broken file does not hide the others. */
 export async function describeStatus(fleet: Fleet, name: string | undefined): Promise<string> {
-  const names = name === undefined ? await fleet.names() : [name];
+  const targets = name === undefined ? await fleet.all() : [await fleet.get(name)];
   const blocks: string[] = [];
-  for (const each of names.length > 0 ? names : [undefined]) {
-    const target = await fleet.get(each);
+  for (const target of targets) {
     blocks.push(labelled(target, await describeOne(target).catch((error: FirewallError) => error.reason)));
   }
   return blocks.join("\n\n");
