@@ -1,4 +1,4 @@
-export { readHostKeys } from "@pi-clavister/ssh-transport";
+export { type HostKey, readHostKeys } from "@pi-clavister/ssh-transport";
 export { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
 export { Firewall, type FirewallOptions, type Progress, type RunOptions } from "./firewall.ts";
 export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";

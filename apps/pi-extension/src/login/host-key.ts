@@ -1,11 +1,7 @@
 import { formatAddress, judgeHostKeys, type Settings, slashCommand } from "@pi-clavister/config";
+import type { HostKey } from "@pi-clavister/cos-client";
 import { visible } from "@pi-clavister/pi-kit";
 import { choose, type UiContext } from "./dialogs.ts";
-
-export interface HostKey {
-  type: string;
-  fingerprint: string;
-}
 
 type Address = Pick<Settings, "host" | "port">;
 

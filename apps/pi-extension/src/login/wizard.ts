@@ -15,10 +15,10 @@ import {
   saveLogin,
   slashCommand,
 } from "@pi-clavister/config";
-import { readHostKeys } from "@pi-clavister/cos-client";
+import { type HostKey, readHostKeys } from "@pi-clavister/cos-client";
 import { promptSecret } from "@pi-clavister/pi-kit";
 import { ask, choose, type UiContext, whileWaiting } from "./dialogs.ts";
-import { decidePins, type HostKey } from "./host-key.ts";
+import { decidePins } from "./host-key.ts";
 import { describeTarget, findSavedLogin, type Target } from "./saved-login.ts";
 
 const SAVE = "Save";

@@ -1,12 +1,13 @@
-import { describeAuth, formatAddress } from "@pi-clavister/config";
+import { describeAuth } from "@pi-clavister/config";
 import { type FirewallError, type Fleet, labelled, type NamedFirewall } from "@pi-clavister/cos-client";
 import { describeCommit } from "../footer.ts";
+import { describeTarget } from "../login/saved-login.ts";
 
 async function describeOne({ firewall }: NamedFirewall): Promise<string> {
   const settings = await firewall.settings();
   const connection = firewall.device ? `connected to ${firewall.device}` : "not connected";
   const rows = [
-    ["Target", `${settings.username}@${formatAddress(settings)}`],
+    ["Target", describeTarget(settings)],
     ["State", [connection, describeCommit(firewall)].filter(Boolean).join("; ")],
     ["Login", describeAuth(settings.auth)],
     ...settings.hostKeySha256.map((fingerprint) => ["Host key", fingerprint]),
