@@ -142,6 +142,14 @@ describe("diff", () => {
     }
   });
 
+  test("points to the scripts when the XML is not UTF-8, which no setting cures", async () => {
+    await using rig = await startRig({ settings: { encoding: "latin1" } });
+    const path = join(rig.directory, "old.bak");
+    writeFileSync(path, '<SecurityGateway Name="ö"></SecurityGateway>', "latin1");
+    const error = await failureOf(diffConfiguration(rig.firewall, { from: path, to: path }));
+    expect(error.message).toMatch(/bad-backup.*Compare the config\.sgs files/);
+  });
+
   test("says what to do when there is nothing to compare", async () => {
     await using rig = await startRig();
     expect((await failureOf(diffConfiguration(rig.firewall))).message).toMatch(/no-backup.*Run backup first/);

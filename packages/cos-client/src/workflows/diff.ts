@@ -27,13 +27,14 @@ export interface ConfigDiff {
 const LIVE = "the firewall";
 const XML_START = "<SecurityGateway";
 const XML_END = "</SecurityGateway>";
+const BAD_XML = "The XML in config.bak is not valid UTF-8. Compare the config.sgs files of two backups instead.";
+const BAD_SCRIPT = 'The script is not valid UTF-8. If this firewall uses Latin-1, set "encoding": "latin1".';
 
 /** Replacement characters could make two different texts look the same. */
-function decode(bytes: Buffer, encoding: string): string {
+function decode(bytes: Buffer, encoding: string, reason: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    const reason = 'The configuration is not valid UTF-8. If this firewall uses Latin-1, set "encoding": "latin1".';
     throw new FirewallError("not sent", "bad-backup", reason);
   }
 }
@@ -47,12 +48,12 @@ function findXml({ package: bytes }: Snapshot): Buffer | undefined {
 function xmlLines(snapshot: Snapshot): string[] | undefined {
   const xml = findXml(snapshot);
   // An element on each line keeps the diff readable if the firewall writes none.
-  return xml && decode(xml, "utf-8").split(/\r?\n|(?<=>)(?=<)/);
+  return xml && decode(xml, "utf-8", BAD_XML).split(/\r?\n|(?<=>)(?=<)/);
 }
 
 /** Comments are left out, because they can hold the time of writing. */
 function scriptLines({ script }: Snapshot, encoding: string): string[] | undefined {
-  return script && parseScript(decode(script, encoding)).map(({ command }) => command);
+  return script && parseScript(decode(script, encoding, BAD_SCRIPT)).map(({ command }) => command);
 }
 
 async function fetchComparable(
