@@ -42,6 +42,8 @@ export function parseInvocation(line: string, knownNames: string[]): Invocation 
   while (rest) {
     const option = OPTION.exec(rest)?.[1] as "firewall" | "context" | undefined;
     if (option) {
+      // Of two firewalls or contexts, either could be the wrong one.
+      if (invocation[option] !== undefined) break;
       rest = rest.replace(OPTION, "");
       invocation[option] = take();
     } else if (invocation.firewall === undefined && isName(peek() ?? "")) {
