@@ -7,9 +7,12 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 
 /** `config.bak`: a binary package around the configuration as XML, with its secrets in clear. */
 export function packBackup(root: ConfigObject): Buffer {
+  return Buffer.concat([HEADER, Buffer.from(toXmlDocument(root)), TRAILER]);
+}
+
+export function toXmlDocument(root: ConfigObject): string {
   const body = root.children.flatMap((child) => toXml(child, "  "));
-  const xml = ['<SecurityGateway SchemaVersion="15.00.00">', ...body, "</SecurityGateway>"].join("\n");
-  return Buffer.concat([HEADER, Buffer.from(xml), TRAILER]);
+  return ['<SecurityGateway SchemaVersion="15.00.00">', ...body, "</SecurityGateway>"].join("\n");
 }
 
 function toXml({ type, properties, disabled, children }: ConfigObject, indent: string): string[] {

@@ -13,11 +13,13 @@ export interface Target {
 /** One login's view of the firewall: its rights, its context, and how it finds what a line names. */
 export class Cli {
   readonly firewall: Firewall;
+  readonly username: string;
   readonly administrator: boolean;
   /** Ids rather than objects, since a rollback replaces the tree. */
   contextIds: number[] = [];
 
-  constructor(firewall: Firewall, administrator: boolean) {
+  constructor(firewall: Firewall, username: string, administrator: boolean) {
+    this.username = username;
     this.firewall = firewall;
     this.administrator = administrator;
   }

@@ -3,10 +3,14 @@ import type { Settings } from "./options.ts";
 import type { Quirks } from "./quirks.ts";
 import { ROOT } from "./schema.ts";
 
+export interface SaveStamps {
+  LocalCfgVersion: number;
+  ConfigUser: string;
+}
+
 /** The state that all sessions share: three generations of the configuration, and the script files. */
 export class Firewall {
   readonly quirks: Quirks;
-  readonly validationTimeoutMs: number;
   readonly scripts = new Map<string, Buffer>();
   /** What commands edit. */
   pending: ConfigObject = { id: 0, type: ROOT, properties: {}, disabled: false, children: [] };
@@ -16,15 +20,17 @@ export class Firewall {
   committed: ConfigObject = this.pending;
   /** What waits for `commit`. */
   activated: ConfigObject | undefined;
+  /** Who activated last. A rollback takes it back with the rest of the configuration. */
+  stamps: SaveStamps = { LocalCfgVersion: 1, ConfigUser: "system" };
   readonly #reconfigureMs: number;
   readonly #onLockOut: () => void;
   #rollbackTimer: NodeJS.Timeout | undefined;
   #reconfiguration: { timer: NodeJS.Timeout; done: () => void } | undefined;
   #lastId = 0;
+  #committedStamps = this.stamps;
 
   constructor(settings: Settings, onLockOut: () => void) {
     this.quirks = settings.quirks;
-    this.validationTimeoutMs = settings.validationTimeoutMs;
     this.#reconfigureMs = settings.reconfigureMs;
     this.#onLockOut = onLockOut;
   }
@@ -32,6 +38,15 @@ export class Firewall {
   get name(): string {
     const root = this.quirks.rename === "at-set" ? this.pending : (this.activated ?? this.committed);
     return root.children.find((child) => child.type === "Device")?.properties.Name ?? "";
+  }
+
+  get validationTimeoutMs(): number {
+    return 1000 * Number(childrenOf(this.committed, "RemoteMgmtSettings")[0]?.properties.NetconBiDirTimeout);
+  }
+
+  /** What `show -changes` compares the pending configuration with. */
+  get listedAgainst(): ConfigObject {
+    return (this.quirks.pendingList === "until-activate" && this.activated) || this.committed;
   }
 
   get reconfiguring(): boolean {
@@ -57,17 +72,18 @@ export class Firewall {
   }
 
   /** Resolves when the reconfiguration is over. */
-  activate(): Promise<void> {
+  activate(username: string): Promise<void> {
     this.#endReconfiguration();
     const activated = structuredClone(this.pending);
     this.activated = activated;
+    this.stamps = { LocalCfgVersion: this.stamps.LocalCfgVersion + 1, ConfigUser: username };
     clearTimeout(this.#rollbackTimer);
     this.#rollbackTimer = setTimeout(() => this.rollBack(), this.validationTimeoutMs);
     return new Promise((done) => {
       const timer = setTimeout(() => {
         this.running = activated;
         this.#endReconfiguration();
-        if (!this.admitsSsh) this.#onLockOut();
+        if (!this.admitsSsh && this.quirks.lockedOutSessions === "dropped") this.#onLockOut();
       }, this.#reconfigureMs);
       this.#reconfiguration = { timer, done };
     });
@@ -76,6 +92,7 @@ export class Firewall {
   commit(): void {
     clearTimeout(this.#rollbackTimer);
     this.committed = this.activated ?? this.committed;
+    this.#committedStamps = this.stamps;
     this.activated = undefined;
   }
 
@@ -85,7 +102,8 @@ export class Firewall {
     this.#endReconfiguration();
     this.activated = undefined;
     this.running = this.committed;
-    this.pending = structuredClone(this.committed);
+    this.stamps = this.#committedStamps;
+    if (this.quirks.editsAtRollback === "discarded") this.pending = structuredClone(this.committed);
   }
 
   #endReconfiguration(): void {

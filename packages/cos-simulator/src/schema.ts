@@ -52,6 +52,12 @@ const rule = (action: Property): ObjectType => ({
 export const TYPES: Record<string, ObjectType> = {
   Device: { naming: "singleton", properties: { Name: { required: true, literal: /^[^\s:,]+$/ } } },
   DateTime: { naming: "singleton", properties: { Timezone: text, TimeSyncEnable: flag } },
+  RemoteMgmtSettings: {
+    category: "Settings",
+    naming: "singleton",
+    // Fractions let a test scale the clock down.
+    properties: { NetconBiDirTimeout: { required: true, literal: /^\d+(\.\d+)?$/ } },
+  },
   AddressFolder: { category: "Address", properties: {} },
   IP4Address: { category: "Address", parents: [ROOT, "AddressFolder"], properties: { Address: required(address) } },
   IP4Group: { category: "Address", parents: [ROOT, "AddressFolder"], properties: { Members: required(address) } },

@@ -3,12 +3,14 @@ import { quote } from "./command-line.ts";
 import { run } from "./commands/run.ts";
 import type { Firewall } from "./firewall.ts";
 import type { Settings } from "./options.ts";
+import { TYPES } from "./schema.ts";
 
 const OUTBOUND = "SourceInterface=lan SourceNetwork=lan_net DestinationInterface=wan DestinationNetwork=all-nets";
 
-const script = ({ name, admin, auditor }: Settings): string => `
+const script = ({ name, admin, auditor, validationTimeoutMs }: Settings): string => `
 set Device Name=${quote(name)}
 set DateTime Timezone=UTC TimeSyncEnable=Yes
+set Settings RemoteMgmtSettings NetconBiDirTimeout=${validationTimeoutMs / 1000}
 add IP4Address all-nets Address=0.0.0.0/0 Comments="All possible networks"
 add IP4Address lan_ip Address=192.168.1.1
 add IP4Address lan_net Address=192.168.1.0/24
@@ -61,8 +63,9 @@ add RemoteMgmtSSH ssh_mgmt Interface=any Network=all-nets`;
 
 /** Builds the first configuration with the CLI's own commands, so that it obeys the schema. */
 export function seedConfiguration(firewall: Firewall, settings: Settings): void {
-  firewall.pending.children.push(firewall.createObject("Device"), firewall.createObject("DateTime"));
-  const cli = new Cli(firewall, true);
+  const singletons = Object.keys(TYPES).filter((type) => TYPES[type]?.naming === "singleton");
+  firewall.pending.children.push(...singletons.map((type) => firewall.createObject(type)));
+  const cli = new Cli(firewall, "system", true);
   for (const line of script(settings).split("\n")) {
     const reply = run(cli, line);
     if (reply.failed) throw new Error(`Check the simulator's name and admin options. ${reply.lines.join(" ")}`);

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import ssh2, { type Algorithms, type Connection, type ServerChannel } from "ssh2";
 import { createAuthenticator, generateHostKey } from "./authentication.ts";
+import { toXmlDocument } from "./backup.ts";
 import { Cli } from "./cli.ts";
+import { run } from "./commands/run.ts";
 import { createExecSession } from "./exec.ts";
 import { Firewall } from "./firewall.ts";
 import { type Account, resolveSettings, type Session, type Settings, type SimulatorOptions } from "./options.ts";
@@ -38,6 +40,12 @@ export interface Simulator extends AsyncDisposable {
   /** Credentials offered, right or wrong. */
   loginAttempts: number;
   readonly openConnections: number;
+  /** Whether an activation waits for its commit. */
+  readonly awaitsCommit: boolean;
+  /** The committed configuration as XML, with its secrets in clear. */
+  readonly committedXml: string;
+  /** Runs lines as another administrator at the console, starting at the root. Returns what they print. */
+  console(lines: string[]): string;
   /** Writes unsolicited text to every shell. */
   broadcast(raw: string): void;
   dropConnections(): void;
@@ -96,6 +104,19 @@ class Server implements Simulator {
     return this.#sockets.size;
   }
 
+  get awaitsCommit(): boolean {
+    return this.#firewall.activated !== undefined;
+  }
+
+  get committedXml(): string {
+    return toXmlDocument(this.#firewall.committed);
+  }
+
+  console(lines: string[]): string {
+    const cli = new Cli(this.#firewall, "colleague", true);
+    return lines.flatMap((line) => run(cli, line).lines).join("\n");
+  }
+
   // Arrow functions, so that callers may destructure them or pass them as callbacks.
   broadcast = (raw: string): void => {
     for (const shell of this.#shells) shell.write(raw);
@@ -152,7 +173,7 @@ class Server implements Simulator {
           wire.finish(() => client.end());
           return;
         }
-        const cli = new Cli(this.#firewall, this.#firewall.findUser(username)?.administrator ?? false);
+        const cli = new Cli(this.#firewall, username, this.#firewall.findUser(username)?.administrator ?? false);
         stop = start({ wire, cli, submit, dropConnections: this.dropConnections });
       };
       session.on("pty", (accept, _reject, { rows }) => {

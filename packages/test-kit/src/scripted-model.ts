@@ -11,7 +11,7 @@ export interface ToolCall {
 type Message = ToolCall | ToolCall[] | string;
 
 /** A function is called when its turn comes, so that a test can act between two turns. */
-export type ModelTurn = Message | (() => Message);
+export type ModelTurn = Message | (() => Message | Promise<Message>);
 
 export interface ModelRequest {
   messages: { role: string; content: unknown }[];
@@ -43,7 +43,7 @@ export async function startScriptedModel(turns: ModelTurn[] = []): Promise<Scrip
   const server = createServer({ noDelay: true }, async (request, response) => {
     requests.push((await json(request)) as ModelRequest);
     const turn = turns.shift() ?? "All done.";
-    const choice = streamChoice(typeof turn === "function" ? turn() : turn, requests.length);
+    const choice = streamChoice(typeof turn === "function" ? await turn() : turn, requests.length);
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ id: "scripted", choices: [{ index: 0, ...choice }] })}\n\ndata: [DONE]\n\n`);
   });

@@ -8,10 +8,10 @@ export const LIFECYCLE: Record<string, Command> = {
   activate: {
     summary: "Apply the pending changes until they are committed or rolled back.",
     writes: true,
-    run({ firewall }): Reply {
+    run({ firewall, username }): Reply {
       const errors = findErrors(firewall.pending).length;
       if (errors > 0) throw new Refusal(`The configuration has ${errors} error(s). See "show -errors"`);
-      const reconfigured = firewall.activate();
+      const reconfigured = firewall.activate(username);
       const { activateSession, activatePrompt } = firewall.quirks;
       return {
         lines: [

@@ -9,9 +9,9 @@ export const show: Command = {
   usage: "[<Category>] [<Type> [<Identifier>]] | -changes | -errors",
   details: "\nFlags: + new, * modified, - deleted, o disabled, ! has errors.",
   run(cli, { words, options }): string[] {
-    const { committed, pending } = cli.firewall;
+    const { listedAgainst, pending, quirks } = cli.firewall;
     if (options.has("changes")) {
-      const rows = findChanges(committed, pending).map(({ note, type, path }) => [note, type, path]);
+      const rows = findChanges(listedAgainst, pending).map(({ note, type, path }) => [note, type, path]);
       return rows.length > 0 ? table(["", "Type", "Object"], rows).map(indentRule) : ["There are no changes."];
     }
     if (options.has("errors")) {
@@ -31,6 +31,9 @@ export const show: Command = {
       );
     }
     const target = cli.target(words);
+    if (target.type === "RemoteMgmtSettings" && quirks.timeoutSetting === "hidden") {
+      throw new Refusal(`Unknown object type "${target.type}"`);
+    }
     if (target.identifier === undefined && TYPES[target.type]?.naming !== "singleton") {
       return listGroups(cli, [[target.type, target.parent]]);
     }
@@ -62,10 +65,16 @@ function indentRule(line: string, index: number): string {
 }
 
 function showObject(cli: Cli, object: ConfigObject): string[] {
-  const names = Object.keys(propertiesOf(object.type));
-  const width = Math.max(...names.map((name) => name.length)) + 1;
-  const rows = names.map((name) => [`${name}:`.padStart(width), displayValue(cli, object, name)]);
-  return table(["Property".padStart(width), "Value"], rows);
+  const values = Object.keys(propertiesOf(object.type)).map((name) => [name, displayValue(cli, object, name)]);
+  const stamps = Object.entries(object.type === "Device" ? cli.firewall.stamps : {}).map(([name, value]) => [
+    name,
+    String(value),
+    "Read-only",
+  ]);
+  const width = Math.max(...[...values, ...stamps].map(([name = ""]) => name.length)) + 1;
+  const rows = [...values, ...stamps].map(([name, ...cells]) => [`${name}:`.padStart(width), ...cells]);
+  const lines = table(["Property".padStart(width), "Value", ...(stamps.length > 0 ? ["Remarks"] : [])], rows);
+  return object.disabled ? [...lines, "", "This object is disabled."] : lines;
 }
 
 function listGroups(cli: Cli, groups: [type: string, parent: ConfigObject][]): string[] {
