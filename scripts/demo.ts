@@ -22,6 +22,7 @@ async function runPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdin: "inheri
     ...process.env,
     CLAVISTER_CONFIG: settingsPath,
     CLAVISTER_DEMO_PASSWORD: admin.password,
+    CLAVISTER_STATE_DIR: directory,
     CLAVISTER_KEYCHAIN: "off",
     ...extraEnv,
   };

@@ -25,15 +25,20 @@ export function run(lines: ScriptLine[], options: Omit<ScriptOptions, "onResult"
     output.data.results = results;
     return runScript(firewall, lines, {
       ...options,
+      actor: "cli",
+      onProgress: (text) => output.progress(text),
       onResult(result, { number, command }): void {
+        output.endProgress();
         results.push({
           line: number,
           command,
           output: result.output,
           lateOutput: result.lateOutput,
-          notes: result.notes,
+          notes: [result.alert, result.headline, ...result.notes].filter(Boolean),
         });
+        output.remark(result.alert ?? "");
         if (lines.length > 1) output.result(`> ${command}`);
+        output.result(result.headline ?? "");
         output.result(result.output);
         output.remark(formatAsides(result));
       },
@@ -43,7 +48,7 @@ export function run(lines: ScriptLine[], options: Omit<ScriptOptions, "onResult"
 
 export function changes(signal: AbortSignal): Action {
   return async (firewall, output) => {
-    const found = await readChanges(firewall, signal);
+    const found = await readChanges(firewall, signal, "cli");
     for (const [name, { holds, result }] of Object.entries(found)) {
       output.data[name] = { holds, output: result.output, lateOutput: result.lateOutput };
     }
@@ -59,7 +64,7 @@ async function askToActivate(signal: AbortSignal): Promise<boolean> {
   return /^y(?:es)?$/i.test(answer.trim());
 }
 
-export function apply(yes: boolean, signal: AbortSignal): Action {
+export function apply(yes: boolean, newSettings: string | undefined, signal: AbortSignal): Action {
   return async (firewall, output) => {
     const confirm = async (pending: Changes): Promise<boolean> => {
       output.remark(formatChanges(pending));
@@ -67,6 +72,8 @@ export function apply(yes: boolean, signal: AbortSignal): Action {
     };
     const result = await applyChanges(firewall, {
       confirm,
+      newSettings,
+      actor: "cli",
       signal,
       onProgress: (text) => output.progress(text),
     }).finally(() => output.endProgress());

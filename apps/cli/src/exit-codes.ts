@@ -19,7 +19,7 @@ Exit codes (with --all, the highest):
   3   not sent: the failing command never left
   4   rejected: the firewall answered with an error
   5   outcome unknown: the command was written and may have run
-  6   apply activated and did not commit: expect a rollback
+  6   a commit was withheld, refused or too late: expect a rollback
   70  a fault in this program, or its output could not be written`;
 
 export function exitCodeFor({ code, outcome }: FirewallError): number {

@@ -46,8 +46,9 @@ export class Output {
       reason,
       output: report.output,
       lateOutput: report.lateOutput,
-      notes: report.notes,
+      notes: report.alert ? [report.alert, ...report.notes] : report.notes,
     };
+    this.endProgress();
     this.end();
     this.remark(error.message);
   }

@@ -62,10 +62,11 @@ export function createProgram(signal: AbortSignal): Command {
 
   subcommand("apply", "activate, and commit only if a new login works")
     .option("--yes", "do not ask")
-    .action((flags: TargetOptions & { yes?: boolean }, self: Command) => {
+    .option("--new-settings <file>", "prove access with these settings: a new port, address or password", parseChoice)
+    .action((flags: TargetOptions & { yes?: boolean; newSettings?: string }, self: Command) => {
       if (!flags.yes && !process.stdin.isTTY)
         self.error("error: apply asks first, and there is no terminal. Add --yes.");
-      return onTargets(flags, apply(flags.yes === true, signal));
+      return onTargets(flags, apply(flags.yes === true, flags.newSettings, signal));
     });
 
   fleetWide("backup", "save config.bak and a readable script").action((flags: TargetOptions) =>

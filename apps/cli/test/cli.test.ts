@@ -10,6 +10,7 @@ import { expect, test } from "vitest";
 
 const MAIN = join(import.meta.dirname, "../src/main.ts");
 const ADD = "add IP4Address new Address=192.0.2.7";
+const LOCK = "set RemoteMgmtSSH ssh_mgmt Network=lan_net";
 
 async function startRig({ settings, ...options } = {}) {
   const simulator = await startSimulator({ reconfigureMs: 20, ...options });
@@ -157,6 +158,60 @@ test("a day's work: doctor, backup, a change, apply, and a diff that reports the
     stderr: expect.stringMatching(/IP4Address +new.*Rollback in \d+ s/s),
   });
   expect(await rig.cli("diff")).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\+.*"new"/m) });
+});
+
+test.concurrent.each([
+  [
+    "apply",
+    [
+      ["run", LOCK],
+      ["apply", "--yes"],
+    ],
+  ],
+  ["one script", [["run", LOCK, "activate", "commit"]]],
+  [
+    "two processes",
+    [
+      ["run", LOCK, "activate"],
+      ["run", "commit"],
+    ],
+  ],
+])("a lock-out sent by %s is withheld and rolled back", async (_, calls) => {
+  const clock = { validationTimeoutMs: 12_000, reconfigureMs: 8000, settings: { reconfigureWaitMs: undefined } };
+  await using rig = await startRig({ ...clock, quirks: { lockedOutSessions: "kept" } });
+  const runs = [];
+  for (const args of calls) runs.push(await rig.cli(...args));
+  expect(runs.map(({ code }) => code)).toEqual([...calls.slice(1).map(() => 0), 6]);
+  expect(runs.at(-1).stderr).toMatch(/^not sent \(not-committed\): Commit withheld\. The new login failed/m);
+  await waitUntil(() => !rig.simulator.awaitsCommit);
+  expect((await rig.cli("run", "ha")).stderr).toMatch(/^rolled back: /);
+  expect(await rig.cli("run", "ha")).toMatchObject({ code: 0, stderr: "" });
+  expect(rig.lines()).not.toContain("commit");
+});
+
+test("a second process commits what the first activated, and every result between gives the time left", async () => {
+  await using rig = await startRig();
+  const owed = { code: 0, stderr: expect.stringMatching(/A commit is owed: \d+ s left/) };
+  expect(await rig.cli("run", ADD, "activate")).toMatchObject(owed);
+  expect(await rig.cli("run", "ha")).toMatchObject(owed);
+  expect(await rig.cli("run", "commit")).toMatchObject({
+    code: 0,
+    stdout: "Committed from a new login.\nCommitted changes.\n",
+  });
+  expect(rig.simulator.committedXml).toContain('"new"');
+});
+
+test("apply --new-settings commits a change of our own password", async () => {
+  await using rig = await startRig();
+  await rig.cli("run", "--context", "LocalUserDatabase AdminUsers", "set User admin Password=Next-Pass-1");
+  const auth = { type: "passwordFile", passwordPath: "password.json" };
+  rig.write("password.json", '{ "password": "Next-Pass-1" }');
+  writeSettings(join(rig.processOptions.cwd, "next.json"), rig.simulator, { auth });
+  expect(await rig.cli("apply", "--yes", "--new-settings", "next.json")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Committed.*Now replace \S+clavister\.json with \S+next\.json/s),
+  });
+  expect(rig.simulator.committedXml).toContain("Next-Pass-1");
 });
 
 test("an interrupted apply sends no commit and exits with its own code", async () => {

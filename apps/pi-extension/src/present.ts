@@ -38,7 +38,8 @@ export async function presentFailure(target: NamedFirewall, error: unknown): Pro
   throw error instanceof FirewallError ? new Error((await present(target, error.report)).text) : error;
 }
 
-export function describeProgress({ elapsedMs, output }: Progress): string {
+export function describeProgress({ elapsedMs, output, stage }: Progress): string {
+  if (stage) return stage;
   const latest = output.slice(-PROGRESS_LENGTH).toWellFormed().split("\n").slice(-PROGRESS_LINES);
   return [`Running for ${Math.round(elapsedMs / 1000)} s`, ...latest].join("\n").trimEnd();
 }

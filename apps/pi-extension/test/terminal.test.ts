@@ -31,7 +31,7 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
         release = () => session.print(["Modified."]);
       },
     };
-    await using rig = await startRig({ answers });
+    await using rig = await startRig({ answers, settings: { reconfigureWaitMs: 50 } });
     await using pi = await rig.terminal({
       columns: 60,
       rows: 90,
@@ -65,7 +65,10 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
   });
 
   test("apply asks with Cancel preselected, counts down, holds the keyboard, and Escape stops it short of the commit", async () => {
-    await using rig = await startRig({ settings: { reconfigureWaitMs: 100_000, validationTimeoutMs: 200_000 } });
+    await using rig = await startRig({
+      settings: { reconfigureWaitMs: 100_000, validationTimeoutMs: 200_000 },
+      validationTimeoutMs: 200_000,
+    });
     await using pi = await rig.terminal();
     pi.submit("/clavister run add IP4Address new Address=192.0.2.7");
     await pi.waitFor("Added IP4Address new.");

@@ -41,21 +41,6 @@ test.each(["current", "oldest"])("reads, contexts, paging and failures on the %s
   expect(code).toBe(0);
 });
 
-test("add, activate and commit are seen from a new login, in a later run", async () => {
-  await using rig = await startRig();
-  const add = call("add IP4Address new Address=192.0.2.7");
-  const { toolResults } = await rig.agent([add, call("activate"), [call("stats"), call("commit")]]);
-  expect(toolResults).toMatchObject([
-    ok(/^Added/),
-    ok(/Confirm with a read.*commit within the validation timeout \(30 s\)/),
-    ok(/Uptime/),
-    ok(/^Committed changes\.$/),
-  ]);
-  const later = await rig.agent([call("show IP4Address new"), call("show -changes")]);
-  expect(later.toolResults).toMatchObject([ok(/192\.0\.2\.7/), ok(/no changes/)]);
-  expect(rig.lines().slice(1, 4)).toEqual(["activate", "stats", "commit"]);
-});
-
 test("a wrong host key stops the login before any attempt", async () => {
   await using rig = await startRig({ settings: { hostKeySha256: [`SHA256:${"A".repeat(43)}`] } });
   expect((await rig.agent([call("stats")])).toolResults).toMatchObject([failed(/^not sent \(host-key-mismatch\)/)]);
@@ -111,7 +96,7 @@ test("the model gets one small tool and a skill, and loading touches neither set
   const guidelines = system.split("\\n").filter((line) => line.includes("clavister_command"));
   // About 500 tokens, at four characters each.
   expect(JSON.stringify(ours).length + guidelines.join().length).toBeLessThan(2000);
-  expect(guidelines.join()).toMatch(/batch goes on after a failed call.*commit within/);
+  expect(guidelines.join()).toMatch(/activate and commit as two calls of one batch/);
   expect(system).toContain("skills/clavister/SKILL.md");
 });
 

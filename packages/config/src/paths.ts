@@ -22,6 +22,11 @@ export function resolvePath(base: string, path: string): string {
   return resolve(base, path.startsWith("file:///") ? fileURLToPath(path) : path);
 }
 
+/** Where this user's processes tell each other what they are doing, whichever settings file each of them reads. */
+export function locateState(env: Environment): string {
+  return resolvePath(homedir(), env.CLAVISTER_STATE_DIR?.trim() || "~/.pi/clavister-state");
+}
+
 /** The default firewall's settings file, which need not exist. The working directory is never searched. */
 export function locateConfig({ explicitPath, agentDirectory, cwd, env }: LocateOptions): string {
   const chosen = explicitPath?.trim() || env.CLAVISTER_CONFIG?.trim();

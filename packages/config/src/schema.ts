@@ -29,7 +29,7 @@ export interface SettingsFile {
   commandTimeoutMs: number;
   maxResponseBytes: number;
   encoding: "utf-8" | "latin1";
-  reconfigureWaitMs: number;
+  reconfigureWaitMs?: number | undefined;
   validationTimeoutMs: number;
   backupDirectory?: string | undefined;
   allowChanges?: unknown;
@@ -108,18 +108,18 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
     .describe("The largest answer to one command."),
   encoding: encodingField.prefault("utf-8").describe("The character encoding of the firewall's CLI."),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
-    .prefault(8000)
-    .describe("How long apply waits after activate before it logs in again."),
+    .optional()
+    .describe("How long a commit is held after activate. By default 25 s, or less if the deadline is near."),
   validationTimeoutMs: wholeNumber(1, 6 * TEN_MINUTES)
     .prefault(30_000)
-    .describe("The firewall's own deadline for commit after activate."),
+    .describe("The deadline for commit after activate, for a firewall that does not show its own."),
   backupDirectory: pathField
     .optional()
     .describe("Where backups go, relative to this file. Each firewall gets a folder in it."),
   allowChanges: z.unknown().optional().meta({ description: "Ignored: it protects nothing.", deprecated: true }),
 })
-  .refine((settings) => settings.validationTimeoutMs > settings.reconfigureWaitMs, {
+  .refine((settings) => settings.validationTimeoutMs > (settings.reconfigureWaitMs ?? 0), {
     path: ["validationTimeoutMs"],
-    error: "must be greater than reconfigureWaitMs, or apply could never commit in time",
+    error: "must be greater than reconfigureWaitMs, or no commit could be sent in time",
   })
   .meta({ title: "pi-clavister settings", allowComments: true, allowTrailingCommas: true });

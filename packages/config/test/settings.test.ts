@@ -22,7 +22,6 @@ describe("a clean file", () => {
       commandTimeoutMs: 20_000,
       maxResponseBytes: 262_144,
       encoding: "utf-8",
-      reconfigureWaitMs: 8000,
       validationTimeoutMs: 30_000,
       backupDirectory: join(dirname(path), "clavister-backups/default"),
       warnings: [],

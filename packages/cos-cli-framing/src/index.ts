@@ -1,5 +1,5 @@
 export { CommandLineError, checkLine, contextCommands, endedInPlace, RESET_COMMAND } from "./grammar/command-line.ts";
-export { lifecycleStep } from "./grammar/command-traits.ts";
+export { isKnownRead, lifecycleStep } from "./grammar/command-traits.ts";
 export { CliSession, type CliState } from "./session/cli-session.ts";
 export type { CliEvent, Diagnostics, Failure, FailureReason, Ready, Reply } from "./session/events.ts";
 export { type CliOptions, DEFAULT_OPTIONS } from "./session/options.ts";

@@ -37,10 +37,10 @@ test.each(["A a >", "> A a", "A a > > B b", "-print"])("the context %j has a ste
 
 test("activate is known in any case and abbreviated, but its help is not it", () => {
   expect(
-    ["activate", "ACTIVATE", "act", "activate -h", "ha -activate", "a"].filter(
+    ["activate", "ACTIVATE", "act", '"activate"', "activate -h", "ha -activate", "a"].filter(
       (line) => lifecycleStep(line) === "activate",
     ),
-  ).toEqual(["activate", "ACTIVATE", "act"]);
+  ).toEqual(["activate", "ACTIVATE", "act", '"activate"']);
 });
 
 test.each([

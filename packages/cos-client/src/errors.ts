@@ -25,6 +25,7 @@ export type ErrorCode =
   | "question"
   | "config-errors"
   | "changes-moved"
+  | "earlier-failure"
   | "not-committed"
   | "commit-unconfirmed"
   | "no-backup"
@@ -49,10 +50,11 @@ export class FirewallError extends Error {
   }
 
   /** The same failure, as a part of something larger. */
-  restated(change: { code?: ErrorCode; reason?: string; lateOutput?: string; note?: string }): FirewallError {
-    const { code = this.code, reason = this.reason, lateOutput = this.report.lateOutput, note } = change;
-    const notes = note ? [...this.report.notes, note] : this.report.notes;
-    return new FirewallError(this.outcome, code, reason, { output: this.report.output, lateOutput, notes });
+  restated(change: { code?: ErrorCode; reason?: string; note?: string } & Partial<Report>): FirewallError {
+    const { code = this.code, reason = this.reason, note, ...replaced } = change;
+    const report = { ...this.report, ...replaced };
+    const notes = note ? [...report.notes, note] : report.notes;
+    return new FirewallError(this.outcome, code, reason, { ...report, notes });
   }
 }
 

@@ -1,4 +1,6 @@
 import { type Environment, loadSettings, type Settings } from "@pi-clavister/config";
+import type { Actor } from "./actor.ts";
+import { runCommand } from "./command.ts";
 import { cancelled, toFirewallError } from "./errors.ts";
 import { Link } from "./link.ts";
 import { Operation } from "./operation.ts";
@@ -19,12 +21,18 @@ export interface Progress {
   elapsedMs: number;
   /** The finished lines so far, redacted. */
   output: string;
+  /** What a held commit is waiting for, and the time left. */
+  stage?: string;
 }
 
 export interface RunOptions {
   signal?: AbortSignal;
   /** Called once a second while the command runs. */
   onProgress?: (progress: Progress) => void;
+  /** A change that was asked for together with this command has failed, so `activate` and `commit` are refused. */
+  afterFailedChange?: boolean;
+  /** Who reads the result. Each reader is told once of a rollback. */
+  actor?: Actor;
 }
 
 /** One firewall. It reads its settings and connects on first use, keeps the connection, and runs one thing at a time. */
@@ -48,9 +56,9 @@ export class Firewall {
     return name && this.redact(name);
   }
 
-  /** When an activation sent from here is rolled back, in milliseconds since the epoch, unless it was settled since. */
+  /** When the last activation is rolled back, in milliseconds since the epoch, unless it was settled since. */
   get commitDueAt(): number | undefined {
-    return this.#link.commitDueAt;
+    return this.#settings && this.#link.activations.find(this.#settings)?.rollbackAt;
   }
 
   /** Redacts by property name, and by the secrets that this firewall has used so far. */
@@ -69,16 +77,23 @@ export class Firewall {
   }
 
   /** Runs one command, at the root or in the request's context. Throws `FirewallError`. */
-  run(request: CommandRequest, { signal, onProgress }: RunOptions = {}): Promise<CommandResult> {
+  run(request: CommandRequest, options: RunOptions = {}): Promise<CommandResult> {
+    const { signal, onProgress, afterFailedChange, actor } = options;
     return this.operate(async (operation) => {
       const startedAt = performance.now();
+      let stage: string | undefined;
       const report = (): void => {
         const output = this.redact(this.#link.shell?.session.outputSoFar ?? "");
-        onProgress?.({ elapsedMs: Math.round(performance.now() - startedAt), output });
+        onProgress?.({ elapsedMs: Math.round(performance.now() - startedAt), output, stage });
       };
-      const ticker = onProgress && setInterval(report, PROGRESS_INTERVAL_MS);
+      // A commit reports each second by itself.
+      const ticker = onProgress && setInterval(() => stage ?? report(), PROGRESS_INTERVAL_MS);
       try {
-        return await operation.run(request);
+        const onStage = (text: string): void => {
+          stage = text;
+          report();
+        };
+        return await runCommand(operation, request, { onStage, afterFailedChange, actor });
       } finally {
         clearInterval(ticker);
       }

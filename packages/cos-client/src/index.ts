@@ -1,4 +1,6 @@
+export { isKnownRead, lifecycleStep } from "@pi-clavister/cos-cli-framing";
 export { type HostKey, readHostKeys } from "@pi-clavister/ssh-transport";
+export { describeOwedCommit } from "./commit/wording.ts";
 export { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
 export { Firewall, type FirewallOptions, type Progress, type RunOptions } from "./firewall.ts";
 export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";

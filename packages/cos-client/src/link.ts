@@ -1,5 +1,6 @@
-import { type Environment, readCredentials, type Settings } from "@pi-clavister/config";
+import { type Credentials, type Environment, locateState, readCredentials, type Settings } from "@pi-clavister/config";
 import { connectSsh, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
+import { ActivationRecords } from "./commit/records.ts";
 import { explainFailure } from "./failures.ts";
 import { Refusal } from "./refusal.ts";
 import { Secrets } from "./secrets.ts";
@@ -13,8 +14,9 @@ export type SshFacts = Pick<SshConnection, "hostKey" | "algorithms" | "serverVer
 export class Link {
   readonly secrets = new Secrets();
   readonly refusal = new Refusal();
-  /** When an activation sent from here is rolled back, in milliseconds since the epoch, until it is settled. */
-  commitDueAt: number | undefined;
+  readonly activations: ActivationRecords;
+  /** How long the last login took, up to its prompt. */
+  loginMs = 0;
   /** Of the last attempt to connect, if it got through the login. */
   ssh: SshFacts | undefined;
   readonly #env: Environment;
@@ -24,6 +26,7 @@ export class Link {
 
   constructor(env: Environment, onChange: () => void) {
     this.#env = env;
+    this.activations = new ActivationRecords(locateState(env), onChange);
     this.#onChange = onChange;
   }
 
@@ -32,11 +35,15 @@ export class Link {
     return this.#shell;
   }
 
+  readCredentials(settings: Settings): Promise<Credentials> {
+    return readCredentials(settings, this.#env);
+  }
+
   /** A pinned, logged-in SSH connection that the caller must close. */
   async connectSsh(settings: Settings, signal: AbortSignal): Promise<SshConnection> {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
     this.ssh = undefined;
-    const credentials = await readCredentials(settings, this.#env);
+    const credentials = await this.readCredentials(settings);
     this.secrets.noteLogin(credentials);
     this.refusal.check(credentials);
     const options = { host, port, username, hostKeySha256, credentials, timeoutMs, signal };
@@ -50,7 +57,8 @@ export class Link {
   }
 
   async openShell(settings: Settings, signal: AbortSignal): Promise<Shell> {
-    const deadline = performance.now() + settings.connectTimeoutMs;
+    const startedAt = performance.now();
+    const deadline = startedAt + settings.connectTimeoutMs;
     const connection = await this.connectSsh(settings, signal);
     const timeLeft = Math.max(1, Math.round(deadline - performance.now()));
     const shell: Shell = new Shell(connection, settings, timeLeft, () => {
@@ -67,6 +75,7 @@ export class Link {
         linkError: shell.linkError,
       });
     }
+    this.loginMs = performance.now() - startedAt;
     if (shell.session.state === "idle") this.#shell = shell;
     this.#onChange();
     return shell;

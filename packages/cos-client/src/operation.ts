@@ -1,5 +1,5 @@
 import type { Settings } from "@pi-clavister/config";
-import { endedInPlace, lifecycleStep, RESET_COMMAND, type Reply } from "@pi-clavister/cos-cli-framing";
+import { endedInPlace, RESET_COMMAND, type Reply } from "@pi-clavister/cos-cli-framing";
 import { cancelled, FirewallError, toFirewallError } from "./errors.ts";
 import { type Circumstances, explainFailure } from "./failures.ts";
 import type { Link } from "./link.ts";
@@ -30,6 +30,15 @@ export class Operation {
     return new Operation(this.link, this.settings, signal);
   }
 
+  /** The same turn, logging in with other settings from now on. */
+  through(settings: Settings): Operation {
+    return new Operation(this.link, settings, this.signal);
+  }
+
+  logOut(): void {
+    this.link.shell?.close();
+  }
+
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
   async run(request: CommandRequest): Promise<CommandResult> {
     const plan = this.#plan(request);
@@ -48,6 +57,16 @@ export class Operation {
     });
     this.link.keepLate(result.lateOutput);
     return { ...result, lateOutput: "" };
+  }
+
+  /** The text of a read, or undefined if the firewall refuses it or its context. */
+  async read(request: CommandRequest): Promise<string | undefined> {
+    try {
+      return (await this.runUnseen(request)).output;
+    } catch (error) {
+      if (error instanceof FirewallError && ["device-error", "context-failed"].includes(error.code)) return undefined;
+      throw error;
+    }
   }
 
   /** Connects if need be, proves that the link is alive, and goes to a context for `runInPlace`. */
@@ -127,20 +146,14 @@ export class Operation {
   }
 
   async #send(shell: Shell | undefined, { command, timeoutMs }: Plan): Promise<CommandResult> {
-    const { link, settings } = this;
+    const { link } = this;
     const { redact } = link.secrets;
     const before = shell?.session.prompt;
-    const step = lifecycleStep(command);
-    const commitDueAt = Date.now() + settings.validationTimeoutMs;
-    const reply = await this.#exchange(shell, command, timeoutMs, "command").catch((error: FirewallError) => {
-      if (step === "activate" && error.outcome === "outcome unknown") link.commitDueAt = commitDueAt;
-      throw error;
-    });
+    const reply = await this.#exchange(shell, command, timeoutMs, "command");
     const output = redact(reply.output);
-    const notes = notesOn(command, reply, before, settings).map(redact);
+    const notes = notesOn(reply, before).map(redact);
     if (reply.error)
       throw new FirewallError("rejected", "device-error", "The firewall answered with an error.", { output, notes });
-    if (step) link.commitDueAt = step === "activate" ? commitDueAt : undefined;
     return {
       output,
       lateOutput: link.takeLate(),

@@ -1,6 +1,8 @@
 /** What a command has to say to its caller, whether it failed or not. All of it is redacted. */
 export interface Report {
-  /** The outcome and cause of a failure. */
+  /** What the reader must learn before anything else: that an activation was rolled back. */
+  alert?: string;
+  /** The outcome and cause of a failure, or the outcome of a commit. */
   headline?: string;
   output: string;
   /** What the firewall printed outside this command's reply, such as log lines or the end of an earlier reply. */
@@ -27,5 +29,5 @@ export function formatAsides({ lateOutput, notes }: Report): string {
 /** One text for a person or a model. A plain reply comes back as it is. */
 export function formatReport(report: Report): string {
   const main = [report.headline, report.output].filter(Boolean).join("\n") || "(no output)";
-  return [main, formatAsides(report)].filter(Boolean).join("\n\n");
+  return [report.alert, main, formatAsides(report)].filter(Boolean).join("\n\n");
 }

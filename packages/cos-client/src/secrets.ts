@@ -5,14 +5,14 @@ const MIN_FRAGMENT_LENGTH = 3;
 
 /** The values that are masked wherever they appear, on top of what redaction finds by name. */
 export class Secrets {
-  #login: string[] = [];
+  readonly #login = new Set<string>();
   #typed: string[] = [];
   /** The last command's reply may still be arriving as late output. */
   #typedBefore: string[] = [];
 
   noteLogin(credentials: Credentials): void {
-    if (credentials.type === "password") this.#login = [credentials.password];
-    else this.#login = credentials.type === "privateKey" && credentials.passphrase ? [credentials.passphrase] : [];
+    if (credentials.type === "password") this.#login.add(credentials.password);
+    if (credentials.type === "privateKey" && credentials.passphrase) this.#login.add(credentials.passphrase);
   }
 
   noteCommand(line: string): void {

@@ -58,7 +58,7 @@ test("a change that locks us out is rolled back, and no commit is sent", async (
 });
 
 test("a login that ends after the deadline sends no commit", async () => {
-  await using rig = await startPending(ADD, { settings: { validationTimeoutMs: 1500 } });
+  await using rig = await startPending(ADD, { validationTimeoutMs: 1500 });
   rig.answers.activate = (session) => {
     rig.answers["cc /"] = "";
     session.execute("activate");
@@ -112,14 +112,10 @@ test.each([
   ["adds an object while the commit is refused", "add IP4Address other Address=192.0.2.8", "refused", 20_000],
 ])("it claims no commit when another administrator %s", async (_, command, earlyCommit, reconfigureMs) => {
   await using rig = await startPending(ADD, { reconfigureMs, quirks: { errors: "unknown-wording", earlyCommit } });
-  const colleague = rig.newClient();
-  rig.answers.activate = (session) => {
-    session.execute("activate");
-    // The next reset is apply's new login. It is held until the colleague has finished.
-    rig.answers["cc /"] = (held) => {
-      delete rig.answers["cc /"];
-      void colleague.run({ command }).then(() => held.prompt());
-    };
+  // It happens after the last check, as the commit arrives.
+  rig.answers.commit = (session) => {
+    rig.simulator.console([command]);
+    session.execute("commit");
   };
   expect((await failureOf(applyChanges(rig.firewall, { confirm: yes }))).code).toBe("commit-unconfirmed");
   expect(rig.firewall.commitDueAt).toBeDefined();

@@ -13,9 +13,8 @@ const contents = (path) =>
     entry.isFile() && readFileSync(join(entry.parentPath, entry.name)),
   ]);
 
-async function commitAsColleague(rig, ...commands) {
-  const colleague = rig.newClient();
-  for (const command of [...commands, "activate", "commit"]) await colleague.run({ command });
+function commitAsColleague(rig, ...commands) {
+  rig.simulator.console([...commands, "activate", "commit"]);
 }
 
 test("a backup is whole, private and dated, and leaves no script behind", async () => {
@@ -98,7 +97,7 @@ describe("diff", () => {
     expect(formatDiff(await diffConfiguration(rig.firewall))).toContain(
       `No difference between ${basename(first.path)} and the firewall.`,
     );
-    await commitAsColleague(
+    commitAsColleague(
       rig,
       "set IP4Address web_server Address=192.0.2.99",
       "set PSK branch_psk PSKAscii=Brand-New-Key-1",
@@ -123,7 +122,7 @@ describe("diff", () => {
   test("falls back to the script where config.bak holds no XML", async () => {
     await using rig = await startRig();
     writeFileSync(join((await backUp(rig.firewall)).path, "config.bak"), "FPKG compressed");
-    await commitAsColleague(rig, "add IP4Address new Address=192.0.2.7");
+    commitAsColleague(rig, "add IP4Address new Address=192.0.2.7");
     expect(formatDiff(await diffConfiguration(rig.firewall))).toMatch(
       /\n\+add IP4Address new .*Scripts were compared/s,
     );

@@ -113,12 +113,10 @@ test("a device error is quoted, and the connection is kept", async () => {
 });
 
 test("activate reminds of the commit, which is owed until it is sent", async () => {
-  await using rig = await startRig();
+  await using rig = await startRig({ settings: { reconfigureWaitMs: 50 } });
   await rig.run("add IP4Address a Address=192.0.2.7");
   expect(rig.firewall.commitDueAt).toBeUndefined();
-  expect((await rig.run("activate")).notes).toEqual([
-    expect.stringMatching(/Confirm with a read.*commit within.*30 s/),
-  ]);
+  expect((await rig.run("activate")).notes).toEqual([expect.stringMatching(/^A commit is owed: (30|2\d) s left/)]);
   expect(rig.firewall.commitDueAt).toBeGreaterThan(Date.now());
   await rig.run("commit");
   expect(rig.firewall.commitDueAt).toBeUndefined();

@@ -62,18 +62,23 @@ async function runScenario(quirks) {
     encoding: quirks.encoding === "latin1" ? "latin1" : "utf-8",
     commandTimeoutMs: 60_000,
     connectTimeoutMs: 60_000,
+    reconfigureWaitMs: 0,
+    validationTimeoutMs: 600_000,
   };
   await using rig = await startRig({ quirks, settings, validationTimeoutMs: 600_000, reconfigureMs: 0 });
   const results = {};
+  const ran = [];
   for (const [command, context] of SCENARIO) {
+    rig.simulator.commands = [];
     results[command] = await rig.run(command, { context }).then(
       ({ output, lateOutput }) => ({ output, lateOutput }),
       (error) => (error instanceof FirewallError ? { outcome: error.outcome, code: error.code } : error),
     );
+    // What activate and commit read as evidence depends on the device.
+    const unasked = /^(activate|commit)$/.test(command) ? /^(cc|show) / : /^cc /;
+    const lines = rig.simulator.commands.filter(({ line }) => line && !unasked.test(line));
+    ran.push(...lines.map(({ line, context }) => [line, context]));
   }
-  const ran = rig.simulator.commands
-    .filter(({ line }) => line && !line.startsWith("cc "))
-    .map(({ line, context }) => [line, context]);
   return { results, ran, device: rig.firewall.device, logins: rig.simulator.loginAttempts };
 }
 
@@ -101,7 +106,7 @@ test.concurrent.each(pairwiseCover().map((quirks, index) => [index + 1, quirks])
     const expected = structuredClone(reference);
     if (quirks.activateSession === "dropped") {
       expected.results.activate = { outcome: "outcome unknown", code: "link-lost" };
-      expected.logins = 2;
+      expected.logins += 1;
     }
     if (quirks.secrets === "masked") {
       // The device itself draws a shorter rule above a shorter value.

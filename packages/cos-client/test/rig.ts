@@ -25,7 +25,7 @@ export async function startRig({ settings = {}, answers = {}, account = "admin",
   const directory = temporaryDirectory();
   const path = join(directory.path, "clavister.json");
   const target = { port: relay.port, fingerprints: simulator.fingerprints, admin: simulator[account] };
-  const env = writeSettings(path, target, settings);
+  const env = { ...writeSettings(path, target, settings), CLAVISTER_STATE_DIR: join(directory.path, "state") };
   const clients = [];
   const newClient = () => clients[clients.push(new Firewall(path, { env })) - 1];
   const firewall = newClient();

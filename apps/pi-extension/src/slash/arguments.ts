@@ -4,6 +4,7 @@ export interface Invocation {
   subcommand: Subcommand;
   firewall?: string;
   context?: string;
+  newSettings?: string;
   /** For `run`: the command, exactly as typed. */
   command: string;
   /** For `diff`: up to two backups. */
@@ -11,7 +12,7 @@ export interface Invocation {
 }
 
 const WORD = /^(?:"([^"]*)"|'([^']*)'|(\S+))\s*/;
-const OPTION = /^--(firewall|context)(?:=|\s+)/;
+const OPTION = /^--(firewall|context|new-settings)(?:=|\s+)/;
 const OPTION_IN_COMMAND = /^(?:[^"]|"[^"]*")*?(?:^|\s)--/;
 const LOOKS_LIKE_BACKUP = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs)$/i;
 
@@ -19,6 +20,7 @@ export const USAGE: string = [
   "Usage: /clavister <subcommand> [firewall]",
   ...Object.entries(SUBCOMMANDS).map(([name, description]) => `  ${name.padEnd(11)}${description}`),
   '/clavister run [--firewall <name>] [--context "<context>"] <command>',
+  "/clavister apply [firewall] [--new-settings <file>]",
   "/clavister diff [firewall] [<backup> [<backup>]]",
 ].join("\n");
 
@@ -40,7 +42,8 @@ export function parseInvocation(line: string, knownNames: string[]): Invocation 
     return subcommand !== "diff" || !LOOKS_LIKE_BACKUP.test(word);
   };
   while (rest) {
-    const option = OPTION.exec(rest)?.[1] as "firewall" | "context" | undefined;
+    const option = OPTION.exec(rest)?.[1]?.replace("-s", "S") as "firewall" | "context" | "newSettings" | undefined;
+    if (option === "newSettings" && subcommand !== "apply") break;
     if (option) {
       // Of two firewalls or contexts, either could be the wrong one.
       if (invocation[option] !== undefined) break;

@@ -36,14 +36,19 @@ const ACTIONS: Record<Exclude<Subcommand, Local>, Action> = {
     return `Connected to ${firewall.device ?? "the firewall, which has hung up again"}.`;
   },
   run: ({ firewall }, { command, context }, { signal, say }) =>
-    firewall.run({ command, context }, { signal, onProgress: (progress): void => say(describeProgress(progress)) }),
-  changes: ({ firewall }, _invocation, { signal }) => readChanges(firewall, signal).then(formatChanges),
-  async apply(target, _invocation, activity): Promise<string> {
+    firewall.run(
+      { command, context },
+      { signal, actor: "person", onProgress: (progress): void => say(describeProgress(progress)) },
+    ),
+  changes: ({ firewall }, _invocation, { signal }) => readChanges(firewall, signal, "person").then(formatChanges),
+  async apply(target, { newSettings }, activity): Promise<string> {
     activity.requireDialogs(
       'Apply asks first, which this mode cannot do. Use the terminal UI, or "clavister apply --yes".',
     );
     const { text } = await applyChanges(target.firewall, {
       signal: activity.signal,
+      actor: "person",
+      newSettings,
       onProgress: activity.say,
       confirm: (changes, signal) =>
         activity.confirm(

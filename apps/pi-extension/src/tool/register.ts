@@ -3,6 +3,7 @@ import { type Component, Text } from "@earendil-works/pi-tui";
 import { type Static, Type } from "typebox";
 import { lazily } from "../lazily.ts";
 import type { Session } from "../session.ts";
+import { Batch } from "./batch.ts";
 import type { callHeader } from "./header.ts";
 
 const NAME = "clavister_command";
@@ -34,13 +35,14 @@ const DESCRIPTION = [
 ].join(" ");
 
 const GUIDELINES = [
-  `${NAME}: add, set and delete are only pending. Check each result, then show -changes and show -errors, before activate. Never batch activate with changes: a batch goes on after a failed call.`,
-  `${NAME}: after activate, confirm with a read that the firewall still answers, then commit within the validation timeout (30 s by default), or it rolls back.`,
+  `${NAME}: add, set and delete are only pending. Send them with show -changes and show -errors in one batch, and read the results: activate applies every administrator's changes.`,
+  `${NAME}: then send activate and commit as two calls of one batch, with nothing between. commit waits about 25 s and is sent only if a new login works. Unless its result starts with "Committed", do not report success.`,
 ];
 
 const loadExecutor = lazily(() => import("./execute.ts"));
 
 export function registerTool(pi: ExtensionAPI, session: Session): void {
+  const batch = new Batch(pi, NAME);
   // Redaction would double the extension's share of Pi's start-up, so the header loads before the first turn instead.
   let header: typeof callHeader | undefined;
   const loadHeader = lazily(async () => {
@@ -55,7 +57,8 @@ export function registerTool(pi: ExtensionAPI, session: Session): void {
     promptGuidelines: GUIDELINES,
     parameters,
     executionMode: "sequential",
-    execute: async (_id, args, signal, onUpdate) => (await loadExecutor()).execute(session, args, signal, onUpdate),
+    execute: async (id, args, signal, onUpdate) =>
+      (await loadExecutor()).execute(session, batch, id, args, signal, onUpdate),
     renderCall(args, theme, { invalidate }): Component {
       if (header) return header(NAME, args, theme, session);
       // A resumed session is drawn before any turn. If loading fails, the arguments stay hidden.

@@ -93,8 +93,15 @@ export function commandTraits(command: string): CommandTraits {
 
 const LIFECYCLE_STEPS = ["activate", "commit", "cancel"] as const;
 
-/** Which step of an activation the command is, if any. Verbs can be abbreviated. */
+/** Which step of an activation the command is, if any. Verbs can be abbreviated or quoted. */
 export function lifecycleStep(command: string): (typeof LIFECYCLE_STEPS)[number] | undefined {
-  const { verb, mayQuotePrompt } = commandTraits(command);
-  return verb.length < 3 || mayQuotePrompt ? undefined : LIFECYCLE_STEPS.find((step) => step.startsWith(verb));
+  const [typed = "", ...rest] = splitWords(command.toLowerCase());
+  const verb = typed.replaceAll('"', "");
+  if (rest.some((word) => HELP_OPTIONS.includes(word))) return undefined;
+  return verb.length < 3 ? undefined : LIFECYCLE_STEPS.find((step) => step.startsWith(verb));
+}
+
+/** Whether the command is an exact form that is known to change nothing. */
+export function isKnownRead(command: string): boolean {
+  return commandTraits(command).readOnly;
 }

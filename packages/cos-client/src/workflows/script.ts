@@ -1,9 +1,13 @@
-import { endedInPlace } from "@pi-clavister/cos-cli-framing";
-import { FirewallError, toFirewallError } from "../errors.ts";
+import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
+import type { Actor } from "../actor.ts";
+import { sendGuarded } from "../command.ts";
+import { isSilentActivation } from "../commit/activate.ts";
+import { Standing } from "../commit/standing.ts";
+import { type FirewallError, toFirewallError } from "../errors.ts";
 import type { Firewall } from "../firewall.ts";
-import type { Operation } from "../operation.ts";
 import { planCommand } from "../plan.ts";
 import type { CommandResult } from "../report.ts";
+import { Place } from "./script-place.ts";
 
 export interface ScriptLine {
   /** From 1, as an editor counts. */
@@ -17,6 +21,9 @@ export interface ScriptOptions {
   /** For each line. */
   timeoutMs?: number;
   signal?: AbortSignal;
+  actor?: Actor;
+  /** Called once a second while a `commit` is held. */
+  onProgress?(text: string): void;
   /** Called as each line ends. `line.command` is redacted. */
   onResult(result: CommandResult, line: ScriptLine): void;
 }
@@ -30,16 +37,18 @@ export function parseScript(text: string): ScriptLine[] {
 }
 
 /**
- * Runs lines as one operation: one reset, no reconnection, and each `cc` kept for the lines after it.
+ * Runs lines as one operation: one reset, and each `cc` kept for the lines after it.
  * All lines are checked before the first is sent, and the first failure stops the rest.
  */
 export function runScript(firewall: Firewall, lines: ScriptLine[], options: ScriptOptions): Promise<void> {
-  const { context, timeoutMs } = options;
+  const { timeoutMs } = options;
   const failure = (error: unknown, line: ScriptLine, consequence: string): FirewallError => {
     const cause = toFirewallError(error);
-    return lines.length === 1
-      ? cause
-      : cause.restated({ reason: `Line ${line.number}: ${cause.reason} ${consequence}` });
+    if (lines.length === 1) return cause;
+    // The outcome of a commit comes first.
+    const isCommit = lifecycleStep(line.command) === "commit";
+    const reason = isCommit ? `${cause.reason} That was line ${line.number}.` : `Line ${line.number}: ${cause.reason}`;
+    return cause.restated({ reason: `${reason} ${consequence}` });
   };
   return firewall.operate(async (operation) => {
     for (const line of lines) {
@@ -49,9 +58,25 @@ export function runScript(firewall: Firewall, lines: ScriptLine[], options: Scri
         throw failure(error, line, "No line was sent.");
       }
     }
-    await operation.enter(context);
+    const standing = new Standing(operation, options.actor);
+    const place = new Place(operation, options.context);
+    const lastCommit = lines.findLastIndex(({ command }) => lifecycleStep(command) === "commit");
     for (const [index, line] of lines.entries()) {
-      const result = await runLine(operation, line.command, timeoutMs).catch((error: unknown) => {
+      const { command } = line;
+      const step = lifecycleStep(command);
+      const send = async (): Promise<CommandResult> => {
+        if (index === 0 && step !== "commit") await standing.lookBack();
+        if (step === "activate" || step === "commit") await place.leave();
+        const sendPlainly = (): Promise<CommandResult> => place.run(command, timeoutMs);
+        return sendGuarded(operation, { command, timeoutMs }, { onStage: options.onProgress }, sendPlainly).catch(
+          (error: unknown) => {
+            // The commit that follows finds out whether the activation happened.
+            if (step === "activate" && index < lastCommit && isSilentActivation(error)) return unanswered(error);
+            throw error;
+          },
+        );
+      };
+      const result = await standing.around(send, step === "commit").catch((error: unknown) => {
         throw failure(error, line, `${index} of ${lines.length} commands ran before it, and none after it.`);
       });
       options.onResult(result, { ...line, command: firewall.redact(line.command) });
@@ -59,13 +84,15 @@ export function runScript(firewall: Firewall, lines: ScriptLine[], options: Scri
   }, options.signal);
 }
 
-/** Whatever the firewall printed, the prompt tells whether the next line would run where the script means it to. */
-async function runLine(operation: Operation, command: string, timeoutMs?: number): Promise<CommandResult> {
-  const { shell } = operation.link;
-  const context = (): string => shell?.session.prompt?.context ?? "/";
-  const before = context();
-  const result = await operation.runInPlace(command, timeoutMs);
-  if (endedInPlace(command, before, context())) return result;
-  const reason = `It left the prompt at ${result.context}, which is not where the script goes on. Check a cc's type and name with "show".`;
-  throw new FirewallError("rejected", "context-failed", reason, result);
+function unanswered({ report }: FirewallError): CommandResult {
+  const notes = ["No prompt came back, which is normal while the firewall reconfigures."];
+  return {
+    output: "",
+    lateOutput: report.lateOutput,
+    notes,
+    device: "",
+    context: "/",
+    pagesAdvanced: 0,
+    exactEcho: true,
+  };
 }

@@ -1,0 +1,32 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+/** A call's arguments as the model wrote them. They may be of any shape. */
+type WrittenArguments = { command?: unknown; firewall?: string };
+
+/**
+ * The calls of one assistant message that have failed so far. Pi goes on with a batch after a failure. Its events are
+ * followed because a call with bad arguments, or one that another extension blocks, never reaches the tool.
+ */
+export class Batch {
+  failed: WrittenArguments[] = [];
+  readonly #running = new Map<string, WrittenArguments>();
+
+  constructor(pi: ExtensionAPI, tool: string) {
+    pi.on("turn_start", () => {
+      this.failed = [];
+    });
+    pi.on("tool_execution_start", ({ toolName, toolCallId, args }) => {
+      if (toolName === tool) this.#running.set(toolCallId, { ...args });
+    });
+    pi.on("tool_execution_end", ({ toolCallId, isError }) => {
+      const args = this.#running.get(toolCallId);
+      if (args && isError) this.failed.push(args);
+      this.#running.delete(toolCallId);
+    });
+  }
+
+  /** This call's failure leaves nothing half done. */
+  excuse(toolCallId: string): void {
+    this.#running.delete(toolCallId);
+  }
+}

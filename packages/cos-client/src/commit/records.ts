@@ -1,0 +1,94 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type Settings, writePrivateFile } from "@pi-clavister/config";
+import type { Baseline } from "./evidence.ts";
+
+const FORMAT_VERSION = 1;
+const KEPT_AFTER_DEADLINE_MS = 600_000;
+
+/** An `activate` that was written and is not known to be settled. Times are milliseconds since the epoch. */
+export interface Activation {
+  id: string;
+  /** Taken before the write, so the real deadline is never earlier than `rollbackAt`. */
+  activatedAt: number;
+  rollbackAt: number;
+  loginMs: number;
+  baseline: Baseline;
+}
+
+interface Stored extends Activation {
+  version: number;
+  /** A tunnel's local port can lead to another firewall a minute later. */
+  hostKeys: string[];
+}
+
+type Address = Pick<Settings, "host" | "port" | "hostKeySha256">;
+
+/** A record is an aid, and a commit without one is still held, so a file that cannot be read counts as none. */
+function readJson<Content>(path: string): Content | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) as Content;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The open activation of each firewall, in a file that all of this user's processes read. */
+export class ActivationRecords {
+  readonly #directory: string;
+  readonly #onChange: () => void;
+  /** What could not be written still guards this process. */
+  readonly #unsaved = new Map<string, Stored>();
+  readonly #toldHere = new Set<string>();
+
+  constructor(stateDirectory: string, onChange: () => void) {
+    this.#directory = join(stateDirectory, "activations");
+    this.#onChange = onChange;
+  }
+
+  find(address: Address): Activation | undefined {
+    const path = this.#pathOf(address);
+    const stored = this.#unsaved.get(path) ?? readJson<Stored>(path);
+    if (stored?.version !== FORMAT_VERSION || Date.now() > stored.rollbackAt + KEPT_AFTER_DEADLINE_MS) return undefined;
+    return stored.hostKeys.some((key) => address.hostKeySha256.includes(key)) ? stored : undefined;
+  }
+
+  /** Resolves with the reason if other processes will not learn of it. */
+  async save(address: Address, activation: Activation): Promise<Error | undefined> {
+    const path = this.#pathOf(address);
+    const stored: Stored = { ...activation, version: FORMAT_VERSION, hostKeys: address.hostKeySha256 };
+    try {
+      await writePrivateFile(path, JSON.stringify(stored));
+      this.#unsaved.delete(path);
+      return undefined;
+    } catch (error) {
+      this.#unsaved.set(path, stored);
+      return error as Error;
+    } finally {
+      this.#onChange();
+    }
+  }
+
+  /** Leaves the record alone if a later activation has replaced it. */
+  end(address: Address, { id }: Activation): void {
+    const path = this.#pathOf(address);
+    this.#unsaved.delete(path);
+    if (readJson<Stored>(path)?.id === id) rmSync(path, { force: true });
+    this.#onChange();
+  }
+
+  /** `everywhere` is for a reader who starts a new process for each command. */
+  wasTold(address: Address, { id }: Activation, reader: string, everywhere: boolean): boolean {
+    return this.#toldHere.has(`${id} ${reader}`) || (everywhere && readJson(this.#pathOf(address, "told")) === id);
+  }
+
+  async noteTold(address: Address, { id }: Activation, reader: string, everywhere: boolean): Promise<void> {
+    this.#toldHere.add(`${id} ${reader}`);
+    // If this fails, the reader only hears it again.
+    if (everywhere) await writePrivateFile(this.#pathOf(address, "told"), JSON.stringify(id)).catch(() => {});
+  }
+
+  #pathOf({ host, port }: Address, extension = "json"): string {
+    return join(this.#directory, `${encodeURIComponent(host.toLowerCase())}_${port}.${extension}`);
+  }
+}
