@@ -42,6 +42,7 @@ function noCommonAlgorithm({ target, server }: Progress, kind: string): SshError
     "no-common-algorithm",
     `No ${kind} in common with ${addressOf(target)}, which offers ${quote(names.join(", "))}. ` +
       'Enable modern algorithms in its SSH settings (the "Recommended" set); there is no fallback to SHA-1 or CBC.',
+    { offered: names.map(printable) },
   );
 }
 

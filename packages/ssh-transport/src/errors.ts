@@ -20,10 +20,13 @@ export type SshErrorCode =
 export class SshError extends Error {
   override readonly name = "SshError";
   readonly code: SshErrorCode;
+  /** For `no-common-algorithm`: the server's names for the kind of algorithm that had no match. Safe to print. */
+  readonly offered?: string[] | undefined;
 
-  constructor(code: SshErrorCode, message: string) {
+  constructor(code: SshErrorCode, message: string, { offered }: Pick<SshError, "offered"> = {}) {
     super(message);
     this.code = code;
+    this.offered = offered;
   }
 }
 

@@ -72,6 +72,7 @@ test.each([
     expect(message).toContain(`No ${kind} in common`);
     expect(message).toContain(`"${Object.values(algorithms)[0].join(", ")}"`);
     expect(message).toContain("Recommended");
+    await expect(call(server.options)).rejects.toMatchObject({ offered: Object.values(algorithms)[0] });
   }
 });
 
