@@ -314,6 +314,9 @@ importers:
 
   packages/config:
     dependencies:
+      '@pi-clavister/private-files':
+        specifier: ^0.0.0
+        version: link:../private-files
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -363,6 +366,22 @@ importers:
         specifier: ^0.0.0
         version: link:../test-kit
 
+  packages/cos-session:
+    dependencies:
+      '@pi-clavister/cos-cli-framing':
+        specifier: ^0.0.0
+        version: link:../cos-cli-framing
+      '@pi-clavister/ssh-transport':
+        specifier: ^0.0.0
+        version: link:../ssh-transport
+    devDependencies:
+      '@pi-clavister/cos-simulator':
+        specifier: ^0.0.0
+        version: link:../cos-simulator
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
+
   packages/cos-simulator:
     dependencies:
       ssh2:
@@ -380,6 +399,16 @@ importers:
         version: link:../test-kit
 
   packages/pi-kit:
+    dependencies:
+      '@pi-clavister/private-files':
+        specifier: ^0.0.0
+        version: link:../private-files
+    devDependencies:
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
+
+  packages/private-files:
     devDependencies:
       '@pi-clavister/test-kit':
         specifier: ^0.0.0
@@ -406,6 +435,25 @@ importers:
         specifier: 2.0.0
         version: 2.0.0
     devDependencies:
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
+
+  packages/subcommands:
+    dependencies:
+      '@pi-clavister/config':
+        specifier: ^0.0.0
+        version: link:../config
+      '@pi-clavister/cos-client':
+        specifier: ^0.0.0
+        version: link:../cos-client
+      '@pi-clavister/private-files':
+        specifier: ^0.0.0
+        version: link:../private-files
+    devDependencies:
+      '@pi-clavister/cos-simulator':
+        specifier: ^0.0.0
+        version: link:../cos-simulator
       '@pi-clavister/test-kit':
         specifier: ^0.0.0
         version: link:../test-kit

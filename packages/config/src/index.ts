@@ -1,3 +1,4 @@
+export { writePrivateFile } from "@pi-clavister/private-files";
 export { type Credentials, describeAuth, readCredentials } from "./credentials.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";
 export { DEFAULT_FIREWALL, firewallPath, listFirewalls, slashCommand } from "./firewalls.ts";
@@ -7,4 +8,3 @@ export { type Environment, type LocateOptions, locateConfig, locateState } from 
 export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT } from "./schema.ts";
 export { loadSettings, type Settings } from "./settings.ts";
 export { formatAddress, judgeHostKeys, parsePort, parseTarget, parseUsername, type TypedTarget } from "./target.ts";
-export { writePrivateFile } from "./write-file.ts";

@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
+import { writePrivateFile } from "@pi-clavister/private-files";
 import { describeAuth } from "./credentials.ts";
 import { removeProperty, setProperties } from "./edit-json.ts";
 import { ConfigError, messageOf } from "./errors.ts";
@@ -7,7 +8,6 @@ import { findOwnPassword, newSavedPassword, type PasswordStorage } from "./passw
 import type { Environment } from "./paths.ts";
 import { readTextFile } from "./read-file.ts";
 import { loadSettings, parseSettings, type Settings } from "./settings.ts";
-import { writePrivateFile } from "./write-file.ts";
 
 export interface Login extends Pick<Settings, "host" | "port" | "username" | "hostKeySha256"> {
   password: string;

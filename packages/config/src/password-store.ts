@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { writePrivateFile } from "@pi-clavister/private-files";
 import { listJsonFiles, settingsFolders } from "./firewalls.ts";
 import { deleteFromKeychain, KEYCHAIN_NAME, keychainWorks, writeToKeychain } from "./keychain.ts";
 import type { Environment } from "./paths.ts";
 import { readSmallFile } from "./read-file.ts";
 import type { Auth } from "./schema.ts";
 import type { Settings } from "./settings.ts";
-import { writePrivateFile } from "./write-file.ts";
 
 export type PasswordStorage = "keychain" | "file";
 

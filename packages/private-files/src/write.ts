@@ -1,12 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { mkdir, mkdtemp, open, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { systemCode } from "./errors.ts";
 
 // The `atomically` package is no fit: it takes a short write on a full disk for a whole one, and importing it
 // installs signal handlers in the host.
 
+const PRIVATE_FOLDERS = { recursive: true, mode: 0o700 };
+// Without the flush, a power cut could leave an empty file under the final name.
+const NEW_PRIVATE_FILE = { mode: 0o600, flag: "wx", flush: true };
 const RENAME_RETRY_DELAYS_MS = [25, 50, 100, 200, 400, 800];
 /** What Windows answers while an editor or a virus scanner has the file open. */
 const IN_USE = new Set<unknown>(["EPERM", "EBUSY", "EACCES"]);
@@ -16,7 +18,7 @@ async function renameWhenFree(from: string, to: string): Promise<void> {
     try {
       return await rename(from, to);
     } catch (error) {
-      if (!IN_USE.has(systemCode(error))) throw error;
+      if (!IN_USE.has((error as NodeJS.ErrnoException).code)) throw error;
       await sleep(delay);
     }
   }
@@ -35,13 +37,32 @@ export async function writePrivateFile(path: string, content: string | Uint8Arra
   // A link into someone's dotfiles stays a link.
   const target = await realpath(path).catch(() => path);
   const temporary = `${target}.${randomUUID().slice(0, 8)}.tmp`;
-  await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+  await mkdir(dirname(target), PRIVATE_FOLDERS);
   try {
-    await writeFile(temporary, content, { mode: 0o600, flag: "wx", flush: true });
+    await writeFile(temporary, content, NEW_PRIVATE_FILE);
     await renameWhenFree(temporary, target);
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
   }
   await flushFolder(dirname(target));
+}
+
+/** Writes a new 0700 folder of 0600 files, which appears whole or not at all. It never replaces a folder with files in it. */
+export async function writePrivateFolder(path: string, files: Record<string, string | Uint8Array>): Promise<void> {
+  const nested = Object.keys(files).find((name) => name !== basename(name));
+  if (nested !== undefined) throw new TypeError(`${JSON.stringify(nested)} is a path. Give a plain file name.`);
+  const parent = dirname(path);
+  await mkdir(parent, PRIVATE_FOLDERS);
+  const partial = await mkdtemp(join(parent, ".partial-"));
+  try {
+    for (const [name, content] of Object.entries(files))
+      await writeFile(join(partial, name), content, NEW_PRIVATE_FILE);
+    await flushFolder(partial);
+    await renameWhenFree(partial, path);
+  } catch (error) {
+    await rm(partial, { recursive: true, force: true });
+    throw error;
+  }
+  await flushFolder(parent);
 }

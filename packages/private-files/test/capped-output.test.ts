@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { propertyOptions, temporaryDirectory } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
-import { capOutput, OutputCollector, visible } from "../src/index.ts";
+import { capOutput, OutputCollector } from "../src/index.ts";
 
 const limits = { maxBytes: 400, maxLines: 10 };
 const numbers = Array.from({ length: 50 }, (_, index) => `${index + 1}\n`).join("");
@@ -67,10 +67,4 @@ test("any stream ends within the limits, in whole characters, with nothing lost"
     expect(text.isWellFormed()).toBe(true);
   });
   await fc.assert(property, propertyOptions(200));
-});
-
-test("visible spells out what a terminal would act on or hide", () => {
-  expect(visible("a\x1b[2J\r\n\t\x9b\u202e\u200b\u{e0041} é😀")).toBe(
-    "a\\x1b[2J\\r\\n\\t\\x9b\\u{202e}\\u{200b}\\u{e0041} é😀",
-  );
 });

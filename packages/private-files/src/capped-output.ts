@@ -1,3 +1,4 @@
+import { tmpdir } from "node:os";
 import { SpillFile } from "./spill-file.ts";
 
 export interface OutputLimits {
@@ -43,14 +44,16 @@ export class OutputCollector {
   bytes = 0;
   readonly #maxBytes: number;
   readonly #keep: Side;
-  readonly #file: SpillFile;
+  readonly #maxFileBytes: number;
+  readonly #file = new SpillFile("pi-output-", "output.txt");
+  #savedBytes = 0;
   #newlines = 0;
   #lineOpen = false;
 
   constructor({ maxBytes, maxFileBytes, keep }: { maxBytes: number; maxFileBytes: number; keep: Side }) {
     this.#maxBytes = maxBytes;
     this.#keep = keep;
-    this.#file = new SpillFile(maxFileBytes);
+    this.#maxFileBytes = maxFileBytes;
   }
 
   get lines(): number {
@@ -63,7 +66,7 @@ export class OutputCollector {
     this.bytes += Buffer.byteLength(text);
     this.#newlines += countNewlines(text);
     this.#lineOpen = !text.endsWith("\n");
-    if (this.bytes > this.#maxBytes) this.#file.append(unsaved + text);
+    if (this.bytes > this.#maxBytes) this.#save(unsaved + text);
     // A character is at least one byte, so this keeps enough; `finish` makes the exact cut.
     const margin = this.#maxBytes + 2;
     this.kept = this.#keep === "start" ? (this.kept + text).slice(0, margin) : (this.kept + text).slice(-margin);
@@ -72,13 +75,29 @@ export class OutputCollector {
   /** Call it once. `limits.maxBytes` is at most the constructor's, and the notice counts towards the limits. */
   finish(limits: OutputLimits): CappedOutput {
     if (this.bytes <= limits.maxBytes && this.lines <= limits.maxLines) return { text: this.kept, truncated: false };
-    if (this.bytes <= this.#maxBytes) this.#file.append(this.kept);
+    if (this.bytes <= this.#maxBytes) this.#save(this.kept);
     const whole = `${this.lines} line${this.lines === 1 ? "" : "s"}, ${this.bytes} bytes`;
-    const notice = `[Output truncated: this is the ${this.#keep} of ${whole}. ${this.#file.describe()} ]`;
+    const notice = `[Output truncated: this is the ${this.#keep} of ${whole}. ${this.#describeFile()} ]`;
     const room = { maxBytes: limits.maxBytes - Buffer.byteLength(notice) - 1, maxLines: limits.maxLines - 1 };
     const part = cut(this.kept, room, this.#keep);
     const text = (this.#keep === "start" ? [part, notice] : [notice, part]).filter(Boolean).join("\n");
     return { text, truncated: true, path: this.#file.path };
+  }
+
+  #save(text: string): void {
+    const room = this.#maxFileBytes - this.#savedBytes;
+    if (room <= 0) return;
+    const bytes = Buffer.from(text).subarray(0, room);
+    this.#savedBytes += bytes.length;
+    this.#file.append(bytes);
+  }
+
+  #describeFile(): string {
+    const { failure, path } = this.#file;
+    if (failure) return `The full output could not be saved to ${tmpdir()} (${failure}).`;
+    return this.bytes > this.#maxFileBytes
+      ? `Only the first ${this.#maxFileBytes} bytes were saved: ${path}`
+      : `Full output: ${path}`;
   }
 }
 

@@ -1,0 +1,3 @@
+export { type CappedOutput, capOutput, OutputCollector, type OutputLimits } from "./capped-output.ts";
+export { SpillFile } from "./spill-file.ts";
+export { writePrivateFile, writePrivateFolder } from "./write.ts";
