@@ -1,4 +1,4 @@
-import { hasBareQuestionMark, splitWords } from "./command-line.ts";
+import { hasBareQuestionMark, splitWords } from "../syntax/words.ts";
 import { type LateOutput, lateOutputOf } from "./late-output.ts";
 
 /** What is known of a command. These are hints for framing, never permissions. */

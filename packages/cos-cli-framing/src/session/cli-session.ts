@@ -1,8 +1,9 @@
-import { checkLine, RESET_COMMAND } from "../grammar/command-line.ts";
 import { commandTraits, lifecycleStep } from "../grammar/command-traits.ts";
 import type { LateOutput } from "../grammar/late-output.ts";
 import { awaitsKey, findLogStart } from "../shapes/log-line.ts";
 import type { Prompt, ShownPrompt } from "../shapes/prompt.ts";
+import { RESET_COMMAND } from "../syntax/context.ts";
+import { checkLine } from "../syntax/line.ts";
 import { type Line, Screen } from "../terminal/screen.ts";
 import { Backlog, MAX_BACKLOG_LENGTH } from "./backlog.ts";
 import type { CliEvent, Failure, FailureReason } from "./events.ts";

@@ -1,7 +1,8 @@
-import { hasBareQuestionMark, RESET_COMMAND } from "../grammar/command-line.ts";
 import { awaitsKey } from "../shapes/log-line.ts";
 import { afterPrompt, promptAt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
+import { RESET_COMMAND } from "../syntax/context.ts";
+import { hasBareQuestionMark } from "../syntax/words.ts";
 import type { Line, Tail } from "../terminal/screen.ts";
 import { Echo } from "./echo.ts";
 import { failAfter, type Outcome, type Phase, type Step } from "./phase.ts";

@@ -1,6 +1,6 @@
-import { RESET_COMMAND } from "../grammar/command-line.ts";
 import type { CommandTraits } from "../grammar/command-traits.ts";
 import { hasPlainName, type Prompt } from "../shapes/prompt.ts";
+import { RESET_COMMAND } from "../syntax/context.ts";
 
 /** `glued`: our own prompt, behind a last line of output that had no line end. */
 export type Verdict = "ours" | "glued" | "foreign";
