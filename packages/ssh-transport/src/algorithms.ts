@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Algorithms as Offer, ServerHostKeyAlgorithm } from "ssh2";
+import { readSshStrings } from "./ssh-strings.ts";
 import type { HostKey } from "./types.ts";
 
 /** ECDSA leads because it is the type that users are told to pin, so one connection usually suffices. */
@@ -31,11 +32,13 @@ export function offer(hostKeyAlgorithms: readonly ServerHostKeyAlgorithm[]): Off
   };
 }
 
-export function keyTypeOf(algorithm: ServerHostKeyAlgorithm): string {
+export function keyTypeOf(algorithm: string): string {
   return algorithm.startsWith("rsa-") ? "ssh-rsa" : algorithm;
 }
 
-export function describeHostKey(algorithm: ServerHostKeyAlgorithm, blob: Buffer): HostKey {
+/** A key starts with its type. ssh2 has already checked that it is the type that was negotiated. */
+export function describeHostKey(blob: Buffer): HostKey {
+  const [type = ""] = readSshStrings(blob, 1);
   const digest = createHash("sha256").update(blob).digest("base64");
-  return { type: keyTypeOf(algorithm), fingerprint: `SHA256:${digest.replace(/=+$/, "")}` };
+  return { type: keyTypeOf(type), fingerprint: `SHA256:${digest.replace(/=+$/, "")}` };
 }

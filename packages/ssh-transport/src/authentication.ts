@@ -1,9 +1,9 @@
 import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod } from "ssh2";
 import { addressOf } from "./diagnosis.ts";
 import { printable, quote, SshError, serverSaid } from "./errors.ts";
-import type { Link, Login, NextMethod } from "./link.ts";
 import { readPrivateKey } from "./private-key.ts";
 import { Agent, withSha2 } from "./signing.ts";
+import type { LoginPlan, NextMethod, Transport } from "./transport.ts";
 import type { Credentials } from "./types.ts";
 
 const PASSWORD_QUESTION =
@@ -16,9 +16,9 @@ const WRONG_KEY =
   "the key was not accepted. Check the user name, that the public key is installed for that user, and that the server takes this key type.";
 const SECOND_FACTOR = "it requires a second factor. Use an account that logs in with one password or key.";
 
-function refuse(link: Link, username: string, why: string): false {
-  const message = `${addressOf(link.target)} refused the login of ${quote(username)}: ${why}`;
-  link.end(new SshError("login-refused", message + serverSaid(link.server.banner)));
+function refuse(transport: Transport, username: string, why: string): false {
+  const message = `${addressOf(transport.endpoint)} refused the login of ${quote(username)}: ${why}`;
+  transport.end(new SshError("login-refused", message + serverSaid(transport.server.banner)));
   return false;
 }
 
@@ -31,22 +31,28 @@ function wrongMethod(method: string, offered: AuthenticationType[]): string {
 }
 
 /**
- * The password goes first, which saves the round trip of asking for the methods. If the refusal does not list that
- * method, the server either never had it or has withdrawn it after a wrong guess. A new connection that asks tells which.
+ * Sends the password at once, which saves the round trip of asking for the server's methods. If the refusal does not
+ * list "password", either the server has no such method, or it dropped the method because the password was wrong.
+ * To tell which without a second wrong attempt, we connect again and ask for the methods first (`mustAsk`).
  */
-function passwordLogin(link: Link, username: string, password: string, memory: { mustAsk: boolean }): NextMethod {
+function passwordLogin(
+  transport: Transport,
+  username: string,
+  password: string,
+  memory: { mustAsk: boolean },
+): NextMethod {
   let spent = false;
   let interactive = false;
   let accepted = false;
-  link.client.on("change password", (question) => refuse(link, username, unanswerable(question)));
+  transport.client.on("change password", (question) => refuse(transport, username, unanswerable(question)));
 
   const prompt: KeyboardInteractiveAuthMethod["prompt"] = (title, instructions, _language, prompts, answer) => {
     const whole = [title, instructions, ...prompts.map((each) => each.prompt)].join("\n").trim();
     const lastLine = printable(whole.slice(whole.lastIndexOf("\n") + 1));
     const wantsPassword =
       prompts.length === 1 && !prompts[0]?.echo && PASSWORD_QUESTION.test(lastLine) && !ANOTHER_SECRET.test(whole);
-    if (!wantsPassword) refuse(link, username, unanswerable(whole));
-    else if (spent) refuse(link, username, accepted ? SECOND_FACTOR : WRONG_PASSWORD);
+    if (!wantsPassword) refuse(transport, username, unanswerable(whole));
+    else if (spent) refuse(transport, username, accepted ? SECOND_FACTOR : WRONG_PASSWORD);
     else {
       spent = true;
       answer([password]);
@@ -59,45 +65,45 @@ function passwordLogin(link: Link, username: string, password: string, memory: {
     spent ||= accepted || offered.includes("password");
     if (!spent && !memory.mustAsk) {
       memory.mustAsk = true;
-      link.startOver();
+      transport.startOver();
       return false;
     }
-    // After an accepted password this only learns the next question, to quote it.
+    // If the password was accepted, this only fetches the second factor's question, for the error message.
     if (!interactive && offered.includes("keyboard-interactive") && (accepted || !spent)) {
       interactive = true;
       return { type: "keyboard-interactive", username, prompt };
     }
-    if (accepted) return refuse(link, username, SECOND_FACTOR);
-    return refuse(link, username, spent ? WRONG_PASSWORD : wrongMethod("password", offered));
+    if (accepted) return refuse(transport, username, SECOND_FACTOR);
+    return refuse(transport, username, spent ? WRONG_PASSWORD : wrongMethod("password", offered));
   };
 }
 
-function keyLogin(link: Link, method: AnyAuthMethod): NextMethod {
+function keyLogin(transport: Transport, method: AnyAuthMethod): NextMethod {
   let tried = false;
   return (offered, partialSuccess) => {
     if (!tried) {
       tried = true;
       return method;
     }
-    if (partialSuccess) return refuse(link, method.username, SECOND_FACTOR);
+    if (partialSuccess) return refuse(transport, method.username, SECOND_FACTOR);
     const takesKeys = !offered || offered.includes("publickey");
-    return refuse(link, method.username, takesKeys ? WRONG_KEY : wrongMethod("key", offered));
+    return refuse(transport, method.username, takesKeys ? WRONG_KEY : wrongMethod("key", offered));
   };
 }
 
 /** A private key is read here, before any connection. */
-export function prepareAuthentication(username: string, credentials: Credentials): Login["start"] {
+export function prepareAuthentication(username: string, credentials: Credentials): LoginPlan["start"] {
   switch (credentials.type) {
     case "password": {
       const memory = { mustAsk: false };
-      return (link) => passwordLogin(link, username, credentials.password, memory);
+      return (transport) => passwordLogin(transport, username, credentials.password, memory);
     }
     case "privateKey": {
       const key = withSha2(readPrivateKey(credentials.key, credentials.passphrase));
-      return (link) => keyLogin(link, { type: "publickey", username, key });
+      return (transport) => keyLogin(transport, { type: "publickey", username, key });
     }
     case "agent":
-      return (link) =>
-        keyLogin(link, { type: "agent", username, agent: new Agent(credentials.socketPath, link.ended) });
+      return (transport) =>
+        keyLogin(transport, { type: "agent", username, agent: new Agent(credentials.socketPath, transport.ended) });
   }
 }

@@ -3,44 +3,52 @@ import { prepareAuthentication } from "./authentication.ts";
 import { withDeadline } from "./deadline.ts";
 import { explainTimeout, hostKeyMismatch, unknownHost } from "./diagnosis.ts";
 import type { SshError } from "./errors.ts";
-import { Link, type Login, type NextMethod } from "./link.ts";
 import { download } from "./scp.ts";
 import { openShell } from "./shell.ts";
-import type { ConnectOptions, DownloadOptions, HostKey, Shell, ShellOptions, SshConnection, Target } from "./types.ts";
+import { type LoginPlan, type NextMethod, Transport } from "./transport.ts";
+import type {
+  ConnectOptions,
+  DownloadOptions,
+  Endpoint,
+  HostKey,
+  ShellChannel,
+  ShellOptions,
+  SshConnection,
+} from "./types.ts";
 
 /**
  * Logs in, or returns every key that the server presented. A fingerprint does not reveal its key's type and a
  * handshake shows one key, so each type that the server announces gets a connection until a pin matches.
  */
-async function tryEachHostKey(target: Target, login: Login): Promise<SshConnection | HostKey[]> {
-  // Node would take an empty name for this computer.
-  if (!target.host) throw unknownHost(target.host, "it is empty");
-  let link: Link;
-  const timedOut = (): SshError => explainTimeout(link);
+async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<SshConnection | HostKey[]> {
+  // Node would connect to localhost if the name were empty.
+  if (!endpoint.host) throw unknownHost(endpoint.host, "it is empty");
+  let transport: Transport;
+  const timedOut = (): SshError => explainTimeout(transport);
 
-  return withDeadline(target, timedOut, async (stop) => {
-    stop.addEventListener("abort", () => link.end(stop.reason));
+  return withDeadline(endpoint, timedOut, async (stop) => {
+    stop.addEventListener("abort", () => transport.end(stop.reason));
     const presented: HostKey[] = [];
     let untried = HOST_KEY_ALGORITHMS;
     while (untried.length > 0) {
       stop.throwIfAborted();
-      link = new Link(target);
+      transport = new Transport(endpoint);
       try {
-        const negotiated = await link.logIn(login, untried);
+        const negotiated = await transport.logIn(login, untried);
         return {
           ...negotiated,
-          openShell: (options: ShellOptions): Promise<Shell> => openShell(link, options),
-          download: (path: string, options: DownloadOptions): Promise<Buffer> => download(link, path, options),
-          close: (): void => link.close(),
+          openShell: (options: ShellOptions): Promise<ShellChannel> => openShell(transport, options),
+          download: (path: string, options: DownloadOptions): Promise<Buffer> => download(transport, path, options),
+          close: (): void => transport.close(),
         };
       } catch (error) {
-        link.close();
-        if (link.startsOver) continue;
-        const { untrustedKey, server } = link;
+        transport.close();
+        if (transport.startsOver) continue;
+        const { untrustedKey, server } = transport;
         if (!untrustedKey) throw error;
         presented.push(untrustedKey);
         untried = untried.filter(
-          (name) => keyTypeOf(name) !== untrustedKey.type && server.hostKeyAlgorithms.includes(name),
+          (name) => keyTypeOf(name) !== untrustedKey.type && server.offered("host key format").includes(name),
         );
       }
     }
@@ -58,7 +66,11 @@ export async function connectSsh(options: ConnectOptions): Promise<SshConnection
 }
 
 /** The server's host keys, ECDSA first, read without a login attempt. They are claims that a person must verify. */
-export async function readHostKeys(target: Target): Promise<HostKey[]> {
-  // With no pin, no handshake completes.
-  return (await tryEachHostKey(target, { username: "", pins: [], start: (): NextMethod => () => false })) as HostKey[];
+export async function readHostKeys(endpoint: Endpoint): Promise<HostKey[]> {
+  // With no pin every key is refused, so the result is always the list of keys.
+  return (await tryEachHostKey(endpoint, {
+    username: "",
+    pins: [],
+    start: (): NextMethod => () => false,
+  })) as HostKey[];
 }

@@ -1,7 +1,7 @@
 import { SshError } from "./errors.ts";
 import type { Deadline } from "./types.ts";
 
-// Node fires a longer timer at once.
+// Node treats any longer delay as 1 ms.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Runs `work` with a signal whose reason is an SshError. `work` must reject with that reason when it aborts. */

@@ -1,12 +1,12 @@
 import { printable, quote, SshError, serverSaid } from "./errors.ts";
 import type { ServerNotes } from "./server-notes.ts";
-import type { HostKey, Target } from "./types.ts";
+import type { Endpoint, HostKey } from "./types.ts";
 
 export type Phase = "lookup" | "tcp" | "handshake" | "login" | "open";
 
 /** How far a connection got. */
 export interface Progress {
-  readonly target: Target;
+  readonly endpoint: Endpoint;
   readonly phase: Phase;
   readonly server: ServerNotes;
 }
@@ -18,7 +18,7 @@ export interface Cause extends Error {
 
 const CHECK_ROUTE = "Check the address and port, the route or VPN, and that SSH is allowed from this computer.";
 
-export function addressOf({ host, port }: Target): string {
+export function addressOf({ host, port }: Endpoint): string {
   return printable(host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`);
 }
 
@@ -29,70 +29,71 @@ export function unknownHost(host: string, reason: string): SshError {
   );
 }
 
-function notSsh({ target, server }: Progress): SshError {
+function notSsh({ endpoint, server }: Progress): SshError {
   return new SshError(
     "not-ssh",
-    `${addressOf(target)} did not answer as an SSH 2 server. It sent ${quote(server.greeting)}. Check that this is the SSH port.`,
+    `${addressOf(endpoint)} did not answer as an SSH 2 server. It sent ${quote(server.greeting)}. Check that this is the SSH port.`,
   );
 }
 
-function noCommonAlgorithm({ target, server }: Progress, kind: string): SshError {
-  const names = server.lastOffer.split(",").filter((name) => !/^(?:ext-info|kex-strict)-/.test(name));
+function noCommonAlgorithm({ endpoint, server }: Progress, list: string): SshError {
+  const names = server.offered(list);
+  const kind = list.replace(/^\w->\w /, "");
   return new SshError(
     "no-common-algorithm",
-    `No ${kind} in common with ${addressOf(target)}, which offers ${quote(names.join(", "))}. ` +
+    `No ${kind} in common with ${addressOf(endpoint)}, which offers ${quote(names.join(", "))}. ` +
       'Enable modern algorithms in its SSH settings (the "Recommended" set); there is no fallback to SHA-1 or CBC.',
     { offered: names.map(printable) },
   );
 }
 
-export function hostKeyMismatch(target: Target, presented: HostKey[]): SshError {
+export function hostKeyMismatch(endpoint: Endpoint, presented: HostKey[]): SshError {
   const keys = presented.map(({ type, fingerprint }) => `${type} ${fingerprint}`).join(", ");
   return new SshError(
     "host-key-mismatch",
-    `No host key of ${addressOf(target)} matches a pinned fingerprint, so no credentials were sent. It presented ${keys}. ` +
+    `No host key of ${addressOf(endpoint)} matches a pinned fingerprint, so no credentials were sent. It presented ${keys}. ` +
       "This may be another device or an interception: verify the fingerprint over a trusted path before you pin it.",
   );
 }
 
 export function explainTimeout(progress: Progress): SshError {
-  const { target, phase, server } = progress;
-  const limit = `within ${target.timeoutMs} ms`;
-  if (phase === "lookup") return unknownHost(target.host, `no answer ${limit}`);
-  if (server.greeting && !server.identified) return notSsh(progress);
+  const { endpoint, phase, server } = progress;
+  const limit = `within ${endpoint.timeoutMs} ms`;
+  if (phase === "lookup") return unknownHost(endpoint.host, `no answer ${limit}`);
+  if (server.greeting && !server.version) return notSsh(progress);
   const problem =
     phase === "tcp"
       ? `did not answer ${limit}. ${CHECK_ROUTE}`
       : `accepted the connection but the SSH ${phase} did not finish ${limit}. Check that this is the SSH port and that the ${phase === "login" ? "authentication server or ssh-agent" : "device"} is responding, then try again.`;
-  return new SshError("connect-timeout", `${addressOf(target)} ${problem}${serverSaid(server.banner)}`);
+  return new SshError("connect-timeout", `${addressOf(endpoint)} ${problem}${serverSaid(server.banner)}`);
 }
 
-/** Explains why the link ended. There is no cause when the peer just closed it. */
+/** Explains why the connection ended. There is no cause when the peer just closed it. */
 export function explainFailure(progress: Progress, cause?: Cause): SshError {
-  const { target, phase, server } = progress;
-  const address = addressOf(target);
+  const { endpoint, phase, server } = progress;
+  const address = addressOf(endpoint);
   const reason = printable(typeof cause?.code === "string" ? cause.code : (cause?.message ?? "closed by the server"));
 
-  if (phase === "lookup") return unknownHost(target.host, reason);
+  if (phase === "lookup") return unknownHost(endpoint.host, reason);
   if (phase === "tcp" && cause?.code === "ECONNREFUSED") {
     return new SshError("refused", `${address} refused the connection. Check the port, and that SSH is enabled there.`);
   }
   if (phase === "tcp" && cause?.code === "ETIMEDOUT") {
     return new SshError("connect-timeout", `${address} did not answer. ${CHECK_ROUTE}`);
   }
-  // A reset can overtake the news that the connection was accepted.
+  // A reset means that the server accepted the connection, even if Node reports it before the "connect" event.
   if (phase === "tcp" && cause?.code !== "ECONNRESET") {
     return new SshError("unreachable", `${address} cannot be reached (${reason}). ${CHECK_ROUTE}`);
   }
-  if (server.greeting && !server.identified) return notSsh(progress);
+  if (server.greeting && !server.version) return notSsh(progress);
   if (cause?.level === "agent") {
     return new SshError(
       "agent-unavailable",
       `The ssh-agent cannot be used (${reason}). Check SSH_AUTH_SOCK, and that "ssh-add -l" lists an unlocked RSA, ECDSA or Ed25519 key.`,
     );
   }
-  const kind = /^Handshake failed: no matching (?:\w->\w )?(.*)/.exec(cause?.message ?? "")?.[1];
-  if (kind) return noCommonAlgorithm(progress, kind);
+  const list = /^Handshake failed: no matching (.*)/.exec(cause?.message ?? "")?.[1];
+  if (list) return noCommonAlgorithm(progress, list);
 
   const detail = server.farewell ? "closed by the server" : reason;
   const problem =

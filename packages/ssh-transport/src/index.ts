@@ -6,9 +6,10 @@ export type {
   Credentials,
   Deadline,
   DownloadOptions,
+  Endpoint,
   HostKey,
-  Shell,
+  OpenStream,
+  ShellChannel,
   ShellOptions,
   SshConnection,
-  Target,
 } from "./types.ts";

@@ -2,6 +2,7 @@ import { createPrivateKey, type KeyObject } from "node:crypto";
 import ssh2, { type ParsedKey } from "ssh2";
 import { SshError } from "./errors.ts";
 import { isModern } from "./signing.ts";
+import { sshStrings } from "./ssh-strings.ts";
 
 // Parsers' own messages can quote the key, so only these are ever shown.
 const PROBLEMS = {
@@ -20,16 +21,6 @@ const PUBLIC_KEY = /^(?:ssh-|ecdsa-|sk-)\S+ AAAA|BEGIN [A-Z2 ]*(?:PUBLIC KEY|CER
 
 function unreadable(problem: keyof typeof PROBLEMS): SshError {
   return new SshError("unreadable-key", `The private key cannot be read: ${PROBLEMS[problem]}`);
-}
-
-function sshStrings(...values: (Buffer | string)[]): Buffer {
-  return Buffer.concat(
-    values.flatMap((value) => {
-      const length = Buffer.alloc(4);
-      length.writeUInt32BE(value.length);
-      return [length, Buffer.from(value)];
-    }),
-  );
 }
 
 /** ssh2 reads Ed25519 only in the layout of OpenSSH's PROTOCOL.key. */

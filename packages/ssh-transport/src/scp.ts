@@ -2,7 +2,7 @@ import type { ClientChannel } from "ssh2";
 import { onDrained, openChannel } from "./channel.ts";
 import { withDeadline } from "./deadline.ts";
 import { MAX_KEPT, printable, quote, SshError, serverSaid } from "./errors.ts";
-import type { Link } from "./link.ts";
+import type { Transport } from "./transport.ts";
 import type { DownloadOptions } from "./types.ts";
 
 // An appliance has no shell to undo quoting or honour "--", so only paths that need neither are sent.
@@ -16,11 +16,17 @@ const CHECK_ACCESS = "Check the path, and that the account may use SCP.";
 type Fail = (problem: string) => SshError;
 
 /** The sink's side of the protocol: the source sends `C<mode> <size> <name>\n`, the bytes, and a zero if all went well. */
-function receive(link: Link, channel: ClientChannel, maxBytes: number, fail: Fail, stop: AbortSignal): Promise<Buffer> {
+function receive(
+  transport: Transport,
+  channel: ClientChannel,
+  maxBytes: number,
+  fail: Fail,
+  stop: AbortSignal,
+): Promise<Buffer> {
   const { promise, resolve, reject } = Promise.withResolvers<Buffer>();
   let file: Buffer | undefined;
   let filled = 0;
-  /** The header, or after the file its status. */
+  /** Bytes that are not content: the header before the file, or the status after it. */
   let control = Buffer.alloc(0);
   let complaints = "";
 
@@ -30,7 +36,7 @@ function receive(link: Link, channel: ClientChannel, maxBytes: number, fail: Fai
       : `no file came. ${CHECK_ACCESS}`;
     // After the file, anything but an error report is surplus content, which may be secret.
     const report = !file || control[0] === WARNING || control[0] === FATAL ? control : "";
-    reject(link.ended.reason ?? fail(problem + serverSaid(`${report} ${complaints}`)));
+    reject(transport.ended.reason ?? fail(problem + serverSaid(`${report} ${complaints}`)));
   };
 
   const onData = (chunk: Buffer): void => {
@@ -68,7 +74,7 @@ function receive(link: Link, channel: ClientChannel, maxBytes: number, fail: Fai
   return promise;
 }
 
-export async function download(link: Link, path: string, options: DownloadOptions): Promise<Buffer> {
+export async function download(transport: Transport, path: string, options: DownloadOptions): Promise<Buffer> {
   const fail: Fail = (problem) => new SshError("transfer-failed", `Could not download ${quote(path)}: ${problem}`);
   if (!PLAIN_PATH.test(path)) {
     throw fail(
@@ -80,9 +86,14 @@ export async function download(link: Link, path: string, options: DownloadOption
   const refused = (reason: string): SshError => fail(`the server refused SCP (${printable(reason)}). ${CHECK_ACCESS}`);
 
   return withDeadline(options, timedOut, async (stop) => {
-    const channel = await openChannel(link, stop, (callback) => link.client.exec(`scp -f ${path}`, callback), refused);
+    const channel = await openChannel(
+      transport,
+      stop,
+      (callback) => transport.client.exec(`scp -f ${path}`, callback),
+      refused,
+    );
     try {
-      return await receive(link, channel, options.maxBytes, fail, stop);
+      return await receive(transport, channel, options.maxBytes, fail, stop);
     } finally {
       channel.close();
     }

@@ -2,11 +2,11 @@ import { onDrained, openChannel } from "./channel.ts";
 import { withDeadline } from "./deadline.ts";
 import { addressOf } from "./diagnosis.ts";
 import { printable, SshError } from "./errors.ts";
-import type { Link } from "./link.ts";
-import type { Shell, ShellOptions } from "./types.ts";
+import type { Transport } from "./transport.ts";
+import type { ShellChannel, ShellOptions } from "./types.ts";
 
-export async function openShell(link: Link, options: ShellOptions): Promise<Shell> {
-  const address = addressOf(link.target);
+export async function openShell(transport: Transport, options: ShellOptions): Promise<ShellChannel> {
+  const address = addressOf(transport.endpoint);
   const timedOut = (): SshError =>
     new SshError(
       "connect-timeout",
@@ -19,17 +19,17 @@ export async function openShell(link: Link, options: ShellOptions): Promise<Shel
     );
   const terminal = { cols: options.columns, rows: options.rows, width: 0, height: 0 };
   const channel = await withDeadline(options, timedOut, (stop) =>
-    openChannel(link, stop, (callback) => link.client.shell(terminal, callback), refused),
+    openChannel(transport, stop, (callback) => transport.client.shell(terminal, callback), refused),
   );
 
   let closed = false;
   onDrained(channel, () => {
     closed = true;
     channel.close();
-    const failure: SshError | undefined = link.ended.reason;
+    const failure: SshError | undefined = transport.ended.reason;
     options.onClose(failure?.code === "cancelled" ? undefined : failure);
   });
-  // The streams hold early bytes until the caller has the shell and can answer them.
+  // Reading starts only after the caller has the shell, so that `onData` can write to it. Earlier bytes are buffered.
   setImmediate(() => {
     for (const stream of [channel, channel.stderr]) stream.on("data", (bytes: Buffer) => options.onData(bytes));
   });
@@ -37,7 +37,7 @@ export async function openShell(link: Link, options: ShellOptions): Promise<Shel
 
   return {
     write(bytes: Uint8Array): void {
-      if (!closed && !link.ended.aborted && channel.writable) channel.write(bytes);
+      if (!closed && !transport.ended.aborted && channel.writable) channel.write(bytes);
     },
   };
 }

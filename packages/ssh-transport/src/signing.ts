@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import ssh2, { type GetStreamCallback, type IdentityCallback, type ParsedKey, type SignCallback } from "ssh2";
 
-/** ssh2 signs an `ssh-rsa` key with SHA-1 unless the server advertises better. Under this type it has no such choice. */
+/** ssh2 signs an `ssh-rsa` key with SHA-1 unless the server advertises better. Renaming the type forces SHA-256. */
 export function withSha2(key: ParsedKey): ParsedKey {
   if (key.type !== "ssh-rsa") return key;
   return Object.create(key, {
@@ -15,7 +15,7 @@ export function isModern(key: ParsedKey): boolean {
   return key.type !== "ssh-dss";
 }
 
-/** An ssh-agent client whose sockets end with the link, even if the agent hangs. */
+/** An ssh-agent client whose sockets end with the connection, even if the agent hangs. */
 export class Agent extends ssh2.OpenSSHAgent {
   readonly #path: string;
   readonly #ended: AbortSignal;
@@ -27,7 +27,7 @@ export class Agent extends ssh2.OpenSSHAgent {
   }
 
   override getStream(callback: GetStreamCallback): void {
-    // Node would take an empty path for a TCP connection.
+    // Node would open a TCP connection if the path were empty.
     if (!this.#path) callback(new Error("it has no socket path"));
     else callback(null, connect({ path: this.#path, signal: this.#ended }));
   }

@@ -1,4 +1,5 @@
 // The public types live apart from the code so that their declarations never import ssh2, which ships no types.
+import type { Duplex } from "node:stream";
 import type { SshError } from "./errors.ts";
 
 export type Credentials =
@@ -13,12 +14,18 @@ export interface Deadline {
   signal?: AbortSignal | undefined;
 }
 
-export interface Target extends Deadline {
+/** Opens a new byte stream to an SSH server. `signal` aborts when the stream is no longer wanted. */
+export type OpenStream = (request: { host: string; port: number; signal: AbortSignal }) => Duplex | Promise<Duplex>;
+
+/** A server, and how to reach it. */
+export interface Endpoint extends Deadline {
   host: string;
   port: number;
+  /** TCP by default. One call may open several streams, one after another. Each is destroyed after use. */
+  openStream?: OpenStream | undefined;
 }
 
-export interface ConnectOptions extends Target {
+export interface ConnectOptions extends Endpoint {
   username: string;
   /** Trusted fingerprints as `ssh-keygen -l` prints them. No credential leaves before one matches. */
   hostKeySha256: readonly string[];
@@ -45,11 +52,11 @@ export interface ShellOptions extends Deadline {
   rows: number;
   /** Gets every byte from the first, starting after `openShell` has resolved. */
   onData(bytes: Uint8Array): void;
-  /** Called once, after the last data. There is an error only if the link failed. */
+  /** Called once, after the last data. There is an error only if the connection failed. */
   onClose(error?: SshError): void;
 }
 
-export interface Shell {
+export interface ShellChannel {
   /** Does nothing once the shell has closed. */
   write(bytes: Uint8Array): void;
 }
@@ -63,7 +70,7 @@ export interface SshConnection {
   readonly algorithms: Algorithms;
   /** The server's identification line, such as `SSH-2.0-OpenSSH_9.2p1`. */
   readonly serverVersion: string;
-  openShell(options: ShellOptions): Promise<Shell>;
+  openShell(options: ShellOptions): Promise<ShellChannel>;
   /** Fetches a whole file with the legacy SCP protocol, or fails. */
   download(remotePath: string, options: DownloadOptions): Promise<Buffer>;
   /** Immediate and idempotent, even if the peer has frozen. Calls in flight fail as `cancelled`. */

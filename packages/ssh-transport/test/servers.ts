@@ -56,7 +56,7 @@ export async function startMock({ authenticate = checkPassword, onSession, onCli
     if (onSession) client.on("session", (accept) => onSession(accept(), client));
     onClient?.(client);
   });
-  return Object.assign(await startTcp((socket) => ssh.injectSocket(socket)), { attempts });
+  return Object.assign(await startTcp((socket) => ssh.injectSocket(socket)), { attempts, ssh });
 }
 
 export function withShell(onShell) {
