@@ -1,10 +1,16 @@
-export { writePrivateFile } from "@pi-clavister/private-files";
-export { type Credentials, describeAuth, readCredentials } from "./credentials.ts";
+export { type Credentials, describeAuth, readCredentials } from "./credentials/credentials.ts";
+export { forgetLogin, type NewLogin, ownsPassword, saveLogin } from "./credentials/login.ts";
+export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./credentials/password-store.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";
-export { DEFAULT_FIREWALL, firewallPath, listFirewalls, slashCommand } from "./firewalls.ts";
-export { forgetLogin, type Login, ownsPassword, saveLogin } from "./login.ts";
-export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./password-store.ts";
-export { type Environment, type LocateOptions, locateConfig, locateState } from "./paths.ts";
-export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT } from "./schema.ts";
-export { loadSettings, type Settings } from "./settings.ts";
-export { formatAddress, judgeHostKeys, parsePort, parseTarget, parseUsername, type TypedTarget } from "./target.ts";
+export { DEFAULT_FIREWALL, firewallPath, listFirewalls, slashCommand } from "./inventory/firewalls.ts";
+export { type Environment, type LocateOptions, locateConfig, locateState } from "./inventory/paths.ts";
+export {
+  formatAddress,
+  type HostInput,
+  judgeHostKeys,
+  parsePort,
+  parseTarget,
+  parseUsername,
+} from "./settings/address.ts";
+export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT } from "./settings/schema.ts";
+export { loadSettings, type Settings } from "./settings/settings.ts";

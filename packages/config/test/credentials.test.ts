@@ -34,7 +34,7 @@ it.each([
   [{ type: "password", passwordEnv: "constructor" }, undefined, /not set/],
   [{ ...key, passphraseEnv: "key_phrase" }, "KEY", /variable key_phrase, which is not set/],
   [key, undefined, /secret, which does not exist.*privateKeyPath/],
-  [file, undefined, /does not exist.*\/clavister logins/],
+  [file, undefined, /does not exist.*Save the password again/],
   [file, SECRET, /line 1, column 2: syntax error/],
   [file, { pass: SECRET }, /to hold \{ "password"/],
   [{ type: "keychain", account: "a" }, undefined, /CLAVISTER_KEYCHAIN is off/],
@@ -43,6 +43,7 @@ it.each([
   const error = await read(auth, {}, secretFile).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: "no-credential", message: expect.stringMatching(expected) });
   expect(error.message).not.toContain("Tr0ub4dor");
+  expect(error.message).not.toMatch(/\/clavister |\bPi\b/);
 });
 
 it.each([

@@ -5,7 +5,7 @@ import { propertyOptions, repositoryRoot, runProcess } from "@pi-clavister/test-
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { ConfigError, loadSettings } from "../src/index.ts";
-import { parseSettings } from "../src/settings.ts";
+import { parseSettings } from "../src/settings/settings.ts";
 import { folder, minimal, OTHER_PIN, PIN, settingsFile, write } from "./fixtures.ts";
 
 const clean = JSON.stringify(minimal, null, 2);
@@ -144,10 +144,10 @@ describe("a faulty file is explained without its content", () => {
     await fc.assert(property, propertyOptions(300));
   });
 
-  it("a missing file points to the wizard", async () => {
+  it("a missing file has a fix that holds for any front end", async () => {
     await expect(loadSettings(join(folder(), "clavister.d/hq.json"))).rejects.toMatchObject({
       code: "no-config",
-      message: expect.stringContaining("Run /clavister logins hq"),
+      message: expect.stringMatching(/hq\.json yet\. Save a login, or write the file as \S+ shows\.$/),
     });
   });
 

@@ -1,10 +1,10 @@
 import { dirname, resolve } from "node:path";
-import { ConfigError } from "./errors.ts";
+import { ConfigError } from "../errors.ts";
+import { parseJsonDocument } from "../files/json-document.ts";
+import { readTextFile } from "../files/read-file.ts";
+import { backupDirectoryOf } from "../inventory/firewalls.ts";
+import { resolvePath } from "../inventory/paths.ts";
 import { explainIssues } from "./explain-issues.ts";
-import { backupDirectoryOf, slashCommand } from "./firewalls.ts";
-import { parseJsonDocument } from "./json-document.ts";
-import { resolvePath } from "./paths.ts";
-import { readTextFile } from "./read-file.ts";
 import { type Auth, type SettingsFile, settingsSchema } from "./schema.ts";
 
 /** One firewall's settings, with defaults filled in and every path absolute. */
@@ -45,6 +45,6 @@ export async function loadSettings(path: string): Promise<Settings> {
   if (text !== undefined) return parseSettings(path, text);
   throw new ConfigError(
     "no-config",
-    `There are no settings at ${path} yet. Run ${slashCommand("logins", path)} in Pi.`,
+    `There are no settings at ${path} yet. Save a login, or write the file as clavister.config.example.json shows.`,
   );
 }

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { ConfigError, messageOf } from "./errors.ts";
-import { slashCommand } from "./firewalls.ts";
-import { parseJsonDocument } from "./json-document.ts";
+import { ConfigError, messageOf } from "../errors.ts";
+import { parseJsonDocument } from "../files/json-document.ts";
+import { readSmallFile, readTextFile } from "../files/read-file.ts";
+import type { Environment } from "../inventory/paths.ts";
+import type { Auth } from "../settings/schema.ts";
+import type { Settings } from "../settings/settings.ts";
 import { KEYCHAIN_NAME, readFromKeychain } from "./keychain.ts";
-import type { Environment } from "./paths.ts";
-import { readSmallFile, readTextFile } from "./read-file.ts";
-import type { Auth } from "./schema.ts";
-import type { Settings } from "./settings.ts";
 
 export type Credentials =
   | { type: "password"; password: string }
@@ -14,6 +13,7 @@ export type Credentials =
   | { type: "agent"; socketPath: string };
 
 const WINDOWS_AGENT_PIPE = "\\\\.\\pipe\\openssh-ssh-agent";
+const SAVE_AGAIN = 'Save the password again, or change "auth"';
 const passwordFileSchema = z.object({ password: z.string().min(1) });
 
 /** People write the secret where its variable's name belongs, so a name that looks like none is not repeated. */
@@ -44,29 +44,25 @@ function missing(path: string, what: string, fix: string): never {
   throw new ConfigError("no-credential", `${path} needs ${what}. ${fix}.`);
 }
 
-function saveAgain(path: string): string {
-  return `Run ${slashCommand("logins", path)} in Pi to save the password again`;
-}
-
 function readVariable(path: string, env: Environment, name: string, field: string): string {
   const value = Object.hasOwn(env, name) && env[name];
-  const fix = "Set it before you start Pi or the clavister command";
+  const fix = "Set it, then start the program again";
   return value || missing(path, `${describeVariable(name, field)}, which is not set or is empty`, fix);
 }
 
 async function readPasswordFile(path: string, passwordPath: string): Promise<string> {
   const text = await readTextFile(passwordPath, "no-credential");
-  if (text === undefined) missing(path, `the password file ${passwordPath}, which does not exist`, saveAgain(path));
+  if (text === undefined) missing(path, `the password file ${passwordPath}, which does not exist`, SAVE_AGAIN);
   const { data } = passwordFileSchema.safeParse(parseJsonDocument(passwordPath, text, "no-credential").value);
-  return data?.password ?? missing(path, `${passwordPath} to hold { "password": "..." }`, saveAgain(path));
+  return data?.password ?? missing(path, `${passwordPath} to hold { "password": "..." }`, SAVE_AGAIN);
 }
 
 async function readKeychain(path: string, account: string, env: Environment): Promise<string> {
   const password = await readFromKeychain(account, env).catch((error: unknown) => {
-    const fix = `Unlock the keychain, or run ${slashCommand("logins", path)} in Pi to save the password where it can be reached`;
+    const fix = "Unlock the keychain, or save the password where it can be reached";
     missing(path, `${KEYCHAIN_NAME}, which cannot be read: ${messageOf(error)}`, fix);
   });
-  return password || missing(path, `a password that is not in ${KEYCHAIN_NAME}`, saveAgain(path));
+  return password || missing(path, `a password that is not in ${KEYCHAIN_NAME}`, SAVE_AGAIN);
 }
 
 /** Fetches the secret that the settings point to. A secret is used exactly as stored, spaces included. */

@@ -1,15 +1,15 @@
 import { rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { writePrivateFile } from "@pi-clavister/private-files";
+import { ConfigError, messageOf } from "../errors.ts";
+import { removeProperty, setProperties } from "../files/edit-json.ts";
+import { readTextFile } from "../files/read-file.ts";
+import type { Environment } from "../inventory/paths.ts";
+import { loadSettings, parseSettings, type Settings } from "../settings/settings.ts";
 import { describeAuth } from "./credentials.ts";
-import { removeProperty, setProperties } from "./edit-json.ts";
-import { ConfigError, messageOf } from "./errors.ts";
 import { findOwnPassword, newSavedPassword, type PasswordStorage } from "./password-store.ts";
-import type { Environment } from "./paths.ts";
-import { readTextFile } from "./read-file.ts";
-import { loadSettings, parseSettings, type Settings } from "./settings.ts";
 
-export interface Login extends Pick<Settings, "host" | "port" | "username" | "hostKeySha256"> {
+export interface NewLogin extends Pick<Settings, "host" | "port" | "username" | "hostKeySha256"> {
   password: string;
   storage: PasswordStorage;
 }
@@ -25,7 +25,7 @@ function failure(what: string, error: unknown, next: string): ConfigError {
  * stored, then the file is swapped, then the old password goes: at every moment one of the two logins works.
  * Resolves with the new settings, whose `warnings` say if the old password could not be removed.
  */
-export async function saveLogin(file: string, login: Login, env: Environment): Promise<Settings> {
+export async function saveLogin(file: string, login: NewLogin, env: Environment): Promise<Settings> {
   const path = resolve(file);
   const { host, port, username, hostKeySha256, password, storage } = login;
   if (!password) throw new ConfigError("bad-input", "The password is empty. Type the account's password.");

@@ -8,7 +8,7 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
-import { ConfigError, type ConfigErrorCode } from "./errors.ts";
+import { ConfigError, type ConfigErrorCode } from "../errors.ts";
 
 /** JSON with comments and trailing commas. Its errors give positions, because the text may hold a password. */
 export interface JsonDocument {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { AsyncEntry } from "@napi-rs/keyring";
-import type { Environment } from "./paths.ts";
+import type { Environment } from "../inventory/paths.ts";
 
 const SERVICE = "pi-clavister";
 /** Long enough for a person to answer an unlock dialog. */

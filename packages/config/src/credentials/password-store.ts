@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { rm, rmdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writePrivateFile } from "@pi-clavister/private-files";
-import { listJsonFiles, settingsFolders } from "./firewalls.ts";
+import { readSmallFile } from "../files/read-file.ts";
+import { listJsonFiles, settingsFolders } from "../inventory/firewalls.ts";
+import type { Environment } from "../inventory/paths.ts";
+import type { Auth } from "../settings/schema.ts";
+import type { Settings } from "../settings/settings.ts";
 import { deleteFromKeychain, KEYCHAIN_NAME, keychainWorks, writeToKeychain } from "./keychain.ts";
-import type { Environment } from "./paths.ts";
-import { readSmallFile } from "./read-file.ts";
-import type { Auth } from "./schema.ts";
-import type { Settings } from "./settings.ts";
 
 export type PasswordStorage = "keychain" | "file";
 

@@ -1,6 +1,6 @@
 import type { JSONPath } from "jsonc-parser";
 import type { z } from "zod";
-import type { JsonDocument } from "./json-document.ts";
+import type { JsonDocument } from "../files/json-document.ts";
 
 const MAX_PROBLEMS = 5;
 /** Any other key could be a secret that was pasted in the wrong place, so only its line is given. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, parse } from "node:path";
-import { ConfigError, messageOf, systemCode } from "./errors.ts";
+import { ConfigError, messageOf, systemCode } from "../errors.ts";
 import { DEFAULT_FILE_NAME } from "./paths.ts";
 
 export const DEFAULT_FIREWALL = "default";
@@ -60,7 +60,7 @@ export function firewallPath(defaultPath: string, name: string): string {
   return join(dirname(defaultPath), NAMED_FOLDER, `${name}.json`);
 }
 
-/** The `/clavister` command that acts on this file's firewall, for messages that name a next step. */
+/** The `/clavister` command that acts on this file's firewall, for Pi's front end to name as a next step. */
 export function slashCommand(subcommand: "logins" | "connect" | "reload", path: string): string {
   return `/clavister ${subcommand}${isNamed(path) ? ` ${parse(path).name}` : ""}`;
 }

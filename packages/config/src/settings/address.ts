@@ -1,11 +1,11 @@
 import { isIPv6, SocketAddress } from "node:net";
 import type { z } from "zod";
-import { ConfigError } from "./errors.ts";
+import { ConfigError } from "../errors.ts";
 import { hostField, portField, usernameField } from "./fields.ts";
 import type { Settings } from "./settings.ts";
 
 /** What was typed for "host". A part that was left out is absent. */
-export interface TypedTarget {
+export interface HostInput {
   host: string;
   port?: number;
   username?: string;
@@ -28,7 +28,7 @@ export function parseUsername(text: string): string {
 }
 
 /** Reads `host`, `host:port`, `user@host`, a bare IPv6 address or `[address]:port`, with or without `ssh://`. */
-export function parseTarget(text: string): TypedTarget {
+export function parseTarget(text: string): HostInput {
   const target = text.trim().replace(/^ssh(?::\/\/|\s+)|\/$/gi, "");
   const at = target.lastIndexOf("@");
   const address = target.slice(at + 1);

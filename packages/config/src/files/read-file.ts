@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { ConfigError, type ConfigErrorCode, messageOf, systemCode } from "./errors.ts";
+import { ConfigError, type ConfigErrorCode, messageOf, systemCode } from "../errors.ts";
 
 const MAX_FILE_KIB = 64;
 
