@@ -4,7 +4,7 @@ import type { Firewall } from "./firewall.ts";
 import { ROOT, TYPES, typesWithin } from "./schema.ts";
 
 /** A type named on a command line, the object that holds its instances, and the identifier that followed it. */
-export interface Target {
+export interface ObjectReference {
   type: string;
   parent: ConfigObject;
   identifier: string | undefined;
@@ -73,7 +73,7 @@ export class Cli {
   }
 
   /** Reads `[<Category>] <Type> [<Identifier>]`. */
-  target(words: string[]): Target {
+  target(words: string[]): ObjectReference {
     const inCategory = this.typesInCategory(words[0]);
     const [typed, identifier, surplus] = inCategory.length > 0 ? words.slice(1) : words;
     if (typed === undefined) throw new Refusal("Missing object type");
@@ -93,7 +93,7 @@ export class Cli {
   }
 }
 
-export function findObject({ type, parent, identifier }: Target): ConfigObject | undefined {
+export function findObject({ type, parent, identifier }: ObjectReference): ConfigObject | undefined {
   const naming = TYPES[type]?.naming;
   if (naming === "singleton") return childrenOf(parent, type)[0];
   if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
@@ -104,8 +104,8 @@ export function findObject({ type, parent, identifier }: Target): ConfigObject |
   );
 }
 
-export function requireObject(target: Target): ConfigObject {
-  const object = findObject(target);
-  if (!object) throw new Refusal(`${target.type} "${target.identifier}" not found`);
+export function requireObject(reference: ObjectReference): ConfigObject {
+  const object = findObject(reference);
+  if (!object) throw new Refusal(`${reference.type} "${reference.identifier}" not found`);
   return object;
 }

@@ -3,14 +3,14 @@ import { packBackup } from "./backup.ts";
 import { run } from "./commands/run.ts";
 import type { Firewall } from "./firewall.ts";
 import type { Session } from "./options.ts";
-import type { Link } from "./shell.ts";
+import type { ChannelServices } from "./shell.ts";
 import type { Wire } from "./wire.ts";
 
 const SCP_DOWNLOAD = /^scp(?: -[vprd])* -f(?: --)? (['"]?)(?:\.?\/)?(.+)\1$/;
 
 /** An exec channel: one CLI command or one SCP download. It has no prompt, so it closes where a shell would prompt. */
-export function createExecSession(link: Link, channel: ServerChannel): Session {
-  const { wire, cli } = link;
+export function createExecSession(services: ChannelServices, channel: ServerChannel): Session {
+  const { wire, cli } = services;
   const writeLines = (lines: string[]): void => wire.write(lines.map((line) => `${line}\r\n`).join(""));
   return {
     context: "",
@@ -31,7 +31,7 @@ export function createExecSession(link: Link, channel: ServerChannel): Session {
       }
       const reply = run(cli, line);
       writeLines(reply.lines);
-      if (reply.ends === "connections") wire.finish(link.dropConnections);
+      if (reply.ends === "connections") wire.finish(services.dropConnections);
       else wire.close(reply.failed ? 1 : 0);
     },
   };

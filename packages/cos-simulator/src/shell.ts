@@ -24,7 +24,7 @@ const CTRL_C = "\x03";
 const KEY = /\x1b[[O][\d;]*[@-~]|./gsu;
 
 /** What a channel needs from the server around it. */
-export interface Link {
+export interface ChannelServices {
   wire: Wire;
   cli: Cli;
   /** Logs the line and gives it to the hook, or else to `session.execute`. */
@@ -34,7 +34,7 @@ export interface Link {
 
 /** The interactive CLI: line editor, pager and prompt. */
 export class Shell implements Session {
-  readonly #link: Link;
+  readonly #services: ChannelServices;
   readonly #quirks: Quirks;
   readonly #decoder: StringDecoder;
   readonly #pageLines: number;
@@ -43,32 +43,32 @@ export class Shell implements Session {
   /** Takes the keys while a pager or a slow command has the terminal. */
   #foreground: ((key: string) => void) | undefined;
 
-  constructor(link: Link, ptyRows: number) {
-    this.#link = link;
-    this.#quirks = link.cli.firewall.quirks;
+  constructor(services: ChannelServices, ptyRows: number) {
+    this.#services = services;
+    this.#quirks = services.cli.firewall.quirks;
     this.#decoder = new StringDecoder(this.#quirks.encoding);
     this.#pageLines = this.#quirks.pageHeight === "pty" && ptyRows > 1 ? ptyRows - 1 : FIXED_PAGE_LINES;
     for (const part of BANNERS[this.#quirks.banner]) {
-      if (typeof part === "number") link.wire.pause(part);
+      if (typeof part === "number") services.wire.pause(part);
       else this.write(part);
     }
     this.prompt();
   }
 
   get context(): string {
-    return this.#link.cli.context;
+    return this.#services.cli.context;
   }
 
   get closed(): boolean {
-    return this.#link.wire.closed;
+    return this.#services.wire.closed;
   }
 
   write(raw: string | Uint8Array): void {
-    this.#link.wire.write(raw);
+    this.#services.wire.write(raw);
   }
 
   close(): void {
-    this.#link.wire.close();
+    this.#services.wire.close();
   }
 
   prompt(): void {
@@ -82,7 +82,7 @@ export class Shell implements Session {
   }
 
   execute(line: string): void {
-    this.#answer(run(this.#link.cli, line));
+    this.#answer(run(this.#services.cli, line));
   }
 
   receive(bytes: Buffer): void {
@@ -119,9 +119,9 @@ export class Shell implements Session {
       this.#line = [];
       if (this.#quirks.echo === "redrawn") this.write(ERASE_LINE + this.#promptText().replace("\r\n", "") + line);
       this.write("\r\n");
-      this.#link.submit(line, this);
+      this.#services.submit(line, this);
     } else if (key === "?" || key === "\t") {
-      this.write(`${key.trim()}\r\n${formatLines(this.#quirks, hint(this.#link.cli, line))}`);
+      this.write(`${key.trim()}\r\n${formatLines(this.#quirks, hint(this.#services.cli, line))}`);
       this.prompt();
       this.write(line);
     } else if (key === CTRL_C) {
@@ -132,7 +132,7 @@ export class Shell implements Session {
   }
 
   #promptText(): string {
-    const { cli } = this.#link;
+    const { cli } = this.#services;
     return formatPrompt(this.#quirks, cli.firewall.name, cli.promptPath);
   }
 
@@ -147,7 +147,7 @@ export class Shell implements Session {
 
   #conclude({ ends, busyUntil }: Reply): void {
     if (ends === "session") this.close();
-    else if (ends === "connections") this.#link.wire.finish(this.#link.dropConnections);
+    else if (ends === "connections") this.#services.wire.finish(this.#services.dropConnections);
     else if (!busyUntil) this.prompt();
     else {
       const typedAhead: string[] = [];
@@ -184,7 +184,7 @@ export class Shell implements Session {
     const style = this.#quirks.asyncOutput;
     this.prompt();
     for (const [index, burst] of [lines.slice(0, 1), lines.slice(1)].entries()) {
-      this.#link.wire.pause(LATE_OUTPUT_MS);
+      this.#services.wire.pause(LATE_OUTPUT_MS);
       if (style === "after-prompt-redrawn") this.write(ERASE_LINE);
       else if (style === "after-prompt" && index === 0) this.write("\r\n");
       this.write(formatLines(this.#quirks, burst));

@@ -9,7 +9,7 @@ import { createExecSession } from "./exec.ts";
 import { Firewall } from "./firewall.ts";
 import { type Account, resolveSettings, type Session, type Settings, type SimulatorOptions } from "./options.ts";
 import { seedConfiguration } from "./seed.ts";
-import { type Link, Shell } from "./shell.ts";
+import { type ChannelServices, Shell } from "./shell.ts";
 import { Wire } from "./wire.ts";
 
 const HOST = "127.0.0.1";
@@ -156,7 +156,7 @@ class Server implements Simulator {
       const session = acceptSession();
       let ptyRows = 0;
       /** `start` may return what undoes it. */
-      const open = (channel: ServerChannel, start: (link: Link) => (() => void) | undefined): void => {
+      const open = (channel: ServerChannel, start: (services: ChannelServices) => (() => void) | undefined): void => {
         const wire = new Wire(channel, quirks, seed);
         let stop: (() => void) | undefined;
         const cleanUp = (): void => {
@@ -182,11 +182,11 @@ class Server implements Simulator {
       });
       session.on("shell", (accept) => {
         const channel = accept();
-        open(channel, (link) => this.#startShell(channel, new Shell(link, ptyRows)));
+        open(channel, (services) => this.#startShell(channel, new Shell(services, ptyRows)));
       });
       session.on("exec", (accept, _reject, { command }) => {
         const channel = accept();
-        open(channel, (link) => void submit(command, createExecSession(link, channel)));
+        open(channel, (services) => void submit(command, createExecSession(services, channel)));
       });
     });
   }
