@@ -6,6 +6,8 @@ export interface SecretQuestion {
   prompt: string;
   /** The previous answer was wrong. */
   retry: boolean;
+  /** The previous answer was empty, and was not sent. */
+  wasEmpty?: boolean;
 }
 
 /** The person at the keyboard. `signal` fires when an answer is no longer of use. */
@@ -22,4 +24,6 @@ export interface Call {
   /** For the command or transfer itself. Queueing, logging in and typing a password do not count. */
   timeoutMs: number;
   signal?: AbortSignal;
+  /** Logs in anew first, so that a change to the account, such as a new group, takes effect. */
+  fresh?: boolean;
 }

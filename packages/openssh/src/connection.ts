@@ -1,33 +1,24 @@
 import type { Call } from "./call.ts";
-import { type Deadline, unlessAborted } from "./deadline.ts";
-import { NOT_RUN, SshError } from "./error.ts";
-import { loginFailure, reportAddedKeys } from "./login.ts";
+import { Deadline, unlessAborted } from "./deadline.ts";
+import { LOGIN_TIMEOUT_MS, Login, loginFailure, loginUnfinished, reportAddedKeys } from "./login.ts";
 import { Master } from "./master.ts";
-import { RemoteShell } from "./remote-shell.ts";
 import type { Secrets } from "./secrets.ts";
-import { SSH_FAILED, type Subprocess } from "./subprocess.ts";
+import { LOG_OPTION, SshLog } from "./ssh-log.ts";
+import { Subprocess } from "./subprocess.ts";
 import { asOptions, assertUnchanged, loginArgs, type Target } from "./target.ts";
 
-/** A shell takes two round trips to open and a command takes one, so two spares keep up with any caller. */
-const SPARE_SHELLS = 2;
-const REFILL_DELAY_MS = 2;
-const FIRST_SHELL_TIMEOUT_MS = 20_000;
+const TOO_MANY_KEYS = "Too many authentication failures";
 
-/** The way to one target: a master with its spare shells, or else a new login for each client. */
+/** The way to one target: a master, or else a new login for each client. */
 export class Connection {
-  readonly #target: Target;
+  readonly target: Target;
   readonly #secrets: Secrets;
   readonly #multiplex: boolean;
   #master: Master | undefined;
-  #spares: RemoteShell[] = [];
-  /** A result is complete a moment before its session has closed. */
-  #lastUsed: Subprocess | undefined;
-  #refill: NodeJS.Timeout | undefined;
-  /** Unknown until a shell has been tried. */
-  #hasPosixShell: boolean | undefined;
+  #log = new SshLog();
 
   constructor(target: Target, secrets: Secrets, multiplex: boolean) {
-    this.#target = target;
+    this.target = target;
     this.#secrets = secrets;
     this.#multiplex = multiplex;
   }
@@ -36,105 +27,77 @@ export class Connection {
     return this.#master?.running ?? false;
   }
 
+  /** Of the latest login. */
+  get log(): SshLog {
+    return this.#log;
+  }
+
   /** For ssh and scp, after `open`. */
   get clientArgs(): string[] {
     if (this.#master) return this.#master.clientArgs;
-    return [...loginArgs(this.#target, { canAsk: false }), ...asOptions(["ControlMaster=no", "ControlPath=none"])];
+    return [...loginArgs(this.target, { canAsk: false }), ...asOptions(["ControlMaster=no", "ControlPath=none"])];
   }
 
   /** Everything for ssh up to the remote command. Without "--", ssh reads a command that starts with "-" as options. */
   get sessionArgs(): string[] {
-    return ["-T", ...this.clientArgs, "--", this.#target.name];
+    return ["-T", ...this.clientArgs, "--", this.target.name];
   }
 
   async open(call: Call): Promise<void> {
     if (this.isOpen) return;
-    await this.#dropMaster();
-    await assertUnchanged(this.#target);
-    if (!this.#multiplex || call.signal?.aborted) return;
-    this.#master = new Master(this.#target);
-    await this.#master.logIn(this.#secrets, call);
+    await this.#master?.close();
+    await assertUnchanged(this.target);
+    if (call.signal?.aborted) return;
+    if (this.#multiplex) await this.#startMaster(call);
+    else if (this.#log.software === undefined) await this.#identifyServer(call);
   }
 
-  /** Whether a client's exit code came from a lost connection. Without a master there is no telling. */
-  async wasLost(exitCode: number): Promise<boolean> {
-    return exitCode === SSH_FAILED && this.#master !== undefined && !(await this.#master.answers());
-  }
-
-  /** A shell that is ready for a script, or undefined where the host offers none, as on Windows. */
-  async takeShell(call: Call, deadline: Deadline): Promise<Subprocess | undefined> {
-    const wasOpen = this.isOpen;
-    await deadline.pausedFor(this.open(call));
-    if (this.#hasPosixShell === false) return undefined;
-    // A spare may have been refused (MaxSessions) or ended while it waited. It was sent nothing, so try the next.
-    for (let spare = this.#spares.shift(); spare; spare = this.#spares.shift()) {
-      if (await this.#awaitReady(spare, call, deadline)) return spare.ssh;
+  async #startMaster({ operator, signal }: Call): Promise<void> {
+    const login = new Login(this.target, this.#secrets, operator);
+    const logIn = (options: string[]): Promise<void> => {
+      this.#log = new SshLog();
+      this.#master = new Master(this.target, this.#log, options);
+      return this.#master.logIn(login, signal);
+    };
+    try {
+      await logIn([]).catch((error: unknown) => {
+        // Each key counts as a try, so the target may hang up before the password's turn.
+        if (this.#log.software === undefined || !this.#log.text.includes(TOO_MANY_KEYS)) throw error;
+        login.startOverWithoutKeys();
+        return logIn(["PubkeyAuthentication=no"]);
+      });
+    } finally {
+      login.finish(this.isOpen);
     }
-    await this.releaseSessions(deadline);
-    const shell = new RemoteShell(this.sessionArgs);
-    if (await this.#awaitReady(shell, call, deadline)) return shell.ssh;
-
-    const exitCode = await shell.ssh.closed;
-    const lost = await this.wasLost(exitCode);
-    if (lost && wasOpen) return this.takeShell(call, deadline);
-    if (!this.#master && exitCode === SSH_FAILED) throw loginFailure(this.#target, shell.ssh.held.stderr);
-    if (lost || this.#hasPosixShell) {
-      const reason = shell.ssh.held.stderr.trim();
-      throw new SshError("connection-lost", `${this.#target.address} did not start a shell. ${NOT_RUN}\n${reason}`);
-    }
-    this.#hasPosixShell = false;
-    // Some appliances hang up after one command.
-    await this.#master?.answers();
-    return this.takeShell(call, deadline);
   }
 
-  async #awaitReady(shell: RemoteShell, call: Call, deadline: Deadline): Promise<boolean> {
-    // Whatever runs in place of a shell may be waiting for input.
-    const giveUp = this.#hasPosixShell ? undefined : setTimeout(() => void shell.ssh.kill(), FIRST_SHELL_TIMEOUT_MS);
-    const preamble = await unlessAborted(shell.ready, deadline.signal);
-    clearTimeout(giveUp);
-    if (!this.#master) reportAddedKeys(preamble ?? shell.ssh.held.stderr, call.operator);
-    if (deadline.signal.aborted) {
-      await shell.ssh.kill();
-      throw deadline.error(NOT_RUN);
-    }
-    if (preamble === undefined) return false;
-    this.#hasPosixShell = true;
-    this.#lastUsed = shell.ssh;
-    return shell.ssh.running;
+  /** Without a master, it takes a login that runs nothing to learn which request the server understands. */
+  async #identifyServer({ operator, signal }: Call): Promise<void> {
+    const log = new SshLog();
+    const args = ["-N", ...asOptions([LOG_OPTION, "LogLevel=VERBOSE"]), ...this.sessionArgs];
+    const loggedIn = (): boolean => log.text.includes(`Authenticated to ${this.target.settings.hostname} `);
+    const ssh = new Subprocess("ssh", args, {
+      onOutput(text, stream): void {
+        log.append(text, stream);
+        if (loggedIn()) void ssh.kill();
+      },
+    });
+    const deadline = new Deadline(LOGIN_TIMEOUT_MS, signal);
+    await unlessAborted(ssh.closed, deadline.signal);
+    await ssh.kill();
+    reportAddedKeys(log.text, operator);
+    if (deadline.signal.aborted) throw loginUnfinished(this.target, deadline);
+    if (!loggedIn()) throw loginFailure(this.target, log.text);
+    this.#log = log;
   }
 
-  /** Call it after sending a command. Starting a process at once would compete with getting the command out. */
-  openSparesSoon(): void {
-    this.#refill ??= setTimeout(() => {
-      this.#refill = undefined;
-      while (this.isOpen && this.#spares.length < SPARE_SHELLS) this.#spares.push(new RemoteShell(this.sessionArgs));
-    }, REFILL_DELAY_MS);
-  }
-
-  /** Frees our sessions on the server, which may allow as few as one. */
-  async releaseSessions(deadline: Deadline): Promise<void> {
-    const sessions = this.#takeSessions();
-    for (const ssh of sessions) ssh.endInput();
-    await unlessAborted(Promise.all(sessions.map((ssh) => ssh.closed)), deadline.signal);
-    await Promise.all(sessions.map((ssh) => ssh.kill()));
-    if (deadline.signal.aborted) throw deadline.error(NOT_RUN);
-  }
-
-  #takeSessions(): Subprocess[] {
-    const sessions = [...this.#spares.splice(0).map(({ ssh }) => ssh), ...(this.#lastUsed ? [this.#lastUsed] : [])];
-    clearTimeout(this.#refill);
-    this.#refill = undefined;
-    this.#lastUsed = undefined;
-    return sessions;
-  }
-
-  async #dropMaster(): Promise<void> {
-    await Promise.all([...this.#takeSessions().map((ssh) => ssh.kill()), this.#master?.close()]);
+  /** Whether the connection is still there after a client has ended. Without a master there is no telling. */
+  async survived(): Promise<boolean | undefined> {
+    return this.#master?.answers();
   }
 
   async close(): Promise<void> {
-    this.#hasPosixShell = undefined;
-    await this.#dropMaster();
+    this.#log = new SshLog();
+    await this.#master?.close();
   }
 }

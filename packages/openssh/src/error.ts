@@ -2,6 +2,7 @@ export type SshErrorCode =
   | "invalid-input"
   | "local-setup"
   | "login-failed"
+  | "password-expired"
   | "sudo-failed"
   | "transfer-failed"
   | "connection-lost"

@@ -1,8 +1,11 @@
 import type { AskpassRequest } from "./askpass.ts";
 import type { Operator, SecretQuestion } from "./call.ts";
+import type { Deadline } from "./deadline.ts";
 import { NOT_RUN, SshError } from "./error.ts";
 import { Attempt, type Secrets } from "./secrets.ts";
 import type { Target } from "./target.ts";
+
+export const LOGIN_TIMEOUT_MS = 30_000;
 
 // ssh starts every prompt that a server wrote with "(user@host)", so a server cannot pass for the anchored ones.
 const NEW_HOST_KEY =
@@ -10,6 +13,9 @@ const NEW_HOST_KEY =
 const YES_OR_NO = /^[^(].*\(yes\/no[^)]*\)\?$/s;
 const PASSPHRASE = /^Enter passphrase for /;
 const PASSWORD = /^[^(\s]\S*'s password:$|^\(\S+\) Password(?: for \S+)?:$/;
+/** As sshd and sudo word it. */
+const EXPIRED = /^(?:Password change required but no TTY|sudo: (?:Account or password is|Password) expired)/m;
+const TARGET = "target";
 
 function kindOf(prompt: string): SecretQuestion["kind"] {
   if (PASSPHRASE.test(prompt)) return "passphrase";
@@ -30,12 +36,28 @@ export function loginFailure(target: Target, sshLog: string): SshError {
   return new SshError("login-failed", `Could not log in to ${target.address}. ${NOT_RUN}\n${sshLog.trim()}${advice}`);
 }
 
+export function loginUnfinished(target: Target, deadline: Deadline): SshError {
+  return deadline.error(`The login to ${target.address} did not finish. ${NOT_RUN}`);
+}
+
+/** `stderr` is what a session wrote before anything of ours had started. */
+export function saysExpired(stderr: string): boolean {
+  return EXPIRED.test(stderr);
+}
+
+export function assertNotExpired({ address }: Target, stderr: string): void {
+  if (!saysExpired(stderr)) return;
+  const advice = "The user must change it, by logging in with ssh from a terminal.";
+  throw new SshError("password-expired", `The password of ${address} has expired. ${advice} ${NOT_RUN}`);
+}
+
 /** Answers what ssh asks during one login. */
 export class Login {
   readonly #target: Target;
   readonly #operator: Operator;
   readonly #attempt: Attempt;
   readonly #reportedHosts: string[] = [];
+  #withoutKeys = false;
 
   constructor(target: Target, secrets: Secrets, operator: Operator) {
     this.#target = target;
@@ -54,7 +76,7 @@ export class Login {
     }
     const kind = kindOf(prompt);
     // A jump host is known by its ssh's command line: a prompt names no port.
-    const asker = forJumpHost ? askerCommandLine : "target";
+    const asker = forJumpHost ? askerCommandLine : TARGET;
     const slot = asker && kind !== "other" ? `${asker}\n${kind === "password" ? kind : prompt}` : undefined;
     return this.#attempt.answer({ kind, forJumpHost, prompt }, slot, signal);
   }
@@ -69,8 +91,22 @@ export class Login {
     return true;
   }
 
-  finish(loggedIn: boolean, sshLog: string): void {
+  /** The jump hosts will ask again, although they accepted their answers. */
+  startOverWithoutKeys(): void {
+    this.#withoutKeys = true;
+    this.#attempt.accept((slot) => !slot.startsWith(`${TARGET}\n`));
+  }
+
+  failure(sshLog: string): SshError {
+    const keys = "The host hung up after too many keys. If it knows one of yours, set IdentityFile and IdentitiesOnly.";
+    return loginFailure(this.#target, this.#withoutKeys ? `${keys} Without keys:\n${sshLog}` : sshLog);
+  }
+
+  reportAddedKeys(sshLog: string): void {
     reportAddedKeys(sshLog, this.#operator, this.#reportedHosts);
+  }
+
+  finish(loggedIn: boolean): void {
     this.#attempt.finish(loggedIn);
   }
 }

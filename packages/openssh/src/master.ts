@@ -1,19 +1,16 @@
 import { existsSync, mkdtempSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { installAskpass, takeRequest } from "./askpass.ts";
-import type { Call } from "./call.ts";
 import { Deadline } from "./deadline.ts";
-import { NOT_RUN } from "./error.ts";
-import { Login, loginFailure } from "./login.ts";
-import type { Secrets } from "./secrets.ts";
+import { LOGIN_TIMEOUT_MS, type Login, loginUnfinished } from "./login.ts";
+import { LOG_OPTION, type SshLog } from "./ssh-log.ts";
 import { Subprocess } from "./subprocess.ts";
 import { asOptions, loginArgs, settingOf, type Target } from "./target.ts";
 
-const LOGIN_TIMEOUT_MS = 30_000;
 const LOGIN_POLL_MS = 5;
-const MAX_LOG_LENGTH = 4000;
 
 /**
  * Becomes ssh, beside a guard that waits on our end of stdin. That closes however this process ends, even by
@@ -36,17 +33,28 @@ export class Master {
   readonly #directory = mkdtempSync(join(socketParent(), "pi-ssh-"));
   readonly #socket = join(this.#directory, "socket");
   readonly #ssh: Subprocess;
-  #log = "";
+  readonly #log: SshLog;
   #closing = false;
 
-  constructor(target: Target) {
+  constructor(target: Target, log: SshLog, loginOptions: string[]) {
     this.#target = target;
-    const args = ["-N", "-T", "-M", "-S", this.#socket, ...loginArgs(target, { canAsk: true }), "--", target.name];
+    this.#log = log;
+    const login = [...asOptions([LOG_OPTION, ...loginOptions]), ...loginArgs(target, { canAsk: true })];
+    const args = [
+      "-c",
+      GUARDED_SSH,
+      this.#directory,
+      "-N",
+      "-T",
+      "-M",
+      "-S",
+      this.#socket,
+      ...login,
+      "--",
+      target.name,
+    ];
     const env = { ...process.env, ...installAskpass(this.#directory) };
-    this.#ssh = new Subprocess("/bin/sh", ["-c", GUARDED_SSH, this.#directory, ...args], { env, detached: true });
-    this.#ssh.forward((text) => {
-      this.#log = (this.#log + text.replaceAll("\r", "")).slice(-MAX_LOG_LENGTH);
-    });
+    this.#ssh = new Subprocess("/bin/sh", args, { env, detached: true, onOutput: log.append });
     // Clients skip the config, whose Match exec lines would run again, so its per-session settings are passed on.
     // ProxyCommand keeps a client from making a connection of its own when the master has gone.
     const options = asOptions([
@@ -63,40 +71,42 @@ export class Master {
   }
 
   /** Resolves once the socket is there, which ssh makes only after it has logged in. */
-  async logIn(secrets: Secrets, { operator, signal }: Call): Promise<void> {
-    const login = new Login(this.#target, secrets, operator);
+  async logIn(login: Login, signal: AbortSignal | undefined): Promise<void> {
     const deadline = new Deadline(LOGIN_TIMEOUT_MS, signal);
     const gone = new AbortController();
     void this.#ssh.closed.then(() => gone.abort());
     const pointless = AbortSignal.any([deadline.signal, gone.signal]);
-    let loggedIn = false;
     try {
       while (!existsSync(this.#socket)) {
-        if (pointless.aborted) throw deadline.error(`The login to ${this.#target.address} did not finish. ${NOT_RUN}`);
+        if (pointless.aborted) throw loginUnfinished(this.#target, deadline);
         const request = takeRequest(this.#directory);
         if (!request) await sleep(LOGIN_POLL_MS);
         else
           request.reply(await deadline.pausedFor(login.answer(request, request.askerPid !== this.#ssh.pid, pointless)));
       }
-      loggedIn = true;
     } catch (error) {
       const failedByItself = !this.running;
       // A question is cancelled by ending ssh: if the helper failed instead, ssh would try an empty password.
       await this.close();
-      throw failedByItself ? loginFailure(this.#target, this.#log) : error;
+      throw failedByItself ? login.failure(this.#log.text) : error;
     } finally {
       deadline.clear();
-      login.finish(loggedIn, this.#log);
+      login.reportAddedKeys(this.#log.text);
     }
   }
 
   /** Asks the master itself, because a client may notice a lost connection before the master has exited. */
   async answers(): Promise<boolean> {
-    if (!this.running) return false;
-    const check = new Subprocess("ssh", [...this.clientArgs, "-O", "check", "--", this.#target.name]);
-    if ((await check.closed) === 0) return true;
-    await this.close();
-    return false;
+    const socket = connect(this.#socket);
+    const greeted = await new Promise<boolean>((resolve) => {
+      socket
+        .on("data", () => resolve(true))
+        .on("error", () => {})
+        .on("close", () => resolve(false));
+    });
+    socket.destroy();
+    if (!greeted) await this.close();
+    return greeted;
   }
 
   async close(): Promise<void> {

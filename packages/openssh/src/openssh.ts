@@ -5,7 +5,8 @@ import { type Alias, type Directive, defaultConfigFile, listAliases, readConfig 
 import { parseDestination } from "./destination.ts";
 import { SshError } from "./error.ts";
 import { type CommandResult, Host } from "./host.ts";
-import { type Command, checkCommand } from "./remote-command.ts";
+import type { Command } from "./remote-command.ts";
+import { checkCommand } from "./request.ts";
 import { Secrets } from "./secrets.ts";
 import { resolveTarget, type Target } from "./target.ts";
 import type { ProgressListener } from "./transfer.ts";

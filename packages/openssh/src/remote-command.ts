@@ -1,139 +1,192 @@
 import { randomUUID } from "node:crypto";
+import type { Connection } from "./connection.ts";
 import { type Deadline, unlessAborted } from "./deadline.ts";
 import { NOT_RUN, SshError } from "./error.ts";
+import { assertNotExpired, saysExpired } from "./login.ts";
+import { type Marker, MarkerReader } from "./markers.ts";
+import { KILL_AFTER_SECONDS, sudoRequest, watchedRequest } from "./request.ts";
 import type { Attempt } from "./secrets.ts";
-import type { OutputListener, StreamName, Subprocess } from "./subprocess.ts";
+import { type OutputListener, SSH_FAILED, type StreamName, Subprocess } from "./subprocess.ts";
 
 export interface Command {
   /** For the account's login shell. Its stdin is empty. */
   command: string;
   sudo?: boolean;
+  /** Sends the command and nothing else, for a host that allow-lists commands. It cannot be stopped, or use sudo. */
+  bare?: boolean;
   onOutput: OutputListener;
 }
 
-/** Below the 128 KiB that Linux allows for one argument. */
-const MAX_COMMAND_BYTES = 100_000;
-const STATUS_DIGITS = 3;
-const KILL_AFTER_SECONDS = 2;
-export const STOP_TIMEOUT_MS = (KILL_AFTER_SECONDS + 3) * 1000;
-
-/**
- * Runs the command in the login shell. When our end of stdin closes, by abort, timeout or a lost link, a watchdog signals
- * the session, or else the process group. The output passes through `cat`, so that the watchdog stays on duty
- * while a background child holds it open, and leaves a properly detached daemon alone.
- */
-const SUPERVISOR = [
-  'set -- "$pi_ssh_shell" "$pi_ssh_command"',
-  "unset pi_ssh_script pi_ssh_shell pi_ssh_command",
-  "exec 3<&0 4>&1 7>&2 </dev/null 2>/dev/null",
-  "trap '' TERM",
-  "stop() { pkill -$1 -s $$ || kill -$1 0; }",
-  `(read -r _ <&3; trap '' USR1; stop TERM; sleep ${KILL_AFTER_SECONDS}; stop KILL) >/dev/null 4>&- 7>&- & exec 3<&-`,
-  'run() (trap - TERM; exec "$1" -c "$2" 2>&1 >&5 4>&- 5>&- 6>&- 7>&-)',
-  'status=$({ { { run "$@"; echo $? >&6; } | cat >&7; } 5>&1 | cat >&4; } 6>&1)',
-  "kill -USR1 $!",
-  'exit "$status"',
-].join("; ");
-
-/**
- * Gives the supervisor a session of its own: not every server does, and sudo must be outside it. Afterwards it ends
- * both streams with a marker and the status. ssh's exit code will not do: it can arrive ahead of output that then
- * gets lost, and 255 may be the command's or its own.
- *
- * The supervisor gets its text and the command through the environment. As arguments they would be found by the
- * command's own `pgrep -f` or `pkill -f`.
- */
-const LAUNCHER = [
-  "pi_ssh_token=$1",
-  'export pi_ssh_script="$2" pi_ssh_shell="$3" pi_ssh_command="$4"',
-  "exec 7>&2 2>/dev/null",
-  "trap : TERM",
-  `(exec $(command -v setsid) /bin/sh -c 'eval "$pi_ssh_script"' 2>&7 7>&-)`,
-  "status=$?",
-  `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status`,
-  `printf '\\036%s%0${STATUS_DIGITS}d' $pi_ssh_token $status >&7`,
-  "exit $status",
-].join("; ");
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
+export interface Ending {
+  /** Undefined only with `leftRunning`, where ssh may not have been told it. */
+  exitCode: number | undefined;
+  /** The command has ended, but a process that it started still had its output open. */
+  leftRunning?: true;
+  /** The host did not run the watchdog's line, so it may have refused or replaced the command. */
+  unwatched?: true;
 }
 
-/** Throws unless `command` can be sent. */
-export function checkCommand(command: string): void {
-  if (command.trim() === "") throw new SshError("invalid-input", "The command is empty.");
-  if (command.includes("\0")) throw new SshError("invalid-input", "A command cannot contain a NUL character.");
-  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
-    throw new SshError("invalid-input", `The command is over ${MAX_COMMAND_BYTES} bytes. Upload it as a script.`);
+const STOP_TIMEOUT_MS = (KILL_AFTER_SECONDS + 3) * 1000;
+/** How long background processes get to finish their output, and how often the watchdog is asked to look. */
+const TICK_MS = 1000;
+/** A forced command that runs in place of the watchdog may be waiting for the end of its input. */
+const WATCHDOG_PATIENCE_MS = 10_000;
+const MAX_EARLY_LENGTH = 4000;
+const MAY_BE_RUNNING = "The command may have taken effect and may still be running on the host.";
+
+/** One command in one session. */
+export class RemoteCommand {
+  readonly #connection: Connection;
+  readonly #command: Command;
+  readonly #deadline: Deadline;
+  readonly #ssh: Subprocess;
+  readonly #reader: MarkerReader;
+  readonly #isBare: boolean;
+  readonly #seen: Marker[] = [];
+  /** The output before `started`. With sudo it is held back, as it holds sudo's side of the dialogue. */
+  readonly #early: Record<StreamName, string> = { stdout: "", stderr: "" };
+  #timer: NodeJS.Timeout | undefined;
+  #onChange = (): void => {};
+  #closed = false;
+  #passwordsSent = 0;
+
+  constructor(connection: Connection, command: Command, deadline: Deadline) {
+    const { posixServer, software } = connection.log;
+    const server = command.bare ? undefined : posixServer;
+    if (command.sudo && !server) {
+      const cause = command.bare ? "A bare command cannot" : `This host's server (${software}) is not known to`;
+      throw new SshError("sudo-failed", `${cause} use sudo. Write "sudo -n" in the command instead. ${NOT_RUN}`);
+    }
+    const token = randomUUID();
+    const wrap = command.sudo ? sudoRequest : watchedRequest;
+    const request = server ? wrap(command.command, token, server) : command.command;
+    this.#connection = connection;
+    this.#command = command;
+    this.#deadline = deadline;
+    this.#isBare = !server;
+    this.#reader = new MarkerReader(token, this.#onText.bind(this), this.#onMarker.bind(this));
+    connection.log.exitCode = undefined;
+    this.#ssh = new Subprocess("ssh", [...connection.sessionArgs, request], {
+      onOutput: this.#reader.push.bind(this.#reader),
+    });
+    void this.#ssh.closed.then(() => {
+      this.#closed = true;
+      this.#onChange();
+    });
+    if (!server) this.#ssh.endInput();
+    else if (!command.sudo) this.#timer = setTimeout(() => this.#ssh.endInput(), WATCHDOG_PATIENCE_MS);
   }
-}
 
-/** One command in one remote shell, under the supervisor. */
-export class SupervisedCommand {
-  readonly #shell: Subprocess;
-  readonly #command: string;
-  readonly #token = randomUUID();
-
-  constructor(shell: Subprocess, command: string) {
-    this.#shell = shell;
-    // A shell would read a leading "-" or "+" as its own option.
-    this.#command = command.replace(/^[-+]/, " $&");
-  }
-
-  /** `launch` gets the launcher's arguments. In braces, the shell runs none of it unless all of it arrives. */
-  #send(launch: string): void {
-    const args = `${this.#token} ${quote(SUPERVISOR)} "\${SHELL:-/bin/sh}" ${quote(this.#command)}`;
-    this.#shell.write(`{ set -- ${args}; ${launch}; }\n`);
-  }
-
-  start(): void {
-    this.#send(LAUNCHER);
-  }
-
-  /**
-   * Sends the password only when sudo has asked for it. True once the command has started; false if the shell
-   * ended or the deadline passed first.
-   */
-  async startWithSudo(attempt: Attempt, deadline: Deadline): Promise<boolean> {
-    const [asking, started] = [`${this.#token} password:`, `${this.#token} started\n`];
-    const asRoot = quote(`echo $1 started >&2; ${LAUNCHER}`);
-    this.#send(`exec sudo -S -p ${quote(asking)} -- /bin/sh -c ${asRoot} sh "$@"`);
-    for (;;) {
-      const seen = await unlessAborted(this.#shell.expect("stderr", [asking, started]), deadline.signal);
-      if (seen?.marker !== asking) {
-        attempt.finish(seen !== undefined);
-        return seen !== undefined;
-      }
-      const question = { kind: "sudo", forJumpHost: false, prompt: "" } as const;
-      this.#shell.write(`${await deadline.pausedFor(attempt.answer(question, "sudo", deadline.signal))}\n`);
+  /** `sudoPassword` answers if sudo asks. */
+  async finish(sudoPassword: Attempt): Promise<Ending> {
+    try {
+      if (this.#command.sudo) await this.#answerSudo(sudoPassword).finally(() => sudoPassword.finish(this.#started));
+      await this.#until(() => this.#ended, this.#deadline.signal);
+      if (!this.#closed && !this.#ended) throw this.#deadline.error(await this.#stop());
+      await this.#until(() => false, AbortSignal.timeout(TICK_MS));
+      return this.#closed ? await this.#ending() : { exitCode: this.#connection.log.exitCode, leftRunning: true };
+    } finally {
+      clearTimeout(this.#timer);
+      await this.#ssh.kill();
+      this.#reader.flush();
     }
   }
 
-  /**
-   * Passes the output on without the end markers, which may come in pieces. Gives the exit code once all of it has
-   * arrived, or undefined if the session ends before that.
-   */
-  forward(listener: OutputListener): Promise<number | undefined> {
-    const marker = `\x1e${this.#token}`;
-    const held: Partial<Record<StreamName, string>> = { stdout: "", stderr: "" };
-    return new Promise((resolve) => {
-      void this.#shell.closed.then(() => resolve(undefined));
-      this.#shell.forward((chunk, stream) => {
-        if (held[stream] === undefined) return;
-        const text = held[stream] + chunk;
-        const at = text.includes(marker) ? text.indexOf(marker) : text.lastIndexOf("\x1e");
-        const end = at >= 0 && marker.startsWith(text.slice(at, at + marker.length)) ? at : text.length;
-        const status = text.slice(end + marker.length).slice(0, STATUS_DIGITS);
-        held[stream] = status.length === STATUS_DIGITS ? undefined : text.slice(end);
-        if (end > 0) listener(text.slice(0, end), stream);
-        if (held.stdout === undefined && held.stderr === undefined) resolve(Number(status));
-      });
-    });
+  #count(marker: Marker): number {
+    return this.#seen.filter((seen) => seen === marker).length;
   }
-}
 
-export function sudoFailure(sudoLog: string): SshError {
-  // sudo quotes the whole command line when it refuses, and ours is mostly the supervisor.
-  const reason = sudoLog.replace(/\/bin\/sh -c '?echo .*'(?= as )/s, "/bin/sh'").trim();
-  return new SshError("sudo-failed", `sudo refused. ${NOT_RUN}\n${reason}`);
+  get #started(): boolean {
+    return this.#count("started") > 0;
+  }
+
+  get #sudoAsks(): boolean {
+    return !this.#started && this.#count("password") > this.#passwordsSent;
+  }
+
+  /** The command's shell has exited, and all that it wrote to both streams has arrived. */
+  get #ended(): boolean {
+    return this.#count("ended") === 2;
+  }
+
+  /** Also ends when the session closes or `signal` fires. */
+  async #until(condition: () => boolean, signal: AbortSignal): Promise<void> {
+    const met = new Promise<void>((resolve) => {
+      this.#onChange = (): void => (this.#closed || condition() ? resolve() : undefined);
+      this.#onChange();
+    });
+    await unlessAborted(met, signal);
+  }
+
+  #onText(text: string, stream: StreamName): void {
+    if (!this.#started) this.#early[stream] = (this.#early[stream] + text).slice(-MAX_EARLY_LENGTH);
+    if (this.#started || !this.#command.sudo) this.#command.onOutput(text, stream);
+    else this.#onChange();
+  }
+
+  #onMarker(marker: Marker): void {
+    this.#seen.push(marker);
+    if (marker === "started") {
+      if (this.#command.sudo && this.#early.stdout) this.#command.onOutput(this.#early.stdout, "stdout");
+      clearTimeout(this.#timer);
+      this.#ssh.write("\n");
+      this.#timer = setInterval(() => this.#ssh.write("\n"), TICK_MS);
+    }
+    this.#onChange();
+  }
+
+  /** Sends the password only when sudo has asked for it. */
+  async #answerSudo(attempt: Attempt): Promise<void> {
+    const { signal } = this.#deadline;
+    for (; ; this.#passwordsSent++) {
+      // After an expired password, sudo waits for a new one.
+      await this.#until(() => this.#started || this.#sudoAsks || saysExpired(this.#early.stderr), signal);
+      if (this.#started || this.#closed || signal.aborted) return;
+      assertNotExpired(this.#connection.target, this.#early.stderr);
+      const question = { kind: "sudo", forJumpHost: false, prompt: "" } as const;
+      this.#ssh.write(`${await this.#deadline.pausedFor(attempt.answer(question, "sudo", signal))}\n`);
+    }
+  }
+
+  /** Wakes the watchdog and says what came of it. */
+  async #stop(): Promise<string> {
+    if (this.#isBare) return `A bare command cannot be stopped. ${MAY_BE_RUNNING}`;
+    const patience = AbortSignal.timeout(STOP_TIMEOUT_MS);
+    // A line arms a watchdog that has yet to start, but sudo would take it for a password.
+    if (!this.#command.sudo) this.#ssh.write("\n");
+    else await this.#until(() => this.#started || this.#sudoAsks, AbortSignal.timeout(STOP_TIMEOUT_MS - TICK_MS));
+    if (this.#sudoAsks) return NOT_RUN;
+    this.#ssh.endInput();
+    await this.#until(() => this.#ended, patience);
+    if (this.#ended) return "The command had just ended by itself.";
+    if (this.#closed && this.#count("stopped") > 0) {
+      return "The command was stopped on the host. What it had done by then is not undone.";
+    }
+    await this.#connection.close();
+    return `The host did not confirm the stop. ${MAY_BE_RUNNING}`;
+  }
+
+  async #ending(): Promise<Ending> {
+    const exitCode = await this.#ssh.closed;
+    if (this.#ended && exitCode !== SSH_FAILED) return { exitCode };
+    // ssh's exit code proves little: it can arrive ahead of output that then gets lost, and 255 may be ssh's own.
+    const { target } = this.#connection;
+    const isWhole = (await this.#connection.survived()) ?? (this.#ended || (!this.#started && exitCode !== SSH_FAILED));
+    // Some appliances hang up after each command.
+    if (!isWhole && !(this.#isBare && exitCode !== SSH_FAILED)) {
+      const cause = `The session on ${target.address} broke off, so the output may be incomplete.`;
+      throw new SshError("connection-lost", `${cause} ${MAY_BE_RUNNING} It was not sent again.`);
+    }
+    if (this.#started) return { exitCode };
+    assertNotExpired(target, this.#early.stderr);
+    if (this.#isBare) return { exitCode };
+    if (!this.#command.sudo) return { exitCode, unwatched: true };
+    const cause =
+      this.#count("sudo") > 0
+        ? `sudo refused. ${NOT_RUN}`
+        : `The host did not start sudo, and ended with exit code ${exitCode}. It may have a forced command.`;
+    // sudo quotes the whole command line when it refuses, and ours is mostly the watchdog.
+    const reason = this.#early.stderr.replace(/\/bin\/sh -c '?eval .*'(?= as )/s, "/bin/sh'");
+    throw new SshError("sudo-failed", `${cause}\n${this.#early.stdout}${reason}`.trim());
+  }
 }

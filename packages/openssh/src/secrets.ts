@@ -44,20 +44,37 @@ export class Attempt {
       throw new SshError(code, `The ${secret} was refused ${MAX_TRIES} times. ${NOT_RUN}`);
     }
     const cached = slot ? this.#secrets.accepted.get(slot) : undefined;
-    const answer = cached ?? (await this.#operator.askSecret({ ...question, retry: tries > 0 }, signal));
-    if (answer === undefined) throw new SshError("cancelled", `The password prompt was not answered. ${NOT_RUN}`);
+    const answer = cached ?? (await this.#ask({ ...question, retry: tries > 0 }, signal));
     if (/[\r\n\0]/.test(answer)) throw new SshError("invalid-input", `A password must be one line. ${NOT_RUN}`);
     if (answer.length >= MIN_UNPROVEN_SECRET_LENGTH) this.#secrets.sensitive.add(answer);
     if (slot) this.#given.set(slot, { answer, tries: tries + 1 });
     return answer;
   }
 
+  /** An empty password would only use up a try. An empty passphrase skips the key, and other prompts may expect it. */
+  async #ask(question: SecretQuestion, signal: AbortSignal): Promise<string> {
+    const mayBeEmpty = question.kind === "passphrase" || question.kind === "other";
+    for (let asked = 0; asked < MAX_TRIES; asked++) {
+      const answer = await this.#operator.askSecret({ ...question, wasEmpty: asked > 0 }, signal);
+      if (answer === undefined) break;
+      if (answer || mayBeEmpty) return answer;
+    }
+    throw new SshError("cancelled", `The password prompt was not answered. ${NOT_RUN}`);
+  }
+
+  /** Keeps the answers that are known to have worked. */
+  accept(worked: (slot: string) => boolean): void {
+    for (const [slot, { answer }] of this.#given) {
+      if (!worked(slot)) continue;
+      this.#given.delete(slot);
+      this.#secrets.accepted.set(slot, answer);
+      if (answer) this.#secrets.sensitive.add(answer);
+    }
+  }
+
   /** Keeps the answers if they worked, and drops them otherwise. */
   finish(succeeded: boolean): void {
-    for (const [slot, { answer }] of this.#given) {
-      if (succeeded) this.#secrets.accepted.set(slot, answer);
-      else this.#secrets.accepted.delete(slot);
-      if (succeeded && answer) this.#secrets.sensitive.add(answer);
-    }
+    this.accept(() => succeeded);
+    for (const slot of this.#given.keys()) this.#secrets.accepted.delete(slot);
   }
 }

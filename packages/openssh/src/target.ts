@@ -37,10 +37,10 @@ async function readSettings(name: string, args: string[]): Promise<Target["setti
   const ssh = new Subprocess("ssh", ["-G", "-T", ...args, "--", name], { timeout: 30_000 });
   ssh.endInput();
   if ((await ssh.closed) !== 0) {
-    throw new SshError("local-setup", `ssh could not work out the settings for ${name}: ${ssh.held.stderr.trim()}`);
+    throw new SshError("local-setup", `ssh could not work out the settings for ${name}: ${ssh.output.stderr.trim()}`);
   }
   const settings: Target["settings"] = {};
-  for (const [, keyword = "", value = ""] of ssh.held.stdout.matchAll(/^(\w+) (.*)$/gm)) {
+  for (const [, keyword = "", value = ""] of ssh.output.stdout.matchAll(/^(\w+) (.*)$/gm)) {
     settings[keyword] = [...(settings[keyword] ?? []), value];
   }
   return settings;

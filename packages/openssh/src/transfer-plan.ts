@@ -20,6 +20,8 @@ export interface Transfer {
   /** Literal, and relative to the remote home unless it is absolute. */
   remotePath: string;
   recursive: boolean;
+  /** The source of an upload ended in ".", which to cp means the directory's content. */
+  contentOnly?: boolean;
   /** Known for uploads. */
   totalBytes?: number;
 }
@@ -28,10 +30,7 @@ function refuse(message: string): SshError {
   return new SshError("invalid-input", message);
 }
 
-/**
- * scp follows a link to a file, so one that leaves the directory would send a file that nobody saw named. At a link to
- * a directory it fails, with part of the tree sent.
- */
+/** A link to a file is followed, so one that leaves the directory would send a file that nobody saw named. */
 async function uploadSize(directory: string): Promise<number> {
   let bytes = 0;
   for (const entry of await readdir(directory, { recursive: true, withFileTypes: true })) {
@@ -82,14 +81,16 @@ export async function planTransfer(request: TransferRequest, workingDirectory: s
     throw refuse("The source and the destination must be paths: not empty, and without a NUL character.");
   }
   const [local, remote] = direction === "upload" ? [source, destination] : [destination, source];
-  // To cp this means the directory's content. scp would also give the destination, even /tmp, the source's mode.
-  if (direction === "upload" && basename(local) === ".") {
-    throw refuse('The source of an upload cannot end in ".". Name the directory itself.');
-  }
   const absolute = resolve(workingDirectory, local.replace(/^~(?=$|[\\/])/, homedir));
   const remotePath = remote.replace(/^~(?=$|\/)/, ".");
   const localSide = await (direction === "upload"
     ? planUpload(absolute, recursive)
     : planDownload(absolute, local.endsWith("/") || local.endsWith(sep), remotePath));
-  return { direction, ...localSide, remotePath, recursive };
+  return {
+    direction,
+    ...localSide,
+    remotePath,
+    recursive,
+    contentOnly: direction === "upload" && basename(local) === ".",
+  };
 }

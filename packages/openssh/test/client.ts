@@ -1,4 +1,4 @@
-import { startRelay, temporaryDirectory, writeSshConfig } from "@pi-clavister/test-kit";
+import { startRelay, temporaryDirectory, waitUntil, writeSshConfig } from "@pi-clavister/test-kit";
 import { OpenSsh } from "../src/index.ts";
 
 export type Client = Awaited<ReturnType<typeof createClient>>;
@@ -30,4 +30,12 @@ export async function createClient(server, { config = [], roundTripMs = 0, ...op
       directory[Symbol.dispose]();
     },
   };
+}
+
+/** Starts a command that prints process ids, and waits for its first line. */
+export async function startPrintingPids(client, command, options = {}) {
+  const output = { stdout: "", stderr: "" };
+  const failure = client.run(command, { output, ...options }).catch((error) => error);
+  await waitUntil(() => output.stdout.includes("\n"));
+  return { failure, output, pids: output.stdout.trim().split(" ") };
 }

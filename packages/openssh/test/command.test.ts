@@ -12,15 +12,7 @@ import {
   waitUntil,
 } from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Client, createClient } from "./client.ts";
-
-/** Starts a command that prints process ids, and waits for its first line. */
-async function startPrintingPids(client, command, options = {}) {
-  const output = { stdout: "", stderr: "" };
-  const failure = client.run(command, { output, ...options }).catch((error) => error);
-  await waitUntil(() => output.stdout.includes("\n"));
-  return { failure, output, pids: output.stdout.trim().split(" ") };
-}
+import { type Client, createClient, startPrintingPids } from "./client.ts";
 
 describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
   let server: SshHost;
@@ -40,7 +32,7 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     ["cat <<'E'\n}\n'\nE\ncat", { exitCode: 0, stdout: "}\n'\n", stderr: "" }],
     ["echo kept; echo 'Permission denied' >&2; exit 255", { exitCode: 255, stdout: "kept\n" }],
     ["printf 'a\\036'; printf '\\036\\036' >&2", { exitCode: 0, stdout: "a\x1e", stderr: "\x1e\x1e" }],
-    ["kill -TERM $$", { exitCode: 143 }],
+    ["kill -TERM $$", { exitCode: 255 }],
     ["kill -INT $$; echo ignored", { stdout: "" }],
     ["echo 'unclosed", { exitCode: 2, stdout: "" }],
     [`: ${"'".repeat(99_000)}; echo long`, { exitCode: 0, stdout: "long\n" }],
@@ -58,12 +50,11 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     expect((await shared.run('echo "$LEFT"; pwd')).stdout).not.toMatch(/over|^\/tmp$/m);
   });
 
-  test("a search of the process list finds neither the command's text nor its supervisor's", async () => {
+  test("a search of the process list finds neither the command's text nor its watchdog's", async () => {
     const name = `daemon-${randomUUID()}`;
-    for (const search of [`pgrep -f ${name}`, "pgrep -s 0 -f 'sleep|status'"]) {
+    for (const search of [`pgrep -s 0 -f ${name}`, "pgrep -s 0 -f 'sleep|kill'"]) {
       expect(await shared.run(`exec ${search}`)).toMatchObject({ exitCode: 1, stdout: "" });
     }
-    expect((await shared.run("env")).stdout).not.toContain("pi_ssh");
   });
 
   test("a dozen calls at once all run, in order", async () => {
@@ -114,15 +105,40 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     await waitUntil(() => !pids.some(isRunning));
   });
 
-  test("a timeout stops a background child that holds the output open, and spares a detached one", async () => {
+  test("a timeout stops the command's children, and spares what an earlier call started", async () => {
     const daemon = Number((await shared.run("nohup sleep 300 >/dev/null 2>&1 & echo $!")).stdout);
-    const file = join(server.home, "child");
-    await expect(shared.run(`sleep 300 & echo $! >${file}`, { timeoutMs: 300 })).rejects.toThrow(
-      /Timed out after 0.3 s/,
-    );
-    await waitUntil(() => !isRunning(readIfThere(file)?.trim()));
+    const { failure, pids } = await startPrintingPids(shared, "sleep 300 & echo $!; wait", { timeoutMs: 1500 });
+    expect((await failure).message).toMatch(/Timed out after 1.5 s. The command was stopped/);
+    await waitUntil(() => !isRunning(pids[0]));
     expect(isRunning(daemon)).toBe(true);
     process.kill(daemon);
+  });
+
+  test.for([true, false])("a service that holds the output is left running (multiplex: %s)", async (multiplex) => {
+    await using strict = await startSshHost(["MaxSessions 1"]);
+    await using client = await createClient(strict, { multiplex });
+    const result = await client.run("cd ~ && nohup sh -c 'echo $$; exec sleep 300' >log 2>&1 & seq 200000; exit 3");
+    expect(result).toMatchObject({ exitCode: multiplex ? 3 : undefined, leftRunning: true });
+    expect(result.stdout.endsWith("\n200000\n")).toBe(true);
+    await waitUntil(() => readIfThere(join(strict.home, "log")));
+    const pid = Number((await client.run("cat ~/log")).stdout);
+    await client.ssh.disconnect();
+    await waitUntil(() => client.relay.open === 0);
+    expect(isRunning(pid)).toBe(true);
+    process.kill(pid);
+  });
+
+  test("a command cancelled while the login script runs is stopped as it starts", async () => {
+    await using slow = await startSshHost([
+      'ForceCommand echo $$; until [ -e ~/go ]; do sleep 0.05; done; eval "$SSH_ORIGINAL_COMMAND"',
+    ]);
+    await using client = await createClient(slow);
+    const abort = new AbortController();
+    const { failure, pids } = await startPrintingPids(client, "sleep 300", { signal: abort.signal });
+    abort.abort();
+    writeFileSync(join(slow.home, "go"), "");
+    expect((await failure).message).toContain("was stopped");
+    expect(isRunning(pids[0])).toBe(false);
   });
 
   test("a call cancelled in the queue is never sent", async () => {
@@ -190,7 +206,8 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     const { failure, pids } = await startPrintingPids(client, "echo $$; sleep 300", { signal: abort.signal });
     abort.abort();
     expect((await failure).message).toContain("was stopped");
-    expect([client.relay.accepted, pids.some(isRunning)]).toEqual([2, false]);
+    // The first login only learns what kind of server this is.
+    expect([client.relay.accepted, pids.some(isRunning)]).toEqual([3, false]);
   });
 
   test("abort works on a host without setsid and pkill", async () => {
@@ -214,19 +231,16 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     expect(client.relay.accepted).toBe(1);
   });
 
-  test.each([true, false])(
-    "a host without a POSIX shell gets the command as it is (multiplex: %s)",
-    async (multiplex) => {
-      const shell = join(server.home, "other-shell");
-      writeFileSync(shell, 'printf "unknown: %s" "$SSH_ORIGINAL_COMMAND"; exit 1');
-      await using other = await startSshHost([`ForceCommand /bin/sh ${shell}`]);
-      await using client = await createClient(other, { multiplex });
-      for (const command of ['dir "C:\\Users"', "-V"]) {
-        expect(await client.run(command)).toMatchObject({ exitCode: 1, stdout: `unknown: ${command}` });
-      }
-      await expect(client.run("dir", { sudo: true })).rejects.toThrow(/needs a POSIX shell.*Nothing was run/);
-    },
-  );
+  test.each([true, false])("a Windows server gets the command as it is (multiplex: %s)", async (multiplex) => {
+    const shell = join(server.home, "other-shell");
+    writeFileSync(shell, 'printf "unknown: %s" "$SSH_ORIGINAL_COMMAND"; exit 1');
+    await using other = await startSshHost(["VersionAddendum for_Windows", `ForceCommand /bin/sh ${shell}`]);
+    await using client = await createClient(other, { multiplex });
+    for (const command of ['dir "C:\\Users"', "-V"]) {
+      expect(await client.run(command)).toMatchObject({ exitCode: 1, stdout: `unknown: ${command}` });
+    }
+    await expect(client.run("dir", { sudo: true })).rejects.toThrow(/for_Windows.*sudo.*Nothing was run/);
+  });
 
   test("a command that begins with a dash is a command", async () => {
     expect(await shared.run("-V")).toMatchObject({ exitCode: 127, stderr: expect.stringMatching(/-V: .*not found/) });

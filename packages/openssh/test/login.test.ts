@@ -161,7 +161,7 @@ describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).con
     });
     expect(processes.includes("SSH_ASKPASS=")).toBe(true);
     expect(processes.includes(user.password.slice(7, 19))).toBe(false);
-    const [, directory] = new RegExp(`-S (\\S+)/socket -F ${client.configFile}`).exec(processes);
+    const [, directory] = new RegExp(`-S (\\S+)/socket .*-F ${client.configFile}`).exec(processes);
     expect(statSync(directory).mode & 0o777).toBe(0o700);
     const files = readdirSync(directory, { withFileTypes: true }).filter((entry) => entry.isFile());
     expect(files.map(({ name }) => name)).toEqual(["askpass"]);
@@ -188,6 +188,81 @@ describe.skipIf(noSsh || lacks("sudo", "useradd", "openssl") || lacksRoot()).con
     await expect(client.run("true")).rejects.toMatchObject({ code: "cancelled" });
     await waitUntil(() => /Connection (closed|reset) by authenticating user/.test(own.log()));
     expect(own.log()).not.toMatch(/Failed (password|none)/);
+  });
+
+  test("an empty password is asked for again, and is not sent", async () => {
+    await using own = await startSshHost(["PasswordAuthentication yes", "MaxAuthTries 2"]);
+    await using client = await createClient(own, { config: byPassword() });
+    client.answers.push("", "", user.password, "", "", "");
+    await client.run("true");
+    await expect(client.run("true", { sudo: true })).rejects.toThrow("not answered");
+    expect(kinds(client)).toEqual([...Array(3).fill("password"), ...Array(3).fill("sudo")]);
+    expect(client.questions.slice(0, 2).map(({ wasEmpty }) => wasEmpty)).toEqual([false, true]);
+    expect(own.log()).not.toContain("Failed password");
+  });
+
+  const unknownKeys = (name, count) =>
+    Array.from({ length: count }, (_, n) => `IdentityFile ${generateKey(join(server.directory, name + n))}`);
+
+  test("the password is asked for after seven unknown keys, and a jump host's only once", async () => {
+    await using own = await startSshHost(["PasswordAuthentication yes"]);
+    const hop = ["Host hop", `Port ${server.port}`, `User ${trusted.name}`, "PubkeyAuthentication no", "Host *"];
+    const config = ["Host box", "ProxyJump hop", `User ${user.name}`, ...unknownKeys("seven", 7), ...hop];
+    await using client = await createClient(own, { config });
+    client.answers.push(trusted.password, "wrong", user.password);
+    expect((await client.run("id -un")).stdout).toBe(`${user.name}\n`);
+    expect(kinds(client)).toEqual(["password", "password", "password again"]);
+  });
+
+  test("too many keys for a host that takes no password names the fix", async () => {
+    await using own = await startSshHost();
+    await using client = await createClient(own, { config: unknownKeys("many", 7) });
+    await expect(client.run("true")).rejects.toThrow(/too many keys.*IdentitiesOnly.*Permission denied/s);
+  });
+
+  test("a fresh login has the new groups", async () => {
+    using account = createAccount();
+    await using client = await createClient(server, { config: [`User ${account.name}`] });
+    await client.run("true");
+    account.joinGroup("games");
+    expect((await client.run("id -Gn")).stdout).not.toContain("games");
+    expect(await client.run("id -Gn", { fresh: true })).toMatchObject({
+      stdout: expect.stringContaining("games"),
+      reused: false,
+    });
+  });
+
+  test.for([false, true])("a password that sshd finds expired is named (sudo: %s)", async (sudo) => {
+    using account = createAccount({ sudo: "ALL" });
+    account.expirePassword();
+    await using pam = await startSshHost(["UsePAM yes"]);
+    await using client = await createClient(pam, { config: [`User ${account.name}`] });
+    await expect(client.run("true", { sudo })).rejects.toThrow(/password of .* has expired.*Nothing was run/);
+    account.setPassword("renewed");
+    expect((await client.run("true")).exitCode).toBe(0);
+  });
+
+  test("a password that sudo finds expired is named, and no new one is asked for", async () => {
+    using account = createAccount({ sudo: "ALL" });
+    account.expirePassword();
+    await using client = await createClient(server, { config: [`User ${account.name}`] });
+    client.answers.push(account.password);
+    await expect(client.run("true", { sudo: true })).rejects.toMatchObject({ code: "password-expired" });
+    expect(kinds(client)).toEqual(["sudo"]);
+  });
+
+  test("a service started with sudo is left running", async () => {
+    await using client = await createClient(server, { config: [`User ${trusted.name}`] });
+    const result = await client.run("sleep 300 & echo $!", { sudo: true });
+    expect(result).toMatchObject({ exitCode: 0, leftRunning: true });
+    expect(isRunning(Number(result.stdout))).toBe(true);
+    process.kill(Number(result.stdout));
+  });
+
+  test("a shell that has become root's is not taken for ended", async () => {
+    await using client = await createClient(server, { config: [`User ${trusted.name}`] });
+    const result = await client.run("exec sudo -n sh -c 'sleep 3; echo late'");
+    expect(result).toEqual({ exitCode: 0, stdout: "late\n", stderr: "", reused: false });
   });
 
   test("a server that offers only keyboard-interactive works", async () => {

@@ -57,7 +57,7 @@ describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
 
   test.each([true, false])("binary content is kept, with progress both ways (multiplex: %s)", async (multiplex) => {
     await using client = await createClient(server, { multiplex });
-    // Spare shells must not keep scp from the server's only session.
+    // Its session must not keep the transfer from the server's only one.
     await client.run("true");
     const content = randomBytes(3_000_000);
     writeFileSync(join(local, "up"), content);
@@ -156,7 +156,6 @@ describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
     });
     expect((await plan("download", "x", "link")).localPath).toBe(join(remote, "secret"));
     expect((await plan("download", "/etc/..", ".")).localPath).toBe(local);
-    await expect(plan("upload", `${remote}/.`, "x")).rejects.toThrow("Name the directory itself");
     await expect(plan("upload", local, "x")).rejects.toThrow("link that leads out");
     mkdirSync(join(remote, "sub"));
     symlinkSync("sub", join(remote, "current"));

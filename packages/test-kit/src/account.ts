@@ -13,6 +13,8 @@ export interface Account extends Disposable {
   /** Awkward on purpose. */
   password: string;
   setPassword(next: string): void;
+  expirePassword(): void;
+  joinGroup(group: string): void;
 }
 
 /** The account files have one lock for the whole machine, and its tools give up rather than wait. */
@@ -36,6 +38,8 @@ export function createAccount({ sudo, shell = "/bin/sh" }: AccountOptions = {}):
     name,
     password,
     setPassword: (next): void => editAccounts(["usermod", "-p", hashOf(next), name]),
+    expirePassword: (): void => editAccounts(["chage", "-d", "0", name]),
+    joinGroup: (group): void => editAccounts(["usermod", "-aG", group, name]),
     [Symbol.dispose](): void {
       rmSync(dropIn, { force: true });
       editAccounts(["userdel", "-f", name]);

@@ -67,7 +67,8 @@ export async function startSshd({ hostKeyTypes = ["ed25519"], config = [] }: Ssh
     "PasswordAuthentication no",
     "KbdInteractiveAuthentication no",
     "LogLevel VERBOSE",
-    "Subsystem sftp internal-sftp",
+    // Unlike other lines, a second one is an error.
+    ...(config.some((line) => line.startsWith("Subsystem sftp ")) ? [] : ["Subsystem sftp internal-sftp"]),
   ];
   writeFileSync(file("sshd_config"), `${[...config, ...defaults].join("\n")}\n`);
   // Debian creates this folder only when its own sshd service starts.
