@@ -50,13 +50,14 @@ export class Gate implements Operator {
   }
 
   async askSecret(
-    { kind, forJumpHost, prompt, retry }: SecretQuestion,
+    { kind, forJumpHost, prompt, retry, wasEmpty }: SecretQuestion,
     signal: AbortSignal,
   ): Promise<string | undefined> {
     // Only the host can tell that a password is missing, and then yolo mode no longer covers the call.
     if (this.#approvedByYolo) await this.#askUser(signal);
     const owner = `${forJumpHost ? "a jump host on the way to " : ""}${describeTarget(this.#proposal.target)}`;
-    const lines = [retry && "That was not accepted. Try again.", `${SECRET_NAMES[kind]} for ${owner}`, prompt];
+    const problem = wasEmpty ? "Nothing was typed. Escape cancels." : retry && "That was not accepted. Try again.";
+    const lines = [problem, `${SECRET_NAMES[kind]} for ${owner}`, prompt];
     const title = lines.filter(Boolean).join("\n");
     return this.#whileBlocked("password", () =>
       promptSecret(this.#ctx, title, { signal, timeoutMs: DIALOG_TIMEOUT_MS }),

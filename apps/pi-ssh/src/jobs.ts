@@ -1,6 +1,14 @@
 import { existsSync } from "node:fs";
 import { formatSize } from "@earendil-works/pi-coding-agent";
-import { type Call, checkCommand, type OpenSsh, planTransfer, SshError, type Target } from "@pi-clavister/openssh";
+import {
+  type Call,
+  type CommandResult,
+  checkCommand,
+  type OpenSsh,
+  planTransfer,
+  SshError,
+  type Target,
+} from "@pi-clavister/openssh";
 import { CommandOutput } from "./command-output.ts";
 import type { Proposal } from "./gate.ts";
 import { counted, type Outcome, outcomeOfError } from "./outcome.ts";
@@ -31,29 +39,43 @@ function reasonField({ reason }: Request): Proposal["fields"][number] {
   return ["Reason", reason?.trim() || "(none given)"];
 }
 
+const LEFT_RUNNING =
+  "The command has ended, but something that it started is still running, and was left running. " +
+  "That process has lost its stdout and stderr, and may die if it writes to them, so redirect both.";
+const UNWATCHED =
+  "The shell did not run the line that ssh_run puts before a command. Unless the command has a syntax error, " +
+  "the host forces or filters commands. If it allows only certain ones, set bare: true.";
+
+function outcomeOfCommand({ exitCode, leftRunning, unwatched }: CommandResult): Outcome {
+  const failed = exitCode !== undefined && exitCode !== 0;
+  const lines = [`Exit code: ${exitCode ?? "unknown"}`, leftRunning && LEFT_RUNNING, unwatched && UNWATCHED];
+  return {
+    outcome: failed ? "failed" : "succeeded",
+    text: lines.filter(Boolean).join("\n"),
+    summary: `exit ${exitCode ?? "unknown"}${leftRunning ? " · left running" : ""}`,
+  };
+}
+
 export function commandJob(ssh: OpenSsh, target: Target, request: Request): Job {
   const command = required(request, "command");
-  const { sudo = false } = request;
+  const { sudo = false, bare } = request;
   checkCommand(command);
   const alwaysAsks = isPrivileged(target, command, sudo);
   const kind = alwaysAsks ? "this privileged command" : "this command";
   const title = `Run ${sudo ? "this command as root, with sudo," : kind} over SSH?`;
+  const fields: Proposal["fields"] = [reasonField(request), ["Command", command]];
+  if (bare) fields.push(["Note", "It is sent bare, so Escape cannot stop it on the host."]);
   return {
-    proposal: { target, title, fields: [reasonField(request), ["Command", command]], subject: command, alwaysAsks },
+    proposal: { target, title, fields, subject: command, alwaysAsks },
     async run({ call, progress, heading }): Promise<Outcome> {
       const output = new CommandOutput(() => ssh.secrets());
       const onOutput: CommandOutput["append"] = (text, stream) => {
         output.append(text, stream);
         progress(() => ({ text: output.preview, summary: counted(output.lines, "line") }));
       };
-      const end = await ssh.run(target, { ...call, command, sudo, onOutput }).then(
-        ({ exitCode }): Outcome => ({
-          outcome: exitCode === 0 ? "succeeded" : "failed",
-          text: `Exit code: ${exitCode}`,
-          summary: `exit ${exitCode}`,
-        }),
-        outcomeOfError,
-      );
+      const end = await ssh
+        .run(target, { ...call, command, sudo, bare, onOutput })
+        .then(outcomeOfCommand, outcomeOfError);
       const { text, truncated } = output.finish(heading(end.text));
       const ran = output.lines > 0 || end.summary.startsWith("exit");
       const summary = [end.summary, ran && counted(output.lines, "line"), truncated && "truncated"];
@@ -77,8 +99,7 @@ export async function transferJob(ssh: OpenSsh, target: Target, request: Request
   const uploads = direction === "upload";
   const fields: Proposal["fields"] = [reasonField(request), ["Local", local], ["Remote", remotePath]];
   if (uploads) {
-    const modes = transfer.recursive ? " Directories of the same name may get the local permissions." : "";
-    fields.push(["Note", `Sends ${formatSize(totalBytes ?? 0)}, and replaces remote files of the same name.${modes}`]);
+    fields.push(["Note", `Sends ${formatSize(totalBytes ?? 0)}, and replaces remote files of the same name.`]);
   } else if (existsSync(localPath)) {
     fields.push(["Note", "The local path exists. Files of the same name are replaced."]);
   }

@@ -47,10 +47,11 @@ export class Session {
     const target = await ssh.resolve(required(request, "host"));
     const job =
       request.action === "file" ? await transferJob(ssh, target, request, ctx.cwd) : commandJob(ssh, target, request);
-    return this.#approveAndRun(job, request.timeout ?? DEFAULT_TIMEOUT_SECONDS, invocation);
+    return this.#approveAndRun(job, request, invocation);
   }
 
-  async #approveAndRun(job: Job, timeoutSeconds: number, { ctx, signal, onUpdate }: Invocation): Promise<Outcome> {
+  async #approveAndRun(job: Job, request: Request, { ctx, signal, onUpdate }: Invocation): Promise<Outcome> {
+    const { timeout = DEFAULT_TIMEOUT_SECONDS, fresh } = request;
     const gate = new Gate(job.proposal, this.#policy, ctx, this.#events);
     await gate.approve(signal);
 
@@ -62,7 +63,7 @@ export class Session {
     };
     try {
       return await job.run({
-        call: { operator: gate, signal, timeoutMs: timeoutSeconds * 1000 },
+        call: { operator: gate, signal, timeoutMs: timeout * 1000, fresh },
         progress(describe): void {
           latest = describe;
           nextUpdate ??= setTimeout(update, PROGRESS_INTERVAL_MS);

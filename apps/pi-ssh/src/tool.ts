@@ -15,6 +15,12 @@ const parameters = Type.Object({
   ),
   command: Type.Optional(Type.String({ description: "For the host's login shell. It gets no stdin and no terminal." })),
   sudo: Type.Optional(Type.Boolean({ description: "Run the whole command as root through POSIX sudo." })),
+  bare: Type.Optional(
+    Type.Boolean({
+      description: "Send only the command's text, for a host that allow-lists commands. It then cannot be stopped.",
+    }),
+  ),
+  fresh: Type.Optional(Type.Boolean({ description: "Log in anew first, as is needed after usermod -aG." })),
   direction: Type.Optional(oneOf(["upload", "download"], "For file.")),
   source: Type.Optional(Type.String({ description: "For file: the path to copy. It is literal, with no wildcards." })),
   destination: Type.Optional(Type.String({ description: "For file: the new path, or a directory to copy into." })),

@@ -21,3 +21,17 @@ test.each([
   expect(fullness).toBeLessThanOrEqual(1);
   expect(fullness).toBeGreaterThan(0.99);
 });
+
+test("an unfinished line is in the preview once, and no part of a secret ever is", () => {
+  const password = "correct horse battery";
+  const keyLine = "Ab1+".repeat(16);
+  const key = `-----BEGIN PRIVATE KEY-----\n${keyLine}\nAb1+Ab1+\n-----END PRIVATE KEY-----`;
+  const output = new CommandOutput(() => [password]);
+  for (const character of `It is ${password}.\n${key}\nContinue? [y/N]`) {
+    output.append(character, "stdout");
+    expect(output.preview).not.toMatch(/is c|Ab1/);
+  }
+  expect(output.preview).toMatch(/^It is \[REDACTED\].\n.*KEY-----\nContinue\? \[y\/N\]$/s);
+  output.append(" y\n", "stdout");
+  expect(output.preview).toMatch(/KEY-----\nContinue\? \[y\/N\] y\n$/);
+});

@@ -100,13 +100,13 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
     await using desk = await openDesk(server, options);
     const { terminal, home } = desk;
 
-    desk.start({ command: `${"true\n".repeat(15)}echo pid $$\nsleep 300 # the very end` });
+    desk.start({ command: `${"true\n".repeat(15)}printf "pid $$. Continue? [y/N]"\nsleep 300 # the very end` });
     expect(await terminal.waitFor("Page 1 of 2")).not.toContain("the very end");
     terminal.press("Down", "Enter");
     expect(await terminal.waitFor("Page 2 of 2")).toContain("the very end");
     expect(desk.relay.accepted).toBe(0);
     terminal.press("Enter");
-    const [, pid] = /pid (\d+)/.exec(await terminal.waitFor(/pid \d+/));
+    const [, pid] = /pid (\d+)/.exec(await terminal.waitFor(/pid \d+\. Continue\? \[y\/N\]/));
     terminal.press("Escape");
     await terminal.waitFor("· cancelled · 1 line");
     await waitUntil(() => !isRunning(pid));
@@ -115,6 +115,17 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
 
     desk.start({ command: "sleep 300", timeout: 0.2 });
     expect(await desk.result()).toMatch(/^ssh_run failed. Timed out after 0.2 s/);
+
+    desk.start({ command: "sleep 300 & echo $!", fresh: true });
+    const service = await desk.result();
+    expect(service).toMatch(/^Exit code: 0\nThe command has ended, but .* was left running/);
+    expect(desk.relay.accepted).toBe(2);
+    const servicePid = Number(/\d+$/.exec(service)[0]);
+    expect(isRunning(servicePid)).toBe(true);
+    process.kill(servicePid);
+
+    desk.start({ command: "sleep 2", bare: true, timeout: 0.2 });
+    expect(await desk.result()).toContain("A bare command cannot be stopped");
 
     writeFileSync(join(server.home, "a file"), "content");
     desk.start({ action: "file", direction: "download", source: join(server.home, "a file"), destination: "." });
@@ -148,6 +159,9 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
       await desk.slash("/ssh yolo", "SSH mode: yolo");
       desk.start({ command: "id -un" });
       await desk.allow();
+      await terminal.waitFor("Login password for");
+      terminal.press("Enter");
+      await terminal.waitFor("Nothing was typed");
       await typePassword("Login password");
       expect(await desk.result()).toContain(`stdout:\n${user}`);
 
@@ -158,16 +172,7 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
       const text = await desk.result();
       expect(text).toMatch(/\n3000\n\[REDACTED\]\n-----BEGIN OPENSSH PRIVATE KEY-----\n(\[REDACTED\]\n)+-----END/);
       expect(readFileSync(/Full output: (\S+)/.exec(text)[1], "utf8")).toMatch(/^0\n\[REDACTED\]\n-----BEGIN/);
-      expect((await desk.events(8)).map(({ active }) => active)).toEqual([
-        true,
-        false,
-        true,
-        false,
-        true,
-        false,
-        true,
-        false,
-      ]);
+      expect((await desk.events(10)).map(({ active }) => active)).toEqual(Array(5).fill([true, false]).flat());
 
       const keyLine = readFileSync(server.clientKeyPath, "utf8").split("\n")[3];
       expect(spawnSync("grep", ["-rlF", "-e", secretPart, "-e", keyLine, home.path]).status).toBe(1);
