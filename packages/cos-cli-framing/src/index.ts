@@ -1,4 +1,4 @@
-export { isKnownRead, lifecycleStep } from "./grammar/command-traits.ts";
+export { isKnownRead, lifecycleStep } from "./commands/traits.ts";
 export { CliSession, type CliState } from "./session/cli-session.ts";
 export type { CliEvent, Diagnostics, Failure, FailureReason, Ready, Reply } from "./session/events.ts";
 export type { CliOptions } from "./session/options.ts";

@@ -6,7 +6,7 @@ const CONVINCING_LENGTH = 12;
 const MIN_CLIPPED_LENGTH = 4;
 const CLIP_MARKS = /^(?:[$<]|\.\.\.)|(?:[$>]|\.\.\.)$/g;
 
-/** Wrapping adds spaces, and a device may echo other than ASCII in its own way, so neither is compared. */
+/** Drops spaces, which wrapping adds, and non-ASCII characters, which a device may echo differently. */
 function comparable(text: string): string {
   return text.replace(/[^!-~]+/g, "") || text.trim();
 }
@@ -30,7 +30,7 @@ export class Echo {
     if (this.#continuesWith(line.text)) return this.#advanceTo(this.#matched + comparable(line.text).length);
 
     const afterPrompt = afterAnyPrompt(line.text);
-    // Once the echo is probable, only a repaint may start it again: an error message can begin like the command.
+    // An error message can begin like the command. So once the echo is probable, only a line with a prompt restarts it.
     if (this.state === "probable" && afterPrompt === undefined) {
       if (line.text) this.state = "ended";
       return false;

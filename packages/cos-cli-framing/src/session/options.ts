@@ -7,15 +7,15 @@ export interface CliOptions {
   maxPages: number;
   /** A `TextDecoder` label. Bytes that do not fit it become U+FFFD. */
   encoding: string;
-  /** The silence that confirms the first prompt, and one that trickles in. */
+  /** The `brief` wait: after the first prompt, and after a reply that arrives in small pieces. */
   briefQuietMs: number;
-  /** The silence that settles one reason for doubt. It grows to two round trips on a slow link. */
+  /** The `short` wait, as when a prompt may be quoted or looks unexpected. On a slow link, two round trips. */
   quietMs: number;
-  /** The silence that settles two reasons at once. */
+  /** The `long` wait, as when a prompt both may be quoted and looks unexpected. */
   longQuietMs: number;
 }
 
-export const DEFAULT_OPTIONS: Readonly<CliOptions> = {
+const DEFAULT_OPTIONS: Readonly<CliOptions> = {
   timeoutMs: 20_000,
   maxBytes: 262_144,
   maxPages: 100,
@@ -24,3 +24,24 @@ export const DEFAULT_OPTIONS: Readonly<CliOptions> = {
   quietMs: 250,
   longQuietMs: 2500,
 };
+
+/** No time is ever later than `NaN` and no size larger, so such a limit would never be reached. */
+export function checkLimit(name: string, value: number): number {
+  if (typeof value === "number" && !Number.isNaN(value)) return value;
+  throw new TypeError(`The option ${name} is not a number. Give a number, or leave it out for the default.`);
+}
+
+/** An option that is left out, `undefined` or `null` gets its default. */
+export function withDefaults(given: Partial<CliOptions>): CliOptions {
+  const limit = (name: Exclude<keyof CliOptions, "encoding">): number =>
+    checkLimit(name, given[name] ?? DEFAULT_OPTIONS[name]);
+  return {
+    timeoutMs: limit("timeoutMs"),
+    maxBytes: limit("maxBytes"),
+    maxPages: limit("maxPages"),
+    encoding: given.encoding ?? DEFAULT_OPTIONS.encoding,
+    briefQuietMs: limit("briefQuietMs"),
+    quietMs: limit("quietMs"),
+    longQuietMs: limit("longQuietMs"),
+  };
+}

@@ -1,12 +1,10 @@
 import type { Pager } from "../shapes/pager.ts";
-import type { Patience } from "./phase.ts";
 
 /** Follows the pager through one reply. */
 export class Paging {
   advanced = 0;
   firstMarker: string | undefined;
   #last: Pager["position"];
-
   #skipped = false;
 
   /** A number was skipped, or the last marker promised more pages than the one that followed it. */
@@ -14,9 +12,9 @@ export class Paging {
     return this.#skipped || (this.#last !== undefined && this.#last.page + 1 < this.#last.pages);
   }
 
-  /** The next expected number proves a marker. Any other could be the first half of a line of text. */
-  patienceFor({ position }: Pager): Patience {
-    return position?.page === (this.#last?.page ?? 0) + 1 ? "none" : "short";
+  /** Whether the marker bears the number of the page that is due. */
+  expects({ position }: Pager): boolean {
+    return position?.page === (this.#last?.page ?? 0) + 1;
   }
 
   advance({ marker, position }: Pager): void {

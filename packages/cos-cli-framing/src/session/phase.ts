@@ -2,23 +2,25 @@ import type { ShownPrompt } from "../shapes/prompt.ts";
 import type { Line, Tail } from "../terminal/screen.ts";
 import type { FailureReason, Reply, Write } from "./events.ts";
 
-/** How long the device must have been silent before a step is taken. */
-export type Patience = "none" | "brief" | "short" | "long" | "double";
+/** How long the device must have been silent before a step is taken. `PhaseClock` turns it into milliseconds. */
+export type Silence = "none" | "brief" | "short" | "long" | "double";
 
-export type Outcome =
+export type StepOutcome =
   | Write
   | { type: "ready"; shown: ShownPrompt }
   | (Omit<Reply, "prompt"> & { shown: ShownPrompt; atPrompt: boolean })
   | { type: "failure"; reason: FailureReason };
 
-/** What a phase would do if nothing more arrived. `take` is called only once the silence has lasted. */
+/** What a phase will do if nothing more arrives. New bytes discard the step, and the phase is asked again. */
 export interface Step {
-  after: Patience;
-  take(): Outcome;
+  wait: Silence;
+  /** Called only once the wait is over, so it may change the phase. */
+  outcome(): StepOutcome;
 }
 
 /** The login, or one command. A phase reads the screen and knows no time: the session applies deadlines and waits. */
 export interface Phase {
+  /** Enter has been handed out, so the command may have run. */
   readonly sent: boolean;
   readonly pagesAdvanced: number;
   /** Characters of output held so far. */
@@ -35,8 +37,8 @@ export interface Phase {
   nextStep(): Step | undefined;
 }
 
-export function failAfter(after: Patience, reason: FailureReason): Step {
-  return { after, take: (): Outcome => ({ type: "failure", reason }) };
+export function failAfter(wait: Silence, reason: FailureReason): Step {
+  return { wait, outcome: (): StepOutcome => ({ type: "failure", reason }) };
 }
 
 /** Joins lines, leaving out the blank ones at either end. */

@@ -1,66 +1,56 @@
-import type { CommandTraits } from "../grammar/command-traits.ts";
+import type { CommandTraits } from "../commands/traits.ts";
 import { findError } from "../shapes/device-error.ts";
 import { type Pager, parsePager } from "../shapes/pager.ts";
 import { afterPrompt, type Prompt, promptAt, type ShownPrompt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
 import type { Line, Screen, Tail } from "../terminal/screen.ts";
-import type { Backlog } from "./backlog.ts";
+import type { PromptOwner } from "./device-name.ts";
 import type { Echo } from "./echo.ts";
-import type { Reply } from "./events.ts";
-import { LateEnding } from "./late-ending.ts";
-import type { Verdict } from "./naming.ts";
+import { type Evidence, type ReplyEnd, waitFor } from "./evidence.ts";
+import { LateProgress } from "./late-progress.ts";
 import { Paging } from "./paging.ts";
-import { failAfter, joinLines, type Outcome, type Patience, type Step } from "./phase.ts";
+import { joinLines, type Step, type StepOutcome } from "./phase.ts";
+import type { UnsolicitedOutput } from "./unsolicited.ts";
 
-export interface ReplyContext {
+export interface ReplySetup {
   screen: Screen;
-  backlog: Backlog;
+  unsolicited: UnsolicitedOutput;
   traits: CommandTraits;
   /** The prompt at which the command was typed. */
   known: ShownPrompt;
-  judge(prompt: Prompt): Verdict;
+  ownerOf(prompt: Prompt): PromptOwner;
   maxPages: number;
 }
 
-interface Ending {
-  /** The prompt is the last thing received. */
-  atPrompt?: boolean;
-  /** The prompt was collected as a line. */
-  promptLine?: boolean;
-  /** Output that never got its line end. */
-  lastLine?: string;
-  doubt?: Reply["doubt"];
-}
+const SMALL_PACKET_LENGTH = 256;
 
-const SMALL_PACKET = 256;
-
-/** Collects the lines after the echo and decides where they end. */
+/** Collects the lines after the echo and decides where they end. docs/framing.md explains how, with transcripts. */
 export class ReplyReader {
   readonly lines: string[] = [];
   readonly paging = new Paging();
   size = 0;
-  readonly #context: ReplyContext;
+  readonly #setup: ReplySetup;
   readonly #echo: Echo;
-  readonly #late: LateEnding | undefined;
-  /** Our own prompt has been shown, so it is either quoted here or has already returned. */
+  readonly #late: LateProgress | undefined;
+  /** The device's prompt has appeared in this reply: quoted in the output, or returned ahead of late output. */
   #sawPrompt = false;
-  /** A log line followed this prompt. Whatever comes after that is the log's. */
-  #interruptedPrompt: ShownPrompt | undefined;
-  /** Small packets have ended in mid-line, so one that ends at a prompt proves little. */
+  /** A log line followed this prompt, so the reply is over and any further line is unsolicited. */
+  #promptBeforeLog: ShownPrompt | undefined;
+  /** The reply comes in small packets that end in mid-line, so one may end right after a quoted prompt by chance. */
   #trickling = false;
   #sizeAtLastStep = 0;
 
-  constructor(context: ReplyContext, echo: Echo) {
+  constructor(setup: ReplySetup, echo: Echo) {
     this.#echo = echo;
-    this.#context = context;
-    this.#late = context.traits.late && new LateEnding(context.traits.late);
+    this.#setup = setup;
+    this.#late = setup.traits.late && new LateProgress(setup.traits.late);
   }
 
   onLine({ text, printed }: Line): void {
-    const { backlog, known } = this.#context;
+    const { unsolicited, known } = this.#setup;
     const afterOwnPrompt = afterPrompt(text, known.prompt);
-    if (this.#interruptedPrompt) {
-      backlog.add(text, this.#interruptedPrompt.prompt);
+    if (this.#promptBeforeLog) {
+      unsolicited.add(text, this.#promptBeforeLog.prompt);
     } else if (this.#late) {
       // Late output often erases the prompt that it follows.
       this.#sawPrompt ||= printed.includes(known.prompt.text);
@@ -73,37 +63,118 @@ export class ReplyReader {
   }
 
   onInterruption(tail: Tail): void {
-    const { judge, known, traits } = this.#context;
+    const { ownerOf, known, traits } = this.#setup;
     const prompt = this.#late ? undefined : promptAt(tail)?.prompt;
-    const isOurs = prompt && (traits.mayQuotePrompt ? prompt.text === known.prompt.text : judge(prompt) === "ours");
-    if (isOurs) this.#interruptedPrompt ??= { prompt, spacing: known.spacing };
+    const isOurs = prompt && (traits.mayQuotePrompt ? prompt.text === known.prompt.text : ownerOf(prompt) === "ours");
+    if (isOurs) this.#promptBeforeLog ??= { prompt, spacing: known.spacing };
   }
 
-  /** `tail` is undefined while the last text is still the echo. */
+  /** `tail` is undefined while the last text is still the echo. With no evidence, the command is still running. */
   nextStep(tail: Tail | undefined): Step | undefined {
-    const { known, traits, judge } = this.#context;
-    if (this.#interruptedPrompt) return this.#finish("none", this.#interruptedPrompt, { promptLine: true });
+    const evidence = this.#evidenceIn(tail);
+    return evidence && { wait: waitFor(evidence), outcome: (): StepOutcome => this.#outcomeOf(evidence) };
+  }
+
+  #evidenceIn(tail: Tail | undefined): Evidence | undefined {
+    if (this.#promptBeforeLog) {
+      return { kind: "prompt-before-log", end: { shown: this.#promptBeforeLog, promptIsCollected: true } };
+    }
     if (!tail) return undefined;
 
     const pager = parsePager(tail.text);
-    if (pager) return this.#advance(pager, tail);
+    if (pager) return { kind: "pager", pager, tail, hasNextNumber: this.paging.expects(pager) };
+
     const seen = promptAt(tail);
     this.#notePacketEnd(!seen && tail.linesBelow === 0);
-    const verdict = seen && judge(seen.prompt);
-    const shown = verdict === "ours" ? seen : undefined;
-    const question = shown ? undefined : questionAt(tail);
-    const mayBeData = question === "likely" && (traits.readOnly || traits.mayQuotePrompt);
-    if (question) return failAfter(mayBeData ? "long" : "short", "question");
-    if (this.#late) return this.#endOfLateOutput(this.#late, shown, tail);
+    const owner = seen && this.#setup.ownerOf(seen.prompt);
+    const ours = owner === "ours" ? seen : undefined;
 
-    const promptLine = tail.linesBelow > 0;
-    if (verdict === "glued" && tail.text.endsWith(known.prompt.text)) {
-      const lastLine = tail.text.slice(0, -known.prompt.text.length).trimEnd();
-      return this.#finish(traits.mayQuotePrompt ? "long" : "short", known, { promptLine, lastLine });
+    const question = ours ? undefined : this.#question(tail);
+    if (question) return question;
+    if (this.#late) return this.#closingLineOrNone(this.#late, ours, tail);
+    if (owner === "glued") return this.#gluedPrompt(tail);
+    return ours && this.#prompt(ours, tail);
+  }
+
+  #question(tail: Tail): Evidence | undefined {
+    const certainty = questionAt(tail);
+    const { readOnly, mayQuotePrompt } = this.#setup.traits;
+    return certainty && { kind: "question", mayBeData: certainty === "likely" && (readOnly || mayQuotePrompt) };
+  }
+
+  /** The prompt may come before or after late output. Until it has come, the command is still running. */
+  #closingLineOrNone(late: LateProgress, ours: ShownPrompt | undefined, tail: Tail): Evidence | undefined {
+    const { known, traits } = this.#setup;
+    this.#sawPrompt ||= ours !== undefined;
+    if (!this.#sawPrompt) return undefined;
+    const atPrompt = ours !== undefined && !tail.interrupted;
+    const shown = atPrompt ? ours : known;
+    const lastLine = !ours && tail.linesBelow === 0 ? tail.text : undefined;
+    if (late.state === "closed") {
+      const mayBeUnfinished = lastLine !== undefined || shown.spacing !== known.spacing;
+      return { kind: "closing-line", end: { shown, atPrompt }, mayBeUnfinished };
     }
-    if (!shown) return undefined;
-    const doubt = this.paging.pagesMissing ? "pages-missing" : undefined;
-    return this.#finish(doubt ? "long" : this.#patienceFor(shown, tail), shown, { promptLine, atPrompt: true, doubt });
+    if (lastLine !== undefined && late.closesWith(lastLine)) {
+      return { kind: "closing-line", end: { shown, lastLine }, mayBeUnfinished: true };
+    }
+    if (late.state === "owed") return undefined;
+    const end: ReplyEnd = { shown, atPrompt, lastLine, doubt: "ended-on-silence" };
+    return { kind: "no-closing-line", end, pausesLong: traits.late?.pausesLong ?? false };
+  }
+
+  #gluedPrompt(tail: Tail): Evidence | undefined {
+    const { known, traits } = this.#setup;
+    if (!tail.text.endsWith(known.prompt.text)) return undefined;
+    const lastLine = tail.text.slice(0, -known.prompt.text.length).trimEnd();
+    const end = { shown: known, promptIsCollected: tail.linesBelow > 0, lastLine };
+    return { kind: "glued-prompt", end, mayBeQuoted: traits.mayQuotePrompt };
+  }
+
+  #prompt(shown: ShownPrompt, tail: Tail): Evidence {
+    const { known, traits } = this.#setup;
+    const promptIsCollected = tail.linesBelow > 0;
+    // A collected prompt has set `#sawPrompt` itself, which then says nothing about an earlier one.
+    const wasQuotedBefore = this.#sawPrompt && !promptIsCollected;
+    const movedByItself = shown.prompt.context !== known.prompt.context && traits.verb !== "cc";
+    return {
+      kind: "prompt",
+      end: { shown, atPrompt: true, promptIsCollected, doubt: this.paging.pagesMissing ? "pages-missing" : undefined },
+      mayBeQuoted: traits.mayQuotePrompt || wasQuotedBefore || !this.#echo.exact,
+      isUnexpected: shown.spacing !== known.spacing || shown.prompt.name !== known.prompt.name || movedByItself,
+      isTrickling: this.#trickling,
+    };
+  }
+
+  #outcomeOf(evidence: Evidence): StepOutcome {
+    if (evidence.kind === "pager") return this.#turnPage(evidence.pager, evidence.tail);
+    if (evidence.kind === "question") return { type: "failure", reason: "question" };
+    return this.#reply(evidence.end);
+  }
+
+  #turnPage(pager: Pager, tail: Tail): StepOutcome {
+    if (this.paging.advanced >= this.#setup.maxPages) return { type: "failure", reason: "too-many-pages" };
+    if (tail.linesBelow > 0) this.#dropLastText();
+    this.#setup.screen.dismissMarker();
+    this.paging.advance(pager);
+    return { type: "write", keys: pager.key };
+  }
+
+  #reply({ shown, atPrompt = false, promptIsCollected, lastLine, doubt }: ReplyEnd): StepOutcome {
+    if (promptIsCollected) this.#dropLastText();
+    if (lastLine) this.#keep(lastLine);
+    // After an end on silence the last line may be a question. It stays on the screen, so that nothing is typed at it.
+    if (lastLine && !doubt) this.#setup.screen.discardTail();
+    return {
+      type: "reply",
+      output: joinLines(this.lines),
+      error: findError(this.lines, this.#setup.traits),
+      doubt,
+      pagesAdvanced: this.paging.advanced,
+      pagerMarker: this.paging.firstMarker,
+      exactEcho: this.#echo.exact,
+      shown,
+      atPrompt,
+    };
   }
 
   #keep(text: string): void {
@@ -111,83 +182,13 @@ export class ReplyReader {
     this.size += text.length + 1;
   }
 
-  #notePacketEnd(inMidLine: boolean): void {
-    const size = this.size + this.#context.screen.unfinishedLength;
-    this.#trickling = size - this.#sizeAtLastStep < SMALL_PACKET && (this.#trickling || inMidLine);
-    this.#sizeAtLastStep = size;
-  }
-
-  /** A quoted prompt followed by silence is byte for byte a real one, so each reason for doubt buys more silence. */
-  #patienceFor({ prompt, spacing }: ShownPrompt, tail: Tail): Patience {
-    const { known, traits } = this.#context;
-    // A prompt that ends its line is itself the one that was seen.
-    const quotedBefore = this.#sawPrompt && tail.linesBelow === 0;
-    const mayBeQuoted = traits.mayQuotePrompt || quotedBefore || !this.#echo.exact;
-    const movedByItself = prompt.context !== known.prompt.context && traits.verb !== "cc";
-    const unexpected = spacing !== known.spacing || prompt.name !== known.prompt.name || movedByItself;
-    if (mayBeQuoted && unexpected) return "long";
-    if (mayBeQuoted || unexpected) return "short";
-    return this.#trickling ? "brief" : "none";
-  }
-
-  /** The prompt must have been shown once, before or after the output. Until then the command is still running. */
-  #endOfLateOutput(late: LateEnding, shown: ShownPrompt | undefined, tail: Tail): Step | undefined {
-    const { known, traits } = this.#context;
-    this.#sawPrompt ||= shown !== undefined;
-    if (!this.#sawPrompt) return undefined;
-    const ending = { atPrompt: shown !== undefined && !tail.interrupted };
-    const last = ending.atPrompt && shown ? shown : known;
-    const unfinished = !shown && tail.linesBelow === 0;
-    if (late.state === "closed")
-      return this.#finish(unfinished || last.spacing !== known.spacing ? "short" : "none", last, ending);
-    if (unfinished && late.closesWith(tail.text)) return this.#finish("short", known, { lastLine: tail.text });
-    if (late.state === "owed") return undefined;
-    const lastLine = unfinished ? tail.text : undefined;
-    return this.#finish(traits.late?.pausesLong ? "double" : "long", last, {
-      ...ending,
-      lastLine,
-      doubt: "ended-on-silence",
-    });
-  }
-
-  #advance(pager: Pager, tail: Tail): Step {
-    const after = tail.interrupted ? "brief" : tail.linesBelow > 0 ? "long" : this.paging.patienceFor(pager);
-    if (this.paging.advanced >= this.#context.maxPages) return failAfter(after, "too-many-pages");
-    return {
-      after,
-      take: (): Outcome => {
-        if (tail.linesBelow > 0) this.#dropLastText();
-        this.#context.screen.dismissMarker();
-        this.paging.advance(pager);
-        return { type: "write", keys: pager.key };
-      },
-    };
-  }
-
   #dropLastText(): void {
     this.lines.length = Math.max(0, this.lines.findLastIndex(Boolean));
   }
 
-  #finish(after: Patience, shown: ShownPrompt, ending: Ending): Step {
-    return {
-      after,
-      take: (): Outcome => {
-        if (ending.promptLine) this.#dropLastText();
-        if (ending.lastLine) this.#keep(ending.lastLine);
-        // A doubtful line stays on the screen as well: it may be a question, and then nothing is typed at it.
-        if (ending.lastLine && !ending.doubt) this.#context.screen.discardTail();
-        return {
-          type: "reply",
-          output: joinLines(this.lines),
-          error: findError(this.lines, this.#context.traits),
-          doubt: ending.doubt,
-          pagesAdvanced: this.paging.advanced,
-          pagerMarker: this.paging.firstMarker,
-          exactEcho: this.#echo.exact,
-          shown,
-          atPrompt: ending.atPrompt ?? false,
-        };
-      },
-    };
+  #notePacketEnd(inMidLine: boolean): void {
+    const size = this.size + this.#setup.screen.unfinishedLength;
+    this.#trickling = size - this.#sizeAtLastStep < SMALL_PACKET_LENGTH && (this.#trickling || inMidLine);
+    this.#sizeAtLastStep = size;
   }
 }

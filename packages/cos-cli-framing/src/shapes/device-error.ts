@@ -1,6 +1,7 @@
-import type { CommandTraits } from "../grammar/command-traits.ts";
+import type { CommandTraits } from "../commands/traits.ts";
 
-// No source gives the real wording. Each pattern is anchored, so that a comment or a counter is never an error.
+// The real wording is unknown. Each pattern starts at the beginning of a line, so that the word "error" inside an
+// object's comment or a counter's name does not match.
 const USAGE_ERROR =
   /^\s?(?:% ?)?(?:error: )?(?:(?:unknown|unrecogni[sz]ed|invalid|ambiguous|incomplete) (?:command|option|argument|parameter|input)|syntax error|command not found|(?:access|permission) denied)\b/i;
 const LABELLED_ERROR = /^ {0,2}(?:% ?)?error(?: \w?\d+)?(?::(?! *\d+$)| - )/i;

@@ -6,11 +6,11 @@ export interface Pager {
 }
 
 const MAX_MARKER_LENGTH = 120;
-// As many dashes must close it as opened it, or its last dash could still be on its way.
+// `--- More (1/2) ---`. The dashes must match on both sides, or the last one may not have arrived yet.
 const NUMBERED = /^(-{2,}) ?more ?\( ?(\d+) ?\/ ?(\d+) ?\) ?\1$/i;
 const PLAIN = /^(?:<?-{2,} ?more ?(?:\(\d+%\) ?)?-{2,}>?(?: ?\(\d+%\))?|\[ ?more ?\])$/i;
 
-// Instructions are matched on their words alone, and whole: "Press Space to continue the upgrade" is a question.
+// Punctuation is ignored, but every word must match: "Press Space to continue the upgrade" is a question, not a pager.
 const NEXT_PAGE = "(?:for |to (?:see|show|view|display|go to|continue to) )?(?:the )?next page";
 const OPENING = "^(?:more (?:\\d+ )*)?(?:(?:press|hit) (?:the )?)?";
 const OTHER_KEYS =

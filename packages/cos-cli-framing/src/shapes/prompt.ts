@@ -9,9 +9,10 @@ export interface Prompt {
   context: string;
 }
 
-/** A prompt with the white space around it, which tells the real one from a quoted one. */
+/** A prompt and the white space around it. The real prompt keeps its spacing, and one quoted in output may not. */
 export interface ShownPrompt {
   prompt: Prompt;
+  /** The indent, the spaces after it and the line ends below it. Only ever compared. */
   spacing: string;
 }
 
@@ -26,7 +27,7 @@ export function parsePrompt(line: string): Prompt | undefined {
   return text && name && context ? { text, name, context } : undefined;
 }
 
-/** Whether the name could not as well be other text with a prompt behind it. */
+/** Whether the name is one plain word. If not, the line may be other text that runs straight into a prompt. */
 export function hasPlainName({ name }: Prompt): boolean {
   return /^[\w.()+-]+$/.test(name);
 }

@@ -6,12 +6,12 @@ const KEY_REQUEST = /^\W*(?:press|hit) (?:any key|a key|\W?(?:enter|return|space
 const INPUT_REQUEST =
   /\?$|\b(?:password|passphrase|passcode|code|login|user ?name|enter|type|confirm|choice|select)\b[^:]*:$/i;
 
-/** Whether a line asks for a key or a choice in so many words. */
+/** Whether a line plainly asks for a key or a choice, such as `(y/n)` or `Press any key`. */
 export function isClearQuestion(line: string): boolean {
   return line.length <= MAX_QUESTION_LENGTH && (CHOICE.test(line) || KEY_REQUEST.test(line));
 }
 
-/** How surely the device is waiting for an answer. `Password:` may as well be the first half of a line of output. */
+/** Whether the device waits for an answer. `Password:` is only `likely`, since it may be half a line of output. */
 export function questionAt({ text, linesBelow, interrupted }: Tail): "clear" | "likely" | undefined {
   const isOpen = linesBelow === 0 || interrupted;
   if (isClearQuestion(text)) return isOpen ? "clear" : "likely";

@@ -12,12 +12,13 @@ const LABEL = /^ *(\w+) *:(?: +|$)/;
 const KNOWN_REMARK = /(?<= {2})Read-only$/;
 
 /** Where a row's remarks start, or its length if it has none. `columns` is empty if the listing has no rule. */
-function remarksStart(row: string, columns: readonly Span[]): number {
+function remarksStart(row: string, valueStart: number, columns: readonly Span[]): number {
   if (columns.length === 2) return row.length;
   const start = columns[2]?.start;
   if (start !== undefined && /^ {2}\S/.test(row.slice(start - 2))) return start;
   // With no rule, or after a value that is wider than its column, only the wording tells a remark from the value.
-  return KNOWN_REMARK.exec(row)?.index ?? row.length;
+  const index = row.search(KNOWN_REMARK);
+  return index > (start ?? valueStart) ? index : row.length;
 }
 
 /** The `Name:  value` rows in which `show` lists one object. The header, its rule and the remarks are optional. */
@@ -29,11 +30,12 @@ export function readProperties(output: string): ListedProperty[] {
   for (const row of output.split("\n").map((line) => line.trimEnd())) {
     const [label = "", name] = LABEL.exec(row) ?? [];
     const above = properties.at(-1);
-    if (above && row.search(/\S/) >= foldIndent) {
-      const rest = row.slice(0, remarksStart(row, columns)).trim();
+    const indent = row.search(/\S/);
+    if (above && indent >= foldIndent) {
+      const rest = row.slice(0, remarksStart(row, indent, columns)).trim();
       if (rest) above.value += `\n${rest}`;
     } else if (name) {
-      const valueEnd = remarksStart(row, columns);
+      const valueEnd = remarksStart(row, label.length, columns);
       const value = row.slice(label.length, valueEnd).trimEnd();
       const remarks = row.slice(valueEnd);
       properties.push(remarks ? { name, value, remarks } : { name, value });

@@ -16,7 +16,7 @@ export function columnsOf(ruleLine: string): Span[] {
   }));
 }
 
-/** One trimmed cell for each column. A word that runs over into the next column stays whole, in the cell it began in. */
+/** One trimmed cell for each column. A word that runs over into the next column stays in the cell it began in. */
 export function cutRow(line: string, columns: readonly Span[]): string[] {
   let start = 0;
   return columns.map((_column, index) => {

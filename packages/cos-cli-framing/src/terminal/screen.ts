@@ -20,11 +20,11 @@ export interface Tail {
   linesBelow: number;
   /** Columns between it and the cursor, when that is on the same line. */
   padding: number;
-  /** Only text that does not count, such as log lines, has followed it. */
+  /** Log lines have followed it, and nothing else. */
   interrupted: boolean;
 }
 
-/** How many terminal controls of each kind arrived. It tells formatting faults apart without keeping any raw text. */
+/** How many terminal controls of each kind arrived. Counts help to diagnose a failure, and cannot hold a secret. */
 export interface ControlCounts {
   csi: number;
   controlStrings: number;
@@ -61,10 +61,10 @@ export class Screen {
   #lastText = "";
   #lastTextNumber = -1;
   #interrupted = false;
-  /** A dismissed marker's line is dropped if the device moves on without erasing it. */
+  /** Tracks a dismissed pager marker, to drop the empty line it leaves. `returned`: a carriage return followed. */
   #marker: "none" | "dismissed" | "returned" = "none";
 
-  /** `onLine` returns the part of the line that counts as a tail. */
+  /** `onLine` gets each finished line, and returns it without any log text. Only what it returns can be the tail. */
   constructor(onLine: (line: Line) => string) {
     this.#onLine = onLine;
   }

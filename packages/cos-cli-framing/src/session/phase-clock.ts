@@ -1,8 +1,8 @@
 import type { CliOptions } from "./options.ts";
-import type { Patience } from "./phase.ts";
+import type { Silence } from "./phase.ts";
 
-/** The clock readings of one phase. */
-export class Timing {
+/** The times of one phase: its deadline, and when each wait will be over. */
+export class PhaseClock {
   readonly startedAt: number;
   readonly deadline: number;
   /** When the last byte came or went. */
@@ -29,13 +29,12 @@ export class Timing {
   }
 
   /** When the silence will have lasted long enough. */
-  dueAt(patience: Patience): number {
+  dueAt(silence: Silence): number {
     const { briefQuietMs, quietMs, longQuietMs } = this.#options;
     // TCP itself pauses for a round trip in the middle of a long reply.
     const short = Math.max(quietMs, Math.min(2 * (this.#roundTripMs ?? 0), longQuietMs));
     return (
-      this.lastActivityAt +
-      { none: 0, brief: briefQuietMs, short, long: longQuietMs, double: 2 * longQuietMs }[patience]
+      this.lastActivityAt + { none: 0, brief: briefQuietMs, short, long: longQuietMs, double: 2 * longQuietMs }[silence]
     );
   }
 }

@@ -2,10 +2,10 @@ import { parsePager } from "../shapes/pager.ts";
 import { afterPrompt, type Prompt, parsePrompt } from "../shapes/prompt.ts";
 import { isClearQuestion } from "../shapes/question.ts";
 
-export const MAX_BACKLOG_LENGTH = 65_536;
+export const MAX_UNSOLICITED_LENGTH = 65_536;
 
 /** Keeps what the device printed outside any reply. */
-export class Backlog {
+export class UnsolicitedOutput {
   /** A question or a pager was seen. It may still wait for a key, even if log lines have followed it. */
   mayAwaitKey = false;
   /** The context of the last prompt that the device printed by itself. */
@@ -14,8 +14,8 @@ export class Backlog {
   #length = 0;
   #dropped = 0;
 
-  /** Forgets the state of the device, once a reply has shown it. */
-  resynchronise(): void {
+  /** A reply has ended at a prompt, so what earlier lines suggested about the device no longer holds. */
+  forgetDeviceState(): void {
     this.mayAwaitKey = false;
     this.lastContext = undefined;
   }
@@ -30,8 +30,8 @@ export class Backlog {
     if (!text) return;
     this.mayAwaitKey ||= isClearQuestion(text) || parsePager(text) !== undefined;
     this.#length += text.length + 1;
-    // Whole lines from the start are kept: text that lost its beginning could hide a secret from a redactor.
-    if (this.#length <= MAX_BACKLOG_LENGTH) this.#lines.push(text);
+    // The earliest lines are kept, and kept whole. A redactor cannot find a secret whose label was cut off.
+    if (this.#length <= MAX_UNSOLICITED_LENGTH) this.#lines.push(text);
     else this.#dropped += text.length + 1;
   }
 

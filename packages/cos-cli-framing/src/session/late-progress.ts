@@ -1,9 +1,9 @@
-import type { LateOutput } from "../grammar/late-output.ts";
+import type { LateOutput } from "../commands/late-output.ts";
 import { isErrorLine, isLabelledError } from "../shapes/device-error.ts";
 
 /** Follows the lines of a command that may print after its prompt, to tell what can still be expected. */
-export class LateEnding {
-  /** `owed`: only a closing line will do. `unsure`: none may ever come, so silence has to do. */
+export class LateProgress {
+  /** `owed`: a closing line will come, so wait for it. `unsure`: none may come, so a long silence ends the reply. */
   state: "owed" | "unsure" | "closed";
   readonly #late: LateOutput;
   #firstLine = "";

@@ -5,10 +5,10 @@ import { RESET_COMMAND } from "../syntax/context.ts";
 import { hasBareQuestionMark } from "../syntax/words.ts";
 import type { Line, Tail } from "../terminal/screen.ts";
 import { Echo } from "./echo.ts";
-import { failAfter, type Outcome, type Phase, type Step } from "./phase.ts";
-import { type ReplyContext, ReplyReader } from "./reply-reader.ts";
+import { failAfter, type Phase, type Step, type StepOutcome } from "./phase.ts";
+import { ReplyReader, type ReplySetup } from "./reply-reader.ts";
 
-export interface ExchangeContext extends ReplyContext {
+export interface CommandSetup extends ReplySetup {
   command: string;
   /** The number of the first line that did not belong to the last reply. */
   idleSinceLine: number;
@@ -17,9 +17,9 @@ export interface ExchangeContext extends ReplyContext {
 }
 
 /** One command: make sure that the device is at its prompt, type the line, find its echo, then read the reply. */
-export class Exchange implements Phase {
+export class CommandPhase implements Phase {
   readonly #echo: Echo;
-  readonly #context: ExchangeContext;
+  readonly #setup: CommandSetup;
   readonly #reply: ReplyReader;
   /** `typed`: the line holds a `?`, so Enter is withheld until the echo is seen to be clean. */
   #stage: "waiting" | "typed" | "sent" = "waiting";
@@ -29,11 +29,11 @@ export class Exchange implements Phase {
   #replyFromLine = 0;
   #mayRetype: boolean;
 
-  constructor(context: ExchangeContext) {
-    this.#context = context;
-    this.#echo = new Echo(context.command);
-    this.#reply = new ReplyReader(context, this.#echo);
-    this.#mayRetype = context.mayRetype;
+  constructor(setup: CommandSetup) {
+    this.#setup = setup;
+    this.#echo = new Echo(setup.command);
+    this.#reply = new ReplyReader(setup, this.#echo);
+    this.#mayRetype = setup.mayRetype;
   }
 
   get sent(): boolean {
@@ -41,7 +41,7 @@ export class Exchange implements Phase {
   }
 
   get mayHoldLogs(): boolean {
-    return this.#context.traits.mayQuotePrompt && this.#echo.state !== "awaited";
+    return this.#setup.traits.mayQuotePrompt && this.#echo.state !== "awaited";
   }
 
   get pagesAdvanced(): number {
@@ -57,17 +57,17 @@ export class Exchange implements Phase {
   }
 
   abandon(): string[] {
-    const { screen } = this.#context;
-    // Text that came before the command was typed belongs to the backlog.
+    const { screen } = this.#setup;
+    // Text that came before the command was typed is unsolicited output.
     if (this.#stage === "waiting") screen.flush();
     const line = screen.unfinished;
     return [...this.lines, this.#echo.isUnderWayIn(line) ? "" : line.text];
   }
 
   onLine(line: Line): void {
-    const { backlog, known, screen } = this.#context;
+    const { unsolicited, known, screen } = this.#setup;
     if (this.#stage === "waiting") {
-      backlog.add(line.text, known.prompt);
+      unsolicited.add(line.text, known.prompt);
     } else if (this.#echo.take(line)) {
       this.#replyFromLine = screen.lineNumber;
       if (this.sent) this.#releaseLinesBeforeEcho();
@@ -87,35 +87,38 @@ export class Exchange implements Phase {
   nextStep(): Step | undefined {
     if (this.#stage === "waiting") return this.#typeWhenSafe();
     if (this.#stage === "typed") return this.#enterIfEchoIsClean();
-    const { screen } = this.#context;
+    const { screen } = this.#setup;
     const tail = screen.tail;
     if (this.#echo.state === "awaited") {
       const promptCameLate = this.#mayRetype && tail.lineNumber > this.#typedAtLine && promptAt(tail);
-      return promptCameLate ? { ...this.#type(), after: "long" } : undefined;
+      return promptCameLate ? { ...this.#type(), wait: "long" } : undefined;
     }
     if (this.#echo.state === "probable" && this.#echo.isUnderWayIn(screen.unfinished)) return undefined;
     return this.#reply.nextStep(tail.lineNumber >= this.#replyFromLine ? tail : undefined);
   }
 
-  /** Keys typed at a question or a pager would answer it, and a prompt that moved by itself is another context. */
+  /**
+   * Types the command only if the device is at its prompt. At a question or a pager the keys would be the answer, and
+   * if the context has changed by itself the command would run in the wrong place.
+   */
   #typeWhenSafe(): Step {
-    const { backlog, command, idleSinceLine, known, screen } = this.#context;
+    const { unsolicited, command, idleSinceLine, known, screen } = this.#setup;
     const tail = screen.tail;
     const prompt = promptAt(tail)?.prompt;
-    const context = prompt?.context ?? backlog.lastContext ?? known.prompt.context;
+    const context = prompt?.context ?? unsolicited.lastContext ?? known.prompt.context;
     if (context !== known.prompt.context && command !== RESET_COMMAND) return failAfter("short", "not-at-prompt");
     if (prompt) return this.#type();
-    if (tail.linesBelow === 0 || backlog.mayAwaitKey) return failAfter("short", "not-at-prompt");
+    if (tail.linesBelow === 0 || unsolicited.mayAwaitKey) return failAfter("short", "not-at-prompt");
     if (tail.lineNumber < idleSinceLine) return this.#type();
     if (awaitsKey(tail.text) || questionAt(tail)) return failAfter("short", "not-at-prompt");
-    return { ...this.#type(), after: tail.interrupted ? "none" : "short" };
+    return { ...this.#type(), wait: tail.interrupted ? "none" : "short" };
   }
 
   #type(): Step {
-    const { command, screen } = this.#context;
+    const { command, screen } = this.#setup;
     return {
-      after: "none",
-      take: (): Outcome => {
+      wait: "none",
+      outcome: (): StepOutcome => {
         this.#mayRetype &&= this.#stage === "waiting";
         this.#typedAtLine = screen.lineNumber;
         this.#stage = hasBareQuestionMark(command) ? "typed" : "sent";
@@ -125,23 +128,23 @@ export class Exchange implements Phase {
   }
 
   #enterIfEchoIsClean(): Step | undefined {
-    const line = this.#context.screen.unfinished;
+    const line = this.#setup.screen.unfinished;
     if (this.#echo.state === "ended" || this.lines.some(Boolean)) return failAfter("short", "line-rewritten");
     if (line.text.includes("?") && this.#echo.isCompletedBy(line)) {
       return {
-        after: "short",
-        take: (): Outcome => {
+        wait: "short",
+        outcome: (): StepOutcome => {
           this.#stage = "sent";
           return { type: "write", keys: "\r" };
         },
       };
     }
-    const echoHasBegun = line.text !== "" && afterPrompt(line.text, this.#context.known.prompt) !== "";
+    const echoHasBegun = line.text !== "" && afterPrompt(line.text, this.#setup.known.prompt) !== "";
     return echoHasBegun ? failAfter("long", "line-rewritten") : undefined;
   }
 
   #releaseLinesBeforeEcho(): void {
-    for (const line of this.#beforeEcho) this.#context.backlog.add(line, this.#context.known.prompt);
+    for (const line of this.#beforeEcho) this.#setup.unsolicited.add(line, this.#setup.known.prompt);
     this.#beforeEcho = [];
     this.#beforeEchoSize = 0;
   }

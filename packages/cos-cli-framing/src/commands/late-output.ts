@@ -1,12 +1,12 @@
 /** How to find the end of a command that may print after its prompt has returned. */
 export interface LateOutput {
-  /** Once this line is seen, or while nothing is, only a closing line or an error ends the command. */
+  /** The usual first line. A command that prints it will also print a closing line or an error. */
   opening?: RegExp;
   isClosing(line: string, firstLine: string): boolean;
-  /** Otherwise it ends on silence, which must last twice as long if this is set. */
+  /** It can be silent for seconds while it runs, so wait twice as long before ending it without a closing line. */
   pausesLong?: true;
-  /** Its lines, by which they are kept out of later replies if it was still running. */
-  stragglers?: RegExp;
+  /** Matches its output. If it ended on silence but was still running, these lines are kept out of later replies. */
+  ownLines?: RegExp;
 }
 
 const PING: LateOutput = {
@@ -22,7 +22,7 @@ const TRACEROUTE: LateOutput = {
     return target !== undefined && /^\s*\d+\s/.test(line) && line.split(/[\s[\]]+/).includes(target);
   },
   pausesLong: true,
-  stragglers: /^ *\d+ +(?:(?:<?\d+ ms|\*) +){2}|^(?:Maximum hops reached|Trace complete)/i,
+  ownLines: /^ *\d+ +(?:(?:<?\d+ ms|\*) +){2}|^(?:Maximum hops reached|Trace complete)/i,
 };
 
 const TIME_SYNC: LateOutput = {

@@ -2,7 +2,7 @@ import { parsePager } from "../shapes/pager.ts";
 import { hasPlainName, promptAt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
 import type { Line, Screen } from "../terminal/screen.ts";
-import { failAfter, type Outcome, type Phase, type Step } from "./phase.ts";
+import { failAfter, type Phase, type Step, type StepOutcome } from "./phase.ts";
 
 const ENDS_LIKE_PROMPT = /:\/[^\s>]{0,200}>$/;
 const OTHER_SHELL = /[\w~\])/\\] ?[$#%>]$/;
@@ -10,7 +10,7 @@ const OTHER_SHELL = /[\w~\])/\\] ?[$#%>]$/;
 const EXAMPLE_NAME = "Device";
 
 /** Waits out the banner and learns the first prompt. */
-export class Login implements Phase {
+export class LoginPhase implements Phase {
   readonly sent = false;
   readonly mayHoldLogs = false;
   readonly pagesAdvanced = 0;
@@ -37,18 +37,18 @@ export class Login implements Phase {
     if (tail.lineNumber === this.#probedLine) return undefined;
     const probed = this.#probedLine !== undefined;
     const shown = promptAt(tail);
-    // With logging on, silence may never come.
+    // A log line after the prompt shows that the banner has ended. With logging on, the device may never fall silent.
     if (shown && tail.interrupted && hasPlainName(shown.prompt))
-      return { after: "none", take: (): Outcome => ({ type: "ready", shown }) };
+      return { wait: "none", outcome: (): StepOutcome => ({ type: "ready", shown }) };
     if (shown && (probed || hasPlainName(shown.prompt))) {
       const mayBeExample = shown.prompt.name === EXAMPLE_NAME || tail.linesBelow > 0;
-      return { after: mayBeExample ? "short" : "brief", take: (): Outcome => ({ type: "ready", shown }) };
+      return { wait: mayBeExample ? "short" : "brief", outcome: (): StepOutcome => ({ type: "ready", shown }) };
     }
-    // A banner with no final line break hides the prompt. One Enter brings a clean one.
+    // A banner with no final line break runs into the prompt. Pressing Enter brings a prompt on a line of its own.
     if ((shown || ENDS_LIKE_PROMPT.test(tail.text)) && !probed) {
       return {
-        after: "short",
-        take: (): Outcome => {
+        wait: "short",
+        outcome: (): StepOutcome => {
           this.#probedLine = tail.lineNumber;
           return { type: "write", keys: "\r" };
         },

@@ -1,7 +1,7 @@
 import { hasBareQuestionMark, splitWords } from "../syntax/words.ts";
 import { type LateOutput, lateOutputOf } from "./late-output.ts";
 
-/** What is known of a command. These are hints for framing, never permissions. */
+/** What is known about how a command behaves. It helps to find the end of the reply, and never permits anything. */
 export interface CommandTraits {
   /** The first word, in lower case. */
   verb: string;
@@ -9,8 +9,12 @@ export interface CommandTraits {
   readOnly: boolean;
   /** Its output may hold example or recorded prompts. */
   mayQuotePrompt: boolean;
-  /** Where an error message can stand without being data. `labelled-lines` adds `Error:` lines to the first. */
+  /**
+   * Which lines may be an error message, as opposed to data that reads like one. `labelled-lines` is the first line
+   * and any that starts with `Error:`. `usage-only` is for commands that list errors: only a syntax error counts.
+   */
   errorsAt: "any-line" | "labelled-lines" | "first-line" | "usage-only";
+  /** Set if it may go on printing after its prompt has returned. */
   late?: LateOutput;
 }
 
