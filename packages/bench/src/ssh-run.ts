@@ -89,7 +89,7 @@ async function compare(pix: Runner, ours: Runner): Promise<string> {
       ourTimes.push(...(await timeRound(ours, pauseMs)));
     }
     const ratio = percentile(pixTimes, 0.5) / percentile(ourTimes, 0.5);
-    rows.push(`| ${name} | ${cell(pixTimes)} | ${cell(ourTimes)} | ${ratio.toFixed(1)}× |`);
+    rows.push(`| ${name} | ${cell(pixTimes)} | ${cell(ourTimes)} | ${ratio.toFixed(2)}× |`);
   }
   return rows.join("\n");
 }
