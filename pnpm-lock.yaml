@@ -233,15 +233,9 @@ importers:
 
   apps/cli:
     dependencies:
-      '@pi-clavister/config':
+      '@pi-clavister/subcommands':
         specifier: ^0.0.0
-        version: link:../../packages/config
-      '@pi-clavister/cos-client':
-        specifier: ^0.0.0
-        version: link:../../packages/cos-client
-      commander:
-        specifier: 15.1.0
-        version: 15.1.0
+        version: link:../../packages/subcommands
     devDependencies:
       '@pi-clavister/cos-simulator':
         specifier: ^0.0.0
@@ -264,6 +258,9 @@ importers:
       '@pi-clavister/redaction':
         specifier: ^0.0.0
         version: link:../../packages/redaction
+      '@pi-clavister/subcommands':
+        specifier: ^0.0.0
+        version: link:../../packages/subcommands
     devDependencies:
       '@pi-clavister/cos-simulator':
         specifier: ^0.0.0
@@ -346,6 +343,12 @@ importers:
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing
+      '@pi-clavister/cos-session':
+        specifier: ^0.0.0
+        version: link:../cos-session
+      '@pi-clavister/private-files':
+        specifier: ^0.0.0
+        version: link:../private-files
       '@pi-clavister/redaction':
         specifier: ^0.0.0
         version: link:../redaction
@@ -1470,10 +1473,6 @@ packages:
   chalk@6.0.0:
     resolution: {integrity: sha512-2uNTXIuTTxk7ciZgAU1BQcgnchcG0xXnrs6jzkQfj9SsRa9M2s5zE8WT96hS6KmG4MzWHSrvH43DF1m4XRkrFg==}
     engines: {node: '>=22'}
-
-  commander@15.1.0:
-    resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
-    engines: {node: '>=22.12.0'}
 
   cpu-features@0.0.10:
     resolution: {integrity: sha512-9IkYqtX3YHPCzoVg1Py+o9057a3i0fp7S530UWokCSaFVTc7CwXPRiOjRjBQQ18ZCNafx78YfnG+HALxtVmOGA==}
@@ -3124,8 +3123,6 @@ snapshots:
   chai@6.3.0: {}
 
   chalk@6.0.0: {}
-
-  commander@15.1.0: {}
 
   cpu-features@0.0.10:
     dependencies:
