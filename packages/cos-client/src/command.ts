@@ -1,54 +1,83 @@
 import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
-import type { Actor } from "./actor.ts";
+import type { CommandRequest } from "@pi-clavister/cos-session";
 import { activate } from "./commit/activate.ts";
-import { type CommitOptions, commit } from "./commit/commit.ts";
+import { commit, type OnStage } from "./commit/commit.ts";
 import { Standing } from "./commit/standing.ts";
-import { FirewallError, toFirewallError } from "./errors.ts";
-import type { Operation } from "./operation.ts";
-import { type CommandRequest, planCommand } from "./plan.ts";
-import type { CommandResult } from "./report.ts";
+import { Fault } from "./fault.ts";
+import type { Answer, CommandResult } from "./report.ts";
+import type { Transaction } from "./transaction.ts";
 
-export interface CommandOptions extends CommitOptions {
-  afterFailedChange?: boolean;
-  actor?: Actor;
+const PROGRESS_INTERVAL_MS = 1000;
+
+export interface Progress {
+  elapsedMs: number;
+  /** The finished lines so far. */
+  output: string;
+  /** What a held commit is waiting for, and the time left. */
+  stage?: string;
+}
+
+/** Reports on `work` once a second, and at once when it enters a stage. */
+export async function withProgress<Result>(
+  transaction: Transaction,
+  onProgress: ((progress: Progress) => void) | undefined,
+  work: (onStage?: OnStage) => Promise<Result>,
+): Promise<Result> {
+  if (!onProgress) return work();
+  const startedAt = performance.now();
+  let describeStage: (() => string) | undefined;
+  const report = (): void => {
+    const stage = describeStage?.();
+    onProgress({
+      elapsedMs: Math.round(performance.now() - startedAt),
+      output: stage ? "" : transaction.outputSoFar,
+      stage,
+    });
+  };
+  const ticker = setInterval(report, PROGRESS_INTERVAL_MS);
+  try {
+    return await work((describe) => {
+      describeStage = describe;
+      report();
+    });
+  } finally {
+    clearInterval(ticker);
+  }
 }
 
 /** Every command that a caller words passes here, so that no `activate`, `commit` or `cancel` goes out unguarded. */
 export async function sendGuarded(
-  operation: Operation,
+  transaction: Transaction,
   request: CommandRequest,
-  options: CommitOptions,
-  sendPlainly: () => Promise<CommandResult>,
-): Promise<CommandResult> {
-  const { link, settings } = operation;
+  onStage: OnStage | undefined,
+  sendPlainly: () => Promise<Answer>,
+): Promise<Answer> {
+  const { activations, settings } = transaction;
   const step = lifecycleStep(request.command);
-  if (step === "activate") return activate(operation, request);
-  if (step === "commit") return commit(operation, request, options);
-  const activation = step === "cancel" && link.activations.find(settings);
-  const result = await sendPlainly();
-  if (activation) link.activations.end(settings, activation);
-  return result;
+  if (step === "activate") return activate(transaction, request);
+  if (step === "commit") return commit(transaction, request, { onStage });
+  const activation = step === "cancel" && activations.find(settings);
+  const answer = await sendPlainly();
+  if (activation) activations.end(settings, activation);
+  return answer;
 }
 
 /** One command on its own, from the root. */
-export function runCommand(
-  operation: Operation,
+export async function runCommand(
+  transaction: Transaction,
   request: CommandRequest,
-  options: CommandOptions,
+  { onStage, afterFailedChange }: { onStage?: OnStage; afterFailedChange?: boolean },
 ): Promise<CommandResult> {
-  const standing = new Standing(operation, options.actor);
+  const standing = new Standing(transaction);
   const step = lifecycleStep(request.command);
-  return standing.around(async () => {
-    try {
-      planCommand(request, operation.settings);
-    } catch (error) {
-      throw toFirewallError(error);
-    }
-    if (options.afterFailedChange && (step === "activate" || step === "commit")) {
+  const answer = await standing.around(async () => {
+    transaction.check(request);
+    if (afterFailedChange && (step === "activate" || step === "commit")) {
       const reason = `An earlier change in this batch failed, so ${step} could apply half of it. Read that failure, fix or reject the change, then send ${step} again.`;
-      throw new FirewallError("not sent", "earlier-failure", reason);
+      throw new Fault("not sent", "earlier-failure", reason);
     }
     if (step !== "commit") await standing.lookBack();
-    return sendGuarded(operation, request, options, () => operation.run(request));
-  }, step === "commit");
+    return sendGuarded(transaction, request, onStage, () => transaction.send(request));
+  });
+  return { ...answer, lateOutput: transaction.takeLateOutput() };
 }

@@ -1,14 +1,17 @@
-import { type Environment, loadSettings, type Settings } from "@pi-clavister/config";
+import { type Environment, loadSettings, locateState, type Settings } from "@pi-clavister/config";
+import { type CommandRequest, FirewallSession } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
-import { runCommand } from "./command.ts";
-import { cancelled, toFirewallError } from "./errors.ts";
-import { Link } from "./link.ts";
-import { Operation } from "./operation.ts";
-import type { CommandRequest } from "./plan.ts";
-import { Queue } from "./queue.ts";
+import { type Progress, runCommand, withProgress } from "./command.ts";
+import { ActivationRecords } from "./commit/records.ts";
+import { Dialler } from "./dialler.ts";
+import { Exit } from "./exit.ts";
+import { toFault } from "./explain.ts";
 import type { CommandResult } from "./report.ts";
+import { Secrets } from "./secrets.ts";
+import { type FirewallState, Transaction } from "./transaction.ts";
 
-const PROGRESS_INTERVAL_MS = 1000;
+/** The key of the method that hands out unredacted text. The package does not export it. */
+export const TRANSACT: unique symbol = Symbol("transact");
 
 export interface FirewallOptions {
   /** Where passwords named in the settings are read. */
@@ -17,130 +20,145 @@ export interface FirewallOptions {
   onChange?: () => void;
 }
 
-export interface Progress {
-  elapsedMs: number;
-  /** The finished lines so far, redacted. */
-  output: string;
-  /** What a held commit is waiting for, and the time left. */
-  stage?: string;
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** Who asked, and reads the result. Each is told once of a rollback. */
+  actor?: Actor;
 }
 
-export interface RunOptions {
-  signal?: AbortSignal;
+export interface RunOptions extends CallOptions {
   /** Called once a second while the command runs. */
   onProgress?: (progress: Progress) => void;
   /** A change that was asked for together with this command has failed, so `activate` and `commit` are refused. */
   afterFailedChange?: boolean;
-  /** Who reads the result. Each reader is told once of a rollback. */
-  actor?: Actor;
+}
+
+/** How work inside a transaction reaches its caller before it has ended. */
+export interface Outside {
+  exit: Exit;
+  /** Runs the caller's code. What that starts on this firewall joins the transaction. */
+  call<Result>(callback: () => Promise<Result>): Promise<Result>;
 }
 
 /** One firewall. It reads its settings and connects on first use, keeps the connection, and runs one thing at a time. */
 export class Firewall {
   readonly settingsPath: string;
-  readonly #link: Link;
-  readonly #queue = new Queue();
+  readonly #given: Settings | undefined;
+  readonly #state: FirewallState;
+  readonly #exit: Exit;
+  readonly #session: FirewallSession;
   readonly #onChange: () => void;
   #settings: Settings | undefined;
-  #closed = false;
 
-  constructor(settingsPath: string, { env = process.env, onChange = (): void => {} }: FirewallOptions = {}) {
-    this.settingsPath = settingsPath;
-    this.#link = new Link(env, onChange);
+  /** `source` is the path of a settings file, or the settings themselves. */
+  constructor(source: string | Settings, { env = process.env, onChange = (): void => {} }: FirewallOptions = {}) {
+    this.settingsPath = typeof source === "string" ? source : source.path;
+    this.#given = typeof source === "string" ? undefined : source;
     this.#onChange = onChange;
+    const secrets = new Secrets();
+    const activations = new ActivationRecords(locateState(env), onChange);
+    const dialler = new Dialler(env, secrets, activations);
+    this.#state = { secrets, dialler, activations };
+    this.#exit = new Exit(secrets);
+    this.#session = new FirewallSession(async () => dialler.routeFor(await this.#loadSettings()));
+    this.#session.events.on("connected", onChange).on("disconnected", onChange);
   }
 
   /** The name in the prompt, while connected. */
   get device(): string | undefined {
-    const name = this.#link.shell?.session.prompt?.name;
-    return name && this.redact(name);
+    return this.#exit.value(this.#session.prompt?.name);
   }
 
   /** When the last activation is rolled back, in milliseconds since the epoch, unless it was settled since. */
   get commitDueAt(): number | undefined {
-    return this.#settings && this.#link.activations.find(this.#settings)?.rollbackAt;
+    return this.#settings && this.#state.activations.find(this.#settings)?.rollbackAt;
   }
 
   /** Redacts by property name, and by the secrets that this firewall has used so far. */
   redact(text: string): string {
-    return this.#link.secrets.redact(text);
+    return this.#exit.value(text);
   }
 
   /** Opens no connection and reads no secret. */
-  async settings(): Promise<Settings> {
-    try {
-      this.#settings ??= await loadSettings(this.settingsPath);
-      return this.#settings;
-    } catch (error) {
-      throw toFirewallError(error);
-    }
+  settings(): Promise<Settings> {
+    return this.#loadSettings().catch((error: unknown) => Promise.reject(this.#exit.failure(toFault(error))));
   }
 
   /** Runs one command, at the root or in the request's context. Throws `FirewallError`. */
   run(request: CommandRequest, options: RunOptions = {}): Promise<CommandResult> {
-    const { signal, onProgress, afterFailedChange, actor } = options;
-    return this.operate(async (operation) => {
-      const startedAt = performance.now();
-      let stage: string | undefined;
-      const report = (): void => {
-        const output = this.redact(this.#link.shell?.session.outputSoFar ?? "");
-        onProgress?.({ elapsedMs: Math.round(performance.now() - startedAt), output, stage });
-      };
-      // A commit reports each second by itself.
-      const ticker = onProgress && setInterval(() => stage ?? report(), PROGRESS_INTERVAL_MS);
-      try {
-        const onStage = (text: string): void => {
-          stage = text;
-          report();
-        };
-        return await runCommand(operation, request, { onStage, afterFailedChange, actor });
-      } finally {
-        clearInterval(ticker);
-      }
-    }, signal);
+    const { onProgress, afterFailedChange } = options;
+    return this[TRANSACT](options, (transaction, { exit }) =>
+      withProgress(transaction, onProgress && ((progress) => onProgress(exit.value(progress))), (onStage) =>
+        runCommand(transaction, request, { onStage, afterFailedChange }),
+      ),
+    );
   }
 
   /** Logs in, unless already connected, and waits for the prompt. It sends no command. */
   connect(signal?: AbortSignal): Promise<void> {
-    return this.operate(async (operation) => {
-      this.#link.refusal.forget();
-      if (!this.#link.shell) await this.#link.openShell(operation.settings, operation.signal);
-    }, signal);
+    return this[TRANSACT]({ signal }, (transaction) => transaction.connectOnRequest());
+  }
+
+  /** Runs the commands and workflows that `work` starts on this firewall, with no other caller's between them. */
+  exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.#session
+      .transact((cli) => this.#session.lend(cli, () => Promise.allSettled([work()])), signal)
+      .then(
+        ([settled]) => (settled.status === "fulfilled" ? settled.value : Promise.reject(settled.reason)),
+        (error: unknown) => Promise.reject(this.#exit.failure(toFault(error))),
+      );
+  }
+
+  /** Closes the connection once the work before it has ended. */
+  release(): Promise<void> {
+    return this.#session.release();
   }
 
   /** Closes the connection and cancels all running and queued work. A later call connects again. */
-  async disconnect(): Promise<void> {
-    const stopped = this.#queue.cancelAll();
-    // Cancelled work may reconnect to clean up, so the closing takes its turn after it.
-    const closed = this.#queue.run(async () => this.#link.shell?.close());
-    // Only another disconnect can cancel that turn, and it closes the connection itself.
-    await Promise.allSettled([stopped, closed]);
+  disconnect(): Promise<void> {
+    return this.#session.disconnect();
   }
 
   /** Disconnects for good: later calls are cancelled. */
   close(): Promise<void> {
-    this.#closed = true;
-    return this.disconnect();
+    return this.#session.close();
   }
 
   /** Disconnects, and reads the settings again on the next use. */
   reload(): Promise<void> {
     this.#settings = undefined;
-    this.#link.refusal.forget();
+    this.#state.dialler.refusal.forget();
     return this.disconnect();
   }
 
-  /** Holds the queue for a workflow of several commands. */
-  operate<Result>(work: (operation: Operation) => Promise<Result>, callerSignal?: AbortSignal): Promise<Result> {
-    if (this.#closed) return Promise.reject(cancelled());
-    return this.#queue.run(async (signal) => {
-      try {
-        return await work(new Operation(this.#link, await this.settings(), signal));
-      } catch (error) {
-        throw toFirewallError(error, this.#link.secrets.redact);
-      } finally {
-        this.#onChange();
-      }
-    }, callerSignal);
+  /** Gives `work` a turn, and redacts what it returns or throws. */
+  async [TRANSACT]<Result>(
+    { signal, actor = "library" }: CallOptions,
+    work: (transaction: Transaction, outside: Outside) => Promise<Result>,
+  ): Promise<Result> {
+    const exit = this.#exit;
+    const warnings: string[] = [];
+    let lateOutput = "";
+    try {
+      return await this.#session.transact(async (cli) => {
+        const settings = await this.#loadSettings();
+        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings });
+        try {
+          return exit.value(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
+        } catch (error) {
+          lateOutput = transaction.takeLateOutput();
+          throw error;
+        }
+      }, signal);
+    } catch (error) {
+      throw exit.failure(toFault(error).restated({ notes: warnings }), lateOutput);
+    } finally {
+      this.#onChange();
+    }
+  }
+
+  async #loadSettings(): Promise<Settings> {
+    this.#settings ??= this.#given ?? (await loadSettings(this.settingsPath));
+    return this.#settings;
   }
 }

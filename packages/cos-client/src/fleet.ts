@@ -1,6 +1,7 @@
 import { DEFAULT_FIREWALL, firewallPath, listFirewalls } from "@pi-clavister/config";
 import pLimit from "p-limit";
-import { cancelled, FirewallError, toFirewallError } from "./errors.ts";
+import { FirewallError } from "./errors.ts";
+import { toFault } from "./explain.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
 
 const MAX_PARALLEL_FIREWALLS = 32;
@@ -36,7 +37,10 @@ export class Fleet {
 
   /** Read from the disk on each call, so that a new file needs no reload. */
   #names(): Promise<string[]> {
-    return listFirewalls(this.#defaultPath).catch((error: unknown) => Promise.reject(toFirewallError(error)));
+    return listFirewalls(this.#defaultPath).catch((error: unknown) => {
+      const { outcome, code, reason } = toFault(error);
+      throw new FirewallError(outcome, code, reason);
+    });
   }
 
   /** Never falls back: an unknown name is an error that lists the known ones. */
@@ -46,8 +50,7 @@ export class Fleet {
     if (names.includes(name) || (names.length === 0 && name === DEFAULT_FIREWALL)) return this.#named(name, names);
     const problem =
       name === DEFAULT_FIREWALL ? "There is no default firewall, so name one." : "No firewall has that name.";
-    const known =
-      names.length > 0 ? `Known firewalls: ${names.join(", ")}.` : "None is set up yet: run /clavister logins in Pi.";
+    const known = names.length > 0 ? `Known firewalls: ${names.join(", ")}.` : "None is set up yet.";
     throw new FirewallError("not sent", "unknown-firewall", `${problem} ${known}`);
   }
 
@@ -57,15 +60,22 @@ export class Fleet {
     return (names.length > 0 ? names : [DEFAULT_FIREWALL]).map((name) => this.#named(name, names));
   }
 
-  /** Visits every firewall, several at a time, and disconnects each afterwards. A slow one holds up only itself. */
+  /**
+   * Visits every firewall, several at a time, and disconnects each afterwards. A slow one holds up only itself.
+   * Once a visit throws, no more are started, and the error is thrown when those under way have ended.
+   */
   async forEach(visit: (target: NamedFirewall) => Promise<void>): Promise<void> {
+    const failures: unknown[] = [];
     await pLimit(MAX_PARALLEL_FIREWALLS).map(await this.all(), async (target) => {
+      if (failures.length > 0) return;
       try {
         await visit(target);
-      } finally {
-        await target.firewall.disconnect();
+      } catch (error) {
+        failures.push(error);
       }
+      await target.firewall.release();
     });
+    if (failures.length > 0) throw failures[0];
   }
 
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */
@@ -75,7 +85,7 @@ export class Fleet {
   }
 
   #named(name: string, names: string[]): NamedFirewall {
-    if (this.#closed) throw cancelled();
+    if (this.#closed) throw new FirewallError("not sent", "cancelled", "Cancelled.");
     const firewall = this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), this.#options);
     this.#firewalls.set(name, firewall);
     return { name, firewall, oneOfSeveral: names.length > 1 };

@@ -1,15 +1,29 @@
 export { isKnownRead, lifecycleStep } from "@pi-clavister/cos-cli-framing";
+export { splitScript as parseScript } from "@pi-clavister/cos-cli-framing/syntax";
+export type { CommandRequest } from "@pi-clavister/cos-session";
 export { type HostKey, readHostKeys } from "@pi-clavister/ssh-transport";
-export { describeOwedCommit } from "./commit/wording.ts";
-export { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
-export { Firewall, type FirewallOptions, type Progress, type RunOptions } from "./firewall.ts";
+export type { Actor } from "./actor.ts";
+export type { Progress } from "./command.ts";
+export { describeOwedCommit, describeRollback } from "./commit/wording.ts";
+export { type ErrorCode, type ErrorDetails, FirewallError, type Outcome } from "./errors.ts";
+export { type CallOptions, Firewall, type FirewallOptions, type RunOptions } from "./firewall.ts";
 export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";
-export type { CommandRequest } from "./plan.ts";
+export { formatBackup, formatChecks, formatDiff } from "./format.ts";
 export { type CommandResult, formatAsides, formatReport, type Report } from "./report.ts";
-export { type ApplyOptions, type ApplyResult, applyChanges } from "./workflows/apply.ts";
-export { type Backup, backUp, formatBackup } from "./workflows/backup.ts";
-export { type Changes, formatChanges, readChanges } from "./workflows/changes.ts";
-export { type ConfigDiff, type DiffOptions, diffConfiguration, formatDiff } from "./workflows/diff.ts";
-export { examine, formatChecks } from "./workflows/doctor.ts";
+export type { Backup } from "./workflows/backup.ts";
+export { type Changes, formatChanges } from "./workflows/changes.ts";
+export type { ConfigDiff } from "./workflows/diff.ts";
 export type { Check } from "./workflows/probes.ts";
-export { parseScript, runScript, type ScriptLine, type ScriptOptions } from "./workflows/script.ts";
+export type { ScriptLine } from "./workflows/script.ts";
+export {
+  type ApplyOptions,
+  type ApplyResult,
+  applyChanges,
+  backUp,
+  type DiffOptions,
+  diffConfiguration,
+  examine,
+  readChanges,
+  runScript,
+  type ScriptOptions,
+} from "./workflows.ts";

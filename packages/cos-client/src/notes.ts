@@ -7,13 +7,13 @@ const DOUBTS: Record<NonNullable<Reply["doubt"]>, string> = {
 };
 
 /** What a reader must know about a reply beyond its text. Usually nothing. */
-export function notesOn(reply: Reply, before: Prompt | undefined): string[] {
+export function notesOn(reply: Reply, before: Prompt): string[] {
   const notes = reply.doubt ? [DOUBTS[reply.doubt]] : [];
   if (reply.output.includes("\ufffd")) {
     notes.push(
       'Bytes that are not UTF-8 are shown as \ufffd. If this firewall uses Latin-1, set "encoding": "latin1".',
     );
   }
-  if (before && before.name !== reply.prompt.name) notes.push(`The device is now named ${reply.prompt.name}.`);
+  if (before.name !== reply.prompt.name) notes.push(`The device is now named ${reply.prompt.name}.`);
   return notes;
 }

@@ -1,5 +1,5 @@
 import type { Credentials } from "@pi-clavister/config";
-import { FirewallError } from "./errors.ts";
+import { Fault } from "./fault.ts";
 
 const PAUSE_MS = 30_000;
 
@@ -7,9 +7,11 @@ const PAUSE_MS = 30_000;
 export class Refusal {
   #last: { password: string; until: number } | undefined;
 
-  note(credentials: Credentials): void {
+  /** The password may work again at `rollbackAt`, if an activation is what changed it. */
+  note(credentials: Credentials, rollbackAt = 0): void {
+    const pauseMs = rollbackAt > Date.now() ? Math.min(PAUSE_MS, rollbackAt - Date.now()) : PAUSE_MS;
     if (credentials.type === "password")
-      this.#last = { password: credentials.password, until: performance.now() + PAUSE_MS };
+      this.#last = { password: credentials.password, until: performance.now() + pauseMs };
   }
 
   forget(): void {
@@ -20,7 +22,7 @@ export class Refusal {
     if (credentials.type !== "password" || credentials.password !== this.#last?.password) return;
     const seconds = Math.ceil((this.#last.until - performance.now()) / 1000);
     if (seconds <= 0) return;
-    const reason = `This password was just refused, and is not tried again for ${seconds} s so that the account is not locked. Correct it with /clavister logins, or try it now with /clavister connect.`;
-    throw new FirewallError("not sent", "login-refused", reason);
+    const reason = `This password was just refused, and is not tried again for ${seconds} s so that the account is not locked. Correct the saved login.`;
+    throw new Fault("not sent", "login-refused", reason);
   }
 }

@@ -10,14 +10,24 @@ export interface Report {
   notes: string[];
 }
 
-export interface CommandResult extends Report {
+/** A command's reply, without what was printed around it. */
+export interface Answer extends Omit<Report, "lateOutput"> {
   /** The name in the final prompt. */
   device: string;
   /** The context in the final prompt: `/` at the root. */
   context: string;
+  /** The context in which the command was typed. */
+  typedIn: string;
   pagesAdvanced: number;
   pagerMarker?: string;
   exactEcho: boolean;
+}
+
+export interface CommandResult extends Report, Answer {}
+
+/** For a command that had its effect although its prompt never came back. */
+export function silentAnswer(output: string, notes: string[]): Answer {
+  return { output, notes, device: "", context: "/", typedIn: "/", pagesAdvanced: 0, exactEcho: true };
 }
 
 /** The late output and the notes, or "" if there are none. */

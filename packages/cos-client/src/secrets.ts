@@ -5,39 +5,29 @@ const MIN_FRAGMENT_LENGTH = 3;
 
 /** The values that are masked wherever they appear, on top of what redaction finds by name. */
 export class Secrets {
-  readonly #login = new Set<string>();
-  #typed: string[] = [];
-  /** The last command's reply may still be arriving as late output. */
-  #typedBefore: string[] = [];
+  readonly #known = new Set<string>();
 
   noteLogin(credentials: Credentials): void {
-    if (credentials.type === "password") this.#login.add(credentials.password);
-    if (credentials.type === "privateKey" && credentials.passphrase) this.#login.add(credentials.passphrase);
+    if (credentials.type === "password") this.#known.add(credentials.password);
+    if (credentials.type === "privateKey" && credentials.passphrase) this.#known.add(credentials.passphrase);
   }
 
   noteCommand(line: string): void {
-    this.#typedBefore = this.#typed;
-    this.#typed = secretsIn(line);
+    for (const secret of secretsIn(line)) this.#known.add(secret);
   }
 
-  readonly redact = (text: string): string => text && redact(text, this.#all());
-
-  redactLate(text: string): string {
-    return redact(text, [...this.#all(), ...this.#typedBefore]);
+  redact(text: string): string {
+    return text && redact(text, [...this.#known]);
   }
 
   /** For a capture that may have been cut in the middle of a known secret. */
   redactUnfinished(text: string): string {
     const redacted = this.redact(text);
-    for (const secret of this.#all()) {
+    for (const secret of this.#known) {
       for (let length = secret.length - 1; length >= MIN_FRAGMENT_LENGTH; length--) {
         if (redacted.endsWith(secret.slice(0, length))) return redacted.slice(0, -length) + REDACTED;
       }
     }
     return redacted;
-  }
-
-  #all(): string[] {
-    return [...this.#login, ...this.#typed];
   }
 }

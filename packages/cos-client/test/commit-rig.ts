@@ -9,8 +9,8 @@ export const WINDOW_MS = Number(process.env.COMMIT_WINDOW_MS ?? 6000);
 
 const once = (action) => {
   let done = false;
-  return (text) => {
-    if (!done && text?.startsWith("Waiting")) {
+  return (progress) => {
+    if (!done && (progress.stage ?? progress).startsWith?.("Waiting")) {
       done = true;
       action?.();
     }
@@ -22,10 +22,8 @@ export const SENDERS = {
   async commands(rig, change, whileHeld) {
     await rig.run(change);
     await rig.run("activate").catch((error) => error.outcome === "outcome unknown" || Promise.reject(error));
-    const onStage = once(whileHeld);
-    const options = { onProgress: ({ stage }) => onStage(stage) };
     // Another client, as another process would be.
-    return formatReport(await rig.newClient().run({ command: "commit" }, options));
+    return formatReport(await rig.newClient().run({ command: "commit" }, { onProgress: once(whileHeld) }));
   },
   async script(rig, change, whileHeld, after = "") {
     let last;

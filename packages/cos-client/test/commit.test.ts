@@ -4,7 +4,7 @@ import { startSimulator } from "@pi-clavister/cos-simulator";
 import { waitUntil, writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test, vi } from "vitest";
 import { scheduleCommit } from "../src/commit/schedule.ts";
-import { applyChanges, formatReport } from "../src/index.ts";
+import { applyChanges, backUp, examine, formatReport } from "../src/index.ts";
 import { ACTIVATION_DEVICES, ADD, LOCK, SENDERS, THEIRS, WINDOW_MS } from "./commit-rig.ts";
 import { failureOf, hangUpAfter, startRig } from "./rig.ts";
 
@@ -81,16 +81,51 @@ test.each([
   expect(rig.firewall.commitDueAt - seconds * 1000).toSatisfy((at) => at >= before && at <= Date.now());
 });
 
-test("a longer timeout that is itself pending is not relied on", async () => {
+test.each([
+  [10, "shown", 45],
+  [600, "shown", 45],
+  [10, "hidden", 30],
+])(
+  "a pending timeout of %i s, on a device where it is %s, leaves a deadline of %i s",
+  async (value, timeoutSetting, seconds) => {
+    await using rig = await quick({ validationTimeoutMs: 45_000, quirks: { timeoutSetting } });
+    const before = Date.now();
+    await runAll(rig, `set Settings RemoteMgmtSettings NetconBiDirTimeout=${value}`, "activate");
+    expect(rig.firewall.commitDueAt - seconds * 1000).toSatisfy((at) => at >= before && at <= Date.now());
+  },
+);
+
+test("a colleague whose name holds ours is not taken for us", async () => {
+  await using rig = await quick({
+    admin: { username: "league", password: "Tundra-Heron-4821" },
+    quirks: { editsAtRollback: "kept" },
+  });
+  await runAll(rig, ADD, "activate");
+  rig.simulator.console(["cancel", "activate"]);
+  expect((await failureOf(rig.run("commit"))).reason).toContain("activated again");
+});
+
+test("with no record, an activation during the hold withholds the commit", async () => {
+  await using rig = await quick({ quirks: { pendingList: "until-activate" }, settings: { reconfigureWaitMs: 3000 } });
+  rig.simulator.console([ADD, "activate"]);
+  const withheld = failureOf(rig.run("commit"));
+  await waitUntil(() => rig.lines().includes("show Device"));
+  rig.simulator.console([THEIRS, "activate"]);
+  expect((await withheld).reason).toContain("activated again");
+});
+
+test("backup and doctor say that a commit is owed", async () => {
   await using rig = await quick();
-  await runAll(rig, "set Settings RemoteMgmtSettings NetconBiDirTimeout=600", "activate");
-  expect(rig.firewall.commitDueAt).toBeLessThanOrEqual(Date.now() + 30_000);
+  await runAll(rig, ADD, "activate");
+  expect((await backUp(rig.firewall)).warnings).toContainEqual(expect.stringMatching(/^A commit is owed/));
+  expect((await examine(rig.firewall))[0]).toMatchObject({ name: "Commit", status: "warning" });
 });
 
 test.each([
   ["a rule", ["cc IPRuleSet main", "set IPPolicy lan_ping Action=Deny"]],
   ["a disabled rule", ["cc IPRuleSet main", "set IPPolicy lan_ping -disable"]],
   ["a deleted rule", ["cc IPRuleSet main", "delete IPPolicy lan_ping"]],
+  ["a key", ["set PSK branch_psk PSKAscii=Another-Key-2"]],
   ["a route", ["cc RoutingTable main", "set Route 1 Metric=7"]],
   ["a setting", ["set DateTime Timezone=CET"]],
   ["a nested object", ["cc OSPFProcess p1", "cc OSPFArea a1", "set OSPFInterface lan HelloInterval=3"]],
@@ -134,6 +169,27 @@ describe("after the deadline", () => {
     rig.simulator.console(["commit"]);
     await waitUntil(() => rig.firewall.commitDueAt < Date.now());
     expect((await rig.run("ha")).alert).toMatch(/^unconfirmed: .*still there/);
+  });
+
+  test("a masked key is never said to be still there", async () => {
+    await using rig = await quick({ validationTimeoutMs: 1000, quirks: { secrets: "masked" } });
+    await runAll(rig, "set PSK branch_psk PSKAscii=Another-Key-2", "activate");
+    await waitUntil(() => !rig.simulator.awaitsCommit);
+    expect((await rig.run("ha")).alert).toMatch(/^rolled back/);
+  });
+
+  test("a password that the activation had changed works again at once", async () => {
+    await using rig = await quick({ validationTimeoutMs: 3000 });
+    rig.simulator.console(["cc LocalUserDatabase AdminUsers", "set User admin Password=Other-Pass-1"]);
+    await rig.run("activate");
+    await failureOf(rig.run("commit"));
+    await waitUntil(() => !rig.simulator.awaitsCommit);
+    expect((await rig.run("ha")).alert).toMatch(/^rolled back/);
+  });
+
+  test("a commit is held afresh, since the same change may just have been activated again", () => {
+    const activation = { activatedAt: 0, rollbackAt: 30_000, loginMs: 200, baseline: { listMs: 0, checkMs: 0 } };
+    expect(scheduleCommit(activation, { validationTimeoutMs: 30_000 }, 100_000).logInAt).toBe(112_000);
   });
 
   test("a person's command does not use up the model's notice", async () => {

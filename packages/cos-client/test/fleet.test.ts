@@ -58,3 +58,16 @@ test("a closed fleet opens no connection, even through a firewall that was hande
   await fleet.close();
   expect([(await failureOf(firewall.run({ command: "ha" }))).code, main.relay.accepted]).toEqual(["cancelled", 0]);
 });
+
+test("once a visit has thrown, no more start, and none is still running when the error arrives", async () => {
+  await using main = await startRig();
+  const fleet = fleetOf(main, Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`fw${index}`, main])));
+  const counts = { started: 0, ended: 0 };
+  const visits = fleet.forEach(async () => {
+    if (++counts.started === 32) throw new Error("stop");
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    counts.ended++;
+  });
+  await expect(visits).rejects.toThrow("stop");
+  expect(counts).toEqual({ started: 32, ended: 31 });
+});

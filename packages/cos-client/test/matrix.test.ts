@@ -104,6 +104,9 @@ test.concurrent.each(pairwiseCover().map((quirks, index) => [index + 1, quirks])
   "device %i gives the same results",
   async (_index, quirks) => {
     const expected = structuredClone(reference);
+    if (quirks.timeoutSetting === "hidden") {
+      expected.results.activate.output = expected.results.activate.output.replace("within 600 seconds", "soon");
+    }
     if (quirks.activateSession === "dropped") {
       expected.results.activate = { outcome: "outcome unknown", code: "link-lost" };
       expected.logins += 1;

@@ -1,87 +1,86 @@
 import { randomUUID } from "node:crypto";
-import { FirewallError } from "../errors.ts";
-import type { Operation } from "../operation.ts";
-import type { CommandRequest } from "../plan.ts";
-import type { CommandResult } from "../report.ts";
-import { type Baseline, propertyIn, readBaseline } from "./evidence.ts";
-import type { Activation } from "./records.ts";
+import type { CommandRequest } from "@pi-clavister/cos-session";
+import { Fault } from "../fault.ts";
+import { type Answer, silentAnswer } from "../report.ts";
+import type { Transaction } from "../transaction.ts";
+import type { Activation, Baseline } from "./activation.ts";
+import { propertyIn, readBaseline } from "./evidence.ts";
 import { defaultHoldMs } from "./schedule.ts";
 
 const TIMEOUT_OBJECT = "RemoteMgmtSettings";
+const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
 /** An explicit wait must leave this share of the window for the login and the commit. */
 const LEAST_RESERVE = 0.1;
 
-/** The time from `activate` to the rollback: the firewall's own where it shows it, else the setting. */
-async function readWindowMs(operation: Operation, { pending = [] }: Baseline): Promise<number> {
-  const { validationTimeoutMs } = operation.settings;
-  const seconds = Number(
-    propertyIn(await operation.read({ command: `show Settings ${TIMEOUT_OBJECT}` }), "NetconBiDirTimeout"),
-  );
-  if (!seconds) return validationTimeoutMs;
-  // The value shown may itself be a pending edit, which may not govern this activation.
-  const isEdited = pending.some((row) => row.includes(TIMEOUT_OBJECT));
-  return isEdited ? Math.min(seconds * 1000, validationTimeoutMs) : seconds * 1000;
+/** The firewall's own time from `activate` to the rollback, if it shows it. */
+async function readWindowMs(transaction: Transaction, { pending = [] }: Baseline): Promise<number | undefined> {
+  // The value shown would be a pending edit, which may not govern this activation.
+  if (pending.some((row) => row.includes(TIMEOUT_OBJECT))) return undefined;
+  const output = await transaction.read({ command: `show Settings ${TIMEOUT_OBJECT}` });
+  return Number(propertyIn(output, "NetconBiDirTimeout")) * 1000 || undefined;
 }
 
-/** Whether `activate` was written and the firewall went silent or hung up, which is normal while it reconfigures. */
-export function isSilentActivation(error: unknown): error is FirewallError {
-  return (
-    error instanceof FirewallError &&
-    error.outcome === "outcome unknown" &&
-    ["link-lost", "timeout"].includes(error.code)
-  );
+/** For a caller that goes on to commit: a firewall may go silent or hang up while it reconfigures. */
+export function answerIfSilent(error: unknown): Answer {
+  const isSilent =
+    error instanceof Fault && error.outcome === "outcome unknown" && ["link-lost", "timeout"].includes(error.code);
+  if (!isSilent) throw error;
+  return silentAnswer(error.output, ["No prompt came back, which is normal while the firewall reconfigures."]);
 }
 
 /** Records what is pending and when it will be rolled back, then sends `activate`. `inspect` may throw to stop it. */
 export async function activate(
-  operation: Operation,
+  transaction: Transaction,
   request: CommandRequest,
-  inspect?: (baseline: Baseline) => void,
-): Promise<CommandResult> {
-  const { settings, link } = operation;
-  const { baseline, windowMs } = await prepare(operation, request);
-  inspect?.(baseline);
+  inspect?: (pending: string[] | undefined) => Promise<void>,
+): Promise<Answer> {
+  const { activations, settings } = transaction;
+  const { baseline, shownWindowMs } = await prepare(transaction, request);
+  const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
+  await inspect?.(baseline.pending);
+  const loginMs = transaction.lastLogin.elapsedMs ?? 0;
 
-  const earlier = link.activations.find(settings);
+  const earlier = activations.find(settings);
   const activatedAt = Date.now();
   const rollbackAt = activatedAt + windowMs;
-  const activation: Activation = { id: randomUUID(), activatedAt, rollbackAt, loginMs: link.loginMs, baseline };
-  const unsaved = await link.activations.save(settings, activation);
+  const activation: Activation = { id: randomUUID(), activatedAt, rollbackAt, loginMs, baseline };
+  const unsaved = await activations.save(settings, activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
-  const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, link.loginMs + baseline.checkMs));
+  const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
   try {
-    const result = await operation.runInPlace(request.command, timeoutMs);
+    const result = await transaction.sendInPlace(request.command, timeoutMs);
+    const saidMs = shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000;
+    if (saidMs) await activations.save(settings, { ...activation, rollbackAt: activatedAt + saidMs });
     if (!unsaved) return result;
     const note = `This activation could not be recorded (${unsaved.message}), so commit it from this process. Set CLAVISTER_STATE_DIR to a folder that you can write.`;
     return { ...result, notes: [...result.notes, note] };
   } catch (error) {
-    if (error instanceof FirewallError && error.outcome !== "outcome unknown") {
-      link.activations.end(settings, activation);
-      if (earlier) await link.activations.save(settings, earlier);
+    if (error instanceof Fault && error.outcome !== "outcome unknown") {
+      activations.end(settings, activation);
+      if (earlier) await activations.save(settings, earlier);
     }
     throw error;
   }
 }
 
 async function prepare(
-  operation: Operation,
+  transaction: Transaction,
   { context }: CommandRequest,
-): Promise<{ baseline: Baseline; windowMs: number }> {
-  const { path, reconfigureWaitMs = 0 } = operation.settings;
+): Promise<{ baseline: Baseline; shownWindowMs?: number }> {
+  const { path, reconfigureWaitMs = 0, validationTimeoutMs } = transaction.settings;
   try {
-    // The login comes first, so that it does not count as the list's time.
-    await operation.enter();
-    const baseline = await readBaseline(operation);
-    const windowMs = await readWindowMs(operation, baseline);
+    const baseline = await readBaseline(transaction, "next");
+    const shownWindowMs = await readWindowMs(transaction, baseline);
+    const windowMs = shownWindowMs ?? validationTimeoutMs;
     if (reconfigureWaitMs >= windowMs * (1 - LEAST_RESERVE)) {
       const reason = `reconfigureWaitMs in ${path} leaves no time to log in and commit. Keep it under nine tenths of the firewall's ${windowMs / 1000} s.`;
-      throw new FirewallError("not sent", "bad-config", reason);
+      throw new Fault("not sent", "bad-config", reason);
     }
-    if (context) await operation.enter(context);
-    return { baseline, windowMs };
+    if (context) await transaction.enter(context);
+    return { baseline, shownWindowMs };
   } catch (error) {
-    if (!(error instanceof FirewallError) || error.outcome === "not sent") throw error;
+    if (!(error instanceof Fault) || error.outcome === "not sent") throw error;
     const reason = "The read of what is pending did not end, so nothing was activated. Try again.";
-    throw new FirewallError("not sent", error.code, reason, error.report);
+    throw error.restated({ outcome: "not sent", reason });
   }
 }

@@ -1,20 +1,14 @@
-import { judgeListing, rowsOf } from "../listing.ts";
-import type { Operation } from "../operation.ts";
-import { chooseWitnesses, findUndone, type Witness } from "./witness.ts";
+import { listedRows, readProperties } from "@pi-clavister/cos-cli-framing/syntax";
+import { judgeListing } from "../listing.ts";
+import type { Transaction } from "../transaction.ts";
+import type { Baseline } from "./activation.ts";
+import { chooseWitnesses, findUndone } from "./witness.ts";
 
-/** What was about to be activated, read just before `activate`. */
-export interface Baseline {
-  /** The rows of `show -changes`, if it could be understood. */
-  pending?: string[];
-  /** `LocalCfgVersion`, if the firewall shows it. */
-  configVersion?: number;
-  /** The account that activates. */
-  username: string;
-  witnesses: Witness[];
-  /** How long the list took to read, and how long the rest. */
-  listMs: number;
-  checkMs: number;
-}
+/** Why a commit that was sent cannot be called a success. */
+export type Doubt = "still-pending" | "undone" | "no-sign" | "unread";
+
+/** What could be read back after an activation's deadline. */
+export type Fate = "unread" | "gone" | "pending" | "in-place";
 
 /** Evidence that what waits for a commit is not what we activated. */
 export type Conflict =
@@ -26,11 +20,11 @@ export type Conflict =
 
 /** A value in the listing of one object. */
 export function propertyIn(output: string | undefined, property: string): string | undefined {
-  return new RegExp(`^ *${property}: +(\\S+)`, "m").exec(output ?? "")?.[1];
+  return readProperties(output ?? "").find(({ name }) => name === property)?.value;
 }
 
-async function readStamps(operation: Operation): Promise<{ version?: number; user?: string }> {
-  const output = await operation.read({ command: "show Device" });
+async function readStamps(transaction: Transaction): Promise<{ version?: number; user?: string }> {
+  const output = await transaction.read({ command: "show Device" });
   return {
     version: Number(propertyIn(output, "LocalCfgVersion")) || undefined,
     user: propertyIn(output, "ConfigUser"),
@@ -38,27 +32,26 @@ async function readStamps(operation: Operation): Promise<{ version?: number; use
 }
 
 /** Undefined if the firewall refuses the list, or words it in an unknown way. */
-export async function readPending(operation: Operation): Promise<string[] | undefined> {
-  const output = await operation.read({ command: "show -changes" });
+export async function readPending(transaction: Transaction): Promise<string[] | undefined> {
+  const output = await transaction.read({ command: "show -changes" });
   if (output === undefined) return undefined;
-  return { nothing: [], objects: rowsOf(output), unclear: undefined }[judgeListing(output)];
+  return { nothing: [], objects: listedRows(output), unclear: undefined }[judgeListing(output)];
 }
 
-export async function readBaseline(operation: Operation): Promise<Baseline> {
+/** `of` says whether the activation is about to be made by us, or was made already by whoever the firewall names. */
+export async function readBaseline(transaction: Transaction, of: "next" | "last"): Promise<Baseline> {
+  // The login comes first, so that it does not count as the list's time.
+  await transaction.enter();
   const startedAt = performance.now();
-  const pending = await readPending(operation);
+  const pending = await readPending(transaction);
   const listedAt = performance.now();
-  const witnesses = await chooseWitnesses(operation, pending ?? []);
-  const { version: configVersion } = await readStamps(operation);
-  const { username } = operation.settings;
-  return {
-    pending,
-    configVersion,
-    username,
-    witnesses,
-    listMs: listedAt - startedAt,
-    checkMs: performance.now() - listedAt,
-  };
+  const witnesses = await chooseWitnesses(transaction, pending ?? []);
+  const { version, user = "" } = await readStamps(transaction);
+  const maker =
+    of === "next"
+      ? { configVersion: version && version + 1, username: transaction.settings.username }
+      : { configVersion: version, username: user };
+  return { pending, ...maker, witnesses, listMs: listedAt - startedAt, checkMs: performance.now() - listedAt };
 }
 
 /** An empty list decides nothing, since some firmware may empty it at `activate`. */
@@ -77,14 +70,15 @@ export function holdsAny(listed: string[] | undefined, activated: string[] | und
 }
 
 /** The checks that cost a few round trips, however much is pending. */
-export async function checkObjects(operation: Operation, baseline: Baseline): Promise<Conflict | undefined> {
-  const label = await findUndone(operation, baseline.witnesses);
+export async function checkObjects(transaction: Transaction, baseline: Baseline): Promise<Conflict | undefined> {
+  const label = await findUndone(transaction, baseline.witnesses);
   if (label) return { kind: "undone", label };
   if (baseline.configVersion === undefined) return undefined;
-  // A second activation restarts the reconfiguration, so the hold has proved nothing. Ours adds one to the version.
-  const { version = 0, user = "system" } = await readStamps(operation);
-  const byAnother =
-    !user.toLowerCase().includes(baseline.username.toLowerCase()) && !/^(?:system|<empty>|\[REDACTED\])$/.test(user);
-  const activations = version - baseline.configVersion;
-  return activations > 1 || (activations === 1 && byAnother) ? { kind: "activated-again" } : undefined;
+  // A second activation restarts the reconfiguration, so the hold has proved nothing. A lower version is no such sign:
+  // some firmware may count at `commit`.
+  const { version = 0, user = "system" } = await readStamps(transaction);
+  const names = [user, ...user.split(/[:\\/@ ]/)].map((name) => name.toLowerCase());
+  const byAnother = ![baseline.username.toLowerCase(), "system", "<empty>"].some((name) => names.includes(name));
+  const isAgain = version > baseline.configVersion || (version === baseline.configVersion && byAnother);
+  return isAgain ? { kind: "activated-again" } : undefined;
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cancelled, type ErrorCode, FirewallError } from "../errors.ts";
-import type { Operation } from "../operation.ts";
-import { type Baseline, type Conflict, checkObjects, compareLists, readPending } from "./evidence.ts";
+import type { ErrorCode } from "../errors.ts";
+import { cancelled, Fault } from "../fault.ts";
+import type { Transaction } from "../transaction.ts";
+import type { Baseline } from "./activation.ts";
+import { type Conflict, checkObjects, compareLists, readBaseline, readPending } from "./evidence.ts";
 import type { Schedule } from "./schedule.ts";
-import { secondsUntil } from "./wording.ts";
 
 /** Failures that the next login may not have. A refused password is not among them. */
 const PASSING_FAILURES: ErrorCode[] = [
@@ -23,13 +24,15 @@ const PASSING_FAILURES: ErrorCode[] = [
 const LONGEST_RETRY_PAUSE_MS = 1000;
 const RETRIES_IN_RESERVE = 10;
 
+export type Stage = "holding" | "logging-in";
+
 export interface ProofSteps {
   schedule: Schedule;
   /** Absent if nothing here recorded the activation. */
   baseline: Baseline | undefined;
   /** The same turn, with the settings that the new login uses. */
-  afterwards: Operation;
-  onStage(describe: () => string): void;
+  afterwards: Transaction;
+  onStage(stage: Stage): void;
 }
 
 /** What a new login found after the hold. */
@@ -42,56 +45,64 @@ export async function waitUntil(at: number, signal: AbortSignal): Promise<void> 
   await sleep(Math.max(0, at - Date.now()), undefined, { signal }).catch(() => Promise.reject(cancelled()));
 }
 
-function until(operation: Operation, at: number): Operation {
+function ignoreFault(error: unknown): undefined {
+  if (!(error instanceof Fault)) throw error;
+}
+
+function until(transaction: Transaction, at: number): Transaction {
   const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(at - Date.now())));
-  return operation.under(AbortSignal.any([operation.signal, deadline]));
+  return transaction.under(AbortSignal.any([transaction.signal, deadline]));
 }
 
 /** The objects are checked after the hold in any case, so a list that cannot be read in time stops nothing. */
-async function listDuringHold(operation: Operation, listAt: number, schedule: Schedule): Promise<string[] | undefined> {
-  await waitUntil(listAt, operation.signal);
+async function listDuringHold(
+  transaction: Transaction,
+  listAt: number,
+  schedule: Schedule,
+): Promise<string[] | undefined> {
+  await waitUntil(listAt, transaction.signal);
   const stopAt = Math.max(schedule.logInAt, schedule.giveUpAt - 3 * schedule.attemptMs);
-  return readPending(until(operation, stopAt)).catch((error: unknown) =>
-    error instanceof FirewallError ? undefined : Promise.reject(error),
-  );
+  return readPending(until(transaction, stopAt)).catch(ignoreFault);
 }
 
 /** Repeats `attempt` on a new connection while time remains. One silent attempt may use only half of that time. */
 async function onNewLogin<Result>(
-  operation: Operation,
+  transaction: Transaction,
   { logInAt, giveUpAt, attemptMs }: Schedule,
-  attempt: (operation: Operation) => Promise<Result>,
+  attempt: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
   const pauseMs = Math.min(LONGEST_RETRY_PAUSE_MS, (giveUpAt - logInAt) / RETRIES_IN_RESERVE);
-  let failure = new FirewallError("not sent", "timeout", "No new login succeeded before the deadline.");
+  let failure = new Fault("not sent", "timeout", "No new login succeeded before the deadline.");
   while (Date.now() < giveUpAt) {
-    operation.logOut();
+    transaction.logOut();
     const patienceMs = Math.max((giveUpAt - Date.now()) / 2, 5 * attemptMs);
     try {
-      return await attempt(until(operation, Math.min(giveUpAt, Date.now() + patienceMs)));
+      return await attempt(until(transaction, Math.min(giveUpAt, Date.now() + patienceMs)));
     } catch (error) {
-      if (!(error instanceof FirewallError)) throw error;
-      if (operation.signal.aborted) throw cancelled();
+      if (!(error instanceof Fault)) throw error;
+      if (transaction.signal.aborted) throw cancelled();
       if (error.code !== "cancelled") failure = error.restated({ reason: `The new login failed. ${error.reason}` });
       if (!PASSING_FAILURES.includes(error.code)) break;
     }
     if (Date.now() + pauseMs + attemptMs >= giveUpAt) break;
-    await waitUntil(Date.now() + pauseMs, operation.signal);
+    await waitUntil(Date.now() + pauseMs, transaction.signal);
   }
   throw failure;
 }
 
 /** Waits until the new rules must be in force, logs in under them, and checks that our change is what waits. */
-export async function proveAccess(operation: Operation, steps: ProofSteps): Promise<Proof> {
-  const { schedule, baseline, afterwards, onStage } = steps;
+export async function proveAccess(transaction: Transaction, steps: ProofSteps): Promise<Proof> {
+  const { schedule, afterwards, onStage } = steps;
   const { listAt, logInAt } = schedule;
+  onStage("holding");
+  // With no record, it is what waits now that must still be waiting after the hold.
+  const baseline = steps.baseline ?? (await readBaseline(until(transaction, logInAt), "last").catch(ignoreFault));
   // A firewall has few session slots, and this session proves nothing.
-  operation.logOut();
-  onStage(() => `Waiting ${secondsUntil(logInAt)} s for the new rules`);
-  const listedEarly = listAt === undefined ? undefined : await listDuringHold(operation, listAt, schedule);
-  await waitUntil(logInAt, operation.signal);
+  transaction.logOut();
+  const listedEarly = listAt === undefined ? undefined : await listDuringHold(transaction, listAt, schedule);
+  await waitUntil(logInAt, transaction.signal);
 
-  onStage(() => "Logging in again");
+  onStage("logging-in");
   return onNewLogin(afterwards, schedule, async (attempt) => {
     await attempt.enter();
     const listed = listAt === undefined ? await readPending(attempt) : listedEarly;

@@ -1,20 +1,12 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Settings, writePrivateFile } from "@pi-clavister/config";
-import type { Baseline } from "./evidence.ts";
+import type { Settings } from "@pi-clavister/config";
+import { writePrivateFile } from "@pi-clavister/private-files";
+import type { Actor } from "../actor.ts";
+import type { Activation } from "./activation.ts";
 
 const FORMAT_VERSION = 1;
 const KEPT_AFTER_DEADLINE_MS = 600_000;
-
-/** An `activate` that was written and is not known to be settled. Times are milliseconds since the epoch. */
-export interface Activation {
-  id: string;
-  /** Taken before the write, so the real deadline is never earlier than `rollbackAt`. */
-  activatedAt: number;
-  rollbackAt: number;
-  loginMs: number;
-  baseline: Baseline;
-}
 
 interface Stored extends Activation {
   version: number;
@@ -77,15 +69,14 @@ export class ActivationRecords {
     this.#onChange();
   }
 
-  /** `everywhere` is for a reader who starts a new process for each command. */
-  wasTold(address: Address, { id }: Activation, reader: string, everywhere: boolean): boolean {
-    return this.#toldHere.has(`${id} ${reader}`) || (everywhere && readJson(this.#pathOf(address, "told")) === id);
+  wasTold(address: Address, { id }: Activation, actor: Actor): boolean {
+    return this.#toldHere.has(`${id} ${actor}`) || (actor === "cli" && readJson(this.#pathOf(address, "told")) === id);
   }
 
-  async noteTold(address: Address, { id }: Activation, reader: string, everywhere: boolean): Promise<void> {
-    this.#toldHere.add(`${id} ${reader}`);
-    // If this fails, the reader only hears it again.
-    if (everywhere) await writePrivateFile(this.#pathOf(address, "told"), JSON.stringify(id)).catch(() => {});
+  /** Each command of the CLI is a new process, so what it was told goes in a file. If that fails, it only hears it again. */
+  async noteTold(address: Address, { id }: Activation, actor: Actor): Promise<void> {
+    this.#toldHere.add(`${id} ${actor}`);
+    if (actor === "cli") await writePrivateFile(this.#pathOf(address, "told"), JSON.stringify(id)).catch(() => {});
   }
 
   #pathOf({ host, port }: Address, extension = "json"): string {

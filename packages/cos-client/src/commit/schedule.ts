@@ -1,5 +1,5 @@
 import type { Settings } from "@pi-clavister/config";
-import type { Activation } from "./records.ts";
+import type { Activation } from "./activation.ts";
 
 /** Nothing tells when a reconfiguration has ended. The only public log of one shows 5 to 12 s. */
 const HOLD_MS = 25_000;
@@ -29,18 +29,24 @@ export function defaultHoldMs(windowMs: number, attemptMs = 0): number {
 
 export function scheduleCommit(activation: Activation | undefined, settings: Settings, now: number): Schedule {
   const { reconfigureWaitMs, validationTimeoutMs, connectTimeoutMs } = settings;
-  if (!activation) {
-    const holdMs = reconfigureWaitMs ?? Math.min(UNRECORDED_HOLD_MS, defaultHoldMs(validationTimeoutMs));
-    return { logInAt: now + holdMs, giveUpAt: now + validationTimeoutMs, attemptMs: 0 };
-  }
+  const unrecordedHoldMs = reconfigureWaitMs ?? Math.min(UNRECORDED_HOLD_MS, defaultHoldMs(validationTimeoutMs));
+  if (!activation)
+    return {
+      logInAt: now + unrecordedHoldMs,
+      giveUpAt: now + Math.max(validationTimeoutMs, 2 * unrecordedHoldMs),
+      attemptMs: 0,
+    };
   const { activatedAt, rollbackAt, loginMs, baseline } = activation;
   const windowMs = rollbackAt - activatedAt;
   const listIsSlow = baseline.listMs > windowMs * SLOW_LIST;
   const attemptMs = loginMs + baseline.checkMs + (listIsSlow ? 0 : baseline.listMs);
   // The minimum covers a clock that was set back.
-  const logInAt = Math.min(activatedAt, now) + (reconfigureWaitMs ?? defaultHoldMs(windowMs, attemptMs));
+  const holdEndsAt = Math.min(activatedAt, now) + (reconfigureWaitMs ?? defaultHoldMs(windowMs, attemptMs));
+  // After the deadline, what waits may be the same change, activated again a moment ago from elsewhere.
+  const logInAt = now < rollbackAt ? holdEndsAt : now + unrecordedHoldMs;
   // A commit that was asked for too late gets its login all the same, since the real window may be longer.
-  const giveUpAt = now + attemptMs < rollbackAt ? rollbackAt : now + connectTimeoutMs + 3 * attemptMs;
+  const giveUpAt =
+    now + attemptMs < rollbackAt ? rollbackAt : Math.max(now, logInAt) + connectTimeoutMs + 3 * attemptMs;
   const listAt = listIsSlow ? logInAt - 1.5 * (loginMs + baseline.listMs) : undefined;
   return { listAt, logInAt, giveUpAt, attemptMs };
 }

@@ -1,12 +1,12 @@
-import type { Actor } from "../actor.ts";
-import { type ErrorCode, FirewallError } from "../errors.ts";
-import type { Operation } from "../operation.ts";
-import type { Report } from "../report.ts";
-import { holdsAny, readPending } from "./evidence.ts";
+import type { ErrorCode } from "../errors.ts";
+import { toFault } from "../explain.ts";
+import type { Answer } from "../report.ts";
+import type { Transaction } from "../transaction.ts";
+import type { Activation } from "./activation.ts";
+import { type Fate, holdsAny, readPending } from "./evidence.ts";
 import { waitUntil } from "./proof.ts";
-import type { Activation } from "./records.ts";
 import { findUndone } from "./witness.ts";
-import { describeFate, describeLostAccess, describeOwedCommit, type Fate } from "./wording.ts";
+import { describeFate, describeLostAccess, describeOwedCommit } from "./wording.ts";
 
 const LOST_ACCESS: ErrorCode[] = [
   "refused",
@@ -23,22 +23,23 @@ const LOST_ACCESS: ErrorCode[] = [
 const ROLLBACK_LAG = 1 / 30;
 const LONGEST_LAG_MS = 1000;
 
-async function readFate(operation: Operation, { activatedAt, rollbackAt, baseline }: Activation): Promise<Fate> {
-  await waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), operation.signal);
-  if (await findUndone(operation, baseline.witnesses)) return "gone";
-  if (holdsAny(await readPending(operation), baseline.pending)) return "pending";
-  return baseline.witnesses.length > 0 ? "in-place" : "unread";
+export async function readFate(
+  transaction: Transaction,
+  { activatedAt, rollbackAt, baseline }: Activation,
+): Promise<Fate> {
+  await waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), transaction.signal);
+  if (await findUndone(transaction, baseline.witnesses)) return "gone";
+  if (holdsAny(await readPending(transaction), baseline.pending)) return "pending";
+  return baseline.witnesses.some(({ showsAll }) => showsAll) ? "in-place" : "unread";
 }
 
 /** Adds to each result where an open activation stands: the time left, or once, that it was rolled back. */
 export class Standing {
-  readonly #operation: Operation;
-  readonly #actor: Actor;
+  readonly #transaction: Transaction;
   #fate: Fate = "unread";
 
-  constructor(operation: Operation, actor: Actor = "library") {
-    this.#operation = operation;
-    this.#actor = actor;
+  constructor(transaction: Transaction) {
+    this.#transaction = transaction;
   }
 
   /** Reads what became of an overdue activation. It moves the context, and must precede commands that could hide it. */
@@ -46,47 +47,59 @@ export class Standing {
     const overdue = this.#untold();
     if (!overdue) return;
     try {
-      this.#fate = await readFate(this.#operation, overdue);
+      this.#fate = await readFate(this.#transaction, overdue);
     } catch (error) {
       // Without a connection the command would fail in the same way, after the same wait.
-      if (!(error instanceof FirewallError) || error.outcome === "not sent") throw error;
+      if (toFault(error).outcome === "not sent") throw error;
     }
   }
 
-  /** Runs `work`, and adds the standing to its result or failure. `isCommit` leaves out what a commit says itself. */
-  async around<Result extends Report>(work: () => Promise<Result>, isCommit = false): Promise<Result> {
+  /** Runs a command, and adds the standing to its answer or failure. */
+  async around(work: () => Promise<Answer>): Promise<Answer> {
+    const { result, alert, notes } = await this.#beside(work, (answer) => answer.headline !== undefined);
+    return { ...result, alert, notes: [...result.notes, ...notes] };
+  }
+
+  /** The same for a workflow, whose warnings take the notes. */
+  async aroundWorkflow<Result>(work: () => Promise<Result>): Promise<Result & Pick<Answer, "alert">> {
+    const { result, alert, notes } = await this.#beside(work, () => false);
+    this.#transaction.warnings.push(...notes);
+    return { ...result, alert };
+  }
+
+  /** After a commit, whether it worked or was withheld, there is nothing to add that it does not say itself. */
+  async #beside<Result>(
+    work: () => Promise<Result>,
+    isCommit: (result: Result) => boolean,
+  ): Promise<{ result: Result } & Pick<Answer, "alert" | "notes">> {
     const overdueBefore = this.#untold();
     try {
       const result = await work();
-      return { ...result, ...(await this.#additions(result, isCommit ? undefined : overdueBefore)) };
+      return isCommit(result) ? { result, notes: [] } : { result, ...(await this.#additions(overdueBefore)) };
     } catch (error) {
-      if (!(error instanceof FirewallError)) throw error;
-      const saysItAll = ["not-committed", "commit-unconfirmed"].includes(error.code);
-      if (saysItAll && !overdueBefore) throw error;
-      const lostAccess = LOST_ACCESS.includes(error.code);
-      throw error.restated(await this.#additions(error.report, overdueBefore, lostAccess));
+      const fault = toFault(error);
+      if (fault.details.commit && !overdueBefore) throw fault;
+      const { alert, notes } = await this.#additions(overdueBefore, LOST_ACCESS.includes(fault.code));
+      throw fault.restated({ alert: fault.alert ?? alert, notes });
     }
   }
 
   async #additions(
-    report: Report,
     overdueBefore: Activation | undefined,
     lostAccess = false,
-  ): Promise<Partial<Report>> {
-    const { link, settings } = this.#operation;
-    const overdue = overdueBefore ?? this.#untold();
-    const alert = report.alert ?? (overdue && describeFate(this.#fate, overdue.rollbackAt));
-    if (overdue) await link.activations.noteTold(settings, overdue, this.#actor, this.#actor === "cli");
-    const { rollbackAt = 0 } = link.activations.find(settings) ?? {};
-    if (rollbackAt <= Date.now()) return { alert };
-    const cause = lostAccess ? [describeLostAccess(rollbackAt)] : [];
-    return { alert, notes: [...report.notes, ...cause, describeOwedCommit(rollbackAt)] };
+  ): Promise<Pick<Answer, "alert" | "notes">> {
+    const { activations, settings, actor } = this.#transaction;
+    const open = activations.find(settings);
+    const overdue = overdueBefore ?? this.#untold(open);
+    const alert = overdue && describeFate(this.#fate, overdue.rollbackAt);
+    if (overdue) await activations.noteTold(settings, overdue, actor);
+    if (!open || open.rollbackAt <= Date.now()) return { alert, notes: [] };
+    const cause = lostAccess ? [describeLostAccess(open.rollbackAt)] : [];
+    return { alert, notes: [...cause, describeOwedCommit(open.rollbackAt)] };
   }
 
-  #untold(): Activation | undefined {
-    const { link, settings } = this.#operation;
-    const activation = link.activations.find(settings);
-    if (!activation || activation.rollbackAt > Date.now()) return undefined;
-    return link.activations.wasTold(settings, activation, this.#actor, this.#actor === "cli") ? undefined : activation;
+  #untold(open = this.#transaction.activations.find(this.#transaction.settings)): Activation | undefined {
+    const { activations, settings, actor } = this.#transaction;
+    return open && open.rollbackAt <= Date.now() && !activations.wasTold(settings, open, actor) ? open : undefined;
   }
 }

@@ -1,15 +1,7 @@
-import { createHash } from "node:crypto";
-import type { Operation } from "../operation.ts";
-import type { CommandRequest } from "../plan.ts";
-
-/** One changed object, as it looked before `activate`. If it looks different later, the change is no longer there. */
-export interface Witness {
-  /** Its type and path, from the pending list. */
-  label: string;
-  request: CommandRequest;
-  /** Null for an object that was deleted. */
-  digest: string | null;
-}
+import { createHash, randomUUID } from "node:crypto";
+import type { CommandRequest } from "@pi-clavister/cos-session";
+import type { Transaction } from "../transaction.ts";
+import type { Witness } from "./activation.ts";
 
 const MAX_WITNESSES = 3;
 const ROW = /^([-+*!o]) (\w+)(?: (\S+))?$/;
@@ -40,36 +32,49 @@ function requestFor(type: string, path: string, indexesMayShift: boolean): Comma
   };
 }
 
-/** A digest, because the record is a file and the values may be secrets. Null if there is no such object. */
-async function lookAt(operation: Operation, request: CommandRequest): Promise<string | null> {
-  const lines = (await operation.read(request))?.split("\n") ?? [];
-  const rows = lines.filter((line) => PROPERTY_ROW.test(line) && !VOLATILE_ROW.test(line));
-  if (rows.length === 0) return null;
-  return createHash("sha256").update(rows.join("\n").replace(/ +/g, " ")).digest("base64");
+/** Empty if there is no such object. */
+async function lookAt(transaction: Transaction, request: CommandRequest): Promise<string> {
+  const lines = (await transaction.read(request))?.split("\n") ?? [];
+  return lines
+    .filter((line) => PROPERTY_ROW.test(line) && !VOLATILE_ROW.test(line))
+    .join("\n")
+    .replace(/ +/g, " ");
+}
+
+/** The record is a file, and the values may be secrets. */
+function digestOf(rows: string, salt: string): string | null {
+  return rows ? createHash("sha256").update(salt).update(rows).digest("base64") : null;
 }
 
 /** A few of the pending objects, spread over the list. A rollback undoes all of them, so one would show it. */
-export async function chooseWitnesses(operation: Operation, pending: string[]): Promise<Witness[]> {
+export async function chooseWitnesses(transaction: Transaction, pending: string[]): Promise<Witness[]> {
   const indexesMayShift = pending.some((row) => row.startsWith("-"));
   const candidates = pending.flatMap((row) => {
     const [, flag, type, path = ""] = ROW.exec(row) ?? [];
     const request = type && requestFor(type, path, indexesMayShift);
-    return request ? [{ label: `${type} ${path}`.trimEnd(), request, deleted: flag === "-" }] : [];
+    return request ? [{ label: `${type} ${path}`.trimEnd(), request, flag }] : [];
   });
   const stride = Math.ceil(candidates.length / MAX_WITNESSES);
   const witnesses: Witness[] = [];
-  for (const { label, request, deleted } of candidates.filter((_, index) => index % stride === 0)) {
-    const digest = await lookAt(operation, request);
+  for (const { label, request, flag } of candidates.filter((_, index) => index % stride === 0)) {
+    const [rows, salt] = [await lookAt(transaction, request), randomUUID()];
     // A deleted object that is still shown, or another that cannot be shown, would prove nothing later.
-    if (deleted === (digest === null)) witnesses.push({ label, request, digest });
+    if ((flag === "-") !== (rows === "")) continue;
+    witnesses.push({
+      label,
+      request,
+      salt,
+      digest: digestOf(rows, salt),
+      showsAll: flag === "+" || !rows.includes("***"),
+    });
   }
   return witnesses;
 }
 
 /** The label of the first witness that no longer holds what was activated. */
-export async function findUndone(operation: Operation, witnesses: Witness[]): Promise<string | undefined> {
-  for (const { label, request, digest } of witnesses) {
-    if ((await lookAt(operation, request)) !== digest) return label;
+export async function findUndone(transaction: Transaction, witnesses: Witness[]): Promise<string | undefined> {
+  for (const { label, request, digest, salt } of witnesses) {
+    if (digestOf(await lookAt(transaction, request), salt) !== digest) return label;
   }
   return undefined;
 }

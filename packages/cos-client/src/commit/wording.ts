@@ -1,15 +1,16 @@
-import type { Conflict } from "./evidence.ts";
+import { Fault } from "../fault.ts";
+import type { Conflict, Doubt, Fate } from "./evidence.ts";
+import type { Stage } from "./proof.ts";
+
+export const COMMITTED = "Committed from a new login.";
 
 const ROWS_NAMED = 5;
 
-/** What could be read back after an activation's deadline. */
-export type Fate = "unread" | "gone" | "pending" | "in-place";
-
-export function clockTime(at: number): string {
+function clockTime(at: number): string {
   return new Date(at).toTimeString().slice(0, 8);
 }
 
-export function secondsUntil(at: number): number {
+function secondsUntil(at: number): number {
   return Math.max(0, Math.ceil((at - Date.now()) / 1000));
 }
 
@@ -55,4 +56,66 @@ export function describeConflict(conflict: Conflict): string {
     case "settled-elsewhere":
       return "Another process has committed, cancelled or replaced this activation.";
   }
+}
+
+export function describeStage(stage: Stage, logInAt: number, rollbackAt: number | undefined): string {
+  const now = stage === "holding" ? `Waiting ${secondsUntil(logInAt)} s for the new rules.` : "Logging in again.";
+  return rollbackAt ? `${now} Rollback in ${secondsUntil(rollbackAt)} s unless committed.` : now;
+}
+
+function expectRollback(condition: string, rollbackAt: number | undefined): string {
+  return rollbackAt
+    ? `${condition}, the firewall ${describeRollback(rollbackAt)}.`
+    : `${condition}, an activation is rolled back at the firewall's own deadline.`;
+}
+
+export function withheld(why: Fault | string, rollbackAt?: number): Fault {
+  const cause = typeof why === "string" ? new Fault("not sent", "not-committed", why) : why;
+  return cause.restated({
+    outcome: "not sent",
+    code: "not-committed",
+    reason: `Commit withheld. ${cause.reason}`,
+    notes: [`No commit was sent. ${expectRollback("Unless someone else commits", rollbackAt)}`],
+    details: { commit: "withheld", rollbackAt },
+  });
+}
+
+export function rolledBack(rollbackAt: number): Fault {
+  return new Fault("not sent", "not-committed", "There is nothing of ours left to commit.", {
+    alert: describeFate("gone", rollbackAt),
+    details: { commit: "rolled back", rollbackAt },
+  });
+}
+
+export function refused(refusal: Fault, rollbackAt: number): Fault {
+  return refusal.restated({
+    code: "not-committed",
+    reason: "Not committed: the firewall refused the commit.",
+    notes: [expectRollback("Unless someone else has committed", rollbackAt)],
+    details: { commit: "refused", rollbackAt },
+  });
+}
+
+const DOUBTS: Record<Doubt, string> = {
+  "still-pending": "changes that were activated are still pending",
+  undone: "an object no longer holds what was activated",
+  "no-sign": "nothing in the answers shows that it took effect",
+  unread: "its effect could not be read back",
+};
+
+export function unconfirmed(doubt: Doubt, output: string, rollbackAt: number | undefined): Fault {
+  const reason = `Commit unconfirmed. It was sent, but ${DOUBTS[doubt]}. Check the objects after the deadline.`;
+  return new Fault("outcome unknown", "commit-unconfirmed", reason, {
+    output,
+    notes: [expectRollback("Unless it took effect", rollbackAt)],
+    details: { commit: "unconfirmed", rollbackAt },
+  });
+}
+
+export function leftUncommitted(cause: Fault, rollbackAt: number): Fault {
+  return cause.restated({
+    reason: `At activate: ${cause.reason}`,
+    notes: [`No commit was sent. ${expectRollback("If the activation started", rollbackAt)}`],
+    details: { rollbackAt },
+  });
 }

@@ -1,6 +1,7 @@
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { FirewallError } from "../errors.ts";
+import { writePrivateFolder } from "@pi-clavister/private-files";
+import { Fault } from "../fault.ts";
 
 /** A configuration as the firewall hands it out. It is not redacted. */
 export interface Snapshot {
@@ -21,26 +22,21 @@ function isMissing(error: unknown): boolean {
 
 /** Saves a dated, private folder. It appears whole or not at all, and no earlier backup is touched. */
 export async function saveBackup(directory: string, snapshot: Snapshot): Promise<string> {
-  let partial: string | undefined;
+  const path = join(directory, new Date().toISOString().replaceAll(":", "-"));
   try {
-    await mkdir(directory, { recursive: true, mode: 0o700 });
-    partial = await mkdtemp(join(directory, ".partial-"));
-    // Without the flush, a power cut could leave empty files under the final name.
-    const privately = { mode: 0o600, flush: true };
-    if (snapshot.package) await writeFile(join(partial, PACKAGE_FILE), snapshot.package, privately);
-    if (snapshot.script) await writeFile(join(partial, SCRIPT_FILE), snapshot.script, privately);
-    const path = join(directory, new Date().toISOString().replaceAll(":", "-"));
-    await rename(partial, path);
+    await writePrivateFolder(path, {
+      ...(snapshot.package && { [PACKAGE_FILE]: snapshot.package }),
+      ...(snapshot.script && { [SCRIPT_FILE]: snapshot.script }),
+    });
     return path;
   } catch (error) {
-    if (partial) await rm(partial, { recursive: true, force: true });
     const reason = `The backup could not be saved: ${(error as Error).message}. Free some space, or set backupDirectory to a folder that you can write.`;
-    throw new FirewallError("not sent", "save-failed", reason);
+    throw new Fault("not sent", "save-failed", reason);
   }
 }
 
 function unreadable(error: unknown): never {
-  throw new FirewallError("not sent", "bad-backup", `A backup could not be read: ${(error as Error).message}`);
+  throw new Fault("not sent", "bad-backup", `A backup could not be read: ${(error as Error).message}`);
 }
 
 /** Oldest first. */
@@ -64,12 +60,12 @@ export async function loadBackup(
   const names = await listBackups(directory);
   const wanted = reference ?? names.at(-1);
   if (wanted === undefined)
-    throw new FirewallError("not sent", "no-backup", `There is no backup in ${directory} yet. Run backup first.`);
+    throw new Fault("not sent", "no-backup", `There is no backup in ${directory} yet. Run backup first.`);
   const path = names.includes(wanted) ? join(directory, wanted) : resolve(wanted);
   const stats = await stat(path).catch(() => undefined);
   if (!stats) {
     const latest = names.length > 0 ? `The latest are: ${names.slice(-5).join(", ")}.` : `${directory} has none.`;
-    throw new FirewallError(
+    throw new Fault(
       "not sent",
       "no-backup",
       `${JSON.stringify(wanted)} is neither a backup's name nor a path. ${latest}`,

@@ -1,9 +1,7 @@
-import type { Actor } from "../actor.ts";
 import { Standing } from "../commit/standing.ts";
-import type { Firewall } from "../firewall.ts";
 import { type Holds, judgeListing } from "../listing.ts";
-import type { Operation } from "../operation.ts";
 import { type CommandResult, formatReport } from "../report.ts";
+import type { Transaction } from "../transaction.ts";
 
 export interface Listing {
   holds: Holds;
@@ -17,22 +15,17 @@ export interface Changes {
   errors: Listing;
 }
 
-function toListing(result: CommandResult): Listing {
-  return { holds: judgeListing(result.output), result };
-}
-
-export async function listChanges(operation: Operation, standing?: Standing): Promise<Changes> {
-  const list = async (): Promise<CommandResult> => {
-    await standing?.lookBack();
-    return operation.runUnseen({ command: "show -changes" });
+export async function listChanges(transaction: Transaction): Promise<Changes> {
+  const standing = new Standing(transaction);
+  const pending = await standing.around(async () => {
+    await standing.lookBack();
+    return transaction.send({ command: "show -changes" });
+  });
+  const errors = await transaction.send({ command: "show -errors" });
+  return {
+    pending: { holds: judgeListing(pending.output), result: { ...pending, lateOutput: "" } },
+    errors: { holds: judgeListing(errors.output), result: { ...errors, lateOutput: transaction.takeLateOutput() } },
   };
-  const pending = toListing(await (standing ? standing.around(list) : list()));
-  return { pending, errors: toListing(await operation.run({ command: "show -errors" })) };
-}
-
-/** Reads the pending changes and the configuration errors. */
-export function readChanges(firewall: Firewall, signal?: AbortSignal, actor?: Actor): Promise<Changes> {
-  return firewall.operate((operation) => listChanges(operation, new Standing(operation, actor)), signal);
 }
 
 export function formatChanges({ pending, errors }: Changes): string {

@@ -1,17 +1,15 @@
-import { FirewallError } from "../errors.ts";
-import type { Firewall } from "../firewall.ts";
-import type { Operation } from "../operation.ts";
+import { splitScript } from "@pi-clavister/cos-cli-framing/syntax";
+import { Fault } from "../fault.ts";
+import type { Transaction } from "../transaction.ts";
 import { loadBackup, type Snapshot } from "./backup-store.ts";
-import { fetchPackage, fetchScript, withWarnings } from "./fetch.ts";
+import { fetchPackage, fetchScript } from "./fetch.ts";
 import { redactedDiff } from "./redacted-diff.ts";
-import { parseScript } from "./script.ts";
 
-export interface DiffOptions {
+export interface DiffSides {
   /** A backup's name or path. The last backup by default. */
   from?: string;
   /** Another backup. The firewall itself by default. */
   to?: string;
-  signal?: AbortSignal;
 }
 
 export interface ConfigDiff {
@@ -22,9 +20,10 @@ export interface ConfigDiff {
   /** A redacted unified diff. Empty when nothing differs. */
   diff: string;
   warnings: string[];
+  alert?: string;
 }
 
-const LIVE = "the firewall";
+export const LIVE = "the firewall";
 const XML_START = "<SecurityGateway";
 const XML_END = "</SecurityGateway>";
 const BAD_XML = "The XML in config.bak is not valid UTF-8. Compare the config.sgs files of two backups instead.";
@@ -35,7 +34,7 @@ function decode(bytes: Buffer, encoding: string, reason: string): string {
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new FirewallError("not sent", "bad-backup", reason);
+    throw new Fault("not sent", "bad-backup", reason);
   }
 }
 
@@ -53,50 +52,39 @@ function xmlLines(snapshot: Snapshot): string[] | undefined {
 
 /** Comments are left out, because they can hold the time of writing. */
 function scriptLines({ script }: Snapshot, encoding: string): string[] | undefined {
-  return script && parseScript(decode(script, encoding, BAD_SCRIPT)).map(({ command }) => command);
+  return script && splitScript(decode(script, encoding, BAD_SCRIPT)).map(({ command }) => command);
 }
 
-async function fetchComparable(
-  operation: Operation,
-  backup: Snapshot,
-  warn: (text: string) => void,
-): Promise<Snapshot> {
-  const live = findXml(backup) ? { package: await fetchPackage(operation) } : {};
-  return findXml(live) || !backup.script ? live : { script: await fetchScript(operation, warn) };
+async function fetchComparable(transaction: Transaction, backup: Snapshot): Promise<Snapshot> {
+  const live = findXml(backup) ? { package: await fetchPackage(transaction) } : {};
+  return findXml(live) || !backup.script ? live : { script: await fetchScript(transaction) };
 }
 
 /** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
-export function diffConfiguration(firewall: Firewall, { from, to, signal }: DiffOptions = {}): Promise<ConfigDiff> {
-  return withWarnings((warn) =>
-    firewall.operate(async (operation) => {
-      const { backupDirectory, encoding } = operation.settings;
-      const before = await loadBackup(backupDirectory, from);
-      const after = to
-        ? await loadBackup(backupDirectory, to)
-        : { label: LIVE, snapshot: await fetchComparable(operation, before.snapshot, warn) };
-      for (const [source, linesOf] of [
-        ["xml", xmlLines],
-        ["script", scriptLines],
-      ] as const) {
-        const oldLines = linesOf(before.snapshot, encoding);
-        const newLines = oldLines && linesOf(after.snapshot, encoding);
-        if (!oldLines || !newLines) continue;
-        const { redact } = operation.link.secrets;
-        const diff = redactedDiff(
-          { label: before.label, lines: oldLines },
-          { label: after.label, lines: newLines },
-          redact,
-        );
-        return { from: before.label, to: after.label, source, diff };
-      }
-      const reason = `${before.label} and ${after.label} cannot be compared: they need the XML of a config.bak each, or a script each.`;
-      throw new FirewallError("not sent", "bad-backup", reason);
-    }, signal),
-  );
-}
-
-export function formatDiff({ from, to, source, diff, warnings }: ConfigDiff): string {
-  const caveat = source === "script" ? ["Scripts were compared, for want of XML, and they may leave out objects."] : [];
-  const pending = to === LIVE ? " Changes that are still pending may not be included." : "";
-  return [diff || `No difference between ${from} and ${to}.${pending}`, ...caveat, ...warnings].join("\n");
+export async function compare(
+  transaction: Transaction,
+  { from, to }: DiffSides,
+  redact: (text: string) => string,
+): Promise<ConfigDiff> {
+  const { backupDirectory, encoding } = transaction.settings;
+  const before = await loadBackup(backupDirectory, from);
+  const after = to
+    ? await loadBackup(backupDirectory, to)
+    : { label: LIVE, snapshot: await fetchComparable(transaction, before.snapshot) };
+  for (const [source, linesOf] of [
+    ["xml", xmlLines],
+    ["script", scriptLines],
+  ] as const) {
+    const oldLines = linesOf(before.snapshot, encoding);
+    const newLines = oldLines && linesOf(after.snapshot, encoding);
+    if (!oldLines || !newLines) continue;
+    const diff = redactedDiff(
+      { label: before.label, lines: oldLines },
+      { label: after.label, lines: newLines },
+      redact,
+    );
+    return { from: before.label, to: after.label, source, diff, warnings: transaction.warnings };
+  }
+  const reason = `${before.label} and ${after.label} cannot be compared: they need the XML of a config.bak each, or a script each.`;
+  throw new Fault("not sent", "bad-backup", reason);
 }

@@ -1,6 +1,7 @@
-import { cancelled, type ErrorCode, toFirewallError } from "../errors.ts";
-import type { Firewall } from "../firewall.ts";
-import type { Operation } from "../operation.ts";
+import type { ErrorCode } from "../errors.ts";
+import { toFault } from "../explain.ts";
+import { cancelled, type Fault } from "../fault.ts";
+import type { Transaction } from "../transaction.ts";
 import { anonymiser, type Check, type Finding, PROBES } from "./probes.ts";
 
 /** In the order in which a login passes them, each with the failures that stop there. */
@@ -11,62 +12,62 @@ const LOGIN_STAGES: [name: string, codes: ErrorCode[]][] = [
   ["Login", ["login-refused"]],
   ["Prompt", ["shell-refused", "session-refused", "not-cos-core", "question", "reset-failed", "timeout"]],
 ];
-
-/** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
-export function examine(firewall: Firewall, signal?: AbortSignal): Promise<Check[]> {
-  return firewall.operate(async (operation) => {
-    const checks = await checkLogin(operation);
-    const hide = anonymiser(operation);
-    const usable = checks.every(({ status }) => status === "ok");
-    for (const [name, probe] of PROBES) {
-      const finding = usable
-        ? await probe(operation, hide).catch((error: unknown) => failed(error, name === "Pager" ? hide : undefined))
-        : SKIPPED;
-      if (operation.signal.aborted) throw cancelled();
-      checks.push(toCheck(name, finding));
-    }
-    return checks;
-  }, signal);
-}
-
 const SKIPPED: Finding = { status: "skipped", detail: "not checked" };
 
-function toCheck(name: string, { status = "ok", detail, shareable = detail }: Finding): Check {
-  return { name, status, detail, shareable };
+/** A check whose detail, if it failed, is still to be worded from its fault. */
+export type Examined = Check & Pick<Finding, "fault">;
+
+/** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
+export async function runChecks(transaction: Transaction): Promise<Examined[]> {
+  const checks = await checkLogin(transaction);
+  const hide = anonymiser(transaction);
+  const usable = checks.every(({ status }) => status === "ok");
+  for (const [name, probe] of PROBES) {
+    const finding = usable
+      ? await probe(transaction, hide).catch((error: unknown) =>
+          failed(toFault(error), name === "Pager" ? hide : undefined),
+        )
+      : SKIPPED;
+    if (transaction.signal.aborted) throw cancelled();
+    checks.push(toCheck(name, finding));
+  }
+  return checks;
+}
+
+function toCheck(name: string, { status = "ok", detail, shareable = detail, fault }: Finding): Examined {
+  return { name, status, detail, shareable, fault };
 }
 
 /** With `hide`, the last line received is shared too: in help, which holds nothing private, it is the missed pager. */
-function failed(thrown: unknown, hide?: (text: string) => string): Finding {
-  const { code, message, reason, report } = toFirewallError(thrown);
+function failed(fault: Fault, hide?: (text: string) => string): Finding {
   // Algorithm names and counters identify nobody, and are what a fix needs.
-  const counters = report.notes
-    .filter((note) => note.startsWith("Diagnostics"))
-    .map((note) => note.replace(/lastPrompt: .*?, csi/, "csi"));
-  const offered =
-    code === "no-common-algorithm"
-      ? (reason.match(/\b[a-z\d]+(?:-[a-z\d]+)*-(?:sha\d+|md5|cbc|dss|rsa)\b/g) ?? [])
-      : [];
+  const { offeredAlgorithms = [], diagnostics } = fault.details;
+  const { lastPrompt: _, controls, ...counters } = diagnostics ?? {};
+  const counted = Object.entries({ ...counters, ...controls }).map(([name, value]) => `${name}: ${value}`);
   const lastLine =
-    hide && code === "timeout" ? [JSON.stringify(hide(report.output.split("\n").at(-1) ?? "").slice(0, 80))] : [];
-  return { status: "failed", detail: message, shareable: [code, ...offered, ...lastLine, ...counters].join(" ") };
+    hide && fault.code === "timeout" && JSON.stringify(hide(fault.output.split("\n").at(-1) ?? "").slice(0, 80));
+  const shareable = [fault.code, ...offeredAlgorithms, lastLine, counted.join(", ")].filter(Boolean).join(" ");
+  return { status: "failed", detail: "", shareable, fault };
 }
 
-async function checkLogin(operation: Operation): Promise<Check[]> {
-  const { link, settings } = operation;
-  link.shell?.close();
-  link.refusal.forget();
-  const error = await operation.enter().then(() => undefined, toFirewallError);
-  if (error) {
-    const lostAt = link.ssh ? LOGIN_STAGES.length - 1 : 0;
+async function checkLogin(transaction: Transaction): Promise<Examined[]> {
+  const { settings } = transaction;
+  transaction.logOut();
+  const fault = await transaction
+    .connectOnRequest()
+    .then(() => transaction.enter())
+    .then(() => undefined, toFault);
+  const { ssh } = transaction.lastLogin;
+  if (fault) {
+    const lostAt = ssh ? LOGIN_STAGES.length - 1 : 0;
     const stage =
-      error.code === "link-lost" ? lostAt : LOGIN_STAGES.findIndex(([, codes]) => codes.includes(error.code));
+      fault.code === "link-lost" ? lostAt : LOGIN_STAGES.findIndex(([, codes]) => codes.includes(fault.code));
     // A fault on this side, such as a missing password, proves nothing about any stage.
-    if (stage < 0) throw error;
+    if (stage < 0) throw fault;
     return LOGIN_STAGES.map(([name], index) =>
-      toCheck(name, index === stage ? failed(error) : index < stage ? { detail: "passed" } : SKIPPED),
+      toCheck(name, index === stage ? failed(fault) : index < stage ? { detail: "passed" } : SKIPPED),
     );
   }
-  const { ssh } = link;
   const findings: Finding[] = [
     {
       detail: `${settings.host} port ${settings.port} answers as ${ssh?.serverVersion}`,
@@ -79,19 +80,7 @@ async function checkLogin(operation: Operation): Promise<Check[]> {
     },
     { detail: `${ssh?.hostKey.type} ${ssh?.hostKey.fingerprint} is pinned`, shareable: ssh?.hostKey.type },
     { detail: `${settings.username}, by ${settings.auth.type}`, shareable: settings.auth.type },
-    { detail: link.secrets.redact(link.shell?.session.prompt?.text ?? ""), shareable: "<name>:/>" },
+    { detail: transaction.prompt?.text ?? "", shareable: "<name>:/>" },
   ];
   return LOGIN_STAGES.map(([name], index) => toCheck(name, findings[index] ?? SKIPPED));
-}
-
-const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
-
-export function formatChecks(checks: Check[], productVersion: string): string {
-  return [
-    ...checks.map(({ name, status, detail }) => `${MARKS[status]} ${name}: ${detail}`),
-    "",
-    "Report, safe to paste into a bug report (no host, user, device name, fingerprint or configuration):",
-    `Client: pi-clavister ${productVersion}, Node ${process.versions.node} on ${process.platform}`,
-    ...checks.map(({ name, status, shareable }) => `${name}: ${status}, ${shareable}`),
-  ].join("\n");
 }

@@ -12,11 +12,12 @@ export const LIFECYCLE: Record<string, Command> = {
       const errors = findErrors(firewall.pending).length;
       if (errors > 0) throw new Refusal(`The configuration has ${errors} error(s). See "show -errors"`);
       const reconfigured = firewall.activate(username);
-      const { activateSession, activatePrompt } = firewall.quirks;
+      const { activateSession, activatePrompt, timeoutSetting } = firewall.quirks;
+      const within = `within ${Math.ceil(firewall.validationTimeoutMs / 1000)} seconds`;
       return {
         lines: [
           "Activating configuration changes...",
-          `Issue "commit" within ${Math.ceil(firewall.validationTimeoutMs / 1000)} seconds to keep them.`,
+          `Issue "commit" ${timeoutSetting === "shown" ? within : "soon"} to keep them.`,
         ],
         ends: activateSession === "dropped" ? "connections" : undefined,
         busyUntil: activatePrompt === "after-reconfiguration" ? reconfigured : undefined,

@@ -1,0 +1,45 @@
+import { type Credentials, type Environment, readCredentials, type Settings } from "@pi-clavister/config";
+import type { Route } from "@pi-clavister/cos-session";
+import { connectSsh, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
+import type { ActivationRecords } from "./commit/records.ts";
+import { Refusal } from "./refusal.ts";
+import type { Secrets } from "./secrets.ts";
+
+/** Logs in with the secret that the settings point to. */
+export class Dialler {
+  readonly refusal = new Refusal();
+  readonly #env: Environment;
+  readonly #activations: ActivationRecords;
+  readonly #secrets: Secrets;
+
+  constructor(env: Environment, secrets: Secrets, activations: ActivationRecords) {
+    this.#activations = activations;
+    this.#env = env;
+    this.#secrets = secrets;
+  }
+
+  routeFor(settings: Settings): Route {
+    const { connectTimeoutMs, commandTimeoutMs, maxResponseBytes, encoding } = settings;
+    const dial: Route["dial"] = (signal) => this.#dial(settings, signal);
+    return { dial, connectTimeoutMs, commandTimeoutMs, maxResponseBytes, encoding };
+  }
+
+  async credentialsFor(settings: Settings): Promise<Credentials> {
+    const credentials = await readCredentials(settings, this.#env);
+    this.#secrets.noteLogin(credentials);
+    return credentials;
+  }
+
+  async #dial(settings: Settings, signal: AbortSignal): Promise<SshConnection> {
+    const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
+    const credentials = await this.credentialsFor(settings);
+    this.refusal.check(credentials);
+    return connectSsh({ host, port, username, hostKeySha256, credentials, timeoutMs, signal }).catch(
+      (error: unknown) => {
+        if (error instanceof SshError && error.code === "login-refused")
+          this.refusal.note(credentials, this.#activations.find(settings)?.rollbackAt);
+        throw error;
+      },
+    );
+  }
+}

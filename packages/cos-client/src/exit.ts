@@ -1,0 +1,66 @@
+import { reportCapture } from "./capture.ts";
+import { type ErrorCode, FirewallError } from "./errors.ts";
+import type { Fault } from "./fault.ts";
+import type { Secrets } from "./secrets.ts";
+
+/** Fields that hold our own words or paths. A password such as `admin` must not alter them. */
+const OUR_FIELDS = new Set([
+  "status",
+  "holds",
+  "commit",
+  "source",
+  "name",
+  "path",
+  "from",
+  "to",
+  "newSettings",
+  "diff",
+]);
+/** Failures on this computer, whose reasons name its files and never quote the firewall or a secret. */
+const LOCAL_FAILURES: ErrorCode[] = [
+  "no-config",
+  "bad-config",
+  "no-credential",
+  "save-failed",
+  "no-backup",
+  "bad-backup",
+];
+
+/** The one way out of this package: results, events and failures are redacted here, after they were interpreted. */
+export class Exit {
+  readonly #secrets: Secrets;
+
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
+  }
+
+  /** A copy of plain data with every string redacted. */
+  readonly value = <Value>(value: Value): Value => {
+    if (typeof value === "string") return this.#secrets.redact(value) as Value;
+    if (Array.isArray(value)) return value.map(this.value) as Value;
+    if (typeof value !== "object" || value === null) return value;
+    const fields = Object.entries(value).map(([name, field]) => [
+      name,
+      OUR_FIELDS.has(name) ? field : this.value(field),
+    ]);
+    return Object.fromEntries(fields) as Value;
+  };
+
+  failure(fault: Fault, lateOutput = ""): FirewallError {
+    const { outcome, code, alert, notes, details } = fault;
+    const shown = this.value({ alert, notes, lateOutput, details });
+    const reason = LOCAL_FAILURES.includes(code) ? fault.reason : this.value(fault.reason);
+    const { diagnostics } = shown.details;
+    const capture = diagnostics
+      ? reportCapture(this.#secrets.redactUnfinished(fault.output), diagnostics, outcome === "outcome unknown")
+      : { output: this.value(fault.output), notes: [] };
+    const report = { alert: shown.alert, lateOutput: shown.lateOutput, output: capture.output };
+    return new FirewallError(
+      outcome,
+      code,
+      reason,
+      { ...report, notes: [...capture.notes, ...shown.notes] },
+      shown.details,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { formatReport } from "./report.ts";
+import type { Applied } from "./workflows/apply.ts";
+import type { Backup } from "./workflows/backup.ts";
+import { formatChanges } from "./workflows/changes.ts";
+import { type ConfigDiff, LIVE } from "./workflows/diff.ts";
+import type { Check } from "./workflows/probes.ts";
+
+const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
+
+/** The firewall's answer to `activate` is left out: it advises a commit, which has been made. */
+export function formatApplied(applied: Applied, settingsPath: string): string {
+  if (applied.status === "declined") return "Nothing was activated.";
+  if (applied.status === "nothing-pending") return `Nothing to apply.\n${formatChanges(applied.changes)}`;
+  const { activated, committed, lateOutput, newSettings } = applied;
+  const warnings = activated.output.split("\n").filter((line) => /\bwarn/i.test(line));
+  const next = newSettings ? [`Now replace ${settingsPath} with ${newSettings}.`] : [];
+  return formatReport({ ...committed, lateOutput, notes: [...warnings, ...committed.notes, ...next] });
+}
+
+export function formatBackup({ path, files, warnings, alert }: Backup): string {
+  const list = files.map(({ name, bytes }) => `${name} (${bytes} bytes)`).join(" and ");
+  return [alert, `Saved ${list} in ${path}`, ...warnings].filter(Boolean).join("\n");
+}
+
+export function formatDiff({ from, to, source, diff, warnings, alert }: ConfigDiff): string {
+  const caveat = source === "script" ? ["Scripts were compared, for want of XML, and they may leave out objects."] : [];
+  const pending = to === LIVE ? " Changes that are still pending may not be included." : "";
+  return [alert, diff || `No difference between ${from} and ${to}.${pending}`, ...caveat, ...warnings]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function formatChecks(checks: Check[], productVersion: string): string {
+  return [
+    ...checks.map(({ name, status, detail }) => `${MARKS[status]} ${name}: ${detail}`),
+    "",
+    "Report, safe to paste into a bug report (no host, user, device name, fingerprint or configuration):",
+    `Client: pi-clavister ${productVersion}, Node ${process.versions.node} on ${process.platform}`,
+    ...checks.map(({ name, status, shareable }) => `${name}: ${status}, ${shareable}`),
+  ].join("\n");
+}

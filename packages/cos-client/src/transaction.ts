@@ -1,0 +1,141 @@
+import type { Settings } from "@pi-clavister/config";
+import type { Prompt } from "@pi-clavister/cos-cli-framing";
+import type { CommandRequest, LoginFacts, SessionReply, SessionTransaction } from "@pi-clavister/cos-session";
+import type { Actor } from "./actor.ts";
+import type { ActivationRecords } from "./commit/records.ts";
+import type { Dialler } from "./dialler.ts";
+import { toFault } from "./explain.ts";
+import { Fault } from "./fault.ts";
+import { notesOn } from "./notes.ts";
+import type { Answer } from "./report.ts";
+import { checkRequest } from "./request.ts";
+import type { Secrets } from "./secrets.ts";
+
+/** What a firewall keeps from one transaction to the next. */
+export interface FirewallState {
+  dialler: Dialler;
+  secrets: Secrets;
+  activations: ActivationRecords;
+}
+
+export interface TransactionParts extends FirewallState {
+  cli: SessionTransaction;
+  settings: Settings;
+  actor: Actor;
+  /** What the caller must be told, whether the work then succeeds or fails. */
+  warnings: string[];
+}
+
+function rethrow(error: unknown): never {
+  throw toFault(error);
+}
+
+/** All that a workflow may do with its turn on a firewall. Its answers are not redacted, and it throws only `Fault`. */
+export class Transaction {
+  readonly settings: Settings;
+  readonly actor: Actor;
+  readonly activations: ActivationRecords;
+  readonly warnings: string[];
+  readonly #parts: TransactionParts;
+
+  constructor(parts: TransactionParts) {
+    this.#parts = parts;
+    this.settings = parts.settings;
+    this.actor = parts.actor;
+    this.activations = parts.activations;
+    this.warnings = parts.warnings;
+  }
+
+  get signal(): AbortSignal {
+    return this.#parts.cli.signal;
+  }
+
+  /** While connected. */
+  get prompt(): Prompt | undefined {
+    return this.#parts.cli.prompt;
+  }
+
+  get outputSoFar(): string {
+    return this.#parts.cli.outputSoFar;
+  }
+
+  get lastLogin(): LoginFacts {
+    return this.#parts.cli.lastLogin;
+  }
+
+  /** The same turn under another signal, for a step with its own deadline or a clean-up. */
+  under(signal: AbortSignal): Transaction {
+    return new Transaction({ ...this.#parts, cli: this.#parts.cli.under(signal) });
+  }
+
+  /** The same turn, making its new logins with other settings. Their secret is read now, so that it cannot fail later. */
+  async through(settings: Settings): Promise<Transaction> {
+    const { cli, dialler } = this.#parts;
+    await dialler.credentialsFor(settings).catch(rethrow);
+    return new Transaction({ ...this.#parts, settings, cli: cli.through(dialler.routeFor(settings)) });
+  }
+
+  /** Logs in because a person asked for it, so a password that was just refused is tried again. */
+  connectOnRequest(): Promise<void> {
+    this.#parts.dialler.refusal.forget();
+    return this.#parts.cli.connect().catch(rethrow);
+  }
+
+  logOut(): void {
+    this.#parts.cli.logOut();
+  }
+
+  /** Refuses what must not reach the firewall. From here on, the secrets in the request are known to redaction. */
+  check(request: CommandRequest): CommandRequest {
+    this.#parts.secrets.noteCommand(`${request.context ?? ""} ${request.command}`);
+    try {
+      return checkRequest(request, this.settings);
+    } catch (error) {
+      throw toFault(error);
+    }
+  }
+
+  /** Connects if need be, goes to the request's context from the root, and runs its command once. */
+  async send(request: CommandRequest): Promise<Answer> {
+    return toAnswer(await this.#parts.cli.send(this.check(request)).catch(rethrow));
+  }
+
+  /** The text of a read, or undefined if the firewall refuses it or its context. */
+  async read(request: CommandRequest): Promise<string | undefined> {
+    try {
+      return (await this.send(request)).output;
+    } catch (error) {
+      if (error instanceof Fault && ["device-error", "context-failed"].includes(error.code)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Connects if need be, proves that the link is alive, and goes to a context for `sendInPlace`. */
+  async enter(context?: string): Promise<void> {
+    this.check({ command: "cc", context });
+    await this.#parts.cli.enter(context).catch(rethrow);
+  }
+
+  /** Runs a command where the last one left off. It never reconnects, because that would lose the context. */
+  async sendInPlace(typed: string, timeoutMs?: number): Promise<Answer> {
+    const { command } = this.check({ command: typed, timeoutMs });
+    return toAnswer(await this.#parts.cli.sendInPlace(command, timeoutMs).catch(rethrow));
+  }
+
+  download(path: string, limits: { maxBytes: number; timeoutMs: number }): Promise<Buffer> {
+    return this.#parts.cli.download(path, limits).catch(rethrow);
+  }
+
+  /** What the firewall has printed outside the replies. It is taken once, for the result that the caller gets. */
+  takeLateOutput(): string {
+    return this.#parts.cli.takeOtherOutput();
+  }
+}
+
+function toAnswer(reply: SessionReply): Answer {
+  const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
+  const notes = notesOn(reply, typedAt);
+  if (error) throw new Fault("rejected", "device-error", "The firewall answered with an error.", { output, notes });
+  const place = { device: prompt.name, context: prompt.context, typedIn: typedAt.context };
+  return { output, notes, ...place, pagesAdvanced, pagerMarker, exactEcho };
+}
