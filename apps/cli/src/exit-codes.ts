@@ -1,4 +1,4 @@
-import type { FirewallError } from "@pi-clavister/cos-client";
+import type { Ending } from "@pi-clavister/subcommands";
 
 export const EXIT = {
   ok: 0,
@@ -22,8 +22,9 @@ Exit codes (with --all, the highest):
   6   a commit was withheld, refused or too late: expect a rollback
   70  a fault in this program, or its output could not be written`;
 
-export function exitCodeFor({ code, outcome }: FirewallError): number {
-  return EXIT[code === "not-committed" ? "not committed" : outcome];
+export function exitCodeFor({ verdict, failure }: Ending): number {
+  if (failure) return EXIT[failure.code === "not-committed" ? "not committed" : failure.outcome];
+  return verdict ? EXIT[verdict === "found" ? "found" : "not sent"] : EXIT.ok;
 }
 
 export function raiseExitCode(code: number): void {

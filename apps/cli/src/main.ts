@@ -1,11 +1,6 @@
 #!/usr/bin/env node
 import { enableCompileCache } from "node:module";
-import { CommanderError } from "commander";
 import { EXIT, raiseExitCode } from "./exit-codes.ts";
-
-// From a clone, stripping the types takes longer than a login. The cache covers only what is imported after it.
-enableCompileCache();
-const { createProgram } = await import("./program.ts");
 
 // A reader that has gone, as with `| head`, is no reason to abandon a script or an activation halfway.
 for (const stream of [process.stdout, process.stderr]) {
@@ -17,11 +12,10 @@ const interrupt = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupt.abort());
 
 try {
-  await createProgram(interrupt.signal).parseAsync();
+  // From a clone, stripping the types takes longer than a login. The cache covers only what is imported after it.
+  enableCompileCache();
+  await (await import("./program.ts")).runProgram(process.argv.slice(2), interrupt.signal);
 } catch (error) {
-  if (error instanceof CommanderError) raiseExitCode(error.exitCode === 0 ? EXIT.ok : EXIT.usage);
-  else {
-    console.error(error);
-    raiseExitCode(EXIT.internal);
-  }
+  console.error(error);
+  raiseExitCode(EXIT.internal);
 }

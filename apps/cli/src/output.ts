@@ -1,68 +1,64 @@
-import { type FirewallError, labelled, type NamedFirewall } from "@pi-clavister/cos-client";
-
-type Target = Pick<NamedFirewall, "name" | "oneOfSeveral">;
+import {
+  type Failure,
+  formatAsides,
+  formatReport,
+  type Label,
+  labelled,
+  type Report,
+  type Sink,
+} from "@pi-clavister/subcommands";
 
 /** What one firewall has to say: results on stdout, everything else on stderr. */
-export class Output {
-  /** The fields of the JSON result. */
-  readonly data: Record<string, unknown> = {};
-  readonly #target: Target;
+export class ShellOutput implements Sink {
+  readonly #label: Label;
   readonly #json: boolean;
   /** Firewalls that run side by side print whole, as each ends. */
   readonly #held: string[] | undefined;
   #labelled = false;
+  #showsProgress = false;
 
-  constructor(target: Target, { json = false, all = false }: { json?: boolean; all?: boolean }) {
-    this.#target = target;
+  constructor(label: Label, { json, sideBySide }: { json: boolean; sideBySide: boolean }) {
+    this.#label = label;
     this.#json = json;
-    this.#held = all ? [] : undefined;
+    this.#held = sideBySide ? [] : undefined;
   }
 
-  result(text: string): void {
-    if (this.#json || !text) return;
-    if (this.#held) this.#held.push(text);
-    else this.#print(text);
+  write(report: Report): void {
+    this.notice(report.alert ?? "");
+    const text = [report.headline, report.output].filter(Boolean).join("\n");
+    if (text && this.#held) this.#held.push(text);
+    else if (text) this.#print(text);
+    this.notice(formatAsides(report));
   }
 
-  remark(text: string): void {
-    if (text) process.stderr.write(`${labelled(this.#target, text)}\n`);
+  notice(text: string): void {
+    this.#endProgress();
+    if (text) process.stderr.write(`${labelled(this.#label, text)}\n`);
   }
 
   /** Rewrites one line on a terminal, and adds a line to a log. */
   progress(text: string): void {
-    const line = this.#target.oneOfSeveral ? `${this.#target.name}: ${text}` : text;
-    process.stderr.write(process.stderr.isTTY ? `\x1b[K${line.slice(0, process.stderr.columns - 1)}\r` : `${line}\n`);
+    const { isTTY, columns } = process.stderr;
+    const line = this.#label.oneOfSeveral ? `${this.#label.name}: ${text}` : text;
+    process.stderr.write(isTTY ? `\x1b[K${line.slice(0, columns - 1)}\r` : `${line}\n`);
+    this.#showsProgress = isTTY;
   }
 
-  endProgress(): void {
-    if (process.stderr.isTTY) process.stderr.write("\x1b[K");
+  end(json: Record<string, unknown>, failure?: Failure): void {
+    this.#endProgress();
+    if (this.#json) process.stdout.write(`${JSON.stringify(json)}\n`);
+    else if (this.#held && (this.#held.length > 0 || !failure)) this.#print(this.#held.join("\n"));
+    if (failure) this.notice(formatReport(failure.report));
   }
 
-  fail(error: FirewallError): void {
-    const { outcome, code, reason, report } = error;
-    this.data.error = {
-      outcome,
-      code,
-      reason,
-      output: report.output,
-      lateOutput: report.lateOutput,
-      notes: report.alert ? [report.alert, ...report.notes] : report.notes,
-    };
-    this.endProgress();
-    this.end();
-    this.remark(error.message);
-  }
-
-  end(): void {
-    if (this.#json) {
-      process.stdout.write(`${JSON.stringify({ firewall: this.#target.name, ok: !this.data.error, ...this.data })}\n`);
-    } else if (this.#held && (this.#held.length > 0 || !this.data.error)) {
-      this.#print(this.#held.join("\n"));
-    }
+  #endProgress(): void {
+    if (this.#showsProgress) process.stderr.write("\x1b[K");
+    this.#showsProgress = false;
   }
 
   #print(text: string): void {
-    process.stdout.write(`${this.#labelled ? text : labelled(this.#target, text)}\n`);
+    if (this.#json) return;
+    process.stdout.write(`${this.#labelled ? text : labelled(this.#label, text)}\n`);
     this.#labelled = true;
   }
 }

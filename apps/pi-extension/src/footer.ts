@@ -8,7 +8,7 @@ const STATUS_KEY = "clavister";
 const OVERDUE_MS = 120_000;
 
 /** Says that a commit is owed or was just missed. */
-export function describeCommit({ commitDueAt }: Firewall): string | undefined {
+function describeCommit({ commitDueAt }: Firewall): string | undefined {
   const left = (commitDueAt ?? 0) - Date.now();
   if (left > 0) return `commit owed, or rollback in ${Math.ceil(left / 1000)} s`;
   return left > -OVERDUE_MS ? "commit missed, expect a rollback" : undefined;

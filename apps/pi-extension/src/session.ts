@@ -8,6 +8,7 @@ export const CONFIG_FLAG = "clavister-config";
 /** The process outlives `/reload` and `/new`; this module and the session do not. */
 const handOver = globalThis as { clavisterUncommitted?: string };
 
+const loadClient = lazily(() => import("@pi-clavister/cos-client"));
 const loadDiscovery = lazily(() => import("@pi-clavister/config/discovery"));
 
 /** The state of one Pi session. The libraries behind it load on first use. */
@@ -38,7 +39,7 @@ export class Session {
   });
 
   readonly fleet: () => Promise<Fleet> = lazily(async () => {
-    const { Fleet } = await import("@pi-clavister/cos-client");
+    const { Fleet } = await loadClient();
     const { Footer } = await import("./footer.ts");
     const fleet = new Fleet(await this.defaultPath(), { onChange: (): void => this.#footer?.update() });
     if (this.ended) await fleet.close();
@@ -59,11 +60,12 @@ export class Session {
     this.ended = true;
     this.#footer?.remove();
     this.#footer = undefined;
-    await this.loadedFleet?.close();
-    const warnings = [...(this.loadedFleet?.used ?? [])].flatMap(([name, { commitDueAt = 0 }]) => {
-      const clock = new Date(commitDueAt).toTimeString().slice(0, 8);
+    if (!this.loadedFleet) return;
+    await this.loadedFleet.close();
+    const { describeRollback } = await loadClient();
+    const warnings = [...this.loadedFleet.used].flatMap(([name, { commitDueAt = 0 }]) => {
       return commitDueAt > Date.now()
-        ? `Clavister firewall "${name}" was activated and not committed. Without a commit it rolls back at ${clock}.`
+        ? `Clavister firewall "${name}" was activated and not committed. Without a commit it ${describeRollback(commitDueAt)}.`
         : [];
     });
     if (warnings.length === 0) return;

@@ -4,10 +4,21 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { startSimulator } from "@pi-clavister/cos-simulator";
+import { parseLine } from "@pi-clavister/subcommands/front";
 import { preparePi, runPi, waitUntil } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { parseInvocation } from "../src/slash/arguments.ts";
+import { MENU } from "../src/slash/menu.ts";
 import { call, EXTENSION, startRig } from "./rig.ts";
+
+function parseInvocation(line, names) {
+  const { name, options, operands } = parseLine(MENU, line, names);
+  return {
+    subcommand: name,
+    ...options,
+    command: name === "run" ? operands[0] : "",
+    backups: name === "diff" ? operands : [],
+  };
+}
 
 test("status uses no network, and connect, disconnect and reload do what they say", async () => {
   await using rig = await startRig({ settings: { allowChanges: false } });
@@ -89,6 +100,7 @@ test.each([
   "acknowledge",
   "status a b",
   "changes --context x",
+  'run --context "" show',
 ])("/clavister %s is refused", (line) => {
   expect(() => parseInvocation(line, [])).toThrow("Usage:");
 });

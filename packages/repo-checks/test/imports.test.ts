@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { find, PACKAGES, read } from "./workspace.ts";
 
@@ -7,22 +8,33 @@ const ours = (...names) => names.map((name) => `@pi-clavister/${name}`);
 /** What each shipped package's source may import. `node` stands for Node's own modules. */
 const MAY_IMPORT = {
   "cos-cli-framing": [],
-  redaction: [],
-  config: ["node", "zod", "jsonc-parser", "@napi-rs/keyring"],
+  redaction: ours("cos-cli-framing"),
+  "private-files": ["node"],
+  config: ["node", "zod", "jsonc-parser", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],
-  "cos-client": ["node", "diff", "p-limit", ...ours("config", "cos-cli-framing", "redaction", "ssh-transport")],
+  "cos-session": ["node", ...ours("cos-cli-framing", "ssh-transport")],
+  "cos-client": [
+    "node",
+    "diff",
+    "p-limit",
+    ...ours("config", "cos-cli-framing", "cos-session", "private-files", "redaction", "ssh-transport"),
+  ],
+  subcommands: ["node", ...ours("config", "cos-client", "private-files")],
   // Never the framing package, so that one mistake cannot sit on both sides of a test.
   "cos-simulator": ["node", "ssh2"],
   openssh: ["node"],
-  "pi-kit": ["node", ...PI],
-  "pi-extension": ["node", "typebox", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction")],
+  "pi-kit": ["node", ...PI, ...ours("private-files")],
+  // The login wizard, the footer and the call header are Pi's own, and use the libraries directly.
+  "pi-extension": ["node", "typebox", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
   "pi-ssh": ["node", "typebox", ...PI, ...ours("openssh", "pi-kit", "redaction")],
-  cli: ["node", "commander", ...ours("config", "cos-client")],
+  cli: ["node", ...ours("subcommands")],
 };
+
+const specifiersIn = (file) => [...read(file).matchAll(/\b(?:from |import ?\(?)"([^"\s]+)"/g)].map(([, name]) => name);
 
 function importsOf(folder) {
   const names = find(`${folder}/src/**/*.ts`).flatMap((file) =>
-    [...read(file).matchAll(/\b(?:from |import ?\(?)"([^"\s]+)"/g)].flatMap(([, specifier]) => {
+    specifiersIn(file).flatMap((specifier) => {
       if (specifier.startsWith("node:")) return "node";
       if (!specifier.startsWith(".")) return /^(?:@[^/]+\/)?[^/]+/.exec(specifier)[0];
       const { pathname } = new URL(specifier, `file:///${file}`);
@@ -30,6 +42,21 @@ function importsOf(folder) {
     }),
   );
   return [...new Set(names)].sort();
+}
+
+function circlesIn(folder) {
+  const circles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    if (path.includes(file) || done.has(file)) return;
+    for (const specifier of specifiersIn(file).filter((each) => each.startsWith("."))) {
+      visit(join(dirname(file), specifier), [...path, file]);
+    }
+    done.add(file);
+  };
+  for (const file of find(`${folder}/src/**/*.ts`)) visit(file, []);
+  return circles;
 }
 
 describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName", ({ folder, shortName, manifest }) => {
@@ -44,6 +71,10 @@ describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName"
     expect(declared.sort()).toEqual(imported.filter((name) => name !== "node"));
   });
 
+  test("has no circle of imports, not even of types", () => {
+    expect(circlesIn(folder)).toEqual([]);
+  });
+
   test("pins what it runs on, because an install from git reads no lock file", () => {
     const outside = Object.entries({ ...manifest.dependencies, ...manifest.optionalDependencies }).filter(
       ([name]) => !name.startsWith("@pi-clavister/"),
@@ -56,4 +87,12 @@ test("the framing package uses no clock, timer or Node global", () => {
   const impure =
     /\b(?:set(?:Timeout|Interval|Immediate)|queueMicrotask|Date|performance|process|Buffer|Math\.random)\b[.(]/;
   expect(find("packages/cos-cli-framing/src/**/*.ts").filter((file) => impure.test(read(file)))).toEqual([]);
+});
+
+test("the session touches no file, and no library names a command of Pi", () => {
+  expect(find("packages/cos-session/src/**/*.ts").filter((file) => /"node:(?:fs|path|os)/.test(read(file)))).toEqual(
+    [],
+  );
+  const libraries = find("packages/{cos-client,cos-session,ssh-transport}/src/**/*.ts");
+  expect(libraries.filter((file) => /\/clavister |slashCommand/.test(read(file)))).toEqual([]);
 });

@@ -116,7 +116,7 @@ describe.skipIf(lacks("ssh", "sshd", "tmux"))("outside the checkout", () => {
     await user.run(...tsc, "--skipLibCheck", "every-library.ts");
     const printed = {};
     for (const { name } of programs) printed[name] = (await user.run(process.execPath, name)).stdout;
-    expect(printed["packages-cos-cli-framing-README-md-0.ts"]).toMatch(/^Uptime.*userauth/s);
+    expect(printed["packages-cos-session-README-md-1.ts"]).toMatch(/^Uptime.*userauth/s);
     expect(Object.keys(printed).filter((name) => printed[name] === "")).toEqual([]);
   });
 });

@@ -1,8 +1,7 @@
-import { BorderedLoader, type ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { once } from "node:events";
 import { ConfigError } from "@pi-clavister/config";
-import { openDialog, visible } from "@pi-clavister/pi-kit";
-
-export type UiContext = Pick<ExtensionCommandContext, "ui">;
+import { visible } from "@pi-clavister/pi-kit";
+import { Activity, type UiContext } from "../activity.ts";
 
 export interface Question<Value> {
   title: string;
@@ -46,22 +45,17 @@ export function choose(ctx: UiContext, title: string, body: string[], choices: s
   return ctx.ui.select(withBody(ctx, title, ["", ...body]), choices);
 }
 
-/**
- * Shows a spinner during `work`. It also holds the keyboard, so that a password typed ahead does not land in the
- * chat editor. Gives undefined on Escape.
- */
-export async function whileWaiting<Value>(
+/** Shows a spinner during `work`. Gives undefined on Escape, without waiting for the work to stop. */
+export function whileWaiting<Value>(
   ctx: UiContext,
   message: string,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value | undefined> {
-  const outcome = await openDialog<{ settled: Promise<Value> }>(ctx, (tui, theme, close) => {
-    const loader = new BorderedLoader(tui, theme, visible(message));
-    loader.onAbort = (): void => close(undefined);
-    const settled = work(loader.signal);
-    const finish = (): void => close({ settled });
-    settled.then(finish, finish);
-    return loader;
-  });
-  return outcome?.settled;
+  const activity = new Activity(ctx, visible(message));
+  activity.show();
+  const escaped = once(activity.signal, "abort").then(() => undefined);
+  const working = work(activity.signal).catch((error: unknown) =>
+    activity.signal.aborted ? undefined : Promise.reject(error),
+  );
+  return Promise.race([escaped, working]).finally(() => activity.end());
 }

@@ -1,7 +1,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { describeAuth, forgetLogin, ownsPassword } from "@pi-clavister/config";
 import { choose } from "./dialogs.ts";
-import { describeTarget, findSavedLogin } from "./saved-login.ts";
+import { describeAccount, findSavedLogin } from "./saved-login.ts";
 
 const FORGET = "Forget this login";
 
@@ -20,11 +20,11 @@ export async function runForget(ctx: ExtensionCommandContext, path: string): Pro
     "",
     "Backups stay, and the firewall is not changed.",
   ];
-  if ((await choose(ctx, `Forget ${describeTarget(saved)}?`, body, ["Cancel", FORGET])) !== FORGET) {
+  if ((await choose(ctx, `Forget ${describeAccount(saved)}?`, body, ["Cancel", FORGET])) !== FORGET) {
     ctx.ui.notify("Cancelled. The login was kept.", "info");
     return false;
   }
   await forgetLogin(path, process.env);
-  ctx.ui.notify(`Forgot the login ${describeTarget(saved)}.`, "info");
+  ctx.ui.notify(`Forgot the login ${describeAccount(saved)}.`, "info");
   return true;
 }

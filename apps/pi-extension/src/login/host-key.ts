@@ -1,7 +1,8 @@
 import { formatAddress, judgeHostKeys, type Settings, slashCommand } from "@pi-clavister/config";
 import type { HostKey } from "@pi-clavister/cos-client";
 import { visible } from "@pi-clavister/pi-kit";
-import { choose, type UiContext } from "./dialogs.ts";
+import type { UiContext } from "../activity.ts";
+import { choose } from "./dialogs.ts";
 
 type Address = Pick<Settings, "host" | "port">;
 

@@ -1,8 +1,8 @@
 import { ConfigError, formatAddress, loadSettings, type Settings } from "@pi-clavister/config";
 
-export type Target = Pick<Settings, "host" | "port" | "username">;
+export type Account = Pick<Settings, "host" | "port" | "username">;
 
-export function describeTarget(target: Target): string {
+export function describeAccount(target: Account): string {
   return `${target.username}@${formatAddress(target)}`;
 }
 

@@ -7,7 +7,7 @@ import {
   describeAuth,
   describeStorage,
   formatAddress,
-  type Login,
+  type NewLogin,
   parsePort,
   parseTarget,
   parseUsername,
@@ -17,9 +17,10 @@ import {
 } from "@pi-clavister/config";
 import { type HostKey, readHostKeys } from "@pi-clavister/cos-client";
 import { promptSecret } from "@pi-clavister/pi-kit";
-import { ask, choose, type UiContext, whileWaiting } from "./dialogs.ts";
+import type { UiContext } from "../activity.ts";
+import { ask, choose, whileWaiting } from "./dialogs.ts";
 import { decidePins } from "./host-key.ts";
-import { describeTarget, findSavedLogin, type Target } from "./saved-login.ts";
+import { type Account, describeAccount, findSavedLogin } from "./saved-login.ts";
 
 const SAVE = "Save";
 
@@ -27,9 +28,9 @@ const SAVE = "Save";
 async function askTarget(
   ctx: UiContext,
   name: string,
-  current?: Target,
+  current?: Account,
   problem?: string,
-): Promise<Target | undefined> {
+): Promise<Account | undefined> {
   const hint = "A name or IP address. user@host:port works too.";
   const title = name === DEFAULT_FIREWALL ? "Firewall host" : `Firewall host, to be saved under the name "${name}"`;
   const typed = await ask(ctx, { title, hint, current: current?.host, problem, parse: parseTarget });
@@ -46,7 +47,7 @@ async function findServer(
   ctx: UiContext,
   name: string,
   saved?: Settings,
-): Promise<{ target: Target; keys: HostKey[] } | undefined> {
+): Promise<{ target: Account; keys: HostKey[] } | undefined> {
   let target = await askTarget(ctx, name, saved);
   while (target) {
     const { host, port } = target;
@@ -62,20 +63,20 @@ async function findServer(
   return undefined;
 }
 
-async function askPassword(ctx: UiContext, target: Target): Promise<string | undefined> {
-  const title = `Password for ${describeTarget(target)}`;
+async function askPassword(ctx: UiContext, target: Account): Promise<string | undefined> {
+  const title = `Password for ${describeAccount(target)}`;
   let password = await promptSecret(ctx, title);
   while (password === "") password = await promptSecret(ctx, `${title}\nThe password cannot be empty.`);
   return password;
 }
 
-async function confirmSave(ctx: UiContext, path: string, login: Login, saved?: Settings): Promise<boolean> {
+async function confirmSave(ctx: UiContext, path: string, login: NewLogin, saved?: Settings): Promise<boolean> {
   const body = [
-    `Login: ${describeTarget(login)}`,
+    `Login: ${describeAccount(login)}`,
     `Password: in ${describeStorage(login.storage)}`,
     `Settings: ${path}`,
   ];
-  if (saved) body.push(`Replaces: ${describeTarget(saved)}`);
+  if (saved) body.push(`Replaces: ${describeAccount(saved)}`);
   if (saved?.auth.type === "privateKey" || saved?.auth.type === "agent") {
     body.push(`No longer used: the ${describeAuth(saved.auth)}`);
   }
@@ -83,7 +84,7 @@ async function confirmSave(ctx: UiContext, path: string, login: Login, saved?: S
 }
 
 /** Every step gives undefined when the user backs out, and nothing is written before the last one. */
-async function askLogin(ctx: UiContext, name: string, path: string, saved?: Settings): Promise<Login | undefined> {
+async function askLogin(ctx: UiContext, name: string, path: string, saved?: Settings): Promise<NewLogin | undefined> {
   const server = await findServer(ctx, name, saved);
   if (!server) return undefined;
   const hostKeySha256 = await decidePins(ctx, saved, server.target, server.keys);
@@ -111,6 +112,6 @@ export async function runLoginWizard(ctx: ExtensionCommandContext, path: string,
   }
   const { warnings } = await saveLogin(path, login, process.env);
   for (const warning of warnings) ctx.ui.notify(warning, "warning");
-  ctx.ui.notify(`Saved the login ${describeTarget(login)}.\nRun ${slashCommand("connect", path)} to try it.`, "info");
+  ctx.ui.notify(`Saved the login ${describeAccount(login)}.\nRun ${slashCommand("connect", path)} to try it.`, "info");
   return true;
 }

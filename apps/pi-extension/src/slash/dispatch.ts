@@ -1,11 +1,19 @@
+import { createRequire } from "node:module";
 import { Writable } from "node:stream";
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { printable } from "../present.ts";
+import { type ChatResult, chatSink, execute } from "@pi-clavister/subcommands";
+import { type Invocation, offered, parseLine } from "@pi-clavister/subcommands/front";
+import { Activity } from "../activity.ts";
+import { editLogin } from "../login/edit-login.ts";
+import { NEXT_STEPS } from "../next-steps.ts";
+import { printable } from "../printable.ts";
 import { redactTyped } from "../redact-typed.ts";
 import type { Session } from "../session.ts";
-import { type Invocation, parseInvocation, USAGE } from "./arguments.ts";
-import { ENTRY_TYPE, type ShownEntry } from "./register.ts";
-import { perform } from "./subcommands.ts";
+import { ENTRY_TYPE, MENU, type ShownEntry } from "./menu.ts";
+
+const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+type Shown = Pick<ChatResult, "text" | "failed">;
 
 function show(pi: ExtensionAPI, ctx: ExtensionCommandContext, entry: ShownEntry): void {
   const { text, failed } = entry;
@@ -16,10 +24,21 @@ function show(pi: ExtensionAPI, ctx: ExtensionCommandContext, entry: ShownEntry)
   else process.stderr.write(`${text}\n`);
 }
 
-function titleOf(session: Session, invocation: Invocation | undefined): string {
-  const { subcommand, firewall, context, command } = invocation ?? {};
-  const words = ["/clavister", subcommand, context && `--context "${context}"`, command];
-  return printable(redactTyped(session, words.filter(Boolean).join(" "), firewall));
+async function perform(session: Session, ctx: ExtensionCommandContext, invocation: Invocation): Promise<Shown[]> {
+  const results: Shown[] = [];
+  const activity = new Activity(ctx, `${MENU.prefix}${invocation.name}`);
+  if (offered(MENU).get(invocation.name)?.effect !== "local") activity.show();
+  await execute(invocation, {
+    starter: MENU.starter,
+    version,
+    signal: activity.signal,
+    nextSteps: NEXT_STEPS,
+    fleet: session.fleet,
+    open: (label) => chatSink(label, (result) => results.push(result), activity.say),
+    confirm: ctx.hasUI ? activity.confirm : undefined,
+    editLogin: (action, firewall) => editLogin(session, ctx, action, firewall),
+  }).finally(() => activity.end());
+  return results;
 }
 
 /** Handles `/clavister <line>` and shows the result or the failure, in any mode. */
@@ -30,19 +49,24 @@ export async function dispatch(
   line: string,
 ): Promise<void> {
   let invocation: Invocation | undefined;
-  let text: string | undefined = USAGE;
-  let failed = false;
+  let results: Shown[];
   try {
-    if (!/^\s*(?:help|--help|-h)?\s*$/.test(line)) {
-      invocation = parseInvocation(line, await session.names());
-      text = await perform(session, ctx, invocation);
+    const parsed = parseLine(MENU, line, await session.names());
+    if ("help" in parsed) results = [{ text: parsed.help, failed: false }];
+    else {
+      invocation = parsed;
+      results = await perform(session, ctx, invocation);
     }
   } catch (error) {
-    text = (error as Error).message;
-    failed = true;
+    results = [{ text: (error as Error).message, failed: true }];
   }
-  if (text === undefined) return;
-  // Pi refuses to draw for a session that has ended in the meantime.
-  if (session.ended) process.stderr.write(`${printable(text)}\n`);
-  else show(pi, ctx, { title: titleOf(session, invocation), text: printable(text), failed });
+  // A line that was not understood is not repeated: it could be a password typed in the wrong place.
+  const typed = invocation ? redactTyped(session, line.trim(), invocation.options.firewall) : "";
+  for (const failed of [false, true]) {
+    const texts = results.filter((result) => result.failed === failed).map(({ text }) => printable(text));
+    if (texts.length === 0) continue;
+    // Pi refuses to draw for a session that has ended in the meantime.
+    if (session.ended) process.stderr.write(`${texts.join("\n\n")}\n`);
+    else show(pi, ctx, { title: printable(MENU.prefix + typed).trimEnd(), text: texts.join("\n\n"), failed });
+  }
 }

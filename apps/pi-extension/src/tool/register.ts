@@ -1,6 +1,6 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Component, Text } from "@earendil-works/pi-tui";
-import { type Static, Type } from "typebox";
+import { Type } from "typebox";
 import { lazily } from "../lazily.ts";
 import type { Session } from "../session.ts";
 import { Batch } from "./batch.ts";
@@ -22,8 +22,6 @@ const parameters = Type.Object(
   },
   { additionalProperties: false },
 );
-
-export type ToolArguments = Static<typeof parameters>;
 
 const DESCRIPTION = [
   "Run one command in a Clavister cOS Core firewall's CLI (not a shell: no pipes). It runs at once, on a live device.",

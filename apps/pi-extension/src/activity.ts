@@ -1,34 +1,32 @@
 import { DynamicBorder, type ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { CancellableLoader, Container } from "@earendil-works/pi-tui";
 import { openDialog } from "@pi-clavister/pi-kit";
-import { printable } from "../present.ts";
+import { printable } from "./printable.ts";
+
+export type UiContext = Pick<ExtensionCommandContext, "ui" | "mode">;
 
 /**
- * A subcommand at work: its progress, its questions, and Escape to cancel it.
- * It holds the keyboard, because Pi would queue what is typed meanwhile and run it later, unseen.
+ * Work under way: its progress, its questions, and Escape to cancel it.
+ * It holds the keyboard, because Pi would queue what is typed meanwhile and run it later, unseen. A password that
+ * is typed ahead would land in the chat.
  */
 export class Activity {
   readonly #controller = new AbortController();
   readonly signal: AbortSignal = this.#controller.signal;
-  readonly #ctx: ExtensionCommandContext;
+  readonly #ctx: UiContext;
   readonly #title: string;
   #loader: CancellableLoader | undefined;
   #hide = async (): Promise<unknown> => undefined;
 
-  constructor(ctx: ExtensionCommandContext, title: string) {
+  constructor(ctx: UiContext, title: string) {
     this.#ctx = ctx;
     this.#title = `${title} (escape cancels)`;
-    this.#show();
   }
 
   readonly say = (text: string): void => this.#loader?.setMessage(printable(`${this.#title}\n${text}`));
 
-  requireDialogs(otherwise: string): void {
-    if (!this.#ctx.hasUI) throw new Error(otherwise);
-  }
-
   /** Cancel is preselected. The details go to the transcript, which can scroll, when there is one. */
-  async confirm(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> {
+  readonly confirm = async (details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> => {
     const { mode, ui } = this.#ctx;
     await this.end();
     if (mode === "tui") ui.notify(ui.theme.fg("text", printable(details)), "info");
@@ -37,9 +35,9 @@ export class Activity {
       ["Cancel", yes],
       { signal },
     );
-    if (answer === yes) this.#show();
+    if (answer === yes) this.show();
     return answer === yes;
-  }
+  };
 
   async end(): Promise<void> {
     await this.#hide();
@@ -47,7 +45,7 @@ export class Activity {
     this.#loader = undefined;
   }
 
-  #show(): void {
+  show(): void {
     if (this.#ctx.mode !== "tui") return;
     const hidden = new AbortController();
     const dialog = openDialog(

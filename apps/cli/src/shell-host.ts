@@ -1,0 +1,44 @@
+import { execute, Fleet, type Host, locateConfig, type NextSteps } from "@pi-clavister/subcommands";
+import type { Invocation } from "@pi-clavister/subcommands/front";
+import { exitCodeFor, raiseExitCode } from "./exit-codes.ts";
+import { ShellOutput } from "./output.ts";
+
+const NEXT_STEPS: NextSteps = {
+  "no-config": () => "Copy clavister.config.example.json there and fill it in, or name another file with --config.",
+  "unknown-firewall": () => "Choose one with --firewall.",
+};
+
+/** Ctrl-C and the end of input mean no. */
+async function confirm(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> {
+  const { createInterface } = await import("node:readline/promises");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  process.stderr.write(`${details}\n${question} `);
+  const answer = await terminal.question(`${yes}? [y/N] `, { signal }).catch(() => "");
+  terminal.close();
+  return /^y(?:es)?$/i.test(answer.trim());
+}
+
+export async function runInShell(invocation: Invocation, version: string, signal: AbortSignal): Promise<void> {
+  const { options } = invocation;
+  const fleet = new Fleet(locateConfig({ explicitPath: options.config, cwd: process.cwd(), env: process.env }));
+  const host: Host = {
+    starter: "cli",
+    version,
+    signal,
+    nextSteps: NEXT_STEPS,
+    fleet: async () => fleet,
+    open: (label) => new ShellOutput(label, { json: "json" in options, sideBySide: "all" in options }),
+    // Touching process.stdin opens it, so that waits until it is needed.
+    get confirm(): Host["confirm"] {
+      return process.stdin.isTTY ? confirm : undefined;
+    },
+    get stdin(): Host["stdin"] {
+      return process.stdin;
+    },
+  };
+  try {
+    for (const ending of await execute(invocation, host)) raiseExitCode(exitCodeFor(ending));
+  } finally {
+    await fleet.close();
+  }
+}

@@ -1,0 +1,10 @@
+import { slashCommand } from "@pi-clavister/config";
+import type { NextSteps } from "@pi-clavister/subcommands";
+
+export const NEXT_STEPS: NextSteps = {
+  "no-config": (path) => `Run ${slashCommand("logins", path)}.`,
+  "bad-config": (path) => `Then run ${slashCommand("reload", path)}.`,
+  "no-credential": (path) => `${slashCommand("logins", path)} saves a password.`,
+  "login-refused": (path) =>
+    `${slashCommand("logins", path)} saves another password, and ${slashCommand("connect", path)} tries at once.`,
+};

@@ -1,0 +1,26 @@
+import type { Report } from "@pi-clavister/cos-client";
+import type { Label, Sink } from "./host.ts";
+import { joinReports, type Presented, present } from "./present.ts";
+
+export interface ChatResult extends Presented {
+  failed: boolean;
+  json: Record<string, unknown>;
+}
+
+/** Gathers each firewall's result as one capped text, for a front end that shows it when it is whole. */
+export function chatSink(
+  label: Label,
+  onResult: (result: ChatResult) => void,
+  onProgress: (text: string) => void,
+): Sink {
+  const parts: Report[] = [];
+  return {
+    write: (report) => void parts.push(report),
+    notice: (output) => void parts.push({ output, lateOutput: "", notes: [] }),
+    progress: onProgress,
+    async end(json, failure): Promise<void> {
+      if (failure) parts.push(failure.report);
+      onResult({ ...(await present(label, joinReports(parts))), failed: failure !== undefined, json });
+    },
+  };
+}

@@ -1,0 +1,45 @@
+/** Where a subcommand can be started: by a person in Pi, from a shell, or by a model. */
+export type Starter = "person" | "cli" | "model";
+
+export interface OptionDefinition {
+  /** What its value is called in help. An option without one is a switch. */
+  value?: string;
+  help: string;
+}
+
+export interface OperandsDefinition {
+  /** As help shows them, such as `[<from> [<to>]]`. */
+  usage: string;
+  min: number;
+  max: number;
+  /** Where a firewall's name may come first: any first word that does not match this is one. */
+  looksLike?: RegExp;
+  /** Where there is no shell to quote for, the rest of the line is one operand, exactly as typed. */
+  restOfLine?: true;
+}
+
+/** All that a front end needs to offer a subcommand. */
+export interface Definition {
+  summary: string;
+  /** `local` uses no network. `saves` reads the firewall and writes a file here. */
+  effect: "local" | "reads" | "saves" | "changes";
+  startedBy: Starter[];
+  /** `one` firewall; `fleet`, which is one or `--all`; or `every`, which is all unless one is named. */
+  targets: "one" | "fleet" | "every";
+  operands?: OperandsDefinition;
+  options?: Record<string, OptionDefinition>;
+  /** The fields of its JSON result, beside `firewall`, `ok` and `error`. */
+  json?: string[];
+}
+
+/** A subcommand with its checked arguments. A switch that is given has the value "". */
+export interface Invocation {
+  name: string;
+  operands: string[];
+  options: Record<string, string | undefined>;
+}
+
+/** Wrong arguments, or an unreadable file that they name. Nothing was sent. The message never repeats a value. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}

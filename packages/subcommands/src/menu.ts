@@ -1,0 +1,73 @@
+import type { Definition, OptionDefinition, Starter } from "./definition.ts";
+import { SUBCOMMANDS, type Subcommand } from "./list.ts";
+
+/** The subcommands as one front end offers them. */
+export interface Menu {
+  starter: Starter;
+  /** What is typed before a subcommand's name, with its space: `clavister `, `/clavister ` or `/`. */
+  prefix: string;
+  /** Options that the front end adds to every subcommand. */
+  options?: Record<string, OptionDefinition>;
+}
+
+export function offered({ starter }: Menu): Map<string, Subcommand> {
+  return new Map(Object.entries(SUBCOMMANDS).filter(([, { startedBy }]) => startedBy.includes(starter)));
+}
+
+export function optionsOf({ options, targets }: Definition, menu: Menu): Map<string, OptionDefinition> {
+  const all = targets === "fleet" && { all: { help: "every firewall, 32 at a time" } };
+  const firewall = { value: "name", help: "a firewall in clavister.d" };
+  return new Map(Object.entries({ ...options, firewall, ...all, ...menu.options }));
+}
+
+function columns(rows: string[][]): string[] {
+  const width = Math.max(...rows.map(([first = ""]) => first.length)) + 2;
+  return rows.map(([first = "", second]) => `  ${first.padEnd(width)}${second}`);
+}
+
+/** Help on one subcommand, or the list of them all. */
+export function describeUsage(menu: Menu, name = ""): string {
+  const subcommands = offered(menu);
+  const subcommand = subcommands.get(name);
+  const firewall = menu.starter === "cli" ? "" : " [firewall]";
+  if (!subcommand) {
+    const list = columns([...subcommands].map(([each, { summary }]) => [each, summary]));
+    const more = `For its options: ${menu.prefix}help <subcommand>`;
+    return [`Usage: ${menu.prefix}<subcommand>${firewall} [options]`, ...list, more].join("\n");
+  }
+  const { summary, operands, json } = subcommand;
+  const options = [...optionsOf(subcommand, menu)].map(([option, { value, help }]) => [
+    `--${option}${value ? ` <${value}>` : ""}`,
+    help,
+  ]);
+  return [
+    `Usage: ${menu.prefix}${name}${firewall} [options] ${operands?.usage ?? ""}`.trimEnd(),
+    `${summary}.`,
+    ...columns(options),
+    ...(json && menu.options?.json ? [`JSON fields: ${["firewall", "ok", ...json, "error"].join(", ")}`] : []),
+  ].join("\n");
+}
+
+export interface Completion {
+  /** The whole text after the prefix. */
+  value: string;
+  label: string;
+  description?: string;
+}
+
+/** What could follow a half-typed line: a subcommand, one of its options, or a firewall's name. */
+export function complete(menu: Menu, typed: string, firewalls: string[]): Completion[] {
+  const words = typed.trimStart().split(" ");
+  const last = words.pop() ?? "";
+  const subcommand = offered(menu).get(words[0] ?? "");
+  let choices: [label: string, description?: string][] = [];
+  if (words.length === 0) choices = [...offered(menu)].map(([name, { summary }]) => [name, summary]);
+  else if (subcommand && last.startsWith("--")) {
+    choices = [...optionsOf(subcommand, menu)].map(([name, { help }]) => [`--${name}`, help]);
+  } else if (words.at(-1) === "--firewall" || (words.length === 1 && !subcommand?.operands?.restOfLine)) {
+    choices = firewalls.map((name) => [name]);
+  }
+  return choices
+    .filter(([label]) => label.startsWith(last))
+    .map(([label, description]) => ({ value: [...words, label].join(" "), label, description }));
+}

@@ -1,0 +1,46 @@
+import { formatReport, labelled, type Progress, type Report } from "@pi-clavister/cos-client";
+import { capOutput, type OutputLimits } from "@pi-clavister/private-files";
+import type { Label } from "./host.ts";
+
+const OUTPUT_LIMITS: OutputLimits = { maxBytes: 24_000, maxLines: 600 };
+const LATE_OUTPUT_LIMITS: OutputLimits = { maxBytes: 4000, maxLines: 60 };
+const PROGRESS_LINES = 5;
+const PROGRESS_LENGTH = 1000;
+
+export interface Presented {
+  text: string;
+  /** The private file with the whole output, if it had to be cut. */
+  fullOutputPath?: string;
+}
+
+/** Fits a report into a chat. Only the firewall's own text is ever cut, and it is then saved whole. */
+export async function present(label: Label, report: Report): Promise<Presented> {
+  const late = await capOutput(report.lateOutput, { ...LATE_OUTPUT_LIMITS, keep: "start" });
+  const withOutput = (output: string): string =>
+    labelled(label, formatReport({ ...report, lateOutput: late.text, output }));
+  const frame = withOutput(".");
+  const { text, path } = await capOutput(report.output, {
+    maxBytes: OUTPUT_LIMITS.maxBytes - Buffer.byteLength(frame) + 1,
+    maxLines: OUTPUT_LIMITS.maxLines - frame.split("\n").length + 1,
+    keep: "start",
+  });
+  return { text: withOutput(text), fullOutputPath: path };
+}
+
+/** The parts of a result as one report. The last headline stays one, since it says how it all ended. */
+export function joinReports(parts: Report[]): Report {
+  const join = (texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n");
+  const last = parts.at(-1);
+  return {
+    alert: join(parts.map(({ alert }) => alert)),
+    headline: last?.headline,
+    output: join(parts.flatMap((part) => [part === last ? "" : part.headline, part.output])),
+    lateOutput: join(parts.map(({ lateOutput }) => lateOutput)),
+    notes: [...new Set(parts.flatMap(({ notes }) => notes))],
+  };
+}
+
+export function describeProgress({ elapsedMs, output, stage }: Progress): string {
+  const latest = output.slice(-PROGRESS_LENGTH).toWellFormed().split("\n").slice(-PROGRESS_LINES);
+  return stage ?? [`Running for ${Math.round(elapsedMs / 1000)} s`, ...latest].join("\n").trimEnd();
+}

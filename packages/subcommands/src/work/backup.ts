@@ -1,0 +1,10 @@
+import { backUp, formatBackup } from "@pi-clavister/cos-client";
+import type { Work } from "../host.ts";
+
+export const backup: Work =
+  (_invocation, { signal, starter }) =>
+  async ({ firewall }, output) => {
+    const saved = await backUp(firewall, { signal, actor: starter });
+    Object.assign(output.json, saved);
+    output.write({ output: formatBackup({ ...saved, warnings: [] }), notes: saved.warnings });
+  };

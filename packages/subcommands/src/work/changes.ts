@@ -1,0 +1,13 @@
+import { formatChanges, readChanges } from "@pi-clavister/cos-client";
+import type { Work } from "../host.ts";
+import { reportFields } from "../result.ts";
+
+export const changes: Work =
+  (_invocation, { signal, starter }) =>
+  async ({ firewall }, output) => {
+    const found = await readChanges(firewall, { signal, actor: starter });
+    for (const name of ["pending", "errors"] as const) {
+      output.json[name] = { holds: found[name].holds, ...reportFields(found[name].result) };
+    }
+    output.write({ output: formatChanges(found) });
+  };

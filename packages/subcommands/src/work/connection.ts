@@ -1,0 +1,31 @@
+import type { Work } from "../host.ts";
+
+export const connect: Work =
+  (_invocation, { signal }) =>
+  async ({ firewall }, output) => {
+    await firewall.connect(signal);
+    output.write({ output: `Connected to ${firewall.device ?? "the firewall, which has hung up again"}.` });
+  };
+
+/** Without a name, this reaches every firewall in use, also one whose settings file has gone. */
+function letGo(how: "disconnect" | "reload", afterwards: string): Work {
+  return async ({ options: { firewall: name } }, host) => {
+    const fleet = await host.fleet();
+    const firewalls = name === undefined ? [...fleet.used.values()] : [(await fleet.get(name)).firewall];
+    await Promise.all(firewalls.map((firewall) => firewall[how]()));
+    const sink = host.open({ name: name ?? "", oneOfSeveral: false });
+    sink.write({ output: `Disconnected${name ? ` from ${name}` : ""}. ${afterwards}`, lateOutput: "", notes: [] });
+    await sink.end({ ok: true });
+    return undefined;
+  };
+}
+
+export const disconnect: Work = letGo("disconnect", "Pending changes stay on the firewall.");
+export const reload: Work = letGo("reload", "The settings are read again on next use.");
+
+function editLogin(action: "logins" | "forget"): Work {
+  return async ({ options }, host) => void (await host.editLogin?.(action, options.firewall));
+}
+
+export const logins: Work = editLogin("logins");
+export const forget: Work = editLogin("forget");

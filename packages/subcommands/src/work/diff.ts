@@ -1,0 +1,14 @@
+import { diffConfiguration, formatDiff } from "@pi-clavister/cos-client";
+import { UsageError } from "../definition.ts";
+import type { Visit, Work } from "../host.ts";
+
+export const diff: Work = ({ operands: [from, to], options }, { signal, starter }): Visit => {
+  if (from && "all" in options)
+    throw new UsageError("a backup belongs to one firewall. Use --firewall instead of --all.");
+  return async ({ firewall }, output) => {
+    const compared = await diffConfiguration(firewall, { from, to, signal, actor: starter });
+    Object.assign(output.json, { drift: compared.diff !== "" }, compared);
+    output.write({ output: formatDiff({ ...compared, warnings: [] }), notes: compared.warnings });
+    return compared.diff ? "found" : undefined;
+  };
+};

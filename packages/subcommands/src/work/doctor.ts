@@ -1,0 +1,12 @@
+import { examine, formatChecks } from "@pi-clavister/cos-client";
+import type { Work } from "../host.ts";
+
+export const doctor: Work =
+  (_invocation, { signal, starter, version }) =>
+  async ({ firewall }, output) => {
+    const checks = await examine(firewall, { signal, actor: starter });
+    const healthy = checks.every(({ status }) => status !== "failed");
+    Object.assign(output.json, { healthy, checks });
+    output.write({ output: formatChecks(checks, version) });
+    return healthy ? undefined : "found";
+  };

@@ -1,0 +1,49 @@
+import { runProcess } from "@pi-clavister/test-kit";
+import { expect, test } from "vitest";
+import { complete, describeUsage, offered, parseArguments, parseLine } from "../src/front.ts";
+
+const SHELL = { starter: "cli", prefix: "clavister " };
+const CHAT = { starter: "person", prefix: "/clavister " };
+
+test.each([
+  [["run", "--firewall=hq", "--context", "A a", "show X"], 'run hq --context "A a" show X'],
+  [["run", "--all", "--file", "C:\\my scripts\\a.sgs"], 'run --all --file "C:\\my scripts\\a.sgs"'],
+  [["run", "--firewall", "hq", "--file", "a.sgs"], "run hq --file a.sgs"],
+  [["apply", "--firewall", "hq", "--yes"], "apply hq --yes"],
+  [["diff", "--firewall", "hq", "./a.bak"], "diff hq ./a.bak"],
+])("a shell and a chat understand %j alike", (args, line) => {
+  expect(parseLine(CHAT, line, ["hq"])).toEqual(parseArguments(SHELL, args));
+});
+
+test.each([
+  [["run", "--context", "", "show"], 'run --context "" show', "It is empty"],
+  [["run", "--context", "--all", "show"], "run --context --all show", "It is empty"],
+  [["apply", "--all"], "apply --all", "do not fit"],
+  [["apply", "--yes=no"], "apply --yes=no", "takes no value"],
+  [["backup", "--all", "--firewall", "hq"], "backup hq --all", "cannot be used with"],
+  [["diff", "a/", "b/", "c/"], "diff a/ b/ c/", "do not fit"],
+])("a shell and a chat refuse %j alike", (args, line, problem) => {
+  expect(() => parseArguments(SHELL, args)).toThrow(problem);
+  expect(() => parseLine(CHAT, line, ["hq"])).toThrow(problem);
+});
+
+test("a front end offers only what its user may start, each with help and completion", () => {
+  expect(() => parseArguments(SHELL, ["logins"])).toThrow("no such subcommand");
+  for (const [name, { summary }] of offered(CHAT)) {
+    expect(describeUsage(CHAT)).toContain(summary);
+    expect(parseLine(CHAT, `${name} --help`, []).help).toContain(`Usage: /clavister ${name}`);
+    expect(complete(CHAT, name.slice(0, -1), [])).toContainEqual(expect.objectContaining({ value: name }));
+  }
+  expect(complete(CHAT, "backup h", ["hq", "lab"]).map(({ value }) => value)).toEqual(["backup hq"]);
+  expect(complete(CHAT, "apply --ne", []).map(({ value }) => value)).toEqual(["apply --new-settings"]);
+});
+
+test("the list loads without the work", async () => {
+  const script = `
+    import { registerHooks } from "node:module";
+    registerHooks({ load: (url, context, next) => (console.log(url), next(url, context)) });
+    await import(${JSON.stringify(new URL("../src/front.ts", import.meta.url))});`;
+  const { stdout } = await runProcess(process.execPath, ["--input-type=module", "-e", script]);
+  expect(stdout).toContain("list.ts");
+  expect(stdout).not.toMatch(/src\/work\/|cos-client|node_modules/);
+});
