@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { firewallPath, listFirewalls, loadSettings, locateConfig } from "../src/index.ts";
+import { firewallPath, listFirewalls, loadSettings, locateConfig, scanFirewalls } from "../src/index.ts";
 import { folder, minimal, settingsFile, write } from "./fixtures.ts";
 
 describe("locateConfig", () => {
@@ -36,6 +36,17 @@ describe("several firewalls", () => {
     const path = settingsFile();
     const stray = write(join(dirname(path), `clavister.d/${name}`), minimal);
     await expect(listFirewalls(path)).rejects.toThrow(`Rename ${stray} to`);
+  });
+
+  it("a scan gives the usable names beside each misnamed file", async () => {
+    const path = settingsFile();
+    for (const file of ["lab.json", "HQ.JSON", "a\x1b[2J.json"])
+      write(join(dirname(path), "clavister.d", file), minimal);
+    const misnamed = ["HQ.JSON", "a?[2J.json"].map((file) => ({
+      file,
+      error: expect.objectContaining({ code: "bad-name", message: expect.stringContaining(`${file} to <name>.json`) }),
+    }));
+    expect(await scanFirewalls(path)).toEqual({ names: ["default", "lab"], misnamed });
   });
 
   it("have their files beside the default one", () => {

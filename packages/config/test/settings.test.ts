@@ -20,7 +20,7 @@ describe("a clean file", () => {
       port: 22,
       connectTimeoutMs: 15_000,
       commandTimeoutMs: 20_000,
-      maxResponseBytes: 262_144,
+      maxResponseBytes: 16_777_216,
       encoding: "utf-8",
       validationTimeoutMs: 30_000,
       backupDirectory: join(dirname(path), "clavister-backups/default"),

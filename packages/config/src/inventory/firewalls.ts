@@ -39,18 +39,37 @@ export async function listJsonFiles(folder: string): Promise<string[]> {
   }
 }
 
-/** "default" first if its file exists, then each `clavister.d/<name>.json` beside it, sorted. */
-export async function listFirewalls(defaultPath: string): Promise<string[]> {
+export interface FirewallScan {
+  /** "default" first if its file exists, then each `clavister.d/<name>.json` beside it, sorted. */
+  names: string[];
+  /** The JSON files there that no name leads to. `file` is the base name, safe to print. */
+  misnamed: { file: string; error: ConfigError }[];
+}
+
+function isWellNamed(file: string): boolean {
+  return file.endsWith(".json") && canBeNamed(basename(file, ".json"));
+}
+
+export async function scanFirewalls(defaultPath: string): Promise<FirewallScan> {
   const folder = join(dirname(defaultPath), NAMED_FOLDER);
   const files = await listJsonFiles(folder);
-  // Leaving such a file out would make "all firewalls" miss one in silence.
-  const unusable = files.find((file) => !file.endsWith(".json") || !canBeNamed(basename(file, ".json")));
-  if (unusable !== undefined) {
-    const file = join(folder, unusable.replace(/\p{C}/gu, "?"));
-    throw new ConfigError("bad-name", `Rename ${file} to <name>.json, with ".json" in lower case. ${NAME_RULE}`);
-  }
-  const names = files.map((file) => basename(file, ".json")).sort();
-  return existsSync(defaultPath) ? [DEFAULT_FIREWALL, ...names] : names;
+  const named = files.filter(isWellNamed).map((file) => basename(file, ".json"));
+  const misnamed = files
+    .filter((file) => !isWellNamed(file))
+    .map((file) => file.replace(/\p{C}/gu, "?"))
+    .sort()
+    .map((file) => {
+      const fix = `Rename ${join(folder, file)} to <name>.json, with ".json" in lower case. ${NAME_RULE}`;
+      return { file, error: new ConfigError("bad-name", fix) };
+    });
+  return { names: [...(existsSync(defaultPath) ? [DEFAULT_FIREWALL] : []), ...named.sort()], misnamed };
+}
+
+/** The names alone. It fails on a misnamed file, since "all firewalls" would otherwise miss one in silence. */
+export async function listFirewalls(defaultPath: string): Promise<string[]> {
+  const { names, misnamed } = await scanFirewalls(defaultPath);
+  if (misnamed[0]) throw misnamed[0].error;
+  return names;
 }
 
 /** The settings file of a firewall, which need not exist. */

@@ -104,7 +104,7 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
     .describe("The time allowed to connect and log in."),
   commandTimeoutMs: wholeNumber(1, TEN_MINUTES).prefault(20_000).describe("The time allowed for one command."),
   maxResponseBytes: wholeNumber(1, 32 * 1024 * 1024)
-    .prefault(262_144)
+    .prefault(16 * 1024 * 1024)
     .describe("The largest answer to one command."),
   encoding: encodingField.prefault("utf-8").describe("The character encoding of the firewall's CLI."),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
