@@ -418,6 +418,10 @@ importers:
         version: link:../test-kit
 
   packages/redaction:
+    dependencies:
+      '@pi-clavister/cos-cli-framing':
+        specifier: ^0.0.0
+        version: link:../cos-cli-framing
     devDependencies:
       '@pi-clavister/test-kit':
         specifier: ^0.0.0

@@ -1,22 +1,54 @@
-import { enclosingEnd, findSecretNames, isExplained, isHarmless, type SecretName } from "./names.ts";
-import { lineEnd, lineStart, matchAt, type Span } from "./text.ts";
+import { enclosingEnd, isExplained, isHarmless } from "./exemptions.ts";
+import { findSecretNames, type SecretName } from "./names.ts";
+import { anyOf, matchAt, matchesAt, notBefore, sequence } from "./patterns.ts";
+import { lineEnd, lineStart, type Span } from "./text.ts";
 import { COMMAND_LINE, followWrap, NARROWEST_WRAP } from "./wraps.ts";
 
-const EQUALS = /=(?:\n(?="))?|[ \t]{1,40}=>?[ \t]{0,40}/y;
-// In `-password abc1` and `Password= abc1`, only a quote or a digit tells a value from the next word of a sentence.
-const SPACED = /(?:=|(?<= -[\w-]{1,64})) (?=["']|(?![-<[])[^\s=]{0,64}\d[^\s=]{0,64}(?!\S))/y;
+const EQUALS = new RegExp(
+  anyOf(
+    /=(?:\n(?="))?/, // `Password=`, perhaps wrapped before its opening quote
+    /[ \t]{1,40}=>?[ \t]{0,40}/, // `password = `, `password => `
+  ),
+  "y",
+);
+const AFTER_OPTION = /(?<= -[\w-]{1,64})/;
+/** `abc1`, but not `-n1`, `<key1>` or `Index=1` */
+const WORD_WITH_DIGIT = sequence(notBefore(/[-<[]/), /[^\s=]{0,64}\d[^\s=]{0,64}(?!\S)/);
+/** In `-password abc1` and `Password= abc1`, only a quote or a digit tells a value from the next word of a sentence. */
+const SPACE_BEFORE_VALUE = new RegExp(
+  sequence(anyOf("=", AFTER_OPTION), " ", `(?=${anyOf(/["']/, WORD_WITH_DIGIT)})`),
+  "y",
+);
+/** `": ` in `{"password": "abc"}` */
 const JSON_COLON = /\\?["'][ \t]{0,40}:\s{0,40}/y;
+/** The quote is escaped where JSON stands inside another quoted value. */
 const OPENING_QUOTE = /\\?"|'/y;
+/** `abc` in `?token=abc&b=2` */
 const QUERY_VALUE = /[^\s&"<]*/y;
-const JSON_SCALAR = /(?!null\b|true\b|false\b|[{[])[^\s,}]*/y;
+/** `1234` in `{"pin": 1234}` */
+const JSON_SCALAR = new RegExp(sequence(notBefore(anyOf(/null\b/, /true\b/, /false\b/, /[{[]/)), /[^\s,}]*/), "y");
+/** `<hex key>` */
 const BRACKETED = /<[\w -]{1,60}>(?![^\s\].,;)])/y;
+/** What does not normally follow a closing quote, such as the `c` in `"a b"c`. */
 const GLUED_TEXT = /[^\s,;/>)\]}"'.?&<]/y;
-const NEIGHBOUR = /^(?:-?[A-Za-z]\w*=[^=\s]|-[a-z]+(?: |$)|\w+:(?: |$)|# \S|\S*:\/\S*>|<\/?\w+[ >])/;
-const REST_OF_COMMAND = /^\S+(?:$| +(?:-[a-z]|\w+=|\w+$))/i;
-const URL_PASSWORD = /:\/\/[^\s:/[]{0,256}:(?!\d{1,5}[/?#])([^\s/]{1,512}|(?:(?!:\/\/)[^\s@]){1,512})@/dg;
+
+/** A line that starts like this is not the wrapped end of a value. */
+const START_OF_OTHER_TEXT = new RegExp(
+  `^${anyOf(
+    /-?[A-Za-z]\w*=[^=\s]/, // Index=1
+    /-[a-z]+(?: |$)/, // -force
+    /\w+:(?: |$)/, // Error:
+    /# \S/, // # tunnels
+    /\S*:\/\S*>/, // fw1:/>
+    /<\/?\w+[ >]/, // <Name>
+  )}`,
+);
+/** One word, and then nothing, an option, a property or one more word: `def Index=1` */
+const REST_OF_COMMAND = new RegExp(sequence(/^\S+/, anyOf(/$/, / +-[a-z]/, / +\w+=/, / +\w+$/)), "i");
+/** `cii` in `PSKAs⏎cii=abc` */
 const SPLIT_NAME = /\n\w{0,24}(?==)/g;
 
-/** The position of the first unescaped `quote`, or -1. */
+/** The position of the first unescaped `quote`, or -1. Unlike a command, the text may be JSON or XML, or be wrapped. */
 function findQuote(text: string, from: number, quote: string): number {
   for (let at = from; at < text.length; at++) {
     if (text.startsWith(quote, at)) return at;
@@ -26,16 +58,18 @@ function findQuote(text: string, from: number, quote: string): number {
   return -1;
 }
 
+/** How much of a line is the wrapped end of an unquoted value. */
 function wrappedWord(line: string): number {
-  return REST_OF_COMMAND.test(line) && !NEIGHBOUR.test(line) ? bareEnd(line, 0) : 0;
+  return REST_OF_COMMAND.test(line) && !START_OF_OTHER_TEXT.test(line) ? bareEnd(line, 0) : 0;
 }
 
+/** Where an unquoted value ends. A space that is escaped, or inside quotes, does not end it. */
 function bareEnd(text: string, start: number): number {
   let at = start;
   for (; at < text.length && text.charCodeAt(at) > 32; at++) {
     if (text[at] === "\\" && text[at + 1] !== "\n") at++;
     else if (text[at] === '"') {
-      // This one closes a quotation that the whole assignment stands in.
+      // A quote at the end of the word belongs to the sentence, as in `Error: "Password=abc" is too short`.
       if (!/\S/.test(text.charAt(at + 1))) break;
       const close = findQuote(text, at + 1, '"');
       if (close > 0 && text[close - 1] !== "=" && !text.slice(at, close).includes("\n")) at = close;
@@ -44,16 +78,17 @@ function bareEnd(text: string, start: number): number {
   return Math.min(at, text.length);
 }
 
+/** `covered` is where the previous value ended. Text before it is not read twice, which keeps the time linear. */
 function quotedValue(text: string, start: number, quote: string, covered: number): Span {
   const close = findQuote(text, start, quote);
   const after = close + quote.length;
-  const glued = matchAt(GLUED_TEXT, text, after) !== undefined;
+  const glued = matchesAt(GLUED_TEXT, text, after);
   if (close >= 0 && !text.slice(start, close).includes("\n")) {
     return glued && after > covered
       ? { start: start - quote.length, end: bareEnd(text, after) }
       : { start, end: close };
   }
-  // A quote on a later line may just as well open another value.
+  // A quote on a later line closes this value, unless it opens another one or a new command starts before it.
   if (close >= 0 && !glued && !COMMAND_LINE.test(text.slice(lineEnd(text, start), close))) return { start, end: close };
   const end = lineEnd(text, start);
   return { start, end: end < covered ? end : followWrap(text, { start, end }, (line) => line.length) };
@@ -74,12 +109,12 @@ export function findAssignments(text: string, names: SecretName[]): Span[] {
   const spans: Span[] = [];
   let covered = 0;
   for (const name of names) {
-    const equals = matchAt(SPACED, text, name.end) ?? matchAt(EQUALS, text, name.end);
+    const equals = matchAt(SPACE_BEFORE_VALUE, text, name.end) ?? matchAt(EQUALS, text, name.end);
     const separator = equals ?? matchAt(JSON_COLON, text, name.end);
     if (separator === undefined) continue;
     const start = name.end + separator.length;
     const quote = matchAt(OPENING_QUOTE, text, start);
-    // A quoted value is read even inside another, whose closing quote may have been misjudged.
+    // Inside the previous value, a quoted one is still read, in case the previous one lacked its closing quote.
     if (!quote && (start < covered || (!equals && isExplained(text, name, start)))) continue;
     const value = quote
       ? quotedValue(text, start + quote.length, quote, covered)
@@ -100,13 +135,4 @@ export function findSplitNames(text: string): SecretName[] {
     if (name) names.push({ ...name, start: index, end: index + tail.length });
   }
   return names;
-}
-
-/** The password in `scheme://user:password@host`. */
-export function findUrlPasswords(text: string): Span[] {
-  if (!text.includes("@")) return [];
-  return Array.from(text.matchAll(URL_PASSWORD), ({ indices }) => {
-    const [start, end] = indices?.[1] ?? [0, 0];
-    return { start, end };
-  }).filter(({ start, end }) => !/^<\w+>$/.test(text.slice(start, end)));
 }

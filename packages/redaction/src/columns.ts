@@ -1,4 +1,7 @@
-import { isHarmless, type SecretName } from "./names.ts";
+import { columnsOf, isRule } from "@pi-clavister/cos-cli-framing/syntax";
+import { isHarmless } from "./exemptions.ts";
+import type { SecretName } from "./names.ts";
+import { anyOf, sequence } from "./patterns.ts";
 import { indentOf, lineAfter, lineEnd, lineStart, PROMPT, REDACTED, type Span } from "./text.ts";
 
 interface Column {
@@ -8,25 +11,25 @@ interface Column {
   name: SecretName;
 }
 
-const RULE = /^ *[-=]{1,3}[-= ]*$/;
-// An underscore, or a digit in the first cell, shows an object's name, and so a row.
+/** `Name  Shared Secret`. Titles have no underscore, and the first does not end in a digit as the name `T1` does. */
 const TITLES = /^(?! *[A-Za-z]+\d)[A-Za-z\d #/()-]+$/;
-const FOOTER = /^ *(?:total:? \d|\d+ \w+ (?:listed|found|shown|in total)\b)/i;
+const LOWER_CASE_WORD = /(?:^| )[a-z-]/;
+/** Words with single spaces between them, such as `Shared Secret`. */
+const TITLE = /\S+(?: \S+)*/g;
+/** `Total: 2`, `2 users listed` */
+const FOOTER = new RegExp(
+  sequence(/^ */, anyOf(/total:? \d/, sequence(/\d+ \w+ /, anyOf("listed", "found", "shown", "in total"), /\b/))),
+  "i",
+);
 const LONGEST_HEADER = 2048;
 
-function isRule(line: string): boolean {
-  return line.includes("--") || line.includes("==") ? RULE.test(line) : false;
-}
-
 function columnStarts(header: string, below: string, opensParagraph: boolean): number[] {
-  const startsOf = (pattern: RegExp, line: string): number[] =>
-    Array.from(line.matchAll(pattern), ({ index }) => index);
   const ruled = isRule(below);
-  const dashes = ruled ? startsOf(/\S+/g, below) : [];
-  if (dashes.length > 1) return dashes;
+  const columns = ruled ? columnsOf(below) : [];
+  if (columns.length > 1) return columns.map(({ start }) => start);
   // Without a rule, only a line of titles at the top of a paragraph passes for a header.
-  if (!ruled && !(opensParagraph && TITLES.test(header) && !/(?:^| )[a-z-]/.test(header))) return [];
-  return startsOf(/\S+(?: \S+)*/g, header);
+  if (!ruled && !(opensParagraph && TITLES.test(header) && !LOWER_CASE_WORD.test(header))) return [];
+  return Array.from(header.matchAll(TITLE), ({ index }) => index);
 }
 
 function secretColumns(text: string, first: number, end: number, names: SecretName[]): Column[] {
@@ -38,7 +41,7 @@ function secretColumns(text: string, first: number, end: number, names: SecretNa
     const next = starts[index + 1] ?? Number.POSITIVE_INFINITY;
     const titleEnd = first + start + header.slice(start, next).trimEnd().length;
     const name = names.find((each) => each.end === titleEnd);
-    // A leading "Key" heads a list of keys and values, and with no rule a leading name is a row of help.
+    // The first column is not secret in a `Key  Value` table, nor with no rule, as in help's `Password  Required`.
     return name && !(index === 0 && (name.word === "key" || !isRule(below))) ? [{ start, next, name }] : [];
   });
 }

@@ -1,12 +1,9 @@
-import { findAssignments, findUrlPasswords } from "./assignments.ts";
-import { findSecretNames } from "./names.ts";
+import { scanWords, splitScript, unquote, type Word } from "@pi-clavister/cos-cli-framing/syntax";
+import { findAssignments } from "./assignments.ts";
+import { findSecretNames, type SecretName } from "./names.ts";
+import { anyOf } from "./patterns.ts";
 import { REDACTED } from "./text.ts";
-
-const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
-
-function unescaped(value: string): string {
-  return value.replace(/\\(.)|"/gs, (_match, escaped = "") => ESCAPES[escaped] ?? escaped);
-}
+import { findUrlPasswords } from "./urls.ts";
 
 function percentDecoded(value: string): string {
   try {
@@ -17,26 +14,21 @@ function percentDecoded(value: string): string {
   }
 }
 
-/** Marks what stands inside a property's quoted value, such as a comment that mentions `key=1`. */
-function quotedPositions(command: string): Uint8Array {
-  const quoted = new Uint8Array(command.length);
-  let inside = false;
-  for (let at = 0; at < command.length; at++) {
-    if (command[at] === "\\") at++;
-    else if (command[at] === '"') inside = !inside && command[at - 1] === "=";
-    quoted[at] = Number(inside);
+/** Leaves out a name that a quoted value only mentions, as in `Comments="see key=1"`, unless it is in a URL's query. */
+function findAssignedNames(command: string): SecretName[] {
+  const isQuoted = new Uint8Array(command.length);
+  for (const { value, unclosedQuote } of scanWords(command)) {
+    if (value && command[value.start] === '"' && unclosedQuote === undefined) isQuoted.fill(1, value.start, value.end);
   }
-  return quoted;
+  return findSecretNames(command).filter(({ start, inQuery }) => inQuery || !isQuoted[start]);
 }
 
 function typedValues(command: string): string[] {
-  const quoted = quotedPositions(command);
-  const names = findSecretNames(command).filter(({ start, inQuery }) => inQuery || !quoted[start]);
-  return findAssignments(command, names)
+  return findAssignments(command, findAssignedNames(command))
     .concat(findUrlPasswords(command))
     .flatMap(({ start, end }) => {
       const typed = command.slice(start, end);
-      return [typed, unescaped(typed), percentDecoded(typed)];
+      return [typed, unquote(typed), percentDecoded(typed)];
     });
 }
 
@@ -45,14 +37,26 @@ export function secretsIn(command: string): string[] {
   return [...new Set(typedValues(command))].filter((value) => value.trim() && value.toUpperCase() !== REDACTED);
 }
 
-const COMMENT_OR_QUOTED = /^\s*#.*|\sComments?=(?:"(?:\\.|[^"\\])*"|[^\s"]*)|(\\.|"(?:\\.|[^"\\])*"?)/gi;
-// Also a diff's "[REDACTED, changed]", and a placeholder that was clipped, URL-encoded or stripped of its brackets.
-const PLACEHOLDER = /(?:\[|%5B)REDAC|=["']?REDACTED(?![\w.-])/i;
+const PLACEHOLDER = new RegExp(
+  anyOf(
+    /\[REDAC/, // Whole, clipped, or a diff's "[REDACTED, changed]"
+    /%5BREDAC/, // In a URL
+    /=["']?REDACTED(?![\w.-])/, // Without its brackets, but not the name redacted-hosts
+  ),
+  "i",
+);
+
+/** A comment whose quote is never closed may have swallowed other properties, so it does not count. */
+function isComment({ kind, name = "", unclosedQuote }: Word): boolean {
+  return kind === "property" && /^comments?$/i.test(name) && unclosedQuote === undefined;
+}
 
 /**
  * Whether the command holds the placeholder outside a comment. The property's name does not matter: a known value is
  * masked under any name, and sending the placeholder back would overwrite it.
  */
 export function setsPlaceholder(command: string): boolean {
-  return PLACEHOLDER.test(command.replace(COMMENT_OR_QUOTED, "$1"));
+  return splitScript(command)
+    .flatMap((line) => scanWords(line.command))
+    .some((word) => !isComment(word) && PLACEHOLDER.test(word.text));
 }

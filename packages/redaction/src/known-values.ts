@@ -1,12 +1,18 @@
+import { MAX_PASSES, mergeSpans } from "./mask.ts";
 import { REDACTED, type Span } from "./text.ts";
 
 /** Masking a shorter value inside a longer word would garble the text and give the value away. */
-export const SHORTEST_ANYWHERE = 8;
+const SHORTEST_ANYWHERE = 8;
 // A dot or hyphen inside a name or an address, such as admin-pc or 192.0.2.1, does not end a word.
 const WORD_BEFORE = /[\p{L}\p{N}_][.-]?$/u;
 const WORD_AFTER = /^[.-]?[\p{L}\p{N}_]/u;
+const JOINER = /^[.-]?$/;
 const SPACE = 32;
 const NEWLINE = 10;
+
+const NO_MATCH = -1;
+/** The text ends in the middle of the value. */
+const CUT_SHORT = -2;
 
 function skipBlanks(text: string, from: number): number {
   let at = from;
@@ -14,21 +20,26 @@ function skipBlanks(text: string, from: number): number {
   return at;
 }
 
-/** Where `value` ends if it stands at `start`, or -1. It may be folded anywhere, and a fold may replace its spaces. */
+/** Where `value` ends if it stands at `start`. It may be folded anywhere, and a fold may replace its spaces. */
 function matchFolded(text: string, start: number, value: string): number {
   let at = start;
   for (let index = 0; index < value.length; index++, at++) {
     const code = text.charCodeAt(at);
     if (code <= SPACE) {
       const next = skipBlanks(text, at);
+      if (next === text.length) return CUT_SHORT;
       const spaced = value.charCodeAt(index) <= SPACE;
-      if (!spaced && code !== NEWLINE && !text.slice(at, next).includes("\n")) return -1;
+      if (!spaced && code !== NEWLINE && !text.slice(at, next).includes("\n")) return NO_MATCH;
       at = next;
       index = skipBlanks(value, index);
     }
-    if (text.charCodeAt(at) !== value.charCodeAt(index)) return -1;
+    if (text.charCodeAt(at) !== value.charCodeAt(index)) return at < text.length ? NO_MATCH : CUT_SHORT;
   }
   return at;
+}
+
+function distinctValues(secrets: readonly string[]): string[] {
+  return [...new Set(secrets.map((secret) => secret.trim()).filter(Boolean))];
 }
 
 function isInPlaceholder(text: string, start: number, end: number): boolean {
@@ -41,7 +52,7 @@ function isInWord(text: string, start: number, end: number): boolean {
 
 export function findKnownValues(text: string, secrets: readonly string[]): Span[] {
   const spans: Span[] = [];
-  for (const value of new Set(secrets.map((secret) => secret.trim()).filter(Boolean))) {
+  for (const value of distinctValues(secrets)) {
     const initial = value.charAt(0);
     for (let start = text.indexOf(initial); start >= 0; start = text.indexOf(initial, start + 1)) {
       const end = matchFolded(text, start, value);
@@ -52,4 +63,45 @@ export function findKnownValues(text: string, secrets: readonly string[]): Span[
     }
   }
   return spans;
+}
+
+/** Overwrites the spans with a character that ends a word, as a placeholder does, and moves nothing. */
+function blankOut(text: string, spans: readonly Span[]): string {
+  let blanked = "";
+  for (const { start, end } of mergeSpans(spans)) {
+    blanked += text.slice(blanked.length, start) + "\ufffc".repeat(end - start);
+  }
+  return blanked + text.slice(blanked.length);
+}
+
+/** Adds the short values that become whole words once the secrets next to them are masked. */
+export function withUncoveredValues(text: string, found: readonly Span[], secrets: readonly string[]): Span[] {
+  let spans = [...found];
+  for (let pass = 1; pass < MAX_PASSES && spans.length > 0; pass++) {
+    const uncovered = findKnownValues(blankOut(text, spans), secrets);
+    if (uncovered.length === 0) break;
+    spans = spans.concat(uncovered);
+  }
+  return spans;
+}
+
+/**
+ * From where more text could still change what `findKnownValues` finds: the start of a value that is cut short, or of a
+ * short one that touches what is undecided. `from` is where the text is undecided for other reasons.
+ */
+export function valuesUndecidedFrom(text: string, from: number, secrets: readonly string[]): number {
+  const shortValues: Span[] = [];
+  let undecided = from;
+  for (const value of distinctValues(secrets)) {
+    const initial = value.charAt(0);
+    for (let start = text.indexOf(initial); start >= 0 && start < undecided; start = text.indexOf(initial, start + 1)) {
+      const end = matchFolded(text, start, value);
+      if (end === CUT_SHORT) undecided = start;
+      else if (end !== NO_MATCH && value.length < SHORTEST_ANYWHERE) shortValues.push({ start, end });
+    }
+  }
+  for (const { start, end } of shortValues.sort((a, b) => b.end - a.end)) {
+    if (start < undecided && JOINER.test(text.slice(end, undecided))) undecided = start;
+  }
+  return undecided;
 }

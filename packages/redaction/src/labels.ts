@@ -1,21 +1,48 @@
-import { enclosingEnd, isExplained, isHarmless, type SecretName } from "./names.ts";
-import { indentOf, lineAfter, lineEnd, lineStart, matchAt, type Span } from "./text.ts";
+import { enclosingEnd, isExplained, isHarmless } from "./exemptions.ts";
+import type { SecretName } from "./names.ts";
+import { anyOf, matchAt, matchesAt, notBefore, optional, sequence } from "./patterns.ts";
+import { indentOf, lineAfter, lineEnd, lineStart, type Span } from "./text.ts";
 import { followWrap } from "./wraps.ts";
 
-// A key dump may state a length first. A colon before a slash belongs to a prompt or a URL.
-const SEPARATOR = /(?: ?[([]\d{1,5}(?: \w{1,8})?[)\]])?(?:[ \t.]{0,80}:(?!\/)|[ \t]{1,80}=>?(?![ \t]{0,40}["']))/y;
+/** ` (16 bytes)` in `SK_ei (16 bytes):` */
+const STATED_LENGTH = / ?[([]\d{1,5}(?: \w{1,8})?[)\]]/;
+/** `:` or ` ....:`. A colon before a slash belongs to a prompt or a URL. */
+const COLON = /[ \t.]{0,80}:(?!\/)/;
+/** ` =` or ` =>`. With a quoted value it is an assignment. */
+const SPACED_EQUALS = /[ \t]{1,80}=>?(?![ \t]{0,40}["'])/;
+const SEPARATOR = new RegExp(sequence(optional(STATED_LENGTH), anyOf(COLON, SPACED_EQUALS)), "y");
+
+/** `  Key length: ` */
 const LABEL = /^\s*[A-Za-z][\w ./()-]{0,60}:(?: |$)/;
-const KEY_MATERIAL = /^\s*(?:\S+|[\da-fx]{2,10}:? [\da-f ]{8}.*)$/i;
-// Help lists properties too, under other titles. The ruled header of any other table ends the list as well.
-const PROPERTY_HEADER =
-  /^[ \t]*(?:(?:property|name|setting|parameter)[ \t]+(value)\b|property {2})|\n\n(?![ \t]*(?:property|name|setting|parameter)[ \t]+value\b).+\n *-+ +-/gim;
+/** `0000: 00 11 22 33` */
+const HEX_DUMP = /[\da-fx]{2,10}:? [\da-f ]{8}.*/;
+/** One word or a dump, unlike the sentence that help prints under a name. */
+const KEY_MATERIAL = new RegExp(sequence(/^\s*/, anyOf(/\S+/, HEX_DUMP), /$/), "i");
+
+const NAME_TITLE = anyOf("property", "name", "setting", "parameter");
+/** `Property  Value` */
+const VALUE_HEADER = sequence(/[ \t]*/, NAME_TITLE, /[ \t]+value\b/);
+/** `Property  Description`, over a list in help. */
+const HELP_HEADER = /[ \t]*property {2}/;
+/** A blank line, any other header and its rule. */
+const OTHER_TABLE = sequence(/\n\n/, notBefore(VALUE_HEADER), /.+\n *-+ +-/);
+const TABLE_HEADER = new RegExp(anyOf(sequence(/^/, anyOf(`(${VALUE_HEADER})`, HELP_HEADER)), OTHER_TABLE), "gim");
+
 const COLUMN_GAP = /\t| {2}/y;
-const NARROW_GAP = / (?![a-z]{1,20}(?: [a-z]{1,20})?(?: {0,80}: | {2}))/iy;
+/** `size  ` in `Key size  2048`, `type: ` in `Key type: RSA` */
+const REST_OF_LONGER_NAME = /[a-z]{1,20}(?: [a-z]{1,20})?(?: {0,80}: | {2})/;
+/** A name that fills its column has only one space after it. */
+const NARROW_GAP = new RegExp(sequence(" ", notBefore(REST_OF_LONGER_NAME)), "iy");
+/** After at most two words, as `Secret` is in `Shared Secret`. */
 const IN_FIRST_CELL = /(?<=^[ \t]{0,80}(?:\S{1,30} ){0,2})/my;
 const FIRST_ON_LINE = /(?<=^[ \t]{0,80})/my;
-const CLOSING_QUOTE = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
+
+/** The last quote in `It asked "New password:"` */
+const END_OF_QUOTED_QUESTION = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
+/** ` user=b` in `event=bad_password: user=bob` */
+const NEXT_LOG_FIELD = /(?<==[\w-]{1,64}:) \w{1,40}=[^=\s]/y;
+/** A line this long was probably wrapped, so the next may continue it even if that holds spaces. */
 const USUAL_WIDTH = 78;
-const LOG_FIELDS = /(?<==[\w-]{1,64}:) \w{1,40}=[^=\s]/y;
 
 /** The value after a label that ends at `from`: the rest of the line, and the lines it is folded onto. */
 function labelledValue(text: string, name: SecretName, from: number, hasSeparator: boolean): Span {
@@ -33,7 +60,7 @@ function labelledValue(text: string, name: SecretName, from: number, hasSeparato
   );
   const labelIndent = indentOf(text.slice(first, from));
   for (let line = lineAfter(text, end); line.trim(); line = lineAfter(text, end)) {
-    // Right-aligned names are indented too, but never past the separator.
+    // A line indented past the separator continues the value. With less indent it may be a right-aligned name.
     const indent = indentOf(line);
     const underValue = indent >= from - first;
     const labelled = LABEL.test(line) || line.startsWith(": ", from - first - 1);
@@ -46,25 +73,25 @@ function labelledValue(text: string, name: SecretName, from: number, hasSeparato
 
 /** Whether the name is the whole first cell of a row, and not the start of a longer name such as "Key size". */
 function namesRow(text: string, { start, end }: SecretName): boolean {
-  if (matchAt(COLUMN_GAP, text, end)) return matchAt(IN_FIRST_CELL, text, start) !== undefined;
-  return matchAt(NARROW_GAP, text, end) !== undefined && matchAt(FIRST_ON_LINE, text, start) !== undefined;
+  if (matchesAt(COLUMN_GAP, text, end)) return matchesAt(IN_FIRST_CELL, text, start);
+  return matchesAt(NARROW_GAP, text, end) && matchesAt(FIRST_ON_LINE, text, start);
 }
 
-/** Tells, for rising positions, whether the nearest header above is `Property Value`. Scans only if asked. */
+/** Returns a test of whether the nearest header above a position is `Property Value`. Ask in rising order. */
 function trackHeaders(text: string): (at: number) => boolean {
   let headers: RegExpExecArray[] | undefined;
   let passed = 0;
   return (at: number): boolean => {
-    headers ??= [...text.matchAll(PROPERTY_HEADER)];
+    headers ??= [...text.matchAll(TABLE_HEADER)];
     while ((headers[passed]?.index ?? at) < at) passed++;
     return headers[passed - 1]?.[1] !== undefined;
   };
 }
 
-/** A quoted question (it asked "New password:"), a log's `event=bad_password: user=bob`, or an error's reason. */
+/** Whether the colon after the name belongs to a quoted question, a log line or an error, and so leads to no value. */
 function hasNoValue(text: string, name: SecretName, at: number): boolean {
   return (
-    (matchAt(CLOSING_QUOTE, text, at) ?? matchAt(LOG_FIELDS, text, at)) !== undefined || isExplained(text, name, at)
+    matchesAt(END_OF_QUOTED_QUESTION, text, at) || matchesAt(NEXT_LOG_FIELD, text, at) || isExplained(text, name, at)
   );
 }
 

@@ -1,94 +1,58 @@
-import { SHORTEST_ANYWHERE } from "./known-values.ts";
-import { REDACTED } from "./text.ts";
+import { LONGEST_KEY } from "./keys/markers.ts";
+import { findPrivateKeys, keysUndecidedFrom, standInFor } from "./keys/private-keys.ts";
+import { findKnownValues, valuesUndecidedFrom, withUncoveredValues } from "./known-values.ts";
+import { maskSpans, mergeSpans } from "./mask.ts";
+import type { Span } from "./text.ts";
 
-/** Of a line that has not ended. Longer than a key's marker, and than any password that ssh can carry. */
-const MAX_HELD_LENGTH = 1024;
+/** The most that is held back, and how much released text is kept to look back at. It covers a whole key. */
+const REACH = LONGEST_KEY + 4000;
 
-const BASE64 = "[A-Za-z0-9+/=]";
-const marker = (edge: string): string => `---- ?-?${edge} [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?`;
-const BEGIN = `(?:${marker("BEGIN")}|Private-Lines: \\d)`;
-const END = `(?:${marker("END")}|Private-MAC:)`;
-/** From a BEGIN marker for as far as a key can reach, or bare base64 lines, which an END marker shows to be a key. */
-const KEY_CANDIDATE = new RegExp(
-  `(?:(?<begin>${BEGIN})(?:(?!${BEGIN}|${END})[^]){0,16384}|^(?:${BASE64}{60,76}\\r?\\n){1,300}(?:${BASE64}{1,76}\\r?\\n)?)(?<end>${END})?`,
-  "gm",
-);
-/** A full line of a key, and more of it that was joined on with spaces or with the \n of JSON. */
-const KEY_TEXT = new RegExp(`(?<!\\\\)${BASE64}{40,}(?:(?:(?:\\\\+[rn])+| )${BASE64}+)*`, "g");
-const LAST_WORD = new RegExp(`(?<!${BASE64})${BASE64}+(?=\\r?$)`);
-
-/** Leaves line numbers, file names and whatever follows a lone marker as they are. */
-function maskKey({ 0: text, groups }: RegExpExecArray): string {
-  if (!groups?.begin && !groups?.end) return text;
-  let afterFullLine = false;
-  const maskLine = (line: string): string => {
-    const masked = line.replace(KEY_TEXT, (run) => (/[A-Z]/.test(run) && /[a-z]/.test(run) ? REDACTED : run));
-    const isShortLastLine = afterFullLine && masked === line && !/---|Private-MAC/.test(line);
-    afterFullLine = masked !== line;
-    return isShortLastLine ? line.replace(LAST_WORD, REDACTED) : masked;
-  };
-  return text.split("\n").map(maskLine).join("\n");
+function splitsCharacter(text: string, at: number): boolean {
+  return /[\ud800-\udbff]/.test(text.charAt(at - 1));
 }
 
-function secretPattern(secrets: string[]): RegExp {
-  const alternatives = secrets
-    .toSorted((a, b) => b.length - a.length)
-    .map((secret) => {
-      const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-      return secret.length < SHORTEST_ANYWHERE ? `(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])` : literal;
-    });
-  return new RegExp(alternatives.join("|") || "(?!)", "gu");
+/** How much of the text can be released, because no later chunk can change what is secret in it. */
+function decidedLength(text: string, found: readonly Span[], secrets: readonly string[]): number {
+  const whole = splitsCharacter(text, text.length) ? text.length - 1 : text.length;
+  const undecided = valuesUndecidedFrom(text, Math.min(whole, keysUndecidedFrom(text)), secrets);
+  // A secret is released in one piece, so that it gets one placeholder.
+  const straddling = mergeSpans(found).find(({ start, end }) => start < undecided && undecided < end);
+  const length = Math.max(straddling?.start ?? undecided, text.length - REACH);
+  return splitsCharacter(text, length) ? length - 1 : length;
 }
 
-/** Replaces a pattern in streamed text. It holds back an unfinished line, and a match that might still grow. */
-class StreamReplacer {
-  readonly #pattern: RegExp;
-  readonly #replace: (match: RegExpExecArray) => string;
-  /** The last character released, for the pattern to look behind at, followed by what is held. */
-  #held = "\n";
-
-  constructor(pattern: RegExp, replace: (match: RegExpExecArray) => string) {
-    this.#pattern = pattern;
-    this.#replace = replace;
-  }
-
-  push(chunk: string, isLast: boolean): string {
-    const text = this.#held + chunk;
-    const lineStart = Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1;
-    let settled = isLast ? text.length : Math.max(lineStart, text.length - MAX_HELD_LENGTH);
-    if ((text.codePointAt(settled - 1) ?? 0) > 0xffff) settled--;
-    let released = "";
-    let from = 1;
-    this.#pattern.lastIndex = from;
-    for (const match of text.matchAll(this.#pattern)) {
-      const end = match.index + match[0].length;
-      if (!isLast && end >= settled) {
-        settled = Math.min(settled, match.index);
-        break;
-      }
-      released += text.slice(from, match.index) + this.#replace(match);
-      from = end;
-    }
-    settled = Math.max(settled, from);
-    this.#held = text.slice(settled - 1);
-    return released + text.slice(from, settled);
-  }
+/** The parts of the spans that lie between two positions, counted from the first. */
+function clip(spans: readonly Span[], from: number, to: number): Span[] {
+  return spans
+    .filter(({ start, end }) => start < to && end > from)
+    .map(({ start, end }) => ({ start: Math.max(start, from) - from, end: Math.min(end, to) - from }));
 }
 
 /**
- * Masks private keys and known secrets in one stream, however it is cut into chunks. Unlike `redact` it needs no whole
- * text, and it ignores property names, which would garble the configuration files that people read on servers.
+ * Masks private keys and known secrets in one stream, however it is cut into chunks, by applying the rules of `redact`
+ * to a sliding window. It ignores property names, which would garble the configuration files that people read on servers.
  */
 export class StreamMasker {
-  readonly #keys = new StreamReplacer(KEY_CANDIDATE, maskKey);
-  readonly #secrets: StreamReplacer;
+  readonly #secrets: readonly string[];
+  /** The latest text that was released, as it was before masking. */
+  #released = "";
+  #held = "";
 
-  constructor(secrets: string[]) {
-    this.#secrets = new StreamReplacer(secretPattern(secrets), () => REDACTED);
+  constructor(secrets: readonly string[]) {
+    this.#secrets = [...secrets];
   }
 
   /** Returns the text that is now known to be safe. */
   push(chunk: string, isLast = false): string {
-    return this.#secrets.push(this.#keys.push(chunk, isLast), isLast);
+    const text = this.#released + this.#held + chunk;
+    const keys = findPrivateKeys(text);
+    const found = withUncoveredValues(text, keys.concat(findKnownValues(text, this.#secrets)), this.#secrets);
+    const from = this.#released.length;
+    const to = isLast ? text.length : Math.max(from, decidedLength(text, found, this.#secrets));
+
+    const keptFrom = Math.max(0, to - REACH);
+    this.#released = standInFor(text, keptFrom, keys) + text.slice(keptFrom, to);
+    this.#held = text.slice(to);
+    return maskSpans(text.slice(from, to), clip(found, from, to));
   }
 }

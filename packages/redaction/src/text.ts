@@ -1,4 +1,5 @@
 export const REDACTED = "[REDACTED]";
+/** `fw1:/> `, `fw1:/AdminUsers>` */
 export const PROMPT = /^[\w.()+-]{1,80}:\/[^>]{0,200}>(?: |$)/;
 
 /** A stretch of the original text, which may cover several lines. */
@@ -30,10 +31,4 @@ export function lineBefore(text: string, start: number): string {
 
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
-}
-
-/** What a sticky pattern matches at a position. */
-export function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
-  pattern.lastIndex = at;
-  return pattern.exec(text)?.[0];
 }

@@ -1,14 +1,27 @@
+import { anyOf, sequence } from "./patterns.ts";
 import { lineAfter, lineStart, PROMPT, REDACTED, type Span } from "./text.ts";
 
 /** No terminal folds lines shorter than this. */
 export const NARROWEST_WRAP = 40;
 const USUAL_MARGINS = new Set([78, 79, 80, 100, 120, 132, 160, 510, 511]);
 
-/** A line of a script, wherever it stands. */
-export const COMMAND_LINE =
-  /^[ \t]*(?:(?:add|set|delete|show) (?:[A-Z]\w|-[a-z])|cc (?:[A-Z/]|\.\.)|(?:cc|activate|commit)$)/m;
-/** How ordinary lines start. A word before `Name=value` is rather the end of a wrapped command. */
-const PLAIN_START = /^(?:#[a-z]*|[#*=-]{3,}|OK|[a-z]{2,}(?:_[a-z]+)*|(?:[A-Z][a-z]+){1,4})[.,!]?(?:$| (?!\w+=))/;
+const COMMAND = anyOf(
+  sequence(anyOf("add", "set", "delete", "show"), " ", anyOf(/[A-Z]\w/, /-[a-z]/)), // add PSK, show -changes
+  sequence("cc ", anyOf(/[A-Z/]/, /\.\./)), // cc IPRuleSet, cc ..
+  sequence(anyOf("cc", "activate", "commit"), /$/),
+);
+/** Finds a line that starts with a command, which is never the wrapped end of a value. */
+export const COMMAND_LINE = new RegExp(sequence(/^[ \t]*/, COMMAND), "m");
+
+const ORDINARY_WORD = anyOf(
+  /#[a-z]*/, // #tunnels
+  /[#*=-]{3,}/, // -----
+  "OK",
+  /[a-z]{2,}(?:_[a-z]+)*/, // lan_ip
+  /(?:[A-Z][a-z]+){1,4}/, // RadiusServer
+);
+/** How ordinary lines start. A word before `Name=value` does not count: that is how a wrapped command goes on. */
+const PLAIN_START = new RegExp(sequence(/^/, ORDINARY_WORD, /[.,!]?/, anyOf(/$/, / (?!\w+=)/)));
 
 /** Whether the line that ends at `end` has a terminal's width, or that of the line above. */
 function isAtMargin(text: string, end: number, width: number): boolean {
@@ -16,7 +29,10 @@ function isAtMargin(text: string, end: number, width: number): boolean {
   return USUAL_MARGINS.has(width) || (above > 0 && above - lineStart(text, above) === width);
 }
 
-/** Extends a value that ends its line over the lines that a hard wrap may have put it on. `take` measures its part. */
+/**
+ * Where a value really ends, if it reaches the end of its line and a terminal may have wrapped it there.
+ * `take` says how many characters of a following line belong to the value.
+ */
 export function followWrap(text: string, { start, end }: Span, take: (line: string) => number): number {
   if (text[end] !== "\n" || text.slice(start, end) === REDACTED) return end;
   const width = end - lineStart(text, end);

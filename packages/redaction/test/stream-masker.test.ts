@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
-import { StreamMasker } from "../src/index.ts";
+import { redact, StreamMasker } from "../src/index.ts";
 
 const key = generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({ type: "pkcs1", format: "pem" });
 const lines = key.trimEnd().split("\n");
@@ -60,4 +60,45 @@ test.each([
   let held = 0;
   for (let round = 0; round < 100; round++) held += chunk.length - masker.push(chunk).length;
   expect(held).toBeLessThan(30_000);
+});
+
+test.each([
+  ["a key with neither marker", `${body.join("\n")}\n`, "[REDACTED]\n".repeat(body.length)],
+  ["the same with CRLF", `${body.join("\r\n")}\r\n`, "[REDACTED]\r\n".repeat(body.length)],
+  ["a folded password", "was c0rrect (ho\r\n  rse)*.", "was [REDACTED]\r\n  [REDACTED]."],
+  ["a short value that touches another secret", "pic0rrect (horse)*pi", "[REDACTED]".repeat(3)],
+])("%s is masked", (_name, text, expected) => {
+  for (const length of [1, 7, 64, 1000]) expect(mask(text, length)).toBe(expected);
+});
+
+test.each([
+  "",
+  "42\n",
+  "MyService\n",
+  key,
+  `${body[0]}\n`,
+  `token: ${body[0]}\n`,
+  `The fingerprint is SHA256:${body[0].slice(0, 43)}. `,
+  `-----BEGIN CERTIFICATE-----\n${body.join("\n")}\n-----END CERTIFICATE-----\n`,
+])("an unfinished question is released at once after output %#", (output) => {
+  for (const question of ["Continue? [y/N]", "New password: "]) {
+    const masker = new StreamMasker(secrets);
+    const released = [...(output + question)].map((character) => masker.push(character)).join("");
+    expect(released.slice(-question.length)).toBe(question);
+    expect(masker.push("", true)).toBe("");
+  }
+});
+
+test("a long path and an encoded file are not taken for keys", () => {
+  const path = `/usr/share/${"Fonts/".repeat(10)}Regular\n`;
+  const file = `${body[0]}\n`.repeat(1500);
+  for (const text of [path, file]) {
+    expect(mask(text, 3000) === text).toBe(true);
+    expect(redact(text) === text).toBe(true);
+  }
+});
+
+test.each([`${body[0]}\n`, body[0], "abcd\n"])("a body of any length stays masked after its marker (%#)", (unit) => {
+  const masked = mask(`${lines[0]}\n${unit.repeat(200_000 / unit.length)}\nthe end.\n`, 3001);
+  expect(masked.replace(/\[REDACTED\]|\n/g, "")).toBe(`${lines[0]}the end.`);
 });

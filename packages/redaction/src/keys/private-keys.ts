@@ -1,0 +1,53 @@
+import { REDACTED, type Span } from "../text.ts";
+import { findBodyAfterBegin } from "./after-begin.ts";
+import { findBodyBeforeEnd, startOfTrailingBase64 } from "./before-end.ts";
+import { findMarkers, LONGEST_KEY, LONGEST_MARKER, type Marker } from "./markers.ts";
+import { findUnmarkedBodies } from "./unmarked.ts";
+
+/** Applies a rule to a part of the text. */
+function findIn(text: string, { start, end }: Span, find: (part: string) => Span[]): Span[] {
+  return find(text.slice(start, end)).map((span) => ({ start: start + span.start, end: start + span.end }));
+}
+
+/** What is secret between two neighbouring markers. At either end of the text, one of them is missing. */
+function findBetween(text: string, first: Marker | undefined, second: Marker | undefined): Span[] {
+  const start = first?.end ?? 0;
+  const end = second?.start ?? text.length;
+  const begins = first?.kind === "private-begin";
+  const ends = second?.kind === "private-end";
+  const block = begins && ends && end - start <= LONGEST_KEY ? text.slice(start, end) : "";
+  // Masking shortens a text, so markers around a placeholder may have stood too far apart to be a pair.
+  if (block.trim() && !block.includes(REDACTED)) return [{ start, end }];
+  return [
+    ...(begins ? findIn(text, { start, end }, findBodyAfterBegin) : []),
+    ...(ends ? findIn(text, { start: Math.max(start, end - LONGEST_KEY), end }, findBodyBeforeEnd) : []),
+  ];
+}
+
+/** The bodies of PEM, OpenSSH and PuTTY private keys, also when either marker is missing, or both. */
+export function findPrivateKeys(text: string): Span[] {
+  // One word is much quicker to look for than a marker.
+  const markers = /private/i.test(text) ? findMarkers(text) : [];
+  const marked = [undefined, ...markers].flatMap((marker, index) => findBetween(text, marker, markers[index]));
+  return marked.concat(findUnmarkedBodies(text));
+}
+
+/** From where more text could still change what `findPrivateKeys` finds. */
+export function keysUndecidedFrom(text: string): number {
+  const marker = findMarkers(text).at(-1);
+  const start = marker?.end ?? 0;
+  const awaitsEnd = marker?.kind === "private-begin" && text.length - start <= LONGEST_KEY + LONGEST_MARKER;
+  return awaitsEnd ? start : start + startOfTrailingBase64(text.slice(start));
+}
+
+/**
+ * A short text to put in place of everything before `cut`, so that a key that began there and has not ended is still
+ * found in the rest. `keys` is what `findPrivateKeys` found in the whole.
+ */
+export function standInFor(text: string, cut: number, keys: readonly Span[]): string {
+  const marker = findMarkers(text.slice(0, cut + LONGEST_MARKER)).findLast(({ start }) => start < cut);
+  if (marker?.kind !== "private-begin") return "";
+  const at = Math.max(cut, marker.end);
+  const isInBody = keys.some(({ start, end }) => start <= at && at <= end);
+  return `-----BEGIN PRIVATE KEY-----${isInBody ? "" : "\n...\n"}`;
+}
