@@ -28,6 +28,11 @@ export class Queue {
   /** Cancels the running task and all that wait. Resolves when they have stopped. */
   async cancelAll(): Promise<void> {
     for (const controller of this.#pending) controller.abort();
+    await this.idle();
+  }
+
+  /** Resolves when the tasks so far have ended. */
+  async idle(): Promise<void> {
     await this.#last;
   }
 }

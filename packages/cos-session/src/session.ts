@@ -6,8 +6,15 @@ import { SessionError } from "./errors.ts";
 import { Queue } from "./queue.ts";
 import { SessionTransaction } from "./transaction.ts";
 
-/** For each session whose turn the running code has been lent, the queue within that turn. */
-const loans = new AsyncLocalStorage<Map<FirewallSession, Queue>>();
+/** A turn that a transaction has lent to other code, and the queue within it. */
+interface Loan {
+  queue: Queue;
+  signal: AbortSignal;
+  hasEnded: boolean;
+}
+
+/** The loans that the running code holds. */
+const loans = new AsyncLocalStorage<Map<FirewallSession, Loan>>();
 
 /** One firewall's live CLI. It connects on first use, keeps the connection, and runs one transaction at a time. */
 export class FirewallSession {
@@ -32,7 +39,8 @@ export class FirewallSession {
 
   /** Waits for the transactions before it, then has the connection to itself until `work` settles. */
   transact<Result>(work: (transaction: SessionTransaction) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    if (this.#closed) return Promise.reject(new SessionError("cancelled"));
+    if (this.#closed || loans.getStore()?.get(this)?.signal.aborted)
+      return Promise.reject(new SessionError("cancelled"));
     return this.#currentQueue().run(async (turnSignal) => {
       const route = typeof this.#route === "function" ? await this.#route() : this.#route;
       return work(new SessionTransaction(this.#connection, route, turnSignal));
@@ -41,31 +49,38 @@ export class FirewallSession {
 
   /** For a transaction that calls other code: what `borrower` starts runs within that turn, instead of waiting for it. */
   async lend<Result>({ signal }: SessionTransaction, borrower: () => Promise<Result>): Promise<Result> {
-    const queue = new Queue();
-    const loan = new Map(loans.getStore()).set(this, queue);
-    const cancel = (): void => void queue.cancelAll();
+    const loan: Loan = { queue: new Queue(), signal, hasEnded: false };
+    const cancelled = Promise.withResolvers<never>();
+    const cancel = (): void => {
+      void loan.queue.cancelAll();
+      cancelled.reject(new SessionError("cancelled"));
+    };
+    if (signal.aborted) throw new SessionError("cancelled");
     signal.addEventListener("abort", cancel);
     try {
-      return await loans.run(loan, borrower);
+      return await Promise.race([
+        cancelled.promise,
+        loans.run(new Map(loans.getStore()).set(this, loan), async () => borrower()),
+      ]);
     } finally {
-      loan.delete(this);
-      await queue.run(async () => {}).catch(() => queue.cancelAll());
+      loan.hasEnded = true;
+      await loan.queue.idle();
       signal.removeEventListener("abort", cancel);
     }
   }
 
   /** Closes the connection once the transactions before it have ended. */
-  async release(): Promise<void> {
-    // Only a disconnect can cancel this turn, and it closes the connection itself.
-    await this.#currentQueue()
-      .run(async () => this.#connection.driver?.close())
-      .catch(() => {});
+  release(): Promise<void> {
+    return this.#releaseAfter(this.#currentQueue());
   }
 
   /** Cancels all running and queued work, and closes the connection. A later transaction connects again. */
   async disconnect(): Promise<void> {
     // Cancelled work may reconnect to clean up, so the closing takes its turn after it.
-    await Promise.all([this.#currentQueue().cancelAll(), this.release()]);
+    const isLent = this.#currentQueue() !== this.#queue;
+    const closed = Promise.all([this.#queue.cancelAll(), this.#releaseAfter(this.#queue)]);
+    // Code in a lent turn would be waiting for its own end.
+    if (!isLent) await closed;
   }
 
   /** Disconnects for good: later transactions are cancelled. */
@@ -74,7 +89,13 @@ export class FirewallSession {
     return this.disconnect();
   }
 
+  /** Only a disconnect can cancel this turn, and it closes the connection itself. */
+  #releaseAfter(queue: Queue): Promise<void> {
+    return queue.run(async () => this.#connection.driver?.close()).catch(() => {});
+  }
+
   #currentQueue(): Queue {
-    return loans.getStore()?.get(this) ?? this.#queue;
+    const loan = loans.getStore()?.get(this);
+    return loan && !loan.hasEnded ? loan.queue : this.#queue;
   }
 }
