@@ -13,18 +13,17 @@ export const HOST_KEY_ALGORITHMS: readonly ServerHostKeyAlgorithm[] = [
   "rsa-sha2-256",
 ];
 
+const GROUP_EXCHANGE = "diffie-hellman-group-exchange-sha256";
+
 /** Trims ssh2's defaults, which follow what the runtime supports, put AES-GCM first and hold no CBC cipher. */
 export function offer(hostKeyAlgorithms: readonly ServerHostKeyAlgorithm[]): Offer {
   return {
-    // Group exchange blocks the event loop for seconds while it checks the server's prime; groups 17 and 18 are slow too.
+    // ssh2 applies these in order. Group exchange goes last, since checking the server's prime blocks the event loop.
+    // Groups 17 and 18 are slow too.
     kex: {
-      append: [],
+      remove: [GROUP_EXCHANGE, "diffie-hellman-group17-sha512", "diffie-hellman-group18-sha512"],
+      append: [GROUP_EXCHANGE],
       prepend: [],
-      remove: [
-        "diffie-hellman-group-exchange-sha256",
-        "diffie-hellman-group17-sha512",
-        "diffie-hellman-group18-sha512",
-      ],
     },
     hmac: { append: [], prepend: [], remove: ["hmac-sha1", "hmac-sha1-etm@openssh.com"] },
     serverHostKey: [...hostKeyAlgorithms],
@@ -36,9 +35,12 @@ export function keyTypeOf(algorithm: string): string {
   return algorithm.startsWith("rsa-") ? "ssh-rsa" : algorithm;
 }
 
+export function fingerprintOf(blob: Buffer): string {
+  return `SHA256:${createHash("sha256").update(blob).digest("base64").replace(/=+$/, "")}`;
+}
+
 /** A key starts with its type. ssh2 has already checked that it is the type that was negotiated. */
 export function describeHostKey(blob: Buffer): HostKey {
   const [type = ""] = readSshStrings(blob, 1);
-  const digest = createHash("sha256").update(blob).digest("base64");
-  return { type: keyTypeOf(type), fingerprint: `SHA256:${digest.replace(/=+$/, "")}` };
+  return { type: keyTypeOf(type), fingerprint: fingerprintOf(blob) };
 }

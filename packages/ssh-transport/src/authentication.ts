@@ -2,7 +2,7 @@ import type { AnyAuthMethod, AuthenticationType, KeyboardInteractiveAuthMethod }
 import { addressOf } from "./diagnosis.ts";
 import { printable, quote, SshError, serverSaid } from "./errors.ts";
 import { readPrivateKey } from "./private-key.ts";
-import { Agent, withSha2 } from "./signing.ts";
+import { Agent, offersOf } from "./signing.ts";
 import type { LoginPlan, NextMethod, Transport } from "./transport.ts";
 import type { Credentials } from "./types.ts";
 
@@ -15,6 +15,19 @@ const WRONG_PASSWORD =
 const WRONG_KEY =
   "the key was not accepted. Check the user name, that the public key is installed for that user, and that the server takes this key type.";
 const SECOND_FACTOR = "it requires a second factor. Use an account that logs in with one password or key.";
+
+const PASSWORD_IN_DOUBT = "The password had been sent, and it is not known whether it was right.";
+
+/** What outlasts one connection of a password login. */
+interface PasswordMemory {
+  mustAsk: boolean;
+  sent: boolean;
+}
+
+export interface Authentication extends Pick<LoginPlan, "start"> {
+  /** Adds what the login knows to a failure, whichever part of the connection reported it. */
+  explain(error: SshError): SshError;
+}
 
 function refuse(transport: Transport, username: string, why: string): false {
   const message = `${addressOf(transport.endpoint)} refused the login of ${quote(username)}: ${why}`;
@@ -35,12 +48,7 @@ function wrongMethod(method: string, offered: AuthenticationType[]): string {
  * list "password", either the server has no such method, or it dropped the method because the password was wrong.
  * To tell which without a second wrong attempt, we connect again and ask for the methods first (`mustAsk`).
  */
-function passwordLogin(
-  transport: Transport,
-  username: string,
-  password: string,
-  memory: { mustAsk: boolean },
-): NextMethod {
+function passwordLogin(transport: Transport, username: string, password: string, memory: PasswordMemory): NextMethod {
   let spent = false;
   let interactive = false;
   let accepted = false;
@@ -60,7 +68,11 @@ function passwordLogin(
   };
 
   return (offered, partialSuccess) => {
-    if (!offered) return memory.mustAsk ? { type: "none", username } : { type: "password", username, password };
+    if (!offered && memory.mustAsk) return { type: "none", username };
+    if (!offered) {
+      memory.sent = true;
+      return { type: "password", username, password };
+    }
     accepted ||= Boolean(partialSuccess) && (spent || !memory.mustAsk);
     spent ||= accepted || offered.includes("password");
     if (!spent && !memory.mustAsk) {
@@ -78,32 +90,54 @@ function passwordLogin(
   };
 }
 
-function keyLogin(transport: Transport, method: AnyAuthMethod): NextMethod {
-  let tried = false;
+function explainPassword(error: SshError, { sent }: PasswordMemory): SshError {
+  if (!sent) return error;
+  const message = error.code === "login-refused" ? error.message : `${error.message} ${PASSWORD_IN_DOUBT}`;
+  return new SshError(error.code, message, { offered: error.offered, passwordSent: true });
+}
+
+function keyLogin(transport: Transport, username: string, methods: AnyAuthMethod[]): NextMethod {
+  const untried = [...methods];
   return (offered, partialSuccess) => {
-    if (!tried) {
-      tried = true;
-      return method;
-    }
-    if (partialSuccess) return refuse(transport, method.username, SECOND_FACTOR);
-    const takesKeys = !offered || offered.includes("publickey");
-    return refuse(transport, method.username, takesKeys ? WRONG_KEY : wrongMethod("key", offered));
+    if (partialSuccess) return refuse(transport, username, SECOND_FACTOR);
+    if (offered && !offered.includes("publickey")) return refuse(transport, username, wrongMethod("key", offered));
+    return untried.shift() ?? refuse(transport, username, WRONG_KEY);
   };
 }
 
+function explainAgent(error: SshError, keyCount: number): SshError {
+  if (keyCount < 2 || (error.code !== "login-refused" && error.code !== "link-lost")) return error;
+  const fix = `ssh-agent holds ${keyCount} keys, and a server allows only a few tries. To offer just one, put its fingerprint from "ssh-add -l" in "keySha256", beside "type": "agent".`;
+  return new SshError(error.code, `${error.message} ${fix}`);
+}
+
 /** A private key is read here, before any connection. */
-export function prepareAuthentication(username: string, credentials: Credentials): LoginPlan["start"] {
+export function prepareAuthentication(username: string, credentials: Credentials): Authentication {
   switch (credentials.type) {
     case "password": {
-      const memory = { mustAsk: false };
-      return (transport) => passwordLogin(transport, username, credentials.password, memory);
+      const memory = { mustAsk: false, sent: false };
+      return {
+        start: (transport): NextMethod => passwordLogin(transport, username, credentials.password, memory),
+        explain: (error): SshError => explainPassword(error, memory),
+      };
     }
     case "privateKey": {
-      const key = withSha2(readPrivateKey(credentials.key, credentials.passphrase));
-      return (transport) => keyLogin(transport, { type: "publickey", username, key });
+      const keys = offersOf([readPrivateKey(credentials.key, credentials.passphrase)]);
+      const methods = keys.map((key): AnyAuthMethod => ({ type: "publickey", username, key }));
+      return {
+        start: (transport): NextMethod => keyLogin(transport, username, methods),
+        explain: (error): SshError => error,
+      };
     }
-    case "agent":
-      return (transport) =>
-        keyLogin(transport, { type: "agent", username, agent: new Agent(credentials.socketPath, transport.ended) });
+    case "agent": {
+      let agent: Agent | undefined;
+      return {
+        start(transport): NextMethod {
+          agent = new Agent(credentials.socketPath, credentials.keySha256, transport.ended);
+          return keyLogin(transport, username, [{ type: "agent", username, agent }]);
+        },
+        explain: (error): SshError => explainAgent(error, agent?.keyCount ?? 0),
+      };
+    }
   }
 }

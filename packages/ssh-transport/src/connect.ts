@@ -2,7 +2,7 @@ import { HOST_KEY_ALGORITHMS, keyTypeOf } from "./algorithms.ts";
 import { prepareAuthentication } from "./authentication.ts";
 import { withDeadline } from "./deadline.ts";
 import { explainTimeout, hostKeyMismatch, unknownHost } from "./diagnosis.ts";
-import type { SshError } from "./errors.ts";
+import { SshError } from "./errors.ts";
 import { download } from "./scp.ts";
 import { openShell } from "./shell.ts";
 import { type LoginPlan, type NextMethod, Transport } from "./transport.ts";
@@ -59,10 +59,14 @@ async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<Ssh
 /** Connects, checks the host key against the pins and logs in, all under one deadline. Fails with an SshError. */
 export async function connectSsh(options: ConnectOptions): Promise<SshConnection> {
   const { username, hostKeySha256, credentials } = options;
-  const start = prepareAuthentication(username, credentials);
-  const outcome = await tryEachHostKey(options, { username, pins: hostKeySha256, start });
-  if (Array.isArray(outcome)) throw hostKeyMismatch(options, outcome);
-  return outcome;
+  const { start, explain } = prepareAuthentication(username, credentials);
+  try {
+    const outcome = await tryEachHostKey(options, { username, pins: hostKeySha256, start });
+    if (Array.isArray(outcome)) throw hostKeyMismatch(options, outcome);
+    return outcome;
+  } catch (error) {
+    throw error instanceof SshError ? explain(error) : error;
+  }
 }
 
 /** The server's host keys, ECDSA first, read without a login attempt. They are claims that a person must verify. */

@@ -1,5 +1,6 @@
 import { printable, quote, SshError, serverSaid } from "./errors.ts";
 import type { ServerNotes } from "./server-notes.ts";
+import { GROUP_BITS } from "./ssh2-internals.ts";
 import type { Endpoint, HostKey } from "./types.ts";
 
 export type Phase = "lookup" | "tcp" | "handshake" | "login" | "open";
@@ -17,6 +18,7 @@ export interface Cause extends Error {
 }
 
 const CHECK_ROUTE = "Check the address and port, the route or VPN, and that SSH is allowed from this computer.";
+const OUT_OF_TRIES = /too many auth/i;
 
 export function addressOf({ host, port }: Endpoint): string {
   return printable(host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`);
@@ -44,6 +46,14 @@ function noCommonAlgorithm({ endpoint, server }: Progress, list: string): SshErr
     `No ${kind} in common with ${addressOf(endpoint)}, which offers ${quote(names.join(", "))}. ` +
       'Enable modern algorithms in its SSH settings (the "Recommended" set); there is no fallback to SHA-1 or CBC.',
     { offered: names.map(printable) },
+  );
+}
+
+export function unusableGroup(endpoint: Endpoint, bits: number): SshError {
+  return new SshError(
+    "no-common-algorithm",
+    `${addressOf(endpoint)} chose a Diffie-Hellman group of ${bits} bits, and only ${GROUP_BITS.min} to ${GROUP_BITS.max} are accepted. ` +
+      "Enable another key exchange algorithm in its SSH settings, such as ECDH.",
   );
 }
 
@@ -94,6 +104,13 @@ export function explainFailure(progress: Progress, cause?: Cause): SshError {
   }
   const list = /^Handshake failed: no matching (.*)/.exec(cause?.message ?? "")?.[1];
   if (list) return noCommonAlgorithm(progress, list);
+
+  if (phase === "login" && OUT_OF_TRIES.test(server.farewell ?? "")) {
+    return new SshError(
+      "login-refused",
+      `${address} refused the login and allows no more tries. Check the user name and the password or key.${serverSaid(`${server.farewell} ${server.banner}`)}`,
+    );
+  }
 
   const detail = server.farewell ? "closed by the server" : reason;
   const problem =

@@ -22,11 +22,18 @@ export class SshError extends Error {
   readonly code: SshErrorCode;
   /** For `no-common-algorithm`: the server's names for the kind of algorithm that had no match. Safe to print. */
   readonly offered?: string[] | undefined;
+  /** The login failed after the password had left. Whatever the code, the server may have counted a wrong attempt. */
+  readonly passwordSent: boolean;
 
-  constructor(code: SshErrorCode, message: string, { offered }: Pick<SshError, "offered"> = {}) {
+  constructor(
+    code: SshErrorCode,
+    message: string,
+    { offered, passwordSent = false }: Partial<Pick<SshError, "offered" | "passwordSent">> = {},
+  ) {
     super(message);
     this.code = code;
     this.offered = offered;
+    this.passwordSent = passwordSent;
   }
 }
 

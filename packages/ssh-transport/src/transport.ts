@@ -8,10 +8,12 @@ import ssh2, {
   type ServerHostKeyAlgorithm,
 } from "ssh2";
 import { describeHostKey, offer } from "./algorithms.ts";
-import { type Cause, explainFailure, hostKeyMismatch, type Phase, type Progress } from "./diagnosis.ts";
+import { type Cause, explainFailure, hostKeyMismatch, type Phase, type Progress, unusableGroup } from "./diagnosis.ts";
 import { printable, SshError } from "./errors.ts";
 import { ServerNotes } from "./server-notes.ts";
+import { limitGroupExchange, noteLife } from "./ssh2-internals.ts";
 import type { Algorithms, Endpoint, HostKey, SshConnection } from "./types.ts";
+import { withWholeLines } from "./whole-lines.ts";
 
 const KEEPALIVE_INTERVAL_MS = 15_000;
 // Node's default gives up on each of a name's addresses sooner than a distant site can answer.
@@ -44,6 +46,8 @@ export class Transport implements Progress {
   readonly #ending = new AbortController();
   // ssh2 cannot close a stream whose peer has frozen, so we keep it and destroy it ourselves.
   #stream: Duplex | undefined;
+  /** What ssh2 has of the stream. */
+  #view: Duplex | undefined;
 
   constructor(endpoint: Endpoint) {
     this.endpoint = endpoint;
@@ -61,17 +65,15 @@ export class Transport implements Progress {
 
   /** Also notices a stream that has just stopped taking writes, whose event has yet to come. */
   hasEnded(): boolean {
-    if (this.#stream?.writable === false) this.#lose();
+    if (this.#stream?.writable === false || this.#view?.writable === false) this.#lose();
     return this.ended.aborted;
   }
 
   end(reason: SshError): void {
     if (this.ended.aborted) return;
     this.#ending.abort(reason);
-    const stream = this.#stream;
-    stream?.destroy();
-    // ssh2 ends its channels on "close". A stream that is itself an ssh2 channel would wait for its peer to emit that.
-    if (stream && !stream.destroyed) stream.emit("close");
+    this.#stream?.destroy();
+    this.#view?.destroy();
   }
 
   close(): void {
@@ -103,7 +105,10 @@ export class Transport implements Progress {
       algorithms: offer(hostKeyAlgorithms),
       readyTimeout: 0,
       keepaliveInterval: KEEPALIVE_INTERVAL_MS,
-      debug: (line: string): void => this.server.readDebugLine(line),
+      debug: (line: string): void => {
+        this.server.readDebugLine(line);
+        limitGroupExchange(this.client, line, (bits) => unusableGroup(this.endpoint, bits));
+      },
       authHandler: login.start(this),
       // ssh2 accepts the key on anything but a literal false, so this must stay synchronous. It runs on each rekey too.
       hostVerifier: (blob: Buffer): boolean => {
@@ -122,7 +127,7 @@ export class Transport implements Progress {
     return promise;
   }
 
-  /** An SshError comes from a stream that runs over another connection, and already explains itself. */
+  /** An SshError comes from our own checks or from a stream that runs over another connection, and explains itself. */
   readonly #lose = (cause?: Cause): void => this.end(cause instanceof SshError ? cause : explainFailure(this, cause));
 
   #openStream(): Duplex | Promise<Duplex> {
@@ -138,8 +143,7 @@ export class Transport implements Progress {
 
   #startOn(stream: Duplex, config: ConnectConfig): void {
     this.#stream = stream;
-    // After the server's disconnect message ssh2 may emit nothing, and only end its own side: that is "finish".
-    stream.on("error", this.#lose).on("finish", this.#lose);
+    stream.on("error", this.#lose);
     if (this.hasEnded()) return void stream.destroy();
 
     const connected = (): void => {
@@ -147,7 +151,13 @@ export class Transport implements Progress {
     };
     if (stream instanceof Socket && stream.connecting) stream.once("connect", connected);
     else connected();
-    this.client.connect({ ...config, sock: stream });
-    stream.on("data", (chunk: Buffer) => this.server.readBytes(chunk));
+    stream.on("data", (chunk: Buffer) => {
+      this.server.readBytes(chunk);
+      if (this.phase === "open") noteLife(this.client);
+    });
+    this.#view = withWholeLines(stream, () => this.server.version !== undefined);
+    // After the server's disconnect message ssh2 may emit nothing, and only end its own side: that is "finish".
+    this.#view.on("finish", this.#lose);
+    this.client.connect({ ...config, sock: this.#view });
   }
 }

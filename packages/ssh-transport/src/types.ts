@@ -5,7 +5,8 @@ import type { SshError } from "./errors.ts";
 export type Credentials =
   | { type: "password"; password: string }
   | { type: "privateKey"; key: Buffer; passphrase?: string | undefined }
-  | { type: "agent"; socketPath: string };
+  /** With `keySha256`, a fingerprint as `ssh-add -l` prints it, only that key is offered. */
+  | { type: "agent"; socketPath: string; keySha256?: string | undefined };
 
 export interface Deadline {
   /** Covers the whole call. */

@@ -127,6 +127,26 @@ test("keepalives notice a frozen link", async () => {
   expect(await record.closed).toMatchObject({ code: "link-lost", message: expect.stringContaining("Keepalive") });
 });
 
+test("data counts as life on a device that answers no keepalive", async () => {
+  let output;
+  await using server = await startMock({
+    onSession: withShell((channel, client) => {
+      output = channel;
+      client._protocol.requestFailure = () => {};
+    }),
+  });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const record = await recordShell(await connectSsh(server.options));
+  for (let sent = 1; sent <= 5; sent++) {
+    output.write(".");
+    while (record.text.length < sent && record.closes.length === 0) await new Promise(setImmediate);
+    vi.advanceTimersByTime(45_000);
+  }
+  expect([record.text, record.closes]).toEqual([".....", []]);
+  vi.advanceTimersByTime(15_000);
+  expect(await record.closed).toMatchObject({ code: "link-lost" });
+});
+
 test("a signal cancels a login, and is ignored once it has succeeded", async () => {
   const cancel = new AbortController();
   const authenticate = vi.fn(() => cancel.abort());

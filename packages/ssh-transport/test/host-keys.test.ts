@@ -62,7 +62,7 @@ test("no login is attempted on a wrong pin, with no pin, or to read keys", async
 
 test.each([
   ["key exchange algorithm", { kex: ["diffie-hellman-group14-sha1", "diffie-hellman-group1-sha1"] }],
-  ["key exchange algorithm", { kex: ["diffie-hellman-group18-sha512", "diffie-hellman-group-exchange-sha256"] }],
+  ["key exchange algorithm", { kex: ["diffie-hellman-group18-sha512", "diffie-hellman-group-exchange-sha1"] }],
   ["cipher", { cipher: ["aes128-cbc", "3des-cbc"] }],
   ["MAC", { hmac: ["hmac-sha1", "hmac-sha1-etm@openssh.com", "hmac-md5"], cipher: ["aes128-ctr"] }],
 ])("a server whose every %s is legacy or slow is refused by name", async (kind, algorithms) => {

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { generateKey, lacks, type Sshd, startSshd, waitUntil } from "@pi-clavister/test-kit";
+import { fingerprintOf, generateKey, lacks, type Sshd, startSshd, waitUntil } from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { connectSsh } from "../src/index.ts";
 import { failure, sshdOptions, startMock } from "./servers.ts";
@@ -137,6 +137,32 @@ describe.skipIf(lacks("sshd", "ssh-agent", "puttygen"))("against sshd", () => {
     using agent = await startAgent(generateKey(newPath()), authorizedKey(type));
     await expectLogin(connectWith(agent));
   });
+
+  test("with three tries allowed, the agent's fourth key logs in once it is named", async () => {
+    await using strict = await startSshd({ config: ["MaxAuthTries 3"] });
+    using agent = await startAgent(...TYPES.map((type) => generateKey(newPath(), type)), strict.clientKeyPath);
+    const logIn = (keySha256) => connectSsh({ ...sshdOptions(strict), credentials: { ...agent, keySha256 } });
+    expect(await failure(logIn(), "login-refused")).toMatch(/Too many.*holds 4 keys.*"keySha256"/);
+    (await logIn(fingerprintOf(strict.clientKeyPath))).close();
+    const absent = fingerprintOf(sshd.clientKeyPath);
+    expect(await failure(logIn(absent), "agent-unavailable")).toContain(`does not hold the key ${absent}`);
+  });
+
+  test.each(["rsa-sha2-512", "rsa-sha2-256"])(
+    "a server that takes only %s gets it, from a file or the agent",
+    async (name) => {
+      const config = [`PubkeyAcceptedAlgorithms ${name}`, `HostKeyAlgorithms ${name}`];
+      await using narrow = await startSshd({ hostKeyTypes: ["rsa"], config });
+      const path = generateKey(newPath(), "rsa");
+      appendFileSync(narrow.authorizedKeysPath, readFileSync(`${path}.pub`));
+      using agent = await startAgent(path);
+      for (const credentials of [agent, { type: "privateKey", key: readFileSync(path) }]) {
+        const connection = await connectSsh({ ...sshdOptions(narrow), credentials });
+        connection.close();
+        expect(connection.algorithms.hostKey).toBe(name);
+      }
+    },
+  );
 
   test("an agent with only a stranger's key is refused", async () => {
     using agent = await startAgent(generateKey(newPath()));

@@ -119,3 +119,29 @@ test("a server that takes no password says what it takes", async () => {
   await using server = await startMock({ authenticate: (request) => request.reject(["publickey"]) });
   expect(await failure(connectSsh(server.options), "login-refused")).toContain('only "publickey"');
 });
+
+test.each([
+  ["login-refused", (request) => request.reject(["password"])],
+  ["link-lost", (_request, client) => client.end()],
+  ["cancelled", (_request, _client, cancel) => cancel.abort()],
+])("a login that ends as %s after the password left says so", async (code, answer) => {
+  const cancel = new AbortController();
+  await using server = await startMock({ authenticate: (request, client) => answer(request, client, cancel) });
+  const error = await connectSsh({ ...server.options, signal: cancel.signal }).catch((thrown) => thrown);
+  expect(error).toMatchObject({ code, passwordSent: true });
+  expect(error.message).toContain(code === "login-refused" ? "is wrong" : "not known whether it was right");
+});
+
+test("a password that left on the first of two connections is remembered", async () => {
+  await using server = await startMock({
+    authenticate: (request) => request.reject(["keyboard-interactive"]),
+    onClient: (client) => server.attempts.length > 0 && client.end(),
+  });
+  await expect(connectSsh(server.options)).rejects.toMatchObject({ code: "link-lost", passwordSent: true });
+});
+
+test("a link that ends after the handshake, before the password left, says that none was sent", async () => {
+  await using server = await startMock({ onClient: (client) => client.on("handshake", () => client.end()) });
+  await expect(connectSsh(server.options)).rejects.toMatchObject({ code: "link-lost", passwordSent: false });
+  expect(server.attempts).toEqual([]);
+});

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { Duplex, duplexPair } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startRelay, waitUntil } from "@pi-clavister/test-kit";
 import ssh2 from "ssh2";
 import { expect, test, vi } from "vitest";
 import { connectSsh, readHostKeys, SshError } from "../src/index.ts";
-import { failure, fingerprint, PASSWORD, recordShell, startMock, withShell } from "./servers.ts";
+import { failure, fingerprint, PASSWORD, recordShell, startMock, startTcp, withShell } from "./servers.ts";
 
 const echo = withShell((channel) => channel.pipe(channel));
 
@@ -16,14 +17,13 @@ async function expectEcho(connection) {
   return record;
 }
 
-/** A stream in memory that gives `preamble`, the server's identification line, and then its bytes one at a time. */
+/** A stream in memory that gives `preamble`, and then the server's bytes one at a time. */
 function bytewise(server, preamble = "") {
   const far = new Duplex({
     read() {},
     write(chunk, _encoding, done) {
       setImmediate(() => {
-        if (String(chunk).startsWith("SSH-")) near.push(chunk);
-        else for (const byte of chunk) near.push(Buffer.of(byte));
+        for (const byte of chunk) near.push(Buffer.of(byte));
         done();
       });
     },
@@ -61,6 +61,29 @@ test("the offered algorithms are read however the bytes are split", async () => 
     code: "no-common-algorithm",
     offered: ["aes128-cbc", "3des-cbc"],
   });
+});
+
+test.each([1, 2, 3, 7, 20])("a greeting and an identification line are read in pieces of %i bytes", async (size) => {
+  await using server = await startMock({ greeting: "Authorised use only\r\nSecond line", ident: "Appliance" });
+  await using splitter = await startTcp(async (client) => {
+    const upstream = client.pipe(connect(server.options).on("error", () => {}));
+    for await (const chunk of upstream.iterator({ destroyOnReturn: false })) {
+      for (let at = 0; at < chunk.length; at += size) {
+        client.write(chunk.subarray(at, at + size));
+        await sleep(1);
+      }
+      if (chunk.includes("SSH-2.0-")) break;
+    }
+    upstream.pipe(client);
+  });
+  const connection = await connectSsh(splitter.options);
+  connection.close();
+  expect(connection.serverVersion).toBe("SSH-2.0-Appliance");
+});
+
+test("a line that never ends is refused before the deadline", async () => {
+  await using server = await startTcp((socket) => socket.resume().write("x".repeat(9000)));
+  await failure(connectSsh(server.options), "not-ssh");
 });
 
 test("a wrong pin sends no credential over a given stream", async () => {
