@@ -1,7 +1,10 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, it } from "vitest";
+import { fingerprintOf, generateKey, lacks } from "@pi-clavister/test-kit";
+import { describe, expect, it } from "vitest";
 import { describeAuth, loadSettings, readCredentials } from "../src/index.ts";
-import { minimal, NO_KEYCHAIN, settingsFile, write } from "./fixtures.ts";
+import { folder, minimal, NO_KEYCHAIN, PIN, settingsFile, write } from "./fixtures.ts";
 
 const SECRET = " Tr0ub4dor ä";
 const key = { type: "privateKey", privateKeyPath: "secret" };
@@ -52,6 +55,39 @@ it.each([
   [file, "password in the unencrypted file secret"],
   [{ ...key, passphraseEnv: "P" }, "private key secret, passphrase in the environment variable P"],
   [{ type: "agent" }, "key held by ssh-agent"],
+  [{ type: "agent", publicKeyPath: "fw1.pub" }, "key fw1.pub held by ssh-agent"],
 ])("describes %j", (auth, expected) => {
   expect(describeAuth(auth)).toBe(expected);
+});
+
+describe("the agent's key", () => {
+  const env = { SSH_AUTH_SOCK: "/run/agent" };
+  const byFile = { type: "agent", publicKeyPath: "secret" };
+
+  it.each([PIN, ` ${PIN}= `, `256 ${PIN} me@laptop (ED25519)`])("is named by the fingerprint %j", async (keySha256) => {
+    expect((await read({ type: "agent", keySha256 }, env)).keySha256).toBe(PIN);
+  });
+
+  it.each([
+    [{ type: "agent", keySha256: "fw1.pub" }, /"auth.keySha256" must be one key's fingerprint/],
+    [{ ...byFile, keySha256: PIN }, /Remove one of them/],
+    [byFile, /secret, which does not exist.*publicKeyPath/],
+  ])("is not named by %j", async (auth, expected) => {
+    await expect(read(auth, env)).rejects.toThrow(expected);
+  });
+
+  it.skipIf(lacks("ssh-keygen")).each(["rsa", "ecdsa", "ed25519"])(
+    "is named by its %s public key file",
+    async (type) => {
+      const path = generateKey(join(folder(), "key"), type);
+      const line = readFileSync(`${path}.pub`, "utf8");
+      for (const text of [line, execFileSync("ssh-keygen", ["-e", "-f", path], { encoding: "utf8" })]) {
+        const { keySha256 } = await read(byFile, env, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+        expect(keySha256).toBe(fingerprintOf(path));
+      }
+      for (const text of [readFileSync(path), line + line]) {
+        await expect(read(byFile, env, text)).rejects.toThrow(/to hold one public key. Point "auth.publicKeyPath"/);
+      }
+    },
+  );
 });

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { firewallPath, listFirewalls, loadSettings, locateConfig, scanFirewalls } from "../src/index.ts";
+import { firewallPath, listFirewalls, loadSettings, locateConfig, scanFirewalls, slashCommand } from "../src/index.ts";
 import { folder, minimal, settingsFile, write } from "./fixtures.ts";
 
 describe("locateConfig", () => {
@@ -47,6 +47,15 @@ describe("several firewalls", () => {
       error: expect.objectContaining({ code: "bad-name", message: expect.stringContaining(`${file} to <name>.json`) }),
     }));
     expect(await scanFirewalls(path)).toEqual({ names: ["default", "lab"], misnamed });
+  });
+
+  it("are named in a suggested command as one word", () => {
+    const suggested = ["/a/clavister.json", "/a/clavister.d/hq.json", "/a/clavister.d/borås 2.json"];
+    expect(suggested.map((path) => slashCommand("reload", path))).toEqual([
+      "/clavister reload",
+      "/clavister reload hq",
+      '/clavister reload "borås 2"',
+    ]);
   });
 
   it("have their files beside the default one", () => {

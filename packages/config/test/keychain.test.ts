@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { lacks, runProcess, waitUntil } from "@pi-clavister/test-kit";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { createPiHome, lacks, runPi, runProcess, waitUntil } from "@pi-clavister/test-kit";
+import { build } from "esbuild";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { choosePasswordStorage, readCredentials } from "../src/index.ts";
 import { folder, login, settingsFile, write } from "./fixtures.ts";
 import { nodeArguments } from "./in-child.ts";
 
@@ -83,6 +86,37 @@ describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
     expect(later).toEqual([login.password, ["next"], [], expect.stringContaining("not in the system keychain")]);
   });
 
+  describe("a password is saved and read back", () => {
+    const roundTrip = () => `
+      import { readCredentials, saveLogin } from ${JSON.stringify(join(import.meta.dirname, "../src/index.ts"))};
+      async function roundTrip() {
+        const login = ${JSON.stringify({ ...login, storage: "keychain" })};
+        const settings = await saveLogin(${JSON.stringify(settingsFile())}, login, {});
+        console.error((await readCredentials(settings, {})).password);
+      }`;
+
+    it("from a bundle", async () => {
+      const env = await startBus();
+      await startKeyring(env, { unlock: true });
+      const source = write(join(env.HOME, "main.ts"), `${roundTrip()} await roundTrip();`);
+      const bundle = join(env.HOME, "bundle.mjs");
+      const external = ["@napi-rs/keyring", "jsonc-parser", "zod"];
+      await build({ entryPoints: [source], outfile: bundle, bundle: true, platform: "node", format: "esm", external });
+      symlinkSync(join(import.meta.dirname, "../node_modules"), join(env.HOME, "node_modules"));
+      expect((await runProcess(process.execPath, [bundle], { env })).stderr).toBe(`${login.password}\n`);
+    });
+
+    it.each(["current", "oldest"])("under the loader of the %s Pi", async (version) => {
+      const env = await startBus();
+      await startKeyring(env, { unlock: true });
+      await using home = await createPiHome();
+      home.env.DBUS_SESSION_BUS_ADDRESS = env.DBUS_SESSION_BUS_ADDRESS;
+      const extension = write(join(home.path, "extension.ts"), `${roundTrip()} export default roundTrip;`);
+      const { stderr } = await runPi(home, { version, args: ["-e", extension, "--list-models"] });
+      expect(stderr).toContain(login.password);
+    });
+  });
+
   it("a daemon with no keyring to write to is not chosen", async () => {
     const env = await startBus();
     await startKeyring(env, { unlock: false });
@@ -93,5 +127,53 @@ describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
     const read = 'config.readCredentials({ path: "f", auth: { type: "keychain", account: "a" } }, env)';
     const body = `return [await config.choosePasswordStorage(env), await ${read}.catch(({ message }) => message)];`;
     expect(await run(await startBus(), body)).toEqual(["file", expect.stringContaining("org.freedesktop.secrets")]);
+  });
+});
+
+describe.skipIf(process.platform !== "linux")("with a bus that accepts and never answers", () => {
+  const settings = { path: "f", auth: { type: "keychain", account: "a" } };
+
+  /** `reached` resolves once the addon is stuck, with a promise for the end of its connection. */
+  async function startSilentBus() {
+    const path = join(folder(), "bus");
+    const server = createServer().listen(path);
+    await once(server, "listening");
+    vi.stubEnv("DBUS_SESSION_BUS_ADDRESS", `unix:path=${path}`);
+    onTestFinished(() => {
+      server.close();
+      vi.unstubAllEnvs();
+      vi.useRealTimers();
+    });
+    return { reached: once(server, "connection").then(([socket]) => ({ left: once(socket.resume(), "close") })) };
+  }
+
+  it.each([
+    [() => choosePasswordStorage({}), /^file$/],
+    [() => readCredentials(settings, {}).catch(({ message }) => message), /it did not answer/],
+  ])("the event loop runs, and the deadline ends the wait (%#)", async (call, expected) => {
+    const { reached } = await startSilentBus();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const outcome = call();
+    const { left } = await reached;
+    vi.advanceTimersByTime(30_000);
+    expect(await outcome).toMatch(expected);
+    await left;
+  });
+
+  it.each([
+    ["cancels and ends by itself", "cancel.abort()", [0, null]],
+    ["exits", "process.exit(3)", [3, null]],
+    ["is killed", 'process.kill(process.pid, "SIGKILL")', [null, "SIGKILL"]],
+  ])("a program that %s leaves nothing behind", async (_name, action, ending) => {
+    const { reached } = await startSilentBus();
+    const body = `
+      const cancel = new AbortController();
+      process.stdin.resume().on("end", () => ${action});
+      return config.readCredentials(${JSON.stringify(settings)}, {}, cancel.signal);`;
+    const { child } = start(process.execPath, nodeArguments(body), process.env);
+    const { left } = await reached;
+    child.stdin.end();
+    expect(await once(child, "exit")).toEqual(ending);
+    await left;
   });
 });

@@ -42,6 +42,17 @@ describe("saveLogin", () => {
     expect(readFileSync(path, "utf8")).toBe(lines(login.host, [], auth).join(end));
   });
 
+  it("keeps the comments inside a value that it replaces", async () => {
+    const pins = `"hostKeySha256": [\n    "${minimal.hostKeySha256[0]}", // checked by phone\n  ]`;
+    const auth = '"auth": { /* see the runbook */ "type": "agent" }';
+    const path = settingsFile(`{\n  "host": "fw",\n  "username": "a",\n  ${pins},\n  ${auth}\n}`);
+    expect((await save(path)).hostKeySha256).toEqual([OTHER_PIN]);
+    expect(readFileSync(path, "utf8").match(/ *\/[/*] .*\n.*:/g)).toEqual([
+      '  // checked by phone\n  "hostKeySha256":',
+      '  /* see the runbook */\n  "auth":',
+    ]);
+  });
+
   it("leaves strict JSON strict when allowChanges was last", async () => {
     const path = settingsFile({ ...minimal, allowChanges: true });
     await save(path);

@@ -2,6 +2,7 @@ import { type Credentials, type Environment, readCredentials, type Settings } fr
 import type { Route } from "@pi-clavister/cos-session";
 import { connectSsh, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
 import type { ActivationRecords } from "./commit/records.ts";
+import { cancelled } from "./fault.ts";
 import { Refusal } from "./refusal.ts";
 import type { Secrets } from "./secrets.ts";
 
@@ -24,21 +25,24 @@ export class Dialler {
     return { dial, connectTimeoutMs, commandTimeoutMs, maxResponseBytes, encoding };
   }
 
-  async credentialsFor(settings: Settings): Promise<Credentials> {
-    const credentials = await readCredentials(settings, this.#env);
+  async credentialsFor(settings: Settings, signal?: AbortSignal): Promise<Credentials> {
+    const credentials = await readCredentials(settings, this.#env, signal).catch((error: unknown) => {
+      throw signal?.aborted ? cancelled() : error;
+    });
     this.#secrets.noteLogin(credentials);
     return credentials;
   }
 
   async #dial(settings: Settings, signal: AbortSignal): Promise<SshConnection> {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
-    const credentials = await this.credentialsFor(settings);
+    const credentials = await this.credentialsFor(settings, signal);
     this.refusal.check(credentials);
     return connectSsh({ host, port, username, hostKeySha256, credentials, timeoutMs, signal }).catch(
       (error: unknown) => {
-        if (error instanceof SshError && error.code === "login-refused")
-          this.refusal.note(credentials, this.#activations.find(settings)?.rollbackAt);
-        throw error;
+        if (!(error instanceof SshError && error.passwordSent)) throw error;
+        // Some servers answer a wrong password by hanging up or by stalling, so any such failure counts as a refusal.
+        this.refusal.note(credentials, error.message, this.#activations.find(settings)?.rollbackAt);
+        throw error.code === "cancelled" ? error : new SshError("login-refused", error.message, error);
       },
     );
   }

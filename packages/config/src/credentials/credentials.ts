@@ -6,11 +6,12 @@ import type { Environment } from "../inventory/paths.ts";
 import type { Auth } from "../settings/schema.ts";
 import type { Settings } from "../settings/settings.ts";
 import { KEYCHAIN_NAME, readFromKeychain } from "./keychain.ts";
+import { fingerprintOfPublicKey } from "./public-key.ts";
 
 export type Credentials =
   | { type: "password"; password: string }
   | { type: "privateKey"; key: Buffer; passphrase?: string }
-  | { type: "agent"; socketPath: string };
+  | { type: "agent"; socketPath: string; keySha256?: string | undefined };
 
 const WINDOWS_AGENT_PIPE = "\\\\.\\pipe\\openssh-ssh-agent";
 const SAVE_AGAIN = 'Save the password again, or change "auth"';
@@ -35,8 +36,10 @@ export function describeAuth(auth: Auth): string {
       const passphrase = auth.passphraseEnv && describeVariable(auth.passphraseEnv, "passphraseEnv");
       return `private key ${auth.privateKeyPath}${passphrase ? `, passphrase in ${passphrase}` : ""}`;
     }
-    case "agent":
-      return "key held by ssh-agent";
+    case "agent": {
+      const name = auth.publicKeyPath ?? auth.keySha256;
+      return `key ${name ? `${name} ` : ""}held by ssh-agent`;
+    }
   }
 }
 
@@ -57,18 +60,30 @@ async function readPasswordFile(path: string, passwordPath: string): Promise<str
   return data?.password ?? missing(path, `${passwordPath} to hold { "password": "..." }`, SAVE_AGAIN);
 }
 
-async function readKeychain(path: string, account: string, env: Environment): Promise<string> {
-  const password = await readFromKeychain(account, env).catch((error: unknown) => {
+async function readKeychain(path: string, account: string, env: Environment, signal?: AbortSignal): Promise<string> {
+  const password = await readFromKeychain(account, env, signal).catch((error: unknown) => {
+    signal?.throwIfAborted();
     const fix = "Unlock the keychain, or save the password where it can be reached";
     missing(path, `${KEYCHAIN_NAME}, which cannot be read: ${messageOf(error)}`, fix);
   });
   return password || missing(path, `a password that is not in ${KEYCHAIN_NAME}`, SAVE_AGAIN);
 }
 
-/** Fetches the secret that the settings point to. A secret is used exactly as stored, spaces included. */
+async function readKeyFingerprint(path: string, publicKeyPath: string): Promise<string> {
+  const fix = 'Point "auth.publicKeyPath" to the key\'s .pub file';
+  const text = await readTextFile(publicKeyPath, "no-credential");
+  if (text === undefined) missing(path, `the public key ${publicKeyPath}, which does not exist`, fix);
+  return fingerprintOfPublicKey(text) ?? missing(path, `${publicKeyPath} to hold one public key`, fix);
+}
+
+/**
+ * Fetches the secret that the settings point to. A secret is used exactly as stored, spaces included.
+ * `signal` ends the wait for a keychain, and the call then rejects with its reason.
+ */
 export async function readCredentials(
   { path, auth }: Pick<Settings, "path" | "auth">,
   env: Environment,
+  signal?: AbortSignal,
 ): Promise<Credentials> {
   switch (auth.type) {
     case "password":
@@ -76,7 +91,7 @@ export async function readCredentials(
     case "passwordFile":
       return { type: "password", password: await readPasswordFile(path, auth.passwordPath) };
     case "keychain":
-      return { type: "password", password: await readKeychain(path, auth.account, env) };
+      return { type: "password", password: await readKeychain(path, auth.account, env, signal) };
     case "privateKey": {
       const key = await readSmallFile(auth.privateKeyPath, "no-credential");
       if (!key) missing(path, `the key ${auth.privateKeyPath}, which does not exist`, 'Correct "auth.privateKeyPath"');
@@ -86,7 +101,8 @@ export async function readCredentials(
     case "agent": {
       const socketPath = env.SSH_AUTH_SOCK || (process.platform === "win32" ? WINDOWS_AGENT_PIPE : undefined);
       if (!socketPath) missing(path, "ssh-agent, but SSH_AUTH_SOCK is not set", "Start the agent and run ssh-add");
-      return { type: "agent", socketPath };
+      const keySha256 = auth.publicKeyPath ? await readKeyFingerprint(path, auth.publicKeyPath) : auth.keySha256;
+      return { type: "agent", socketPath, keySha256 };
     }
   }
 }

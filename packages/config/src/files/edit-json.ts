@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree } from "jsonc-parser";
+import { applyEdits, createScanner, findNodeAtLocation, modify, type Node, parseTree, visit } from "jsonc-parser";
 
 /** The offset of the comma that follows a property, past any comments. */
 function commaAfter(text: string, property: Node): number | undefined {
@@ -35,6 +35,23 @@ export function removeProperty(text: string, name: string): string {
   return dangling === undefined ? rest : cut(rest, dangling, dangling + 1);
 }
 
+function commentsIn(text: string, { offset, length }: Node): string[] {
+  const value = text.slice(offset, offset + length);
+  const comments: string[] = [];
+  visit(value, { onComment: (start, size): void => void comments.push(value.slice(start, start + size)) });
+  return comments;
+}
+
+/** Copies the comments inside a property's value to the lines above it, so that they outlast the value. */
+function liftComments(text: string, name: string, indent: string): string {
+  const root = parseTree(text);
+  const value = root && findNodeAtLocation(root, [name]);
+  if (!value?.parent) return text;
+  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+  const lines = commentsIn(text, value).map((comment) => comment + lineEnd + indent);
+  return text.slice(0, value.parent.offset) + lines.join("") + text.slice(value.parent.offset);
+}
+
 /** Sets the top-level properties that differ from `current`, and leaves the rest of the text as it was written. */
 export function setProperties<Values extends object>(text: string, values: Values, current?: Values): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -42,6 +59,7 @@ export function setProperties<Values extends object>(text: string, values: Value
   let edited = text;
   for (const [name, value] of Object.entries(values)) {
     if (isDeepStrictEqual(value, current?.[name as keyof Values])) continue;
+    edited = liftComments(edited, name, indent);
     edited = applyEdits(edited, modify(edited, [name], value, { formattingOptions }));
   }
   return edited;

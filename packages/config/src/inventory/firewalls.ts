@@ -81,7 +81,9 @@ export function firewallPath(defaultPath: string, name: string): string {
 
 /** The `/clavister` command that acts on this file's firewall, for Pi's front end to name as a next step. */
 export function slashCommand(subcommand: "logins" | "connect" | "reload", path: string): string {
-  return `/clavister ${subcommand}${isNamed(path) ? ` ${parse(path).name}` : ""}`;
+  if (!isNamed(path)) return `/clavister ${subcommand}`;
+  const { name } = parse(path);
+  return `/clavister ${subcommand} ${/[\s']/.test(name) ? `"${name}"` : name}`;
 }
 
 /** Two settings files never share one, or a diff would compare one firewall with another's backup. */

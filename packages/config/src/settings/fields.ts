@@ -51,6 +51,18 @@ export const pathField: z.ZodType<string> = plainText(PATH_RULE).refine(
   { error: PATH_RULE },
 );
 
+/** The one fingerprint in a text, in its usual spelling. */
+function readFingerprint(text: string): string | undefined {
+  const matches = [...text.trim().matchAll(FINGERPRINT)];
+  return matches.length === 1 && text.split(/sha256:/i).length <= 2 ? `SHA256:${matches[0]?.[1]}` : undefined;
+}
+
+const KEY_FINGERPRINT_RULE = 'must be one key\'s fingerprint, "SHA256:" and 43 characters, as ssh-add -l prints it';
+export const keyFingerprintField: z.ZodType<string> = z
+  .string({ error: KEY_FINGERPRINT_RULE })
+  .transform(readFingerprint)
+  .pipe(z.string({ error: KEY_FINGERPRINT_RULE }));
+
 function explainFingerprint(text: string): string {
   const source = "the SHA256 fingerprint that you verified, as ssh-keygen -l -E sha256 prints it";
   if (/replace/i.test(text)) return `still holds the example's placeholder. Replace it with ${source}`;
@@ -63,15 +75,15 @@ export const fingerprintsField: z.ZodType<string[]> = z
   .union([z.string(), z.array(z.string()).min(1, FINGERPRINTS_RULE)], { error: FINGERPRINTS_RULE })
   .transform((value, context) => {
     const fingerprints = [value].flat().map((text, index) => {
-      const matches = [...text.trim().matchAll(FINGERPRINT)];
-      if (matches.length !== 1 || text.split(/sha256:/i).length > 2) {
+      const fingerprint = readFingerprint(text);
+      if (!fingerprint) {
         context.addIssue({
           code: "custom",
           message: explainFingerprint(text),
           path: Array.isArray(value) ? [index] : [],
         });
       }
-      return `SHA256:${matches[0]?.[1]}`;
+      return fingerprint ?? z.NEVER;
     });
     return [...new Set(fingerprints)];
   });

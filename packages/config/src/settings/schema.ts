@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   fingerprintsField,
   hostField,
+  keyFingerprintField,
   pathField,
   plainText,
   portField,
@@ -16,7 +17,7 @@ export type Auth =
   | { type: "passwordFile"; passwordPath: string }
   | { type: "keychain"; account: string }
   | { type: "privateKey"; privateKeyPath: string; passphraseEnv?: string | undefined }
-  | { type: "agent" };
+  | { type: "agent"; publicKeyPath?: string | undefined; keySha256?: string | undefined };
 
 export interface SettingsFile {
   host: string;
@@ -69,7 +70,14 @@ const authKinds = [
     privateKeyPath: pathField.describe("The private key file, relative to this one."),
     passphraseEnv: variableField.optional().describe("The environment variable that holds the key's passphrase."),
   }),
-  closedObject({ type: z.literal("agent") }),
+  closedObject({
+    type: z.literal("agent"),
+    publicKeyPath: pathField.optional().describe("The public key file of the only key to offer, relative to this one."),
+    keySha256: keyFingerprintField.optional().describe("The fingerprint of the only key to offer, from ssh-add -l."),
+  }).refine((auth) => !(auth.publicKeyPath && auth.keySha256), {
+    path: ["keySha256"],
+    error: 'names the key, and so does "auth.publicKeyPath". Remove one of them',
+  }),
 ] as const;
 
 const authTypes = authKinds.map((kind) => kind.shape.type.value);

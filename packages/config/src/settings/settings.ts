@@ -21,6 +21,8 @@ const ALLOW_CHANGES_WARNING =
 function resolveAuth(folder: string, auth: Auth): Auth {
   if (auth.type === "passwordFile") return { ...auth, passwordPath: resolvePath(folder, auth.passwordPath) };
   if (auth.type === "privateKey") return { ...auth, privateKeyPath: resolvePath(folder, auth.privateKeyPath) };
+  if (auth.type === "agent" && auth.publicKeyPath)
+    return { ...auth, publicKeyPath: resolvePath(folder, auth.publicKeyPath) };
   return auth;
 }
 
