@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { awaitKeys, playAllWays, playWarm, send } from "./player.ts";
+import { MAX_SCRIPT_LINE_LENGTH } from "../src/index.ts";
+import { awaitKeys, inSizes, playAllWays, playWarm, send } from "./player.ts";
 
 const SET = "set IP4Address web Address=192.0.2.20";
 const LONG = `set IP4Address web Comments="${"Malmö fw1:/> x ".repeat(200)}`.slice(0, 2047).concat('"');
@@ -27,6 +28,35 @@ test.each([
   const { last, unsolicited } = playAllWays([send(command), `${echo}set IP4Address <name>\r\nfw1:/> `]);
   expect(last).toMatchObject({ type: "reply", output: "set IP4Address <name>" });
   expect(unsolicited).toBe("");
+});
+
+const LONGEST = `add IP4Group g Members=${Array.from({ length: 20_000 }, (_, n) => `host${n}`).join(", ")}`.slice(
+  0,
+  MAX_SCRIPT_LINE_LENGTH - 1,
+);
+
+describe.each([
+  ["plain", (line) => line],
+  ["wrapped", (line) => rows(line).join(" \r")],
+  ["on new lines", (line) => rows(line).join("\r\n")],
+  ["repainted", (line) => `${line}\r\x1b[Kfw1:/> ${line}`],
+  ["padded", (line) => line.replaceAll(" ", "    \b\b\b")],
+])("the longest line, echoed %s in small packets,", (_, echo) => {
+  const settings = { split: inSizes([3]), options: { maxBytes: 1024 } };
+
+  test("is matched exactly and does not count as output", () => {
+    const { last } = playWarm([send(`${LONGEST}x`), `${echo(`${LONGEST}x`)}\r\nAdded\r\nfw1:/> `], settings);
+    expect(last).toMatchObject({ output: "Added", exactEcho: true });
+  });
+
+  test("may hold a question mark", () => {
+    const { last } = playWarm([send(`${LONGEST}?`), echo(`${LONGEST}?`), awaitKeys, "\r\nAdded\r\nfw1:/> "], settings);
+    expect(last.output).toBe("Added");
+  });
+});
+
+test("a longer line is refused", () => {
+  expect(() => playWarm([send(`${LONGEST}xx`)])).toThrow("131073 characters and the limit is 131072");
 });
 
 test("a repaint for every key of a long command is within the limit", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkLine, contextCommands, endedInPlace, lifecycleStep } from "../src/index.ts";
+import { checkLine, contextCommands, endedInPlace, isKnownVerb, lifecycleStep } from "../src/index.ts";
 
 test.each([..."\t\r\n\x1b\x7f\x00\x03\u0085\u009b\u2028"])("the control character %j is refused", (character) => {
   expect(() => checkLine(`stats${character}activate`)).toThrow(
@@ -13,6 +13,47 @@ test("a line holds 1 to 2048 characters", () => {
   expect(() => checkLine("x".repeat(2049))).toThrow("2049 characters and the limit is 2048");
   expect(() => checkLine("  ")).toThrow("empty");
   expect(() => checkLine("a\ud83d")).toThrow("half of a Unicode character");
+});
+
+test("a caller can set another limit", () => {
+  expect(checkLine("x".repeat(3000), "Line 7", 3000)).toHaveLength(3000);
+  expect(() => checkLine("x".repeat(3001), "Line 7", 3000)).toThrow("Line 7 has 3001 characters and the limit is 3000");
+});
+
+test.each([
+  ["a typographic quote", "“”‘’„‚«»‹›′″＂"],
+  ["a typographic dash", "‐‑–—−"],
+  ["an ellipsis", "…"],
+  ["a soft hyphen", "\u00ad"],
+  ["an invisible character", "\u200b\u200d\u200e\u202e\u2060\u2066\ufeff\u{e0041}"],
+  ["a full-width character", "＝，：／１。"],
+  ["a ligature", "ﬁ"],
+  ["the mark of a lost character", "\ufffd"],
+  ["a typographic sign", "•⁄→™"],
+])("%s is named outside straight quotes, and kept inside them", (name, characters) => {
+  for (const character of characters) {
+    const code = character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0");
+    const check = () => checkLine(` set "ab" K=${character}Winter`);
+    expect(check).toThrow(`The command has ${name} (U+${code}) at position 13,`);
+    expect(check).not.toThrow("Winter");
+    const quoted = `set X y K="a \\" ${character}"`;
+    expect(checkLine(quoted)).toBe(quoted);
+  }
+});
+
+test("letters, keyboard signs and a leading byte order mark are fine without quotes", () => {
+  expect(checkLine("\ufeffset X Malmö K=é日本o\u0308§€£½'")).toBe("set X Malmö K=é日本o\u0308§€£½'");
+});
+
+test("a quote that is never closed is refused, and a curly closing quote is named as the cause", () => {
+  expect(() => checkLine('set "X" K="a b')).toThrow("a quote at position 11 that is not closed");
+  expect(() => checkLine('set "X" K="a\\"')).toThrow("a quote at position 11 that is not closed");
+  expect(() => checkLine('set "X" K="a b”')).toThrow("a typographic quote (U+201D) at position 15");
+});
+
+test("a verb is known whole, or by three or more letters", () => {
+  const known = ["show", "SHOW", "sho", "cc", "ha", "ls", "nd", "mem", "reconf", "pcapdump", "undelete"];
+  expect([...known, "", "sh", "c", "shows", "horse", "show X", "constructor"].filter(isKnownVerb)).toEqual(known);
 });
 
 test("no-break spaces are spaces, except inside quotes", () => {

@@ -1,9 +1,11 @@
 import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { OutputLines } from "../src/session/output-lines.ts";
 import { essence, inSizes, play, playWarm, send } from "./player.ts";
 
 const LIMIT = 262_144;
+const MIB = 1024 * 1024;
 
 test.each([
   ["lines", "row of a table\r\n"],
@@ -22,10 +24,57 @@ test.each([
   ["control sequence", "\x1b[", "1;"],
   ["run of cursor moves", "", "\x1b[4000Cx\n"],
 ])("an endless %s ends at the limit", (_, start, unit) => {
-  const { last } = playWarm([send("stats"), `stats\r\n${start}${unit.repeat(2_000_000)}`]);
+  const { last } = playWarm([send("stats"), `stats\r\n${start}${unit.repeat(2_000_000)}`], {
+    options: { maxBytes: LIMIT },
+  });
   expect(last).toMatchObject({ reason: "too-many-bytes", sent: true, diagnostics: { elapsedMs: 0 } });
   expect(last.diagnostics.bytes).toBeLessThan(2 * LIMIT);
   expect(last.output.length).toBeLessThanOrEqual(LIMIT);
+});
+
+test("by default a reply may hold 16 MiB, and a login 256 KiB", () => {
+  const rows = (bytes) => `${"x".repeat(126)}\r\n`.repeat(bytes / 128);
+  const reply = (bytes) => playWarm([send("stats"), `stats\r\n${rows(bytes)}fw1:/> `], { split: inSizes([1400]) }).last;
+  expect(reply(16 * MIB - 128).output).toHaveLength(((16 * MIB) / 128 - 1) * 127 - 1);
+  expect(reply(16 * MIB + 128).reason).toBe("too-many-bytes");
+  const { last } = play([`${rows(MIB)}fw1:/> `]);
+  expect(last.reason).toBe("too-many-bytes");
+  expect(last.diagnostics.bytes).toBeLessThan(2 * LIMIT);
+});
+
+test("an endless line behind an echo that may go on ends at the limit", () => {
+  const script = [send("show IP4Address web_server"), `show IP4Address w\r\n${"x".repeat(17 * MIB)}`];
+  expect(playWarm(script, { split: inSizes([512]) }).last.reason).toBe("too-many-bytes");
+});
+
+test("the output so far is the joined lines, whenever it is read and whatever was dropped", async () => {
+  const steps = fc.array(fc.constantFrom("", "", "a", " b", "drop", "read"), { maxLength: 30, size: "max" });
+  const property = fc.property(steps, (script) => {
+    const lines = new OutputLines();
+    const expected = [];
+    for (const step of [...script, "read"]) {
+      if (step === "read") expect(lines.text).toBe(expected.join("\n").replace(/^\n+|\n+$/g, ""));
+      else if (step === "drop") {
+        lines.dropLastText();
+        expected.length = Math.max(0, expected.findLastIndex(Boolean));
+      } else {
+        lines.add(step);
+        expected.push(step);
+      }
+    }
+  });
+  await fc.assert(property, propertyOptions(2000));
+});
+
+test("reading the output so far after each page joins each line once", () => {
+  const lines = new OutputLines();
+  using join = vi.spyOn(Array.prototype, "join");
+  for (let page = 0; page < 500; page++) {
+    for (const line of ["a", "b", "Press Space to continue"]) lines.add(line);
+    void lines.text;
+    lines.dropLastText();
+  }
+  expect(join.mock.contexts.flat()).toHaveLength(1500);
 });
 
 test("a timeout reports what was seen, without any string's payload", () => {
@@ -102,7 +151,7 @@ test("arbitrary bytes never throw, pass a limit, repeat a command or leave a con
     fc.constantFrom(10, 300, 3000),
     fc.constantFrom(...commands).map(send),
   );
-  const options = { maxBytes: 150, maxPages: 2 };
+  const options = { maxBytes: 150 };
   const property = fc.property(fc.boolean(), fc.array(step, { maxLength: 10 }), sizes, (warm, script, pieces) => {
     const run = (warm ? playWarm : play)(script, { split: inSizes(pieces), options });
     const outputs = run.events.map((event) => event.output ?? "");
@@ -110,9 +159,6 @@ test("arbitrary bytes never throw, pass a limit, repeat a command or leave a con
     expect(everything).not.toMatch(/[\x00-\x09\x0b-\x1f\x7f-\x9f]/);
     expect(everything.isWellFormed()).toBe(true);
     expect(Math.max(0, ...outputs.map((output) => output.length))).toBeLessThanOrEqual(options.maxBytes);
-    expect(
-      Math.max(0, ...run.events.map((event) => (event.diagnostics ?? event).pagesAdvanced ?? 0)),
-    ).toBeLessThanOrEqual(options.maxPages);
     expect(run.keys.filter((keys) => keys.length > 1).length).toBeLessThanOrEqual(
       script.filter((item) => item.command).length,
     );

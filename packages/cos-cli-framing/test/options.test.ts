@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { CliSession } from "../src/index.ts";
 import { play, playWarm, send } from "./player.ts";
 
-const LIMITS = ["timeoutMs", "maxBytes", "maxPages", "briefQuietMs", "quietMs", "longQuietMs"];
+const LIMITS = ["timeoutMs", "maxBytes", "briefQuietMs", "quietMs", "longQuietMs"];
 
 /** Between them, these reach every limit and every wait. */
 const SCRIPTS = [
   [send("help"), "help\r\nö\r\nfw1:/> ", send("dns -query=a"), "dns -query=a\r\nfw1:/> ", send("stats")],
-  [send("stats"), `stats\r\n${"x".repeat(300_000)}`],
+  [send("stats"), `stats\r\n${"x".repeat(17_000_000)}`],
   [send("stats"), "stats\r\n", ...Array.from({ length: 101 }, (_, page) => `row\r\n--- More (${page + 1}/200) ---`)],
 ];
 

@@ -109,17 +109,41 @@ test("a skipped page number is reported", () => {
   expect(playAllWays([send("help"), ...pages]).last.doubt).toBe("pages-missing");
 });
 
-test("paging stops at 100 pages, and does not extend the deadline", () => {
-  const pages = (pause) =>
-    Array.from({ length: 150 }, (_, page) => [pause, `\r\x1b[Kx\r\n--- More (${page + 1}/999) ---`, awaitKeys]).flat();
-  expect(playWarm([send("help"), "help\r\n", ...pages(0)]).last).toMatchObject({
-    reason: "too-many-pages",
-    diagnostics: { pagesAdvanced: 100 },
-  });
-  expect(playWarm([send("help"), "help\r\n", ...pages(900)]).last).toMatchObject({
-    reason: "timeout",
-    diagnostics: { elapsedMs: 20_000 },
-  });
+const pagesOf = (count, marker, pause = 0) =>
+  Array.from({ length: count }, (_, page) => [pause, `\r\x1b[Kx\r\n${marker(page + 1)}`, awaitKeys]).flat();
+
+test.each([
+  ["dashes", () => "--More--", 250],
+  ["padded", () => " -- More -- ", 250],
+  ["a percentage", (page) => `--More--(${page}%)`, 250],
+  ["words", () => "Press Enter for next page", 250],
+  ["a line of its own", () => "Press Space to continue\r\n", 2500],
+  ["numbered, on a line of its own", (page) => `--- More (${page}/13) ---\r\n`, 2500],
+])("a marker (%s) is waited for once in each reply", (_, marker, firstWait) => {
+  const reply = [send("show X"), "show X\r\n", ...pagesOf(12, marker), "\r\x1b[Kfw1:/> "];
+  const { last, waits } = playAllWays([...reply, ...reply]);
+  expect(last.output).toBe("x\n".repeat(12).trim());
+  expect(waits.slice(-13, -1)).toEqual([firstWait, ...Array(11).fill(0)]);
+});
+
+test("pages have no cap", () => {
+  const { last } = playWarm([send("show X"), "show X\r\n", ...pagesOf(5000, () => "--More--"), "\r\x1b[Kfw1:/> "]);
+  expect(last).toMatchObject({ type: "reply", pagesAdvanced: 5000 });
+});
+
+test.each([
+  ["each page of a known read renews the default, up to 600 s", "show X", undefined, 1000, 600_000],
+  ["a read that stalls has the default from its last page", "show X", undefined, 30, 30 * 900 + 250 + 20_000],
+  ["an explicit timeout is total", "show X", 20_000, 1000, 20_000],
+  ["other commands get no renewal", "techsupport", undefined, 1000, 20_000],
+])("%s", (_, command, timeoutMs, count, elapsedMs) => {
+  const { last } = playWarm([send(command, timeoutMs), `${command}\r\n`, ...pagesOf(count, () => "--More--", 900)]);
+  expect(last).toMatchObject({ reason: "timeout", diagnostics: { elapsedMs } });
+});
+
+test("a page never shortens a default of over 600 s", () => {
+  const script = [send("show X"), "show X\r\n", ...pagesOf(2, () => "--More--")];
+  expect(playWarm(script, { options: { timeoutMs: 900_000 } }).last.diagnostics.elapsedMs).toBe(900_000);
 });
 
 test("paged output equals unpaged output, indentation and blank lines included", async () => {

@@ -4,7 +4,7 @@ import { CliSession } from "../src/index.ts";
 const PROMPT = "fw1:/> ";
 
 /** Script steps. A string or bytes is what the device sends, and a number is its silence in milliseconds. */
-export const send = (command) => ({ command });
+export const send = (command, timeoutMs) => ({ command, timeoutMs });
 export const awaitKeys = { awaitKeys: true };
 export const raw = (text) => Buffer.from(text, "latin1");
 
@@ -47,7 +47,7 @@ export function play(script, { split = whole, options = {} } = {}) {
     } else if (step.command) {
       passTime(Infinity);
       if (session.state === "closed") break;
-      session.send(step.command, now);
+      session.send(step.command, now, step.timeoutMs);
       poll();
       keysAwaited = run.keys.length;
     } else if (step.awaitKeys) {

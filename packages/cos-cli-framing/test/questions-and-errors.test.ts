@@ -77,6 +77,18 @@ test.each(["act", "del X y", "ha -activate", "reconf", "script -create -name=a",
   },
 );
 
+test.each([
+  ["show Nope", "Error: Unknown object type"],
+  ["show IP4Address x", 'Error: IP4Address "x" not found'],
+  ["ifstat nope", "Error: no such interface"],
+  ["routes x", "Invalid argument: x"],
+  ["script -show -name=a", "Error: Script not found"],
+  ["show -errors -x", "Error: Unknown option -x"],
+  ["help nope", 'Error: Unknown help topic "nope".'],
+])("log lines of an unknown shape do not hide the failure of %s", (command, line) => {
+  expect(errorOf(command, `Notice: link up on lan\r\n12:00:01 dhcp lease renewed\r\n${line}`)).toBe(line);
+});
+
 test("an error is found below other lines of a change, and below a caret", () => {
   expect(errorOf("activate", "Checking...\r\nError: 2 objects have errors")).toBe("Error: 2 objects have errors");
   expect(errorOf("show Nope", "       ^\r\nError: bad type")).toBe("Error: bad type");
@@ -84,6 +96,9 @@ test("an error is found below other lines of a change, and below a caret", () =>
 
 test.each([
   ["show IPPolicy", "1 web  Error: see ticket 7"],
+  ["show IPPolicy", "link up\r\n#  Name  Comments\r\n-  ----  --------\r\n1  web\r\nError: see ticket 7"],
+  ["show IPPolicy 1", "Name: web\r\nComments: broken.\r\nError: see ticket 7"],
+  ["show -errors", "link up\r\nError: web refers to a deleted address"],
   ["show -errors", "Error: web refers to a deleted address"],
   ["help add", "COMMAND\r\nError: is printed when it fails"],
   ["ifstat if1", "Errors: 3\r\nError : 0"],

@@ -26,7 +26,10 @@ export interface DriverOptions extends Partial<CliOptions> {
 }
 
 export interface SendOptions {
+  /** The total time for this command. */
   timeoutMs?: number;
+  /** Applies without `timeoutMs`, in place of the driver's own. Each page of a known read renews it, up to 600 s. */
+  defaultTimeoutMs?: number;
   /** Aborting closes the driver, because the rest of the reply could be taken for the next one. */
   signal?: AbortSignal;
   during?: "preparation" | "command";
@@ -100,10 +103,11 @@ export class CliDriver {
   }
 
   /** Runs one line where the prompt stands. An error of the firewall is a field of the reply. */
-  async send(line: string, { timeoutMs, signal, during = "command" }: SendOptions = {}): Promise<Reply> {
+  async send(line: string, options: SendOptions = {}): Promise<Reply> {
+    const { timeoutMs, defaultTimeoutMs, signal, during = "command" } = options;
     if (signal?.aborted) throw new SessionError("cancelled");
     if (this.#closed) throw new SessionError("link-lost");
-    this.#cli.send(line, performance.now(), timeoutMs);
+    this.#cli.send(line, performance.now(), timeoutMs, defaultTimeoutMs);
     const ending = this.#nextEnding(signal);
     this.#poll();
     const reply = (await ending) as Reply | Failure;

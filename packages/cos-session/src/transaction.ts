@@ -2,6 +2,7 @@ import {
   checkLine,
   contextCommands,
   endedInPlace,
+  MAX_SCRIPT_LINE_LENGTH,
   type Prompt,
   RESET_COMMAND,
   type Reply,
@@ -27,7 +28,7 @@ export interface CommandRequest {
   command: string;
   /** Steps from the root, such as `OSPFProcess p1 > OSPFArea a1`. */
   context?: string;
-  /** Replaces `commandTimeoutMs` for this command. */
+  /** The total time for this command. Without it `commandTimeoutMs` applies, which each page of a known read renews. */
   timeoutMs?: number;
 }
 
@@ -82,7 +83,7 @@ export class SessionTransaction {
 
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
   async send({ command, context = "", timeoutMs }: CommandRequest): Promise<SessionReply> {
-    const [line, steps] = [checkLine(command), contextCommands(context)];
+    const [line, steps] = [checkLine(command, "The command", MAX_SCRIPT_LINE_LENGTH), contextCommands(context)];
     return this.#withDriver(async (driver, resetTimeoutMs) => {
       if (driver.needsReset(line)) await this.#reset(driver, resetTimeoutMs);
       await this.#descend(driver, steps);
@@ -163,7 +164,8 @@ export class SessionTransaction {
     const typedAt = driver?.prompt;
     if (!driver || !typedAt) throw new SessionError(this.signal.aborted ? "cancelled" : "link-lost");
     const reply = await driver.send(command, {
-      timeoutMs: timeoutMs ?? this.#route.commandTimeoutMs,
+      timeoutMs,
+      defaultTimeoutMs: this.#route.commandTimeoutMs,
       signal: this.signal,
     });
     return { ...reply, typedAt };

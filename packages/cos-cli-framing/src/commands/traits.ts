@@ -11,13 +11,15 @@ export interface CommandTraits {
   mayQuotePrompt: boolean;
   /**
    * Which lines may be an error message, as opposed to data that reads like one. `labelled-lines` is the first line
-   * and any that starts with `Error:`. `usage-only` is for commands that list errors: only a syntax error counts.
+   * and any that starts with `Error:`, and `before-data` is those of them that come before a table or an object.
+   * `usage-only` is for commands that list errors: only a syntax error counts.
    */
-  errorsAt: "any-line" | "labelled-lines" | "first-line" | "usage-only";
+  errorsAt: "any-line" | "labelled-lines" | "before-data" | "first-line" | "usage-only";
   /** Set if it may go on printing after its prompt has returned. */
   late?: LateOutput;
 }
 
+export const MIN_ABBREVIATION_LENGTH = 3;
 const BARE = /^$/;
 const ANYTHING = /^/;
 
@@ -75,13 +77,18 @@ const CONFIGURING_VERBS = [
 ];
 const HELP_OPTIONS = ["-h", "-help", "-?", "?"];
 
-function errorsAt([verb = "", ...rest]: string[], isData: boolean): CommandTraits["errorsAt"] {
+function errorsAt(
+  [verb = "", ...rest]: string[],
+  { readOnly, mayQuotePrompt, late }: Omit<CommandTraits, "errorsAt">,
+): CommandTraits["errorsAt"] {
   const listsErrors = verb === "show" && rest.some((word) => word.length > 1 && "-errors".startsWith(word));
   if (listsErrors || verb === "cfglog") return "usage-only";
-  if (rest.some((word) => HELP_OPTIONS.includes(word))) return "first-line";
+  if (verb === "help" || rest.some((word) => HELP_OPTIONS.includes(word))) return "first-line";
   const runsScript = verb === "script" && rest.length > 0 && !rest.includes("-show");
   if (runsScript || CONFIGURING_VERBS.some((configuring) => configuring.startsWith(verb))) return "any-line";
-  return isData ? "first-line" : "labelled-lines";
+  if (late) return "labelled-lines";
+  if (readOnly) return "before-data";
+  return mayQuotePrompt ? "first-line" : "labelled-lines";
 }
 
 export function commandTraits(command: string): CommandTraits {
@@ -92,7 +99,8 @@ export function commandTraits(command: string): CommandTraits {
   const asksForHelp = hasBareQuestionMark(command) || rest.some((word) => HELP_OPTIONS.includes(word));
   const mayQuotePrompt = asksForHelp || QUOTING_VERBS.some((quoting) => quoting.startsWith(verb));
   const late = asksForHelp ? undefined : lateOutputOf(words);
-  return { verb, readOnly, mayQuotePrompt, errorsAt: errorsAt(words, (readOnly || mayQuotePrompt) && !late), late };
+  const traits = { verb, readOnly, mayQuotePrompt, late };
+  return { ...traits, errorsAt: errorsAt(words, traits) };
 }
 
 const LIFECYCLE_STEPS = ["activate", "commit", "cancel"] as const;
@@ -102,7 +110,7 @@ export function lifecycleStep(command: string): (typeof LIFECYCLE_STEPS)[number]
   const [typed = "", ...rest] = splitWords(command.toLowerCase());
   const verb = typed.replaceAll('"', "");
   if (rest.some((word) => HELP_OPTIONS.includes(word))) return undefined;
-  return verb.length < 3 ? undefined : LIFECYCLE_STEPS.find((step) => step.startsWith(verb));
+  return verb.length < MIN_ABBREVIATION_LENGTH ? undefined : LIFECYCLE_STEPS.find((step) => step.startsWith(verb));
 }
 
 /** Whether the command is an exact form that is known to change nothing. */

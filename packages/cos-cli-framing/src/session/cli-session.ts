@@ -3,14 +3,15 @@ import { commandTraits, lifecycleStep } from "../commands/traits.ts";
 import { awaitsKey, findLogStart } from "../shapes/log-line.ts";
 import type { Prompt, ShownPrompt } from "../shapes/prompt.ts";
 import { RESET_COMMAND } from "../syntax/context.ts";
-import { checkLine } from "../syntax/line.ts";
+import { checkLine, MAX_SCRIPT_LINE_LENGTH } from "../syntax/line.ts";
 import { type Line, Screen } from "../terminal/screen.ts";
 import { CommandPhase } from "./command-phase.ts";
 import { DeviceName, type PromptOwner } from "./device-name.ts";
 import type { CliEvent, Failure, FailureReason } from "./events.ts";
 import { LoginPhase } from "./login-phase.ts";
 import { type CliOptions, checkLimit, withDefaults } from "./options.ts";
-import { joinLines, type Phase, type StepOutcome } from "./phase.ts";
+import { joinLines } from "./output-lines.ts";
+import type { Phase, StepOutcome } from "./phase.ts";
 import { PhaseClock } from "./phase-clock.ts";
 import { MAX_UNSOLICITED_LENGTH, UnsolicitedOutput } from "./unsolicited.ts";
 
@@ -18,6 +19,9 @@ export type CliState = "login" | "idle" | "busy" | "closed";
 
 /** The limit is checked after each slice, so that one huge chunk is not rendered whole. */
 const SLICE_BYTES = 65_536;
+const MAX_LOGIN_BYTES = 262_144;
+/** Enough to repaint a line of 5,000 characters for each key, or one row for each key of the longest line. */
+const MAX_ECHO_BYTES = 16 * 1024 * 1024;
 
 /**
  * One CLI session as a pure state machine. Give it bytes with `receive`, and call `poll` until it says to wait.
@@ -35,7 +39,10 @@ export class CliSession {
   #clock: PhaseClock;
   #closed = false;
   #bytes = 0;
-  #byteLimit: number;
+  #outputLimit: number;
+  #echoBytes = 0;
+  /** The time that each page adds to the command under way. */
+  #renewalMs = 0;
   #lastPrompt: ShownPrompt | undefined;
   #idleSinceLine = 0;
   /** A reply ended at its prompt, and no byte has come since. */
@@ -48,7 +55,7 @@ export class CliSession {
     this.#options = withDefaults(options);
     this.#decoder = new TextDecoder(this.#options.encoding);
     this.#clock = new PhaseClock(this.#options, now, this.#options.timeoutMs);
-    this.#byteLimit = this.#options.maxBytes;
+    this.#outputLimit = Math.min(this.#options.maxBytes, MAX_LOGIN_BYTES);
   }
 
   get state(): CliState {
@@ -63,7 +70,7 @@ export class CliSession {
 
   /** The finished lines of the reply under way. */
   get outputSoFar(): string {
-    return joinLines(this.#phase?.lines ?? []);
+    return this.#phase?.text ?? "";
   }
 
   /**
@@ -80,13 +87,16 @@ export class CliSession {
     );
   }
 
-  /** Starts a command. `poll` hands out its keys. Throws `CommandLineError` for anything but one typeable line. */
-  send(line: string, now: number, timeoutMs?: number): void {
+  /**
+   * Starts a command. `poll` hands out its keys. Throws `CommandLineError` for anything but one typeable line.
+   * `timeoutMs` is the total time. Without it the default applies, which each page of a known read renews.
+   */
+  send(line: string, now: number, timeoutMs?: number, defaultTimeoutMs: number = this.#options.timeoutMs): void {
     const known = this.#lastPrompt;
     if (!known || this.state !== "idle")
       throw new Error(`A command needs an idle session, and this one is ${this.state}.`);
-    const command = checkLine(line);
-    const allowedMs = checkLimit("timeoutMs", timeoutMs ?? this.#options.timeoutMs);
+    const command = checkLine(line, "The command", MAX_SCRIPT_LINE_LENGTH);
+    const allowedMs = checkLimit("timeoutMs", timeoutMs ?? defaultTimeoutMs);
     const traits = commandTraits(command);
     this.#phase = new CommandPhase({
       command,
@@ -94,7 +104,6 @@ export class CliSession {
       known,
       screen: this.#screen,
       unsolicited: this.#unsolicited,
-      maxPages: this.#options.maxPages,
       idleSinceLine: this.#idleSinceLine,
       mayRetype: command === RESET_COMMAND && !this.#deviceName.confirmed,
       ownerOf: (prompt): PromptOwner => this.#deviceName.ownerOf(prompt, known.prompt, command, traits),
@@ -104,9 +113,11 @@ export class CliSession {
     if (traits.late?.ownLines) this.#runningCommandLines = undefined;
     this.#clock = new PhaseClock(this.#options, now, allowedMs, this.#clock.lastActivityAt);
     this.#screen.resetControls();
+    this.#renewalMs = traits.readOnly && typeof timeoutMs !== "number" ? allowedMs : 0;
     this.#bytes = 0;
+    this.#outputLimit = this.#options.maxBytes;
     // A line editor may repaint the whole line for each key.
-    this.#byteLimit = this.#options.maxBytes + command.length ** 2;
+    this.#echoBytes = Math.min(command.length ** 2, MAX_ECHO_BYTES);
   }
 
   receive(bytes: Uint8Array, now: number): void {
@@ -165,7 +176,8 @@ export class CliSession {
   /** Rendered size counts too, because a few bytes of cursor movement can stand for thousands of spaces. */
   #isOverLimit(): boolean {
     if (!this.#phase) return false;
-    return this.#bytes > this.#byteLimit || this.#phase.size + this.#screen.unfinishedLength > this.#options.maxBytes;
+    const rendered = this.#phase.size + Math.max(0, this.#screen.unfinishedLength - this.#phase.echoRoom);
+    return Math.max(this.#bytes - this.#echoBytes, rendered) > this.#outputLimit;
   }
 
   #apply(phase: Phase, outcome: StepOutcome, now: number): CliEvent {
@@ -173,6 +185,7 @@ export class CliSession {
     if (outcome.type === "write") {
       if (now >= this.#clock.deadline) return this.#fail(phase, "timeout", now);
       this.#clock.wrote(now);
+      if (phase.pagesAdvanced > 0) this.#clock.renew(now, this.#renewalMs);
       return outcome;
     }
     this.#phase = undefined;
@@ -188,7 +201,7 @@ export class CliSession {
   }
 
   #fail(phase: Phase, reason: FailureReason, now: number): Failure {
-    const output = joinLines(phase.abandon()).slice(0, this.#options.maxBytes).toWellFormed();
+    const output = joinLines(phase.abandon()).slice(0, this.#outputLimit).toWellFormed();
     this.#phase = undefined;
     this.#closed = true;
     const diagnostics = {

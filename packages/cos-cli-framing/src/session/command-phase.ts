@@ -5,6 +5,7 @@ import { RESET_COMMAND } from "../syntax/context.ts";
 import { hasBareQuestionMark } from "../syntax/words.ts";
 import type { Line, Tail } from "../terminal/screen.ts";
 import { Echo } from "./echo.ts";
+import { OutputLines } from "./output-lines.ts";
 import { failAfter, type Phase, type Step, type StepOutcome } from "./phase.ts";
 import { ReplyReader, type ReplySetup } from "./reply-reader.ts";
 
@@ -23,8 +24,7 @@ export class CommandPhase implements Phase {
   readonly #reply: ReplyReader;
   /** `typed`: the line holds a `?`, so Enter is withheld until the echo is seen to be clean. */
   #stage: "waiting" | "typed" | "sent" = "waiting";
-  #beforeEcho: string[] = [];
-  #beforeEchoSize = 0;
+  #beforeEcho = new OutputLines();
   #typedAtLine = 0;
   #replyFromLine = 0;
   #mayRetype: boolean;
@@ -49,11 +49,17 @@ export class CommandPhase implements Phase {
   }
 
   get size(): number {
-    return this.#reply.size + this.#beforeEchoSize;
+    return this.#reply.lines.size + this.#beforeEcho.size;
   }
 
-  get lines(): readonly string[] {
-    return this.#beforeEcho.length > 0 ? [...this.#beforeEcho, ...this.#reply.lines] : this.#reply.lines;
+  /** A repaint can leave a second copy of the command on the line, and wrapping adds spaces. */
+  get echoRoom(): number {
+    return this.#echo.state === "awaited" ? 3 * this.#setup.command.length : 0;
+  }
+
+  get text(): string {
+    const [before, reply] = [this.#beforeEcho.text, this.#reply.lines.text];
+    return before && reply ? `${before}\n${reply}` : before || reply;
   }
 
   abandon(): string[] {
@@ -61,7 +67,7 @@ export class CommandPhase implements Phase {
     // Text that came before the command was typed is unsolicited output.
     if (this.#stage === "waiting") screen.flush();
     const line = screen.unfinished;
-    return [...this.lines, this.#echo.isUnderWayIn(line) ? "" : line.text];
+    return [...this.#beforeEcho.all, ...this.#reply.lines.all, this.#echo.isUnderWayIn(line) ? "" : line.text];
   }
 
   onLine(line: Line): void {
@@ -75,8 +81,7 @@ export class CommandPhase implements Phase {
       this.#reply.onLine(line);
     } else if (afterPrompt(line.text, known.prompt) !== "") {
       // These are shown with a failure if the echo never comes.
-      this.#beforeEcho.push(line.text);
-      this.#beforeEchoSize += line.text.length + 1;
+      this.#beforeEcho.add(line.text);
     }
   }
 
@@ -93,7 +98,8 @@ export class CommandPhase implements Phase {
       const promptCameLate = this.#mayRetype && tail.lineNumber > this.#typedAtLine && promptAt(tail);
       return promptCameLate ? { ...this.#type(), wait: "long" } : undefined;
     }
-    if (this.#echo.state === "probable" && this.#echo.isUnderWayIn(screen.unfinished)) return undefined;
+    const mayContinueEcho = this.#echo.state === "probable";
+    if (mayContinueEcho && (screen.isWrapped || this.#echo.isUnderWayIn(screen.unfinished))) return undefined;
     return this.#reply.nextStep(tail.lineNumber >= this.#replyFromLine ? tail : undefined);
   }
 
@@ -128,24 +134,25 @@ export class CommandPhase implements Phase {
   }
 
   #enterIfEchoIsClean(): Step | undefined {
-    const line = this.#setup.screen.unfinished;
-    if (this.#echo.state === "ended" || this.lines.some(Boolean)) return failAfter("short", "line-rewritten");
-    if (line.text.includes("?") && this.#echo.isCompletedBy(line)) {
-      return {
-        wait: "short",
-        outcome: (): StepOutcome => {
-          this.#stage = "sent";
-          return { type: "write", keys: "\r" };
-        },
-      };
-    }
-    const echoHasBegun = line.text !== "" && afterPrompt(line.text, this.#setup.known.prompt) !== "";
+    const { screen, known } = this.#setup;
+    const hasOutput = this.#beforeEcho.hasText || this.#reply.lines.hasText;
+    if (this.#echo.state === "ended" || hasOutput) return failAfter("short", "line-rewritten");
+    const isClean = (line: Line): boolean => line.text.includes("?") && this.#echo.isCompletedBy(line);
+    const outcome = (): StepOutcome => {
+      if (!isClean(screen.unfinished)) return { type: "failure", reason: "line-rewritten" };
+      this.#stage = "sent";
+      return { type: "write", keys: "\r" };
+    };
+    // A long echo is compared once, when it has stopped, and not for each packet.
+    if (screen.hasLongLine) return { wait: "long", outcome };
+    const line = screen.unfinished;
+    if (isClean(line)) return { wait: "short", outcome };
+    const echoHasBegun = line.text !== "" && afterPrompt(line.text, known.prompt) !== "";
     return echoHasBegun ? failAfter("long", "line-rewritten") : undefined;
   }
 
   #releaseLinesBeforeEcho(): void {
-    for (const line of this.#beforeEcho) this.#setup.unsolicited.add(line, this.#setup.known.prompt);
-    this.#beforeEcho = [];
-    this.#beforeEchoSize = 0;
+    for (const line of this.#beforeEcho.all) this.#setup.unsolicited.add(line, this.#setup.known.prompt);
+    this.#beforeEcho = new OutputLines();
   }
 }

@@ -39,7 +39,6 @@ export interface Reply {
 export type FailureReason =
   | "timeout"
   | "too-many-bytes"
-  | "too-many-pages"
   /** The device asked something. */
   | "question"
   /** The device was not at its prompt, so the command was not typed. */

@@ -19,7 +19,7 @@ export interface ReplyEnd {
 /** A sign that the device has stopped printing. The kinds and their order are those of docs/framing.md. */
 export type Evidence =
   | { kind: "prompt-before-log"; end: ReplyEnd }
-  | { kind: "pager"; pager: Pager; tail: Tail; hasNextNumber: boolean }
+  | { kind: "pager"; pager: Pager; tail: Tail; isExpected: boolean }
   | { kind: "question"; mayBeData: boolean }
   | { kind: "closing-line"; end: ReplyEnd; mayBeUnfinished: boolean }
   | { kind: "no-closing-line"; end: ReplyEnd; pausesLong: boolean }
@@ -33,8 +33,8 @@ export function waitFor(evidence: Evidence): Silence {
       return "none";
     case "pager":
       if (evidence.tail.interrupted) return "brief";
-      if (evidence.tail.linesBelow > 0) return "long";
-      return evidence.hasNextNumber ? "none" : "short";
+      if (evidence.isExpected) return "none";
+      return evidence.tail.linesBelow > 0 ? "long" : "short";
     case "question":
       return evidence.mayBeData ? "long" : "short";
     case "closing-line":

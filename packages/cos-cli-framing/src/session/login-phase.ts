@@ -2,6 +2,7 @@ import { parsePager } from "../shapes/pager.ts";
 import { hasPlainName, promptAt } from "../shapes/prompt.ts";
 import { questionAt } from "../shapes/question.ts";
 import type { Line, Screen } from "../terminal/screen.ts";
+import { OutputLines } from "./output-lines.ts";
 import { failAfter, type Phase, type Step, type StepOutcome } from "./phase.ts";
 
 const ENDS_LIKE_PROMPT = /:\/[^\s>]{0,200}>$/;
@@ -14,8 +15,8 @@ export class LoginPhase implements Phase {
   readonly sent = false;
   readonly mayHoldLogs = false;
   readonly pagesAdvanced = 0;
-  readonly lines: string[] = [];
-  size = 0;
+  readonly echoRoom = 0;
+  readonly #lines = new OutputLines();
   readonly #screen: Screen;
   #probedLine: number | undefined;
 
@@ -23,13 +24,20 @@ export class LoginPhase implements Phase {
     this.#screen = screen;
   }
 
+  get size(): number {
+    return this.#lines.size;
+  }
+
+  get text(): string {
+    return this.#lines.text;
+  }
+
   abandon(): string[] {
-    return [...this.lines, this.#screen.unfinished.text];
+    return [...this.#lines.all, this.#screen.unfinished.text];
   }
 
   onLine({ text }: Line): void {
-    this.lines.push(text);
-    this.size += text.length + 1;
+    this.#lines.add(text);
   }
 
   nextStep(): Step | undefined {

@@ -1,10 +1,8 @@
 export interface CliOptions {
-  /** The deadline for the login, and for each command that names none of its own. */
+  /** The deadline for the login, and for each command that names none of its own. Pages of a known read renew it. */
   timeoutMs: number;
-  /** The most that a login or one reply may hold. */
+  /** The most that one reply may hold. A login may hold this much too, but never over 256 KiB. */
   maxBytes: number;
-  /** The most times that a pager is advanced in one reply. */
-  maxPages: number;
   /** A `TextDecoder` label. Bytes that do not fit it become U+FFFD. */
   encoding: string;
   /** The `brief` wait: after the first prompt, and after a reply that arrives in small pieces. */
@@ -17,8 +15,7 @@ export interface CliOptions {
 
 const DEFAULT_OPTIONS: Readonly<CliOptions> = {
   timeoutMs: 20_000,
-  maxBytes: 262_144,
-  maxPages: 100,
+  maxBytes: 16 * 1024 * 1024,
   encoding: "utf-8",
   briefQuietMs: 30,
   quietMs: 250,
@@ -38,7 +35,6 @@ export function withDefaults(given: Partial<CliOptions>): CliOptions {
   return {
     timeoutMs: limit("timeoutMs"),
     maxBytes: limit("maxBytes"),
-    maxPages: limit("maxPages"),
     encoding: given.encoding ?? DEFAULT_OPTIONS.encoding,
     briefQuietMs: limit("briefQuietMs"),
     quietMs: limit("quietMs"),

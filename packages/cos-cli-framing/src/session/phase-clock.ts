@@ -1,10 +1,13 @@
 import type { CliOptions } from "./options.ts";
 import type { Silence } from "./phase.ts";
 
+/** How long renewals can keep a phase going. */
+const MAX_RENEWED_MS = 600_000;
+
 /** The times of one phase: its deadline, and when each wait will be over. */
 export class PhaseClock {
   readonly startedAt: number;
-  readonly deadline: number;
+  deadline: number;
   /** When the last byte came or went. */
   lastActivityAt: number;
   readonly #options: CliOptions;
@@ -16,6 +19,11 @@ export class PhaseClock {
     this.startedAt = now;
     this.lastActivityAt = lastActivityAt;
     this.deadline = now + timeoutMs;
+  }
+
+  /** Allows `timeoutMs` again from now. It never shortens the time. */
+  renew(now: number, timeoutMs: number): void {
+    this.deadline = Math.max(this.deadline, Math.min(now + timeoutMs, this.startedAt + MAX_RENEWED_MS));
   }
 
   wrote(now: number): void {

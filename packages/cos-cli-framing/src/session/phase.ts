@@ -25,8 +25,10 @@ export interface Phase {
   readonly pagesAdvanced: number;
   /** Characters of output held so far. */
   readonly size: number;
-  /** Finished lines so far. */
-  readonly lines: readonly string[];
+  /** How much of the unfinished line may be the command's echo, and so is not output. */
+  readonly echoRoom: number;
+  /** The finished lines so far. Reading it again costs only the lines that are new. */
+  readonly text: string;
   /** Lines that look like logging may be this phase's own output. */
   readonly mayHoldLogs: boolean;
   onLine(line: Line): void;
@@ -39,9 +41,4 @@ export interface Phase {
 
 export function failAfter(wait: Silence, reason: FailureReason): Step {
   return { wait, outcome: (): StepOutcome => ({ type: "failure", reason }) };
-}
-
-/** Joins lines, leaving out the blank ones at either end. */
-export function joinLines(lines: readonly string[]): string {
-  return lines.slice(Math.max(0, lines.findIndex(Boolean)), lines.findLastIndex(Boolean) + 1).join("\n");
 }

@@ -8,8 +8,9 @@ import type { PromptOwner } from "./device-name.ts";
 import type { Echo } from "./echo.ts";
 import { type Evidence, type ReplyEnd, waitFor } from "./evidence.ts";
 import { LateProgress } from "./late-progress.ts";
+import { OutputLines } from "./output-lines.ts";
 import { Paging } from "./paging.ts";
-import { joinLines, type Step, type StepOutcome } from "./phase.ts";
+import type { Step, StepOutcome } from "./phase.ts";
 import type { UnsolicitedOutput } from "./unsolicited.ts";
 
 export interface ReplySetup {
@@ -19,16 +20,14 @@ export interface ReplySetup {
   /** The prompt at which the command was typed. */
   known: ShownPrompt;
   ownerOf(prompt: Prompt): PromptOwner;
-  maxPages: number;
 }
 
 const SMALL_PACKET_LENGTH = 256;
 
 /** Collects the lines after the echo and decides where they end. docs/framing.md explains how, with transcripts. */
 export class ReplyReader {
-  readonly lines: string[] = [];
+  readonly lines = new OutputLines();
   readonly paging = new Paging();
-  size = 0;
   readonly #setup: ReplySetup;
   readonly #echo: Echo;
   readonly #late: LateProgress | undefined;
@@ -55,10 +54,10 @@ export class ReplyReader {
       // Late output often erases the prompt that it follows.
       this.#sawPrompt ||= printed.includes(known.prompt.text);
       this.#late.note(afterOwnPrompt ?? text);
-      if (afterOwnPrompt !== "") this.#keep(afterOwnPrompt ?? text);
+      if (afterOwnPrompt !== "") this.lines.add(afterOwnPrompt ?? text);
     } else {
       this.#sawPrompt ||= afterOwnPrompt !== undefined;
-      this.#keep(text);
+      this.lines.add(text);
     }
   }
 
@@ -82,7 +81,7 @@ export class ReplyReader {
     if (!tail) return undefined;
 
     const pager = parsePager(tail.text);
-    if (pager) return { kind: "pager", pager, tail, hasNextNumber: this.paging.expects(pager) };
+    if (pager) return { kind: "pager", pager, tail, isExpected: this.paging.expects(pager, tail) };
 
     const seen = promptAt(tail);
     this.#notePacketEnd(!seen && tail.linesBelow === 0);
@@ -152,22 +151,21 @@ export class ReplyReader {
   }
 
   #turnPage(pager: Pager, tail: Tail): StepOutcome {
-    if (this.paging.advanced >= this.#setup.maxPages) return { type: "failure", reason: "too-many-pages" };
-    if (tail.linesBelow > 0) this.#dropLastText();
+    if (tail.linesBelow > 0) this.lines.dropLastText();
     this.#setup.screen.dismissMarker();
-    this.paging.advance(pager);
+    this.paging.advance(pager, tail);
     return { type: "write", keys: pager.key };
   }
 
   #reply({ shown, atPrompt = false, promptIsCollected, lastLine, doubt }: ReplyEnd): StepOutcome {
-    if (promptIsCollected) this.#dropLastText();
-    if (lastLine) this.#keep(lastLine);
+    if (promptIsCollected) this.lines.dropLastText();
+    if (lastLine) this.lines.add(lastLine);
     // After an end on silence the last line may be a question. It stays on the screen, so that nothing is typed at it.
     if (lastLine && !doubt) this.#setup.screen.discardTail();
     return {
       type: "reply",
-      output: joinLines(this.lines),
-      error: findError(this.lines, this.#setup.traits),
+      output: this.lines.text,
+      error: findError(this.lines.all, this.#setup.traits),
       doubt,
       pagesAdvanced: this.paging.advanced,
       pagerMarker: this.paging.firstMarker,
@@ -177,17 +175,8 @@ export class ReplyReader {
     };
   }
 
-  #keep(text: string): void {
-    this.lines.push(text);
-    this.size += text.length + 1;
-  }
-
-  #dropLastText(): void {
-    this.lines.length = Math.max(0, this.lines.findLastIndex(Boolean));
-  }
-
   #notePacketEnd(inMidLine: boolean): void {
-    const size = this.size + this.#setup.screen.unfinishedLength;
+    const size = this.lines.size + this.#setup.screen.unfinishedLength;
     this.#trickling = size - this.#sizeAtLastStep < SMALL_PACKET_LENGTH && (this.#trickling || inMidLine);
     this.#sizeAtLastStep = size;
   }

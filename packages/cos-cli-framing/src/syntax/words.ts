@@ -17,6 +17,7 @@ export interface Word extends Span {
   unclosedQuote?: number;
 }
 
+export const HIDDEN = "_";
 const SPACE = /\s/;
 const PROPERTY_NAME = /^(\w+)=/;
 const OPTION_NAME = /^-([^="]+)(?:=|$)/;
@@ -71,14 +72,18 @@ export function splitWords(line: string): string[] {
   });
 }
 
+/** The line with `HIDDEN` for each character of a quoted text and its quotes. A quote that is never closed stays. */
+export function hideQuotedText(line: string): string {
+  let bare = "";
+  for (let opening = line.indexOf('"'); opening >= 0; opening = line.indexOf('"', bare.length)) {
+    const closing = closingQuote(line, opening);
+    if (closing < 0) break;
+    bare += line.slice(bare.length, opening) + HIDDEN.repeat(closing + 1 - opening);
+  }
+  return bare + line.slice(bare.length);
+}
+
 /** Whether a `?` stands outside quotes. Such a `?` may act as a help key the moment it is typed. */
 export function hasBareQuestionMark(line: string): boolean {
-  for (let at = 0; at < line.length; at++) {
-    if (line[at] === "?") return true;
-    if (line[at] !== '"') continue;
-    const closing = closingQuote(line, at);
-    if (closing < 0) return line.includes("?", at);
-    at = closing;
-  }
-  return false;
+  return hideQuotedText(line).includes("?");
 }

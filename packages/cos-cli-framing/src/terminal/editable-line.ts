@@ -1,4 +1,4 @@
-/** Wider than any prompt with the longest command. */
+/** Wider than any prompt with a command of ordinary length. */
 const ROW_WIDTH = 4096;
 
 /**

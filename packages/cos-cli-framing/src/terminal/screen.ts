@@ -1,3 +1,4 @@
+import { MAX_SCRIPT_LINE_LENGTH } from "../syntax/line.ts";
 import { EditableLine } from "./editable-line.ts";
 import { EscapeParser } from "./escape-parser.ts";
 
@@ -34,7 +35,8 @@ export interface ControlCounts {
 
 const TAB_WIDTH = 8;
 const MAX_TAIL_LENGTH = 4096;
-const MAX_PRINTED_LENGTH = 16_384;
+/** Holds the echo of the longest command, with what wrapping adds. */
+const MAX_PRINTED_LENGTH = 2 * MAX_SCRIPT_LINE_LENGTH;
 
 function noControls(): ControlCounts {
   return { csi: 0, controlStrings: 0, backspaces: 0, carriageReturns: 0 };
@@ -76,6 +78,16 @@ export class Screen {
 
   get unfinishedLength(): number {
     return this.#line.length;
+  }
+
+  /** Whether the unfinished line has outgrown its row, and so is no prompt, pager or question. */
+  get isWrapped(): boolean {
+    return this.#line.isWrapped;
+  }
+
+  /** Whether so much was printed on the unfinished line that reading it for each packet would take quadratic time. */
+  get hasLongLine(): boolean {
+    return this.isWrapped || this.#printed.length > 4 * MAX_TAIL_LENGTH;
   }
 
   get unfinished(): Line {
