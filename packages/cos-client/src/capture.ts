@@ -30,12 +30,17 @@ export function reportCapture(
   capture: string,
   diagnostics: Diagnostics,
   sent: boolean,
-): Pick<Report, "output" | "notes"> {
+  keepWhole: boolean,
+): Pick<Report, "output" | "incompleteOutput" | "notes"> {
   const tail = tailOf(capture);
   const { controls, ...counters } = diagnostics;
   const facts = Object.entries({ ...counters, ...controls }).map(([name, value]) => `${name}: ${value ?? "none"}`);
   const notes = [`Diagnostics: ${facts.join(", ")}`];
   // A failed login's few lines fit the message, and a file for each attempt would only pile up.
   if (sent || tail !== capture) notes.push(saveDiagnostics(`${facts.join("\n")}\n\n${capture}\n`));
-  return { output: tail && `Incomplete response tail:\n${tail}`, notes };
+  return {
+    output: tail && `Incomplete response tail:\n${tail}`,
+    incompleteOutput: keepWhole && tail !== capture ? capture : undefined,
+    notes,
+  };
 }

@@ -8,6 +8,8 @@ import type { Answer, CommandResult } from "./report.ts";
 import type { Transaction } from "./transaction.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
+/** One command on its own is what the model's tool sends. Only a script may have longer lines. */
+const TOOL_LINE_LENGTH = 2048;
 
 export interface Progress {
   elapsedMs: number;
@@ -71,13 +73,15 @@ export async function runCommand(
   const standing = new Standing(transaction);
   const step = lifecycleStep(request.command);
   const answer = await standing.around(async () => {
-    transaction.check(request);
+    transaction.check(request, TOOL_LINE_LENGTH);
     if (afterFailedChange && (step === "activate" || step === "commit")) {
       const reason = `An earlier change in this batch failed, so ${step} could apply half of it. Read that failure, fix or reject the change, then send ${step} again.`;
       throw new Fault("not sent", "earlier-failure", reason);
     }
     if (step !== "commit") await standing.lookBack();
-    return sendGuarded(transaction, request, onStage, () => transaction.send(request));
+    return sendGuarded(transaction, request, onStage, async () =>
+      transaction.rejectIfRefused(request.command, await transaction.send(request)),
+    );
   });
   return { ...answer, lateOutput: transaction.takeLateOutput() };
 }

@@ -21,7 +21,6 @@ export type ErrorCode =
   | "device-error"
   | "timeout"
   | "too-many-bytes"
-  | "too-many-pages"
   | "question"
   | "config-errors"
   | "changes-moved"
@@ -41,6 +40,8 @@ export interface ErrorDetails {
   rollbackAt?: number;
   /** The counters of a reply that never ended. */
   diagnostics?: Diagnostics;
+  /** A read hit a limit. `report.incompleteOutput` holds all that arrived, if that is more than the tail. */
+  incomplete?: boolean;
   /** What the server offered, when no algorithm is shared. */
   offeredAlgorithms?: string[];
 }

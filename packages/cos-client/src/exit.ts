@@ -38,7 +38,7 @@ export class Exit {
   readonly value = <Value>(value: Value): Value => {
     if (typeof value === "string") return this.#secrets.redact(value) as Value;
     if (Array.isArray(value)) return value.map(this.value) as Value;
-    if (typeof value !== "object" || value === null) return value;
+    if (typeof value !== "object" || value === null || value instanceof FirewallError) return value;
     const fields = Object.entries(value).map(([name, field]) => [
       name,
       OUR_FIELDS.has(name) ? field : this.value(field),
@@ -52,9 +52,14 @@ export class Exit {
     const reason = LOCAL_FAILURES.includes(code) ? fault.reason : this.value(fault.reason);
     const { diagnostics } = shown.details;
     const capture = diagnostics
-      ? reportCapture(this.#secrets.redactUnfinished(fault.output), diagnostics, outcome === "outcome unknown")
+      ? reportCapture(
+          this.#secrets.redactUnfinished(fault.output),
+          diagnostics,
+          outcome === "outcome unknown",
+          details.incomplete === true,
+        )
       : { output: this.value(fault.output), notes: [] };
-    const report = { alert: shown.alert, lateOutput: shown.lateOutput, output: capture.output };
+    const report = { alert: shown.alert, lateOutput: shown.lateOutput, ...capture };
     return new FirewallError(
       outcome,
       code,

@@ -13,7 +13,6 @@ const NOT_COS_CORE =
 const IN_COMMAND: Record<SessionErrorCode, Explanation> = {
   timeout: ["timeout", "The firewall's prompt did not return in time. A slow command needs a longer timeout."],
   "too-many-bytes": ["too-many-bytes", "The reply is longer than maxResponseBytes. Narrow the query."],
-  "too-many-pages": ["too-many-pages", "The reply has more than 100 pages. Narrow the query."],
   question: [
     "question",
     "The firewall asked the question below. It was not answered: use an option that skips it, or the console.",
@@ -48,25 +47,30 @@ const IN_LOGIN: Record<SessionErrorCode, Explanation> = {
 };
 
 const MAY_HAVE_RUN = "The command may have run and was not repeated: check before sending it again.";
+const ONLY_A_READ = "It was a read, so it changed nothing.";
 const ENDED_BEFORE = "The connection ended before the command was written.";
 
-function explainSessionError({ code: cause, details }: SessionError): Fault {
+function explainSessionError({ code: cause, details }: SessionError, isRead: boolean): Fault {
   const { during, line, output, diagnostics, mayHaveRun } = details;
   const [code, reason] = (during === "login" ? IN_LOGIN : IN_COMMAND)[cause];
   const sentences = [
     line && during !== "command" && `At "${line}":`,
     cause === "link-lost" && !during ? ENDED_BEFORE : reason,
     cause === "link-lost" && details.cause?.message,
-    mayHaveRun && MAY_HAVE_RUN,
+    mayHaveRun && (isRead ? ONLY_A_READ : MAY_HAVE_RUN),
   ];
   const outcome = mayHaveRun ? "outcome unknown" : "not sent";
-  return new Fault(outcome, code, sentences.filter(Boolean).join(" "), { output, details: { diagnostics } });
+  const incomplete = (isRead && mayHaveRun && (cause === "timeout" || cause === "too-many-bytes")) || undefined;
+  return new Fault(outcome, code, sentences.filter(Boolean).join(" "), {
+    output,
+    details: { diagnostics, incomplete },
+  });
 }
 
 /** Says what a failure of the libraries below means for the caller's command. Any other exception is a bug, and is thrown on. */
-export function toFault(error: unknown): Fault {
+export function toFault(error: unknown, isRead = false): Fault {
   if (error instanceof Fault) return error;
-  if (error instanceof SessionError) return explainSessionError(error);
+  if (error instanceof SessionError) return explainSessionError(error, isRead);
   if (error instanceof CommandLineError) return new Fault("not sent", "bad-command", error.message);
   if (error instanceof ConfigError) return new Fault("not sent", error.code, error.message);
   if (!(error instanceof SshError)) throw error;

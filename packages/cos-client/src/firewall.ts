@@ -1,9 +1,10 @@
-import { type Environment, loadSettings, locateState, type Settings } from "@pi-clavister/config";
+import { type ConfigError, type Environment, loadSettings, locateState, type Settings } from "@pi-clavister/config";
 import { type CommandRequest, FirewallSession } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
 import { type Progress, runCommand, withProgress } from "./command.ts";
 import { ActivationRecords } from "./commit/records.ts";
 import { Dialler } from "./dialler.ts";
+import { ErrorWording } from "./error-wording.ts";
 import { Exit } from "./exit.ts";
 import { toFault } from "./explain.ts";
 import type { CommandResult } from "./report.ts";
@@ -18,6 +19,12 @@ export interface FirewallOptions {
   env?: Environment;
   /** Called when `device` or `commitDueAt` may have changed. */
   onChange?: () => void;
+}
+
+/** A settings file that stands for a firewall and cannot be used. Every call fails with its error. */
+export interface UnusableFile {
+  path: string;
+  error: ConfigError;
 }
 
 export interface CallOptions {
@@ -43,7 +50,7 @@ export interface Outside {
 /** One firewall. It reads its settings and connects on first use, keeps the connection, and runs one thing at a time. */
 export class Firewall {
   readonly settingsPath: string;
-  readonly #given: Settings | undefined;
+  readonly #read: () => Settings | Promise<Settings>;
   readonly #state: FirewallState;
   readonly #exit: Exit;
   readonly #session: FirewallSession;
@@ -51,14 +58,20 @@ export class Firewall {
   #settings: Settings | undefined;
 
   /** `source` is the path of a settings file, or the settings themselves. */
-  constructor(source: string | Settings, { env = process.env, onChange = (): void => {} }: FirewallOptions = {}) {
+  constructor(
+    source: string | Settings | UnusableFile,
+    { env = process.env, onChange = (): void => {} }: FirewallOptions = {},
+  ) {
     this.settingsPath = typeof source === "string" ? source : source.path;
-    this.#given = typeof source === "string" ? undefined : source;
+    this.#read = (): Settings | Promise<Settings> => {
+      if (typeof source === "string") return loadSettings(source);
+      return "error" in source ? Promise.reject(source.error) : source;
+    };
     this.#onChange = onChange;
     const secrets = new Secrets();
     const activations = new ActivationRecords(locateState(env), onChange);
     const dialler = new Dialler(env, secrets, activations);
-    this.#state = { secrets, dialler, activations };
+    this.#state = { secrets, dialler, activations, wording: new ErrorWording(), stateDirectory: locateState(env) };
     this.#exit = new Exit(secrets);
     this.#session = new FirewallSession(async () => dialler.routeFor(await this.#loadSettings()));
     this.#session.events.on("connected", onChange).on("disconnected", onChange);
@@ -127,6 +140,7 @@ export class Firewall {
   /** Disconnects, and reads the settings again on the next use. */
   reload(): Promise<void> {
     this.#settings = undefined;
+    this.#state.wording = new ErrorWording();
     this.#state.dialler.refusal.forget();
     return this.disconnect();
   }
@@ -146,8 +160,9 @@ export class Firewall {
         try {
           return exit.value(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
         } catch (error) {
+          const fault = toFault(error);
           lateOutput = transaction.takeLateOutput();
-          throw error;
+          throw fault;
         }
       }, signal);
     } catch (error) {
@@ -158,7 +173,7 @@ export class Firewall {
   }
 
   async #loadSettings(): Promise<Settings> {
-    this.#settings ??= this.#given ?? (await loadSettings(this.settingsPath));
+    this.#settings ??= await this.#read();
     return this.#settings;
   }
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_FIREWALL, firewallPath, listFirewalls } from "@pi-clavister/config";
+import { DEFAULT_FIREWALL, firewallPath, scanFirewalls } from "@pi-clavister/config";
 import pLimit from "p-limit";
 import { FirewallError } from "./errors.ts";
 import { toFault } from "./explain.ts";
@@ -36,8 +36,8 @@ export class Fleet {
   }
 
   /** Read from the disk on each call, so that a new file needs no reload. */
-  #names(): Promise<string[]> {
-    return listFirewalls(this.#defaultPath).catch((error: unknown) => {
+  #scan(): ReturnType<typeof scanFirewalls> {
+    return scanFirewalls(this.#defaultPath).catch((error: unknown) => {
       const { outcome, code, reason } = toFault(error);
       throw new FirewallError(outcome, code, reason);
     });
@@ -45,9 +45,11 @@ export class Fleet {
 
   /** Never falls back: an unknown name is an error that lists the known ones. */
   async get(name: string = DEFAULT_FIREWALL): Promise<NamedFirewall> {
-    const names = await this.#names();
+    const { names, misnamed } = await this.#scan();
     // With no settings at all, the default firewall explains how to create them.
     if (names.includes(name) || (names.length === 0 && name === DEFAULT_FIREWALL)) return this.#named(name, names);
+    const meant = misnamed.find(({ file }) => file.toLowerCase() === `${name}.json`.toLowerCase());
+    if (meant) throw new FirewallError("not sent", meant.error.code, meant.error.message);
     const problem =
       name === DEFAULT_FIREWALL ? "There is no default firewall, so name one." : "No firewall has that name.";
     const known = names.length > 0 ? `Known firewalls: ${names.join(", ")}.` : "None is set up yet.";
@@ -56,8 +58,18 @@ export class Fleet {
 
   /** Every firewall. With no settings at all it is the default one, which explains how to create them. */
   async all(): Promise<NamedFirewall[]> {
-    const names = await this.#names();
-    return (names.length > 0 ? names : [DEFAULT_FIREWALL]).map((name) => this.#named(name, names));
+    const { names, misnamed } = await this.#scan();
+    const oneOfSeveral = names.length + misnamed.length > 1;
+    const usable = names.length + misnamed.length > 0 ? names : [DEFAULT_FIREWALL];
+    return [
+      ...usable.map((name) => ({ ...this.#named(name, names), oneOfSeveral })),
+      // Leaving such a file out would miss a firewall in silence.
+      ...misnamed.map(({ file, error }) => ({
+        name: file,
+        firewall: new Firewall({ path: file, error }),
+        oneOfSeveral,
+      })),
+    ];
   }
 
   /**

@@ -2,7 +2,7 @@ import { formatReport } from "./report.ts";
 import type { Applied } from "./workflows/apply.ts";
 import type { Backup } from "./workflows/backup.ts";
 import { formatChanges } from "./workflows/changes.ts";
-import { type ConfigDiff, LIVE } from "./workflows/diff.ts";
+import type { ConfigDiff } from "./workflows/diff.ts";
 import type { Check } from "./workflows/probes.ts";
 
 const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
@@ -22,12 +22,8 @@ export function formatBackup({ path, files, warnings, alert }: Backup): string {
   return [alert, `Saved ${list} in ${path}`, ...warnings].filter(Boolean).join("\n");
 }
 
-export function formatDiff({ from, to, source, diff, warnings, alert }: ConfigDiff): string {
-  const caveat = source === "script" ? ["Scripts were compared, for want of XML, and they may leave out objects."] : [];
-  const pending = to === LIVE ? " Changes that are still pending may not be included." : "";
-  return [alert, diff || `No difference between ${from} and ${to}.${pending}`, ...caveat, ...warnings]
-    .filter(Boolean)
-    .join("\n");
+export function formatDiff({ from, to, diff, warnings, alert }: ConfigDiff): string {
+  return [alert, diff || `No difference between ${from} and ${to}.`, ...warnings].filter(Boolean).join("\n");
 }
 
 export function formatChecks(checks: Check[], productVersion: string): string {

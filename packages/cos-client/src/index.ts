@@ -1,4 +1,4 @@
-export { isKnownRead, lifecycleStep } from "@pi-clavister/cos-cli-framing";
+export { isKnownRead, isKnownVerb, lifecycleStep } from "@pi-clavister/cos-cli-framing";
 export { splitScript as parseScript } from "@pi-clavister/cos-cli-framing/syntax";
 export type { CommandRequest } from "@pi-clavister/cos-session";
 export { type HostKey, readHostKeys } from "@pi-clavister/ssh-transport";

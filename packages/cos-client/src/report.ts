@@ -5,6 +5,8 @@ export interface Report {
   /** The outcome and cause of a failure, or the outcome of a commit. */
   headline?: string;
   output: string;
+  /** All that arrived of a read that hit a limit, where `output` holds only its tail. */
+  incompleteOutput?: string;
   /** What the firewall printed outside this command's reply, such as log lines or the end of an earlier reply. */
   lateOutput: string;
   notes: string[];
@@ -38,6 +40,9 @@ export function formatAsides({ lateOutput, notes }: Report): string {
 
 /** One text for a person or a model. A plain reply comes back as it is. */
 export function formatReport(report: Report): string {
-  const main = [report.headline, report.output].filter(Boolean).join("\n") || "(no output)";
+  const body = report.incompleteOutput
+    ? `[Incomplete output: only this much arrived]\n${report.incompleteOutput}`
+    : report.output;
+  const main = [report.headline, body].filter(Boolean).join("\n") || "(no output)";
   return [report.alert, main, formatAsides(report)].filter(Boolean).join("\n\n");
 }

@@ -1,9 +1,12 @@
+import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
-import type { Prompt } from "@pi-clavister/cos-cli-framing";
+import { isKnownRead, MAX_SCRIPT_LINE_LENGTH, type Prompt } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest, LoginFacts, SessionReply, SessionTransaction } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
+import { Leftovers } from "./backups/leftovers.ts";
 import type { ActivationRecords } from "./commit/records.ts";
 import type { Dialler } from "./dialler.ts";
+import { type ErrorWording, WRONG_READ } from "./error-wording.ts";
 import { toFault } from "./explain.ts";
 import { Fault } from "./fault.ts";
 import { notesOn } from "./notes.ts";
@@ -16,6 +19,8 @@ export interface FirewallState {
   dialler: Dialler;
   secrets: Secrets;
   activations: ActivationRecords;
+  wording: ErrorWording;
+  stateDirectory: string;
 }
 
 export interface TransactionParts extends FirewallState {
@@ -44,6 +49,10 @@ export class Transaction {
     this.actor = parts.actor;
     this.activations = parts.activations;
     this.warnings = parts.warnings;
+  }
+
+  get leftovers(): Leftovers {
+    return new Leftovers(join(this.#parts.stateDirectory, "leftovers"), this.settings);
   }
 
   get signal(): AbortSignal {
@@ -86,10 +95,10 @@ export class Transaction {
   }
 
   /** Refuses what must not reach the firewall. From here on, the secrets in the request are known to redaction. */
-  check(request: CommandRequest): CommandRequest {
+  check(request: CommandRequest, maxLength: number = MAX_SCRIPT_LINE_LENGTH): CommandRequest {
     this.#parts.secrets.noteCommand(`${request.context ?? ""} ${request.command}`);
     try {
-      return checkRequest(request, this.settings);
+      return checkRequest(request, this.settings, maxLength);
     } catch (error) {
       throw toFault(error);
     }
@@ -97,7 +106,8 @@ export class Transaction {
 
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
   async send(request: CommandRequest): Promise<Answer> {
-    return toAnswer(await this.#parts.cli.send(this.check(request)).catch(rethrow));
+    const checked = this.check(request);
+    return this.#answer(checked.command, this.#parts.cli.send(checked));
   }
 
   /** The text of a read, or undefined if the firewall refuses it or its context. */
@@ -119,7 +129,7 @@ export class Transaction {
   /** Runs a command where the last one left off. It never reconnects, because that would lose the context. */
   async sendInPlace(typed: string, timeoutMs?: number): Promise<Answer> {
     const { command } = this.check({ command: typed, timeoutMs });
-    return toAnswer(await this.#parts.cli.sendInPlace(command, timeoutMs).catch(rethrow));
+    return this.#answer(command, this.#parts.cli.sendInPlace(command, timeoutMs));
   }
 
   download(path: string, limits: { maxBytes: number; timeoutMs: number }): Promise<Buffer> {
@@ -130,12 +140,36 @@ export class Transaction {
   takeLateOutput(): string {
     return this.#parts.cli.takeOtherOutput();
   }
+
+  /** Finds out, once, how this firewall words an error. It moves to the root. */
+  async learnErrorWording(): Promise<void> {
+    const { wording } = this.#parts;
+    if (wording.isLearnt) return;
+    const answer = await this.read({ command: WRONG_READ }).catch((error: Fault) => {
+      throw error.restated({ outcome: "not sent", reason: `At "${WRONG_READ}": ${error.reason}` });
+    });
+    wording.learn(answer);
+  }
+
+  /** For a command outside a script: learns the wording only if the answer gives cause, and then judges it again. */
+  async rejectIfRefused(command: string, answer: Answer): Promise<Answer> {
+    const { wording } = this.#parts;
+    if (wording.isLearnt || !wording.isInDoubt(command, answer.output)) return answer;
+    await this.learnErrorWording().catch(toFault);
+    if (wording.isError(command, answer.output)) throw refusal(answer);
+    return answer;
+  }
+
+  async #answer(command: string, sending: Promise<SessionReply>): Promise<Answer> {
+    const reply = await sending.catch((error: unknown) => Promise.reject(toFault(error, isKnownRead(command))));
+    const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
+    const notes = notesOn(reply, typedAt);
+    if (error || this.#parts.wording.isError(command, output)) throw refusal({ output, notes });
+    const place = { device: prompt.name, context: prompt.context, typedIn: typedAt.context };
+    return { output, notes, ...place, pagesAdvanced, pagerMarker, exactEcho };
+  }
 }
 
-function toAnswer(reply: SessionReply): Answer {
-  const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
-  const notes = notesOn(reply, typedAt);
-  if (error) throw new Fault("rejected", "device-error", "The firewall answered with an error.", { output, notes });
-  const place = { device: prompt.name, context: prompt.context, typedIn: typedAt.context };
-  return { output, notes, ...place, pagesAdvanced, pagerMarker, exactEcho };
+function refusal({ output, notes }: Pick<Answer, "output" | "notes">): Fault {
+  return new Fault("rejected", "device-error", "The firewall answered with an error.", { output, notes });
 }

@@ -75,13 +75,14 @@ export function diffConfiguration(firewall: Firewall, options: DiffOptions = {})
 }
 
 /** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
-export function examine(firewall: Firewall, options?: AbortSignal | CallOptions): Promise<Check[]> {
-  return firewall[TRANSACT](callOptions(options), async (transaction, { exit }) => {
+export async function examine(firewall: Firewall, options?: AbortSignal | CallOptions): Promise<Check[]> {
+  const examined = await firewall[TRANSACT](callOptions(options), async (transaction, { exit }) => {
     const { checks, alert } = await new Standing(transaction).aroundWorkflow(async () => ({
-      checks: await runChecks(transaction),
+      checks: await runChecks(transaction, exit.value),
     }));
     const detail = [alert, ...transaction.warnings].filter(Boolean).join(" ");
     if (detail) checks.unshift({ name: "Commit", status: "warning", detail, shareable: "an activation is open" });
-    return checks.map(({ fault, ...check }) => (fault ? { ...check, detail: exit.failure(fault).message } : check));
+    return checks.map(({ fault, ...check }) => ({ ...check, failure: fault && exit.failure(fault) }));
   });
+  return examined.map(({ failure, ...check }) => ({ ...check, detail: failure?.message ?? check.detail }));
 }

@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { redact } from "@pi-clavister/redaction";
+import { writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
-import { backUp, diffConfiguration, formatBackup, formatDiff } from "../src/index.ts";
+import { backUp, diffConfiguration, Firewall, formatBackup, formatDiff } from "../src/index.ts";
 import { redactedDiff } from "../src/workflows/redacted-diff.ts";
 import { failureOf, hangUpAfter, startRig } from "./rig.ts";
 
@@ -12,6 +13,8 @@ const contents = (path) =>
     entry.name,
     entry.isFile() && readFileSync(join(entry.parentPath, entry.name)),
   ]);
+
+const sendFile = (session, content) => hangUpAfter(`C0600 ${content.length} config.bak\n${content}\0`)(session);
 
 function commitAsColleague(rig, ...commands) {
   rig.simulator.console([...commands, "activate", "commit"]);
@@ -40,16 +43,18 @@ test.each([
     /^scp.*config.bak/,
     ({ session }) => hangUpAfter("C0600 9999 config.bak\nFPKG")(session),
   ],
-  ["the link ends while the script is fetched", /^scp.*script/, ({ rig }) => rig.relay.drop()],
-  ["the user cancels while the script is fetched", /^scp.*script/, ({ controller }) => controller.abort()],
   [
-    "the link ends while the script is written",
-    /^script -create/,
-    ({ rig, session, line }) => {
-      session.execute(line);
-      rig.relay.drop();
-    },
+    "config.bak is cut inside its XML",
+    /^scp.*config.bak/,
+    ({ session }) => sendFile(session, 'FPKG\0<SecurityGateway>\n<PSK Name="a'),
   ],
+  ["config.bak is cut as its XML begins", /^scp.*config.bak/, ({ session }) => sendFile(session, "FPKG\0<Securi")],
+  [
+    "config.bak is an error message",
+    /^scp.*config.bak/,
+    ({ session }) => sendFile(session, "Backup is not available\r\n"),
+  ],
+  ["the user cancels while the script is fetched", /^scp.*script/, ({ controller }) => controller.abort()],
 ])("the last backup stays whole when %s", async (_, pattern, fault) => {
   const controller = new AbortController();
   let armed = false;
@@ -67,10 +72,75 @@ test.each([
   expect((await rig.run("script")).output).not.toContain(".sgs");
 });
 
+test.each([/^scp.*script/, /^script -create/])("a link that ends at %s costs only the script", async (pattern) => {
+  const intercept = (line, session) => {
+    if (!pattern.test(line)) return false;
+    session.execute(line);
+    rig.relay.drop();
+    return true;
+  };
+  await using rig = await startRig({ intercept });
+  const { files, warnings } = await backUp(rig.firewall);
+  expect([files.map(({ name }) => name), warnings]).toEqual([
+    ["config.bak"],
+    [expect.stringContaining("script was not saved")],
+  ]);
+  expect((await rig.run("script")).output).not.toContain(".sgs");
+});
+
+test("a binary package without XML is kept, with a warning, and so is a backup with changes pending", async () => {
+  const intercept = (line, session) => /^scp.*config.bak/.test(line) && !sendFile(session, "\x01\x02 compressed");
+  await using rig = await startRig({ intercept });
+  rig.simulator.console(["add IP4Address new Address=192.0.2.7"]);
+  expect((await backUp(rig.firewall)).warnings).toEqual([
+    expect.stringMatching(/^No XML/),
+    expect.stringMatching(/^1 change.*different/),
+  ]);
+});
+
+describe("the last backup", () => {
+  const FUTURE = "2099-01-01T00-00-00.000Z";
+  const lastOf = async (firewall) => (await diffConfiguration(firewall)).from;
+
+  test("is the one taken last, although an earlier one had the clock ahead", async () => {
+    await using rig = await startRig();
+    const { path } = await backUp(rig.firewall);
+    renameSync(path, join(dirname(path), FUTURE));
+    expect(await lastOf(rig.firewall)).toBe(FUTURE);
+    const next = await backUp(rig.firewall);
+    expect(await lastOf(rig.firewall)).toBe(basename(next.path));
+  });
+
+  test("among folders of the first format is whole, and not from the future", async () => {
+    await using rig = await startRig();
+    const { path } = await backUp(rig.firewall);
+    rmSync(join(path, "backup.json"));
+    const [old, cut] = ["2020-01-01T00-00-00.000Z", "2021-01-01T00-00-00.000Z"];
+    for (const name of [old, cut]) cpSync(path, join(dirname(path), name), { recursive: true });
+    renameSync(path, join(dirname(path), FUTURE));
+    writeFileSync(join(dirname(path), cut, "config.bak"), "FPKG<SecurityGateway><PSK ");
+    expect(await lastOf(rig.firewall)).toBe(old);
+    expect((await failureOf(diffConfiguration(rig.firewall, { from: cut }))).message).toContain("cut off");
+  });
+
+  test("is never another site's, although both use one directory", async () => {
+    await using siteA = await startRig();
+    await using siteB = await startRig({ name: "fw2" });
+    const settingsPath = join(siteB.directory, "clavister.json");
+    writeSettings(settingsPath, siteB.simulator, { backupDirectory: join(siteA.directory, "clavister-backups") });
+    const b = new Firewall(settingsPath, siteB);
+    const { path } = await backUp(siteA.firewall);
+    expect((await failureOf(diffConfiguration(b))).code).toBe("no-backup");
+    expect(dirname((await backUp(b)).path)).toBe(dirname(path));
+    expect(await diffConfiguration(siteA.firewall)).toMatchObject({ from: basename(path), diff: "" });
+    await b.close();
+  });
+});
+
 test("a read-only account gets config.bak, and is told about the script", async () => {
   await using rig = await startRig({ account: "auditor" });
   const { path, warnings } = await backUp(rig.firewall);
-  expect(readdirSync(path)).toEqual(["config.bak"]);
+  expect(readdirSync(path)).toEqual(["backup.json", "config.bak"]);
   expect(warnings).toEqual([expect.stringMatching(/^The readable script was not saved: Error/)]);
 });
 

@@ -86,10 +86,20 @@ test.each([
   [{ command: "show", context: "IPRuleSet\tmain" }, "bad-command"],
   [{ command: "stats", timeoutMs: Number.NaN }, "bad-command"],
   [{ command: 'set PSK branch_psk PSKAscii="[REDACTED]"' }, "placeholder"],
+  [{ command: "set PSK branch_psk PSKAscii=“Winter-Key-991”" }, "bad-command"],
+  ...["$PSK", `$\{PSK}`, "$env:PSK", "%PSK%", "$1", "'$PSK'"].map((value) => [
+    { command: `set PSK p PSKAscii=${value}` },
+    "placeholder",
+  ]),
 ])("bad input is refused before any connection: %j", async (request, code) => {
   await using rig = await startRig();
   expect(await failureOf(rig.firewall.run(request))).toMatchObject({ outcome: "not sent", code });
   expect(rig.relay.accepted).toBe(0);
+});
+
+test.each(['PSKAscii="$PSK"', "PSKAscii=pa$$w0rd", "Comments=$HOME"])("%s is sent as typed", async (property) => {
+  await using rig = await startRig();
+  expect((await rig.run(`set PSK branch_psk ${property}`)).output).toMatch(/^Modified/);
 });
 
 test("a character that Latin-1 would turn into Enter is refused", async () => {

@@ -68,3 +68,14 @@ test.each([
   expect(reportOf(checks)).toContain(reported);
   expect(reportOf(checks)).not.toMatch(/127\.0|SHA256:|nobody/);
 });
+
+test.each(["admin-Winter-77", 'Tun"dra-Heron'])(
+  "the password %s stays out, wherever the wording is cut",
+  async (password) => {
+    const answers = {
+      "show NoSuchType": (session) => session.print([`Error: ${password} ${"x".repeat(170)} ${password}`]),
+    };
+    await using rig = await startRig({ admin: { username: "admin", password }, answers });
+    expect(formatChecks(await examine(rig.firewall), "1.0.0")).not.toMatch(/Wint|dra-/);
+  },
+);

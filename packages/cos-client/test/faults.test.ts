@@ -68,20 +68,22 @@ test.each([
       await sleep(1);
     }
   };
-  await using rig = await startRig({ answers: { stats: flood } });
+  await using rig = await startRig({ answers: { stats: flood }, settings: { maxResponseBytes: 262_144 } });
   expect(await failureOf(rig.run("stats"))).toMatchObject({ ...UNKNOWN, code });
   await waitUntil(() => rig.relay.open === 0);
 });
 
-test("an endless pager ends at 100 pages", async () => {
-  const lines = Array.from({ length: 5000 }, () => "row");
+test("a read that hits a limit fails, with all that arrived marked as incomplete", async () => {
   await using rig = await startRig({
-    quirks: { pager: "everywhere" },
-    answers: { stats: (session) => session.print(lines) },
+    settings: { maxResponseBytes: 5000 },
+    answers: { stats: `Password=hush\r\n${numbered(2000)}` },
   });
   const error = await failureOf(rig.run("stats"));
-  expect(error).toMatchObject({ ...UNKNOWN, code: "too-many-pages" });
-  expect(error.message).toContain("pagesAdvanced: 100");
+  expect(error).toMatchObject({ ...UNKNOWN, code: "too-many-bytes", details: { incomplete: true } });
+  expect(error.message).toMatch(
+    /changed nothing\.\n\[Incomplete output.*\nPassword=\[REDACTED\]\nrow 1\n(?:.*\n){400}/,
+  );
+  expect(readFileSync(diagnosticsPath(error), "utf8")).toContain(error.report.incompleteOutput);
 });
 
 describe("a question is never answered", () => {

@@ -23,6 +23,21 @@ test("an unknown name lists the known ones and never falls back", async () => {
   expect((await failureOf(fleet.get())).message).toMatch(/no default firewall.*Known firewalls: branch\.$/);
 });
 
+test("a misnamed file is one failure among the results", async () => {
+  await using main = await startRig();
+  const fleet = fleetOf(main, { branch: main });
+  writeSettings(join(main.directory, "clavister.d/HQ.JSON"), main.simulator);
+  const results = {};
+  await fleet.forEach(async ({ name, firewall }) => {
+    results[name] = await firewall.run({ command: "ha" }).then(
+      ({ device }) => device,
+      ({ code }) => code,
+    );
+  });
+  expect(results).toEqual({ default: "fw1", branch: "fw1", "HQ.JSON": "bad-name" });
+  expect((await failureOf(fleet.get("HQ"))).message).toMatch(/bad-name.*HQ\.JSON/);
+});
+
 test("results are labelled only where there are several", async () => {
   await using main = await startRig();
   expect(labelled(await fleetOf(main, {}).get(), "text")).toBe("text");

@@ -56,3 +56,24 @@ test("a failure's facts are data", async () => {
   const { details } = await failureOf(rig.run("commit"));
   expect(details).toMatchObject({ commit: "withheld", rollbackAt: rig.firewall.commitDueAt });
 });
+
+test("a disconnect stops lent work, from outside or inside", async () => {
+  await using rig = await startRig(QUICK);
+  const [started, resume, late] = [Promise.withResolvers(), Promise.withResolvers(), Promise.withResolvers()];
+  const work = failureOf(
+    rig.firewall.exclusively(async () => {
+      started.resolve();
+      await resume.promise;
+      late.resolve(failureOf(rig.run("ha")));
+    }),
+  );
+  await started.promise;
+  await rig.firewall.disconnect();
+  resume.resolve();
+  expect([(await work).code, (await late.promise).code]).toEqual(["cancelled", "cancelled"]);
+
+  await rig.run("add IP4Address new Address=192.0.2.7");
+  const confirm = () => rig.firewall.disconnect().then(() => true);
+  expect((await failureOf(applyChanges(rig.firewall, { confirm }))).code).toBe("cancelled");
+  expect(rig.lines().filter((line) => /^(ha|activate)$/.test(line))).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, mkdtemp, open, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -48,13 +48,20 @@ export async function writePrivateFile(path: string, content: string | Uint8Arra
   await flushFolder(dirname(target));
 }
 
-/** Writes a new 0700 folder of 0600 files, which appears whole or not at all. It never replaces a folder with files in it. */
-export async function writePrivateFolder(path: string, files: Record<string, string | Uint8Array>): Promise<void> {
+/**
+ * Writes a new 0700 folder of 0600 files, which appears whole or not at all. It never replaces a folder with files in it.
+ * It is built at `partial`, which a caller can name in order to clean up after a crash.
+ */
+export async function writePrivateFolder(
+  path: string,
+  files: Record<string, string | Uint8Array>,
+  partial: string = join(dirname(path), `.partial-${randomUUID()}`),
+): Promise<void> {
   const nested = Object.keys(files).find((name) => name !== basename(name));
   if (nested !== undefined) throw new TypeError(`${JSON.stringify(nested)} is a path. Give a plain file name.`);
   const parent = dirname(path);
   await mkdir(parent, PRIVATE_FOLDERS);
-  const partial = await mkdtemp(join(parent, ".partial-"));
+  await mkdir(partial, { mode: 0o700 });
   try {
     for (const [name, content] of Object.entries(files))
       await writeFile(join(partial, name), content, NEW_PRIVATE_FILE);

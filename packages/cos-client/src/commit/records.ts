@@ -1,8 +1,9 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
 import { writePrivateFile } from "@pi-clavister/private-files";
 import type { Actor } from "../actor.ts";
+import { fileNameOf, readStateFile } from "../state-file.ts";
 import type { Activation } from "./activation.ts";
 
 const FORMAT_VERSION = 1;
@@ -15,15 +16,6 @@ interface Stored extends Activation {
 }
 
 type Address = Pick<Settings, "host" | "port" | "hostKeySha256">;
-
-/** A record is an aid, and a commit without one is still held, so a file that cannot be read counts as none. */
-function readJson<Content>(path: string): Content | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as Content;
-  } catch {
-    return undefined;
-  }
-}
 
 /** The open activation of each firewall, in a file that all of this user's processes read. */
 export class ActivationRecords {
@@ -40,8 +32,8 @@ export class ActivationRecords {
 
   find(address: Address): Activation | undefined {
     const path = this.#pathOf(address);
-    const stored = this.#unsaved.get(path) ?? readJson<Stored>(path);
-    if (stored?.version !== FORMAT_VERSION || Date.now() > stored.rollbackAt + KEPT_AFTER_DEADLINE_MS) return undefined;
+    const stored = this.#unsaved.get(path) ?? readStateFile<Stored>(path, FORMAT_VERSION);
+    if (!stored || Date.now() > stored.rollbackAt + KEPT_AFTER_DEADLINE_MS) return undefined;
     return stored.hostKeys.some((key) => address.hostKeySha256.includes(key)) ? stored : undefined;
   }
 
@@ -65,21 +57,27 @@ export class ActivationRecords {
   end(address: Address, { id }: Activation): void {
     const path = this.#pathOf(address);
     this.#unsaved.delete(path);
-    if (readJson<Stored>(path)?.id === id) rmSync(path, { force: true });
+    if (readStateFile<Stored>(path, FORMAT_VERSION)?.id === id) rmSync(path, { force: true });
     this.#onChange();
   }
 
   wasTold(address: Address, { id }: Activation, actor: Actor): boolean {
-    return this.#toldHere.has(`${id} ${actor}`) || (actor === "cli" && readJson(this.#pathOf(address, "told")) === id);
+    return (
+      this.#toldHere.has(`${id} ${actor}`) ||
+      (actor === "cli" && readStateFile<{ id: string }>(this.#pathOf(address, "told"), FORMAT_VERSION)?.id === id)
+    );
   }
 
   /** Each command of the CLI is a new process, so what it was told goes in a file. If that fails, it only hears it again. */
   async noteTold(address: Address, { id }: Activation, actor: Actor): Promise<void> {
     this.#toldHere.add(`${id} ${actor}`);
-    if (actor === "cli") await writePrivateFile(this.#pathOf(address, "told"), JSON.stringify(id)).catch(() => {});
+    if (actor === "cli")
+      await writePrivateFile(this.#pathOf(address, "told"), JSON.stringify({ version: FORMAT_VERSION, id })).catch(
+        () => {},
+      );
   }
 
-  #pathOf({ host, port }: Address, extension = "json"): string {
-    return join(this.#directory, `${encodeURIComponent(host.toLowerCase())}_${port}.${extension}`);
+  #pathOf(address: Address, extension = "json"): string {
+    return join(this.#directory, `${fileNameOf(address)}.${extension}`);
   }
 }

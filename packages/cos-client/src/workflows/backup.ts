@@ -1,7 +1,10 @@
+import { fetchPackage, fetchScript, removeLeftovers } from "../backups/fetch.ts";
+import { inspectPackage } from "../backups/package.ts";
+import { PACKAGE_FILE, SCRIPT_FILE, saveBackup } from "../backups/store.ts";
+import { readPending } from "../commit/evidence.ts";
 import { toFault } from "../explain.ts";
+import { Fault } from "../fault.ts";
 import type { Transaction } from "../transaction.ts";
-import { PACKAGE_FILE, SCRIPT_FILE, saveBackup } from "./backup-store.ts";
-import { fetchPackage, fetchScript } from "./fetch.ts";
 
 export interface Backup {
   /** The dated folder. */
@@ -11,18 +14,37 @@ export interface Backup {
   alert?: string;
 }
 
-/** Saves the restorable `config.bak` and a readable script. Their content goes to private files and nowhere else. */
-export async function takeBackup(transaction: Transaction): Promise<Backup> {
-  const { settings, warnings } = transaction;
-  const restorable = await fetchPackage(transaction);
-  const script = await fetchScript(transaction).catch((error: unknown) => {
+/** The script is optional: a read-only account cannot create one, and a lost link must not cost the restorable file. */
+async function tryScript(transaction: Transaction): Promise<Buffer | undefined> {
+  const { warnings, signal } = transaction;
+  try {
+    const pending = await readPending(transaction);
+    if (pending?.length) {
+      warnings.push(
+        `${pending.length} change(s) were pending, so ${PACKAGE_FILE} and ${SCRIPT_FILE} may hold different configurations: the committed one, and one with those changes.`,
+      );
+    }
+    const script = await fetchScript(transaction);
+    if (script.length === 0) throw new Fault("rejected", "bad-backup", "The firewall sent an empty file.");
+    return script;
+  } catch (error) {
     const fault = toFault(error);
-    // A read-only account cannot create a script, and that is no reason to lose the restorable file.
-    if (fault.outcome !== "rejected" && fault.code !== "transfer-failed" && fault.code !== "timeout") throw fault;
+    if (signal.aborted) throw fault;
     warnings.push(`The readable script was not saved: ${fault.code === "device-error" ? fault.output : fault.reason}`);
     return undefined;
-  });
-  const path = await saveBackup(settings.backupDirectory, { package: restorable, script });
+  }
+}
+
+/** Saves the restorable `config.bak` and a readable script. Their content goes to private files and nowhere else. */
+export async function takeBackup(transaction: Transaction): Promise<Backup> {
+  const { settings, leftovers, warnings } = transaction;
+  const restorable = await fetchPackage(transaction);
+  if (inspectPackage(restorable).kind === "opaque") {
+    warnings.push(`No XML was found in ${PACKAGE_FILE}, so it could not be checked. It was saved as it came.`);
+  }
+  await removeLeftovers(transaction);
+  const script = await tryScript(transaction);
+  const path = await saveBackup(settings, leftovers, { package: restorable, script });
   const files = [{ name: PACKAGE_FILE, bytes: restorable.length }];
   if (script) files.push({ name: SCRIPT_FILE, bytes: script.length });
   return { path, files, warnings };

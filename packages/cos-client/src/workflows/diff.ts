@@ -1,8 +1,10 @@
 import { splitScript } from "@pi-clavister/cos-cli-framing/syntax";
+import { fetchPackage, fetchScript } from "../backups/fetch.ts";
+import { describeDamage, inspectPackage } from "../backups/package.ts";
+import { loadBackup, loadLastBackup, type Snapshot } from "../backups/store.ts";
+import { readPending } from "../commit/evidence.ts";
 import { Fault } from "../fault.ts";
 import type { Transaction } from "../transaction.ts";
-import { loadBackup, type Snapshot } from "./backup-store.ts";
-import { fetchPackage, fetchScript } from "./fetch.ts";
 import { redactedDiff } from "./redacted-diff.ts";
 
 export interface DiffSides {
@@ -23,9 +25,7 @@ export interface ConfigDiff {
   alert?: string;
 }
 
-export const LIVE = "the firewall";
-const XML_START = "<SecurityGateway";
-const XML_END = "</SecurityGateway>";
+const LIVE = "the firewall";
 const BAD_XML = "The XML in config.bak is not valid UTF-8. Compare the config.sgs files of two backups instead.";
 const BAD_SCRIPT = 'The script is not valid UTF-8. If this firewall uses Latin-1, set "encoding": "latin1".';
 
@@ -39,9 +39,8 @@ function decode(bytes: Buffer, encoding: string, reason: string): string {
 }
 
 function findXml({ package: bytes }: Snapshot): Buffer | undefined {
-  const start = bytes?.indexOf(XML_START) ?? -1;
-  const end = bytes?.lastIndexOf(XML_END) ?? -1;
-  return start < 0 || end < start ? undefined : bytes?.subarray(start, end + XML_END.length);
+  const content = bytes && inspectPackage(bytes);
+  return content?.kind === "xml" ? content.xml : undefined;
 }
 
 function xmlLines(snapshot: Snapshot): string[] | undefined {
@@ -66,11 +65,18 @@ export async function compare(
   { from, to }: DiffSides,
   redact: (text: string) => string,
 ): Promise<ConfigDiff> {
-  const { backupDirectory, encoding } = transaction.settings;
-  const before = await loadBackup(backupDirectory, from);
-  const after = to
-    ? await loadBackup(backupDirectory, to)
-    : { label: LIVE, snapshot: await fetchComparable(transaction, before.snapshot) };
+  const { settings, warnings } = transaction;
+  const { encoding } = settings;
+  const before = await (from ? loadBackup(settings, from) : loadLastBackup(settings));
+  const other = to ? await loadBackup(settings, to) : undefined;
+  for (const { name, snapshot, isForeign } of other ? [before, other] : [before]) {
+    const damage = snapshot.package && describeDamage(inspectPackage(snapshot.package));
+    if (damage) throw new Fault("not sent", "bad-backup", `${name} ${damage}. Use another backup.`);
+    if (isForeign) warnings.push(`${name} is a backup of another firewall.`);
+  }
+  const after = other ?? { name: LIVE, snapshot: await fetchComparable(transaction, before.snapshot) };
+  if (!other && (await readPending(transaction))?.length !== 0)
+    warnings.push("Changes that are still pending may not be included.");
   for (const [source, linesOf] of [
     ["xml", xmlLines],
     ["script", scriptLines],
@@ -78,13 +84,10 @@ export async function compare(
     const oldLines = linesOf(before.snapshot, encoding);
     const newLines = oldLines && linesOf(after.snapshot, encoding);
     if (!oldLines || !newLines) continue;
-    const diff = redactedDiff(
-      { label: before.label, lines: oldLines },
-      { label: after.label, lines: newLines },
-      redact,
-    );
-    return { from: before.label, to: after.label, source, diff, warnings: transaction.warnings };
+    const diff = redactedDiff({ label: before.name, lines: oldLines }, { label: after.name, lines: newLines }, redact);
+    if (source === "script") warnings.push("Scripts were compared, for want of XML, and they may leave out objects.");
+    return { from: before.name, to: after.name, source, diff, warnings: transaction.warnings };
   }
-  const reason = `${before.label} and ${after.label} cannot be compared: they need the XML of a config.bak each, or a script each.`;
+  const reason = `${before.name} and ${after.name} cannot be compared: they need the XML of a config.bak each, or a script each.`;
   throw new Fault("not sent", "bad-backup", reason);
 }

@@ -18,9 +18,9 @@ const SKIPPED: Finding = { status: "skipped", detail: "not checked" };
 export type Examined = Check & Pick<Finding, "fault">;
 
 /** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
-export async function runChecks(transaction: Transaction): Promise<Examined[]> {
+export async function runChecks(transaction: Transaction, redact: (text: string) => string): Promise<Examined[]> {
   const checks = await checkLogin(transaction);
-  const hide = anonymiser(transaction);
+  const hide = anonymiser(transaction, redact);
   const usable = checks.every(({ status }) => status === "ok");
   for (const [name, probe] of PROBES) {
     const finding = usable
@@ -45,7 +45,7 @@ function failed(fault: Fault, hide?: (text: string) => string): Finding {
   const { lastPrompt: _, controls, ...counters } = diagnostics ?? {};
   const counted = Object.entries({ ...counters, ...controls }).map(([name, value]) => `${name}: ${value}`);
   const lastLine =
-    hide && fault.code === "timeout" && JSON.stringify(hide(fault.output.split("\n").at(-1) ?? "").slice(0, 80));
+    hide && fault.code === "timeout" && JSON.stringify((hide(fault.output).split("\n").at(-1) ?? "").slice(0, 80));
   const shareable = [fault.code, ...offeredAlgorithms, lastLine, counted.join(", ")].filter(Boolean).join(" ");
   return { status: "failed", detail: "", shareable, fault };
 }

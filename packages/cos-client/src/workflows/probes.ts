@@ -1,3 +1,4 @@
+import { WRONG_READ } from "../error-wording.ts";
 import { Fault } from "../fault.ts";
 import type { Answer } from "../report.ts";
 import type { Transaction } from "../transaction.ts";
@@ -26,10 +27,11 @@ async function answerTo(transaction: Transaction, command: string): Promise<Answ
   });
 }
 
-/** Returns a function that hides addresses and this firewall's names. */
-export function anonymiser({ prompt, settings }: Transaction): Hide {
+/** Returns a function that hides secrets, addresses and this firewall's names. Use it before any cut. */
+export function anonymiser({ prompt, settings }: Transaction, redact: Hide): Hide {
   const names = [settings.host, settings.username, prompt?.name].filter((name) => name !== undefined);
-  return (text) => names.reduce((rest, name) => rest.replaceAll(name, "<name>"), text.replace(ADDRESS, "<address>"));
+  return (text) =>
+    names.reduce((rest, name) => rest.replaceAll(name, "<name>"), redact(text).replace(ADDRESS, "<address>"));
 }
 
 /** Read-only commands whose answers show how the firmware behaves. */
@@ -62,11 +64,11 @@ export const PROBES: [name: string, probe: (transaction: Transaction, hide: Hide
   [
     "Error wording",
     async (transaction, hide): Promise<Finding> => {
-      const answer = await answerTo(transaction, "show NoSuchType");
+      const answer = await answerTo(transaction, WRONG_READ);
       const known = answer instanceof Fault;
-      const wording = JSON.stringify(answer.output.slice(0, 200));
-      const detail = `${known ? "recognised" : "not recognised, so errors will look like ordinary output"}: ${wording}`;
-      return { status: known ? "ok" : "warning", detail, shareable: hide(detail) };
+      const wording = JSON.stringify(hide(answer.output).slice(0, 200));
+      const detail = `${known ? "recognised" : "not a known one, so it is learnt from this answer before changes"}: ${wording}`;
+      return { status: known ? "ok" : "warning", detail };
     },
   ],
   [

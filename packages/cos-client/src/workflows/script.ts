@@ -1,4 +1,4 @@
-import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
+import { isKnownRead, lifecycleStep } from "@pi-clavister/cos-cli-framing";
 import { type Progress, sendGuarded, withProgress } from "../command.ts";
 import { answerIfSilent } from "../commit/activate.ts";
 import { Standing } from "../commit/standing.ts";
@@ -48,12 +48,17 @@ export async function play(transaction: Transaction, lines: ScriptLine[], steps:
       throw atLine(error, line, "none", lines.length);
     }
   }
+  // A commit has its own evidence, and must not lose time on a firewall that is reconfiguring.
+  const changesThings = lines.some(
+    ({ command }) => !isKnownRead(command) && !/^cc\b/i.test(command) && !lifecycleStep(command),
+  );
   const standing = new Standing(transaction);
   const place = new Place(transaction, steps.context);
 
   const send = async (command: string, index: number): Promise<Answer> => {
     const step = lifecycleStep(command);
     if (index === 0 && step !== "commit") await standing.lookBack();
+    if (index === 0 && changesThings) await transaction.learnErrorWording();
     if (step === "activate" || step === "commit") await place.leave();
     const sending = withProgress(transaction, steps.onProgress, (onStage) =>
       sendGuarded(transaction, { command, timeoutMs }, onStage, () => place.send(command, timeoutMs)),
