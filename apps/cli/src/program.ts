@@ -1,5 +1,12 @@
 import { createRequire } from "node:module";
-import { type Menu, parseArguments, UsageError } from "@pi-clavister/subcommands/front";
+import {
+  type Invocation,
+  type Menu,
+  offered,
+  optionsOf,
+  parseArguments,
+  UsageError,
+} from "@pi-clavister/subcommands/front";
 import { EXIT, EXIT_CODE_HELP, raiseExitCode } from "./exit-codes.ts";
 
 const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
@@ -13,11 +20,29 @@ const MENU: Menu = {
   },
 };
 
+/** Some npm shims drop the `--`. npm then keeps our options as its own settings, and the command would run without them. */
+function refuseSwallowedOptions({ name, options }: Invocation): void {
+  const subcommand = offered(MENU).get(name);
+  if (!subcommand) return;
+  for (const option of optionsOf(subcommand, MENU).keys()) {
+    const isSet = process.env[`npm_config_${option.replaceAll("-", "_")}`] !== undefined;
+    // Under npx and other scripts, --yes and --json may really be npm's own.
+    const mayBeNpms = ["yes", "json"].includes(option) && process.env.npm_lifecycle_event !== "clavister";
+    if (!isSet || mayBeNpms || option in options) continue;
+    throw new UsageError(
+      `npm took --${option} for itself, so nothing was run. Put the -- in quotes: npm run -s clavister '--' ${name} …`,
+    );
+  }
+}
+
 export async function runProgram(args: string[], signal: AbortSignal): Promise<void> {
-  if (args[0] === "--version") return console.log(version);
+  if (args.includes("--version")) return console.log(version);
   try {
     const parsed = parseArguments(MENU, args);
-    if (!("help" in parsed)) return await (await import("./shell-host.ts")).runInShell(parsed, version, signal);
+    if (!("help" in parsed)) {
+      refuseSwallowedOptions(parsed);
+      return await (await import("./shell-host.ts")).runInShell(parsed, version, signal);
+    }
     if (args.length === 0) throw new UsageError(`Give a subcommand.\n${parsed.help}`);
     console.log(`${parsed.help}\n${EXIT_CODE_HELP}`);
   } catch (error) {

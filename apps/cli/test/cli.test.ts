@@ -1,11 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { lacks, runProcess, temporaryDirectory, waitUntil, writeSettings } from "@pi-clavister/test-kit";
+import {
+  lacks,
+  repositoryRoot,
+  runProcess,
+  temporaryDirectory,
+  waitUntil,
+  writeSettings,
+} from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 
 const MAIN = join(import.meta.dirname, "../src/main.ts");
@@ -80,6 +87,8 @@ test("wrong arguments send nothing and say how to fix them", async () => {
     [["run", "help", "activate"], "in quotes"],
     [["run", "ha", "--config", ""], "It is empty"],
     [["run", "ha", "--firewall", "a", "--firewall", "b"], "once"],
+    [["run", "set PSK p PSKAscii=correct", "horse", "battery"], "dropped its quotes"],
+    [["run", "set PSK p PSKAscii=correct", "time", "machine Type=ASCII"], "dropped its quotes"],
     [["run"], "either commands or --file"],
     [["run", "--file", "missing.sgs"], "cannot read the script missing.sgs"],
     [["run", "--file", "utf16.sgs"], "Save it as UTF-8"],
@@ -90,6 +99,35 @@ test("wrong arguments send nothing and say how to fix them", async () => {
     expect(await rig.cli(...args)).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) });
   expect(rig.simulator.loginAttempts).toBe(0);
   expect(await rig.cli("--help")).toMatchObject({ code: 0, stdout: expect.stringMatching(/backup.*Exit codes/s) });
+});
+
+test("an option that npm has swallowed stops the command", async () => {
+  await using rig = await startRig();
+  const options = { ...rig.processOptions, cwd: repositoryRoot };
+  const { code, stderr } = await runProcess("npm", ["run", "-s", "clavister", "run", "--firewall=hq", "ha"], options);
+  expect([code, stderr, rig.simulator.loginAttempts]).toEqual([2, expect.stringContaining("npm took --firewall"), 0]);
+});
+
+test("after kill -9, the next backup removes the script and the half-written folder, and nothing else", async () => {
+  let victim;
+  const intercept = (line) => victim !== undefined && /^scp.*script/.test(line) && victim.kill("SIGKILL");
+  await using rig = await startRig({ intercept });
+  rig.simulator.console(["script -create -name=pipeline2024.sgs"]);
+  victim = spawn(process.execPath, [MAIN, "backup"], rig.processOptions);
+  await once(victim, "exit");
+  victim = undefined;
+  expect(rig.simulator.console(["script"]).match(/\.sgs/g)).toHaveLength(2);
+
+  const dieAtRename = `data:text/javascript,import fs from "node:fs/promises"; import m from "node:module"; const { rename } = fs;
+    fs.rename = (from, to) => from.includes(".partial-") ? process.kill(process.pid, "SIGKILL") : rename(from, to); m.syncBuiltinESMExports();`;
+  await runProcess(process.execPath, ["--import", dieAtRename, MAIN, "backup"], rig.processOptions);
+  const backups = join(rig.processOptions.cwd, ".pi/agent/clavister-backups/default");
+  expect(readdirSync(backups)).toEqual([expect.stringMatching(/^\.partial-/)]);
+  mkdirSync(join(backups, ".partial-mine"));
+
+  expect(await rig.cli("backup")).toMatchObject({ code: 0, stderr: "" });
+  expect(rig.simulator.console(["script"]).match(/\w+\.sgs/g)).toEqual(["pipeline2024.sgs"]);
+  expect(readdirSync(backups)).toEqual([".partial-mine", expect.stringMatching(/^\d{4}-/)]);
 });
 
 test("a script saved on Windows runs in its own contexts, and a failure names its line", async () => {

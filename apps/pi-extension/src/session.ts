@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { Fleet } from "@pi-clavister/cos-client";
 import type { Footer } from "./footer.ts";
@@ -28,6 +29,9 @@ export class Session {
 
   start(ctx: ExtensionContext): void {
     this.#ctx = ctx;
+    // A child Pi inherits the environment and no flag, and may start in another folder.
+    const chosen = String(this.#pi.getFlag(CONFIG_FLAG) ?? "").trim() || process.env.CLAVISTER_CONFIG?.trim();
+    if (chosen) process.env.CLAVISTER_CONFIG = /^(?:~|file:)/.test(chosen) ? chosen : resolve(ctx.cwd, chosen);
     if (handOver.clavisterUncommitted) ctx.ui.notify(handOver.clavisterUncommitted, "warning");
     handOver.clavisterUncommitted = undefined;
   }
@@ -50,8 +54,11 @@ export class Session {
 
   /** For hints only: a folder that cannot be listed is reported by the next command. */
   async names(): Promise<string[]> {
-    const { listFirewalls } = await loadDiscovery();
-    this.knownNames = await listFirewalls(await this.defaultPath()).catch(() => []);
+    const { scanFirewalls } = await loadDiscovery();
+    this.knownNames = await scanFirewalls(await this.defaultPath()).then(
+      ({ names }) => names,
+      () => [],
+    );
     return this.knownNames;
   }
 

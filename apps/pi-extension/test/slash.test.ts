@@ -48,6 +48,19 @@ test("the flag wins over the variable, which wins over the agent directory, and 
   expect((await runPi(rig.home, { args, version: "oldest" })).stderr).toMatch(/^Uptime/);
 });
 
+test("a program that Pi starts inherits the settings that the flag named", async () => {
+  await using rig = await startRig();
+  const turns = [{ tool: "bash", args: { command: "cd /; echo $CLAVISTER_CONFIG" } }];
+  const args = [...EXTENSION, "--clavister-config", "site-b.json", "--mode", "json", "go"];
+  expect((await runPi(rig.home, { args, turns })).toolResults[0].text.trim()).toBe(join(rig.home.path, "site-b.json"));
+});
+
+test("a misspelt name does not send the command to the default firewall", async () => {
+  await using rig = await startRig();
+  const { stderr } = await rig.slash("run brunch set PSK branch_psk PSKAscii=typed-key-77");
+  expect([stderr, rig.simulator.loginAttempts]).toEqual([expect.stringContaining("neither a firewall's name"), 0]);
+});
+
 test("the workflows take a firewall's name, and failures go to stderr", async () => {
   await using rig = await startRig();
   await using branch = await startSimulator({ name: "fw2" });
@@ -80,6 +93,8 @@ test.each([
   ["run --firewall=nope ha -activate", { firewall: "nope", command: "ha -activate" }],
   ['  STATUS  "head office" ', { subcommand: "status", firewall: "head office" }],
   ["diff ./a.bak 2027-01-02T10-00-00.000Z", { backups: ["./a.bak", "2027-01-02T10-00-00.000Z"] }],
+  ["diff ./a.bak ha", { firewall: "ha", backups: ["./a.bak"] }],
+  ['run ha echo "a --all"', { firewall: "ha", command: 'echo "a --all"' }],
   ["diff ha ./a.bak", { firewall: "ha", backups: ["./a.bak"] }],
 ])("/clavister %s is understood", (line, expected) => {
   expect(parseInvocation(line, ["ha"])).toEqual({
@@ -98,6 +113,8 @@ test.each([
   "apply a --firewall b",
   "run --context A --context B show",
   "acknowledge",
+  "run -- ha stats",
+  "help nope",
   "status a b",
   "changes --context x",
   'run --context "" show',

@@ -25,7 +25,9 @@ function misfit(menu: Menu, name: string, { operands }: Definition): never {
 /** Reads a shell's arguments. There are no short options, so a firewall's own `-force` is never taken for one. */
 export function parseArguments(menu: Menu, [typedName = "help", ...args]: string[]): Parsed {
   const name = typedName.toLowerCase();
-  if (HELP.includes(name)) return { help: describeUsage(menu, args[0]) };
+  const [topic = "help"] = args;
+  if (HELP.includes(name))
+    return HELP.includes(topic) ? { help: describeUsage(menu) } : parseArguments(menu, [topic, "--help"]);
   const subcommand = offered(menu).get(name) ?? refuse(menu, "", "There is no such subcommand.");
   const known = optionsOf(subcommand, menu);
   const types = [...known].map(([option, { value }]) => [option, { type: value ? "string" : "boolean" }]);
@@ -37,7 +39,8 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
     const definition = known.get(token.name) ?? misfit(menu, name, subcommand);
     const { value = "" } = token;
     // An unset shell variable or a repeated option must not send a command somewhere else.
-    if (token.name in options) refuse(menu, name, `Give --${token.name} once.`);
+    if (definition.value && token.name in options && token.name !== "timeout-ms")
+      refuse(menu, name, `Give --${token.name} once.`);
     if (!definition.value && token.inlineValue) refuse(menu, name, `--${token.name} takes no value.`);
     if (definition.value && (!value.trim() || value.startsWith("--"))) {
       refuse(menu, name, `--${token.name} needs a value. It is empty.`);
@@ -67,10 +70,11 @@ export function parseLine(menu: Menu, line: string, firewalls: string[]): Parsed
   const { operands } = subcommand;
   const known = optionsOf(subcommand, menu);
   const args: string[] = [];
-  const given = (option: string): boolean => words.some(({ typed }) => typed.split("=")[0] === `--${option}`);
-  let mayNameFirewall = !operands || !(given("firewall") || given("all"));
+  const given = (option: string): boolean => args.some((arg) => arg.split("=")[0] === `--${option}`);
+  let mayNameFirewall = true;
   let awaitsValue = false;
   for (const [position, { typed, text, index }] of words.entries()) {
+    if (typed === "--") misfit(menu, name, subcommand);
     if (awaitsValue || typed.startsWith("--")) {
       awaitsValue = !awaitsValue && known.get(text.slice(2))?.value !== undefined;
       args.push(text);
@@ -80,12 +84,13 @@ export function parseLine(menu: Menu, line: string, firewalls: string[]): Parsed
       words.length - position > (operands?.restOfLine && !given("file") ? 1 : (operands?.min ?? 0));
     const isName =
       !operands || (operands.looksLike ? !operands.looksLike.test(text) : firewalls.includes(text) && leavesOperands);
-    if (mayNameFirewall && isName) args.push(`--firewall=${text}`);
+    if (mayNameFirewall && isName && !(operands && (given("firewall") || given("all"))))
+      args.push(`--firewall=${text}`);
     else if (!operands?.restOfLine) args.push(text);
     // An option at the end of a command would reach the default firewall as a part of it.
     else if (OPTION_IN_COMMAND.test(line.slice(index))) misfit(menu, name, subcommand);
     else return parseArguments(menu, [name, ...args, "--", line.slice(index).trim()]);
-    mayNameFirewall = false;
+    mayNameFirewall = operands?.looksLike !== undefined;
   }
   if (operands?.restOfLine && !given("file") && !given("help")) misfit(menu, name, subcommand);
   return parseArguments(menu, [name, ...args]);

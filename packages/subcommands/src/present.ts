@@ -15,11 +15,15 @@ export interface Presented {
 
 /** Fits a report into a chat. Only the firewall's own text is ever cut, and it is then saved whole. */
 export async function present(label: Label, report: Report): Promise<Presented> {
+  const field = report.incompleteOutput ? "incompleteOutput" : "output";
+  // The start of an unfinished reply is kept, and its end is what explains the failure.
+  const ending = field === "output" ? [] : [`It ended with:\n${lastLines(report.output)}`];
+  const notes = [...ending, ...report.notes];
   const late = await capOutput(report.lateOutput, { ...LATE_OUTPUT_LIMITS, keep: "start" });
   const withOutput = (output: string): string =>
-    labelled(label, formatReport({ ...report, lateOutput: late.text, output }));
+    labelled(label, formatReport({ ...report, lateOutput: late.text, notes, [field]: output }));
   const frame = withOutput(".");
-  const { text, path } = await capOutput(report.output, {
+  const { text, path } = await capOutput(report[field] ?? "", {
     maxBytes: OUTPUT_LIMITS.maxBytes - Buffer.byteLength(frame) + 1,
     maxLines: OUTPUT_LIMITS.maxLines - frame.split("\n").length + 1,
     keep: "start",
@@ -34,13 +38,17 @@ export function joinReports(parts: Report[]): Report {
   return {
     alert: join(parts.map(({ alert }) => alert)),
     headline: last?.headline,
+    incompleteOutput: last?.incompleteOutput,
     output: join(parts.flatMap((part) => [part === last ? "" : part.headline, part.output])),
     lateOutput: join(parts.map(({ lateOutput }) => lateOutput)),
     notes: [...new Set(parts.flatMap(({ notes }) => notes))],
   };
 }
 
+function lastLines(text: string): string {
+  return text.slice(-PROGRESS_LENGTH).toWellFormed().split("\n").slice(-PROGRESS_LINES).join("\n");
+}
+
 export function describeProgress({ elapsedMs, output, stage }: Progress): string {
-  const latest = output.slice(-PROGRESS_LENGTH).toWellFormed().split("\n").slice(-PROGRESS_LINES);
-  return stage ?? [`Running for ${Math.round(elapsedMs / 1000)} s`, ...latest].join("\n").trimEnd();
+  return stage ?? `Running for ${Math.round(elapsedMs / 1000)} s\n${lastLines(output)}`.trimEnd();
 }

@@ -12,7 +12,7 @@ export interface Failure {
 
 export function toFailure(error: FirewallError, nextSteps: NextSteps, target?: NamedFirewall): Failure {
   const { outcome, code, details, report } = error;
-  const step = target && nextSteps[code]?.(target.firewall.settingsPath);
+  const step = nextSteps[code]?.(target?.firewall.settingsPath ?? "");
   const extended = (text: string | undefined): string => [text, step].filter(Boolean).join(" ");
   return {
     outcome,
@@ -24,8 +24,8 @@ export function toFailure(error: FirewallError, nextSteps: NextSteps, target?: N
 }
 
 /** A report's text as JSON fields. */
-export function reportFields({ alert, output, lateOutput, notes }: Report): Record<string, unknown> {
-  return { output, lateOutput, notes: alert ? [alert, ...notes] : notes };
+export function reportFields({ alert, output, incompleteOutput, lateOutput, notes }: Report): Record<string, unknown> {
+  return { output, incompleteOutput, lateOutput, notes: alert ? [alert, ...notes] : notes };
 }
 
 export function failureFields({ outcome, code, reason, details, report }: Failure): Record<string, unknown> {

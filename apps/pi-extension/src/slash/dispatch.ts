@@ -24,6 +24,17 @@ function show(pi: ExtensionAPI, ctx: ExtensionCommandContext, entry: ShownEntry)
   else process.stderr.write(`${text}\n`);
 }
 
+/** What was not understood is not repeated: it could be a password typed in the wrong place. */
+function titleOf(session: Session, invocation: Invocation | undefined, failed: boolean): string {
+  const { name = "", operands = [], options = {} } = invocation ?? {};
+  const shown = Object.entries(options).flatMap(([option, value = ""]) => {
+    if (option === "firewall" && !session.knownNames.includes(value)) return [];
+    return `--${option} ${value.includes(" ") ? `"${value}"` : value}`.trimEnd();
+  });
+  const words = [name, ...shown, ...(failed && !offered(MENU).get(name)?.operands?.restOfLine ? [] : operands)];
+  return printable(redactTyped(session, MENU.prefix + words.join(" "), options.firewall)).trimEnd();
+}
+
 async function perform(session: Session, ctx: ExtensionCommandContext, invocation: Invocation): Promise<Shown[]> {
   const results: Shown[] = [];
   const activity = new Activity(ctx, `${MENU.prefix}${invocation.name}`);
@@ -60,13 +71,11 @@ export async function dispatch(
   } catch (error) {
     results = [{ text: (error as Error).message, failed: true }];
   }
-  // A line that was not understood is not repeated: it could be a password typed in the wrong place.
-  const typed = invocation ? redactTyped(session, line.trim(), invocation.options.firewall) : "";
   for (const failed of [false, true]) {
     const texts = results.filter((result) => result.failed === failed).map(({ text }) => printable(text));
     if (texts.length === 0) continue;
     // Pi refuses to draw for a session that has ended in the meantime.
     if (session.ended) process.stderr.write(`${texts.join("\n\n")}\n`);
-    else show(pi, ctx, { title: printable(MENU.prefix + typed).trimEnd(), text: texts.join("\n\n"), failed });
+    else show(pi, ctx, { title: titleOf(session, invocation, failed), text: texts.join("\n\n"), failed });
   }
 }

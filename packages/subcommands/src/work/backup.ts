@@ -6,5 +6,9 @@ export const backup: Work =
   async ({ firewall }, output) => {
     const saved = await backUp(firewall, { signal, actor: starter });
     Object.assign(output.json, saved);
-    output.write({ output: formatBackup({ ...saved, warnings: [] }), notes: saved.warnings });
+    output.write({
+      output: formatBackup({ ...saved, warnings: [], alert: undefined }),
+      alert: saved.alert,
+      notes: saved.warnings,
+    });
   };

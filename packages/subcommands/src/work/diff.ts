@@ -8,7 +8,11 @@ export const diff: Work = ({ operands: [from, to], options }, { signal, starter 
   return async ({ firewall }, output) => {
     const compared = await diffConfiguration(firewall, { from, to, signal, actor: starter });
     Object.assign(output.json, { drift: compared.diff !== "" }, compared);
-    output.write({ output: formatDiff({ ...compared, warnings: [] }), notes: compared.warnings });
+    output.write({
+      output: formatDiff({ ...compared, warnings: [], alert: undefined }),
+      alert: compared.alert,
+      notes: compared.warnings,
+    });
     return compared.diff ? "found" : undefined;
   };
 };

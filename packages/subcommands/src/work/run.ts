@@ -1,4 +1,4 @@
-import { runScript, type ScriptLine } from "@pi-clavister/cos-client";
+import { isKnownVerb, runScript, type ScriptLine } from "@pi-clavister/cos-client";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Visit, Work } from "../host.ts";
 import { describeProgress } from "../present.ts";
@@ -9,14 +9,38 @@ import { reportFields } from "../result.ts";
 const TAKES_OPERANDS =
   /^(?:help|show|cc|add|set|delete|undelete|reject|pskgen|ping|traceroute|ifstat|echo|script|shutdown|lockdown|killsa)$/i;
 
+/** Windows PowerShell 5 drops the inner quotes of `Key="two words"`, and passes the later words as arguments. */
+function findCutValue(commands: string[]): number {
+  const firstAssignment = commands.findIndex((command) => /=\S*$/.test(command));
+  return commands.findIndex((command, index) => {
+    const [verb = ""] = command.trim().split(/\s/);
+    const followsValue = firstAssignment >= 0 && index > firstAssignment;
+    return index > 0 && (/^-|=/.test(verb) || (followsValue && !isKnownVerb(verb)));
+  });
+}
+
 /** Commands given as arguments are numbered like the lines of a file, and run the same way. */
-async function linesOf({ operands, options: { file } }: Invocation, host: Host): Promise<ScriptLine[]> {
+async function linesOf({ operands, options }: Invocation, host: Host): Promise<ScriptLine[]> {
+  const { file } = options;
   if (operands.length > 0 === (file !== undefined)) throw new UsageError("give either commands or --file.");
   if (file !== undefined) return readScript(file, host);
   const bareVerb = operands.slice(0, -1).find((command) => TAKES_OPERANDS.test(command));
   if (bareVerb) {
     const problem = `each argument is a whole command, and "${bareVerb}" looks like the start of one.`;
     throw new UsageError(`${problem} Put each command in quotes.`);
+  }
+  const [first = "", second = ""] = operands[0]?.split(/\s+/) ?? [];
+  if (host.starter === "person" && options.firewall === undefined && !isKnownVerb(first) && isKnownVerb(second)) {
+    throw new UsageError(
+      "The first word is neither a firewall's name nor a known command. Name the firewall with --firewall.",
+    );
+  }
+  const cut = findCutValue(operands);
+  if (cut >= 0) {
+    const problem = `each argument is a whole command, and argument ${cut + 1} looks like the rest of an earlier one.`;
+    throw new UsageError(
+      `${problem} Your shell may have dropped its quotes. Put the commands in a file, and use --file.`,
+    );
   }
   return operands.map((command, index) => ({ number: index + 1, command }));
 }
