@@ -1,4 +1,4 @@
-import type { ConfigObject } from "./configuration.ts";
+import type { ConfigObject } from "./tree.ts";
 
 // Neither is valid UTF-8, so a reader that decodes the whole package damages it.
 const HEADER = Buffer.from("FPKG\x00\x01\xff\xfe\x80\x9d\x00\x00config.xml\x00\xc3\x28", "latin1");

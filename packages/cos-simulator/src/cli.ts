@@ -1,7 +1,9 @@
 import { Refusal } from "./command-line.ts";
-import { type ConfigObject, childrenOf, identify, resolve } from "./configuration.ts";
+import { childrenOf, identify, resolve } from "./configuration.ts";
 import type { Firewall } from "./firewall.ts";
 import { ROOT, TYPES, typesWithin } from "./schema.ts";
+import type { ConfigObject } from "./tree.ts";
+import { childById, childNamed } from "./tree.ts";
 
 /** A type named on a command line, the object that holds its instances, and the identifier that followed it. */
 export interface ObjectReference {
@@ -28,7 +30,7 @@ export class Cli {
   get steps(): { parent: ConfigObject; object: ConfigObject }[] {
     let parent = this.firewall.pending;
     return this.contextIds.flatMap((id) => {
-      const object = parent.children.find((child) => child.id === id);
+      const object = childById(parent, id);
       if (!object) return [];
       const step = { parent, object };
       parent = object;
@@ -98,10 +100,9 @@ export function findObject({ type, parent, identifier }: ObjectReference): Confi
   if (naming === "singleton") return childrenOf(parent, type)[0];
   if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
   const index = naming && /^(\d+)(\(.*\))?$/.exec(identifier)?.[1];
-  return parent.children.find(
-    (child, position) =>
-      child.type === type && (index ? position + 1 === Number(index) : child.properties.Name === identifier),
-  );
+  if (!index) return childNamed(parent, [type], identifier);
+  const child = parent.children[Number(index) - 1];
+  return child?.type === type ? child : undefined;
 }
 
 export function requireObject(reference: ObjectReference): ConfigObject {

@@ -1,14 +1,5 @@
 import { IP_RANGE, type Property, propertiesOf, TYPES } from "./schema.ts";
-
-/** A node of the configuration tree. It is plain data, so `structuredClone` takes a snapshot. */
-export interface ConfigObject {
-  /** The same in every snapshot, and across a rename. */
-  id: number;
-  type: string;
-  properties: Record<string, string>;
-  disabled: boolean;
-  children: ConfigObject[];
-}
+import { type ConfigObject, childNamed, positionOf } from "./tree.ts";
 
 export interface Finding {
   type: string;
@@ -28,29 +19,31 @@ export function childrenOf(parent: ConfigObject | undefined, ...types: string[])
 }
 
 /** How prompts and messages name an object: `web`, `2(web)` or, for a singleton, nothing. */
-export function identify(parent: ConfigObject, object: ConfigObject): string {
+export function identify(parent: ConfigObject, object: ConfigObject, position?: number): string {
   const { Name: name } = object.properties;
   const naming = TYPES[object.type]?.naming;
   if (naming !== "indexed") return naming ? "" : (name ?? "");
-  return `${parent.children.indexOf(object) + 1}${name ? `(${name})` : ""}`;
+  return `${(position ?? positionOf(parent, object)) + 1}${name ? `(${name})` : ""}`;
 }
 
 /** Follows a reference such as `web` or `Servers/web`. */
 export function resolve(root: ConfigObject, types: string[], reference: string): ConfigObject | undefined {
-  const [, folder, name] = /^(?:([^/]+)\/)?(.*)$/s.exec(reference) ?? [];
+  const [, folder, name = ""] = /^(?:([^/]+)\/)?(.*)$/s.exec(reference) ?? [];
   const parent = folder ? resolve(root, ["AddressFolder"], folder) : root;
-  return parent?.children.find((child) => child.properties.Name === name && types.includes(child.type));
+  return parent && childNamed(parent, types, name);
 }
 
 export function splitList(value: string | undefined): string[] {
   return value ? value.split(",").map((item) => item.trim()) : [];
 }
 
-function flatten(parent: ConfigObject, prefix = ""): Entry[] {
-  return parent.children.flatMap((object) => {
-    const path = prefix + identify(parent, object);
-    return [{ object, path }, ...flatten(object, `${path}/`)];
-  });
+function flatten(parent: ConfigObject, prefix = "", entries: Entry[] = []): Entry[] {
+  for (const [position, object] of parent.children.entries()) {
+    const path = prefix + identify(parent, object, position);
+    entries.push({ object, path });
+    flatten(object, `${path}/`, entries);
+  }
+  return entries;
 }
 
 /** The items of a value that are neither a valid literal nor the name of an existing object. */
@@ -71,6 +64,14 @@ export function findErrors(root: ConfigObject): Finding[] {
   return flatten(root).flatMap(({ object, path }) =>
     object.disabled ? [] : errorsOf(root, object).map((note) => ({ type: object.type, path, note })),
   );
+}
+
+/** How many errors the objects have whose values hold this name. Only they can suffer if its object goes. */
+export function countErrorsNaming(root: ConfigObject, name: string, parent: ConfigObject = root): number {
+  return parent.children.reduce((count, object) => {
+    const mayRefer = !object.disabled && Object.values(object.properties).some((value) => value.includes(name));
+    return count + (mayRefer ? errorsOf(root, object).length : 0) + countErrorsNaming(root, name, object);
+  }, 0);
 }
 
 export function findChanges(before: ConfigObject, after: ConfigObject): Finding[] {
@@ -107,7 +108,7 @@ export function matchSize(root: ConfigObject, value: string | undefined, ip: str
     const offset = toNumber(ip) - toNumber(first) + (last ? 0 : toNumber(first) % size);
     return offset >= 0 && offset < size ? size : Infinity;
   });
-  return Math.min(...sizes);
+  return sizes.reduce((smallest, size) => Math.min(smallest, size), Infinity);
 }
 
 export function covers(root: ConfigObject, value: string | undefined, ip: string): boolean {

@@ -1,7 +1,8 @@
-import { type ConfigObject, childrenOf, covers, resolve, splitList } from "./configuration.ts";
+import { childrenOf, covers, resolve, splitList } from "./configuration.ts";
 import type { Settings } from "./options.ts";
 import type { Quirks } from "./quirks.ts";
 import { ROOT } from "./schema.ts";
+import type { ConfigObject } from "./tree.ts";
 
 export interface SaveStamps {
   LocalCfgVersion: number;
@@ -67,8 +68,8 @@ export class Firewall {
       : undefined;
   }
 
-  createObject(type: string): ConfigObject {
-    return { id: ++this.#lastId, type, properties: {}, disabled: false, children: [] };
+  createObject(type: string, properties: Record<string, string> = {}): ConfigObject {
+    return { id: ++this.#lastId, type, properties, disabled: false, children: [] };
   }
 
   /** Resolves when the reconfiguration is over. */

@@ -1,3 +1,4 @@
+export { largeConfiguration } from "./large-configuration.ts";
 export type { Account, Session, SimulatorOptions } from "./options.ts";
 export { QUIRKS, type Quirks } from "./quirks.ts";
 export { type Simulator, type SubmittedLine, startSimulator } from "./simulator.ts";

@@ -25,6 +25,8 @@ export interface SimulatorOptions {
   port?: number;
   name?: string;
   quirks?: Partial<Quirks>;
+  /** Commands that run at the root after the seed. Their result is committed from the start. */
+  configuration?: readonly string[];
   /** From `activate` to the rollback. */
   validationTimeoutMs?: number;
   /** From `activate` until the new configuration governs logins and traffic. */
@@ -53,6 +55,7 @@ export function resolveSettings(options: SimulatorOptions): Settings {
     port: options.port ?? 0,
     name: quirks.factoryName ? "Device" : (options.name ?? "fw1"),
     quirks,
+    configuration: options.configuration ?? [],
     validationTimeoutMs: options.validationTimeoutMs ?? 30_000,
     reconfigureMs: options.reconfigureMs ?? 3_000,
     idleTimeoutMs: options.idleTimeoutMs ?? 0,

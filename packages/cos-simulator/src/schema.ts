@@ -123,6 +123,16 @@ export function propertiesOf(type: string): Record<string, Property> {
   return { Name: text, ...TYPES[type]?.properties, Comments: text };
 }
 
+const REFERRED_TYPES = new Set([
+  "AddressFolder",
+  ...Object.values(TYPES).flatMap(({ properties }) => Object.values(properties).flatMap(({ refers = [] }) => refers)),
+]);
+
+/** Whether a property can name an object of this type, or one inside it. */
+export function canBeReferredTo(type: string): boolean {
+  return REFERRED_TYPES.has(type);
+}
+
 export function typesWithin(parent: string): string[] {
   return Object.keys(TYPES).filter((type) => (TYPES[type]?.parents ?? [ROOT]).includes(parent));
 }

@@ -1,7 +1,9 @@
 import { type Cli, findObject, requireObject } from "../cli.ts";
 import { type Arguments, Refusal } from "../command-line.ts";
-import { badItems, type ConfigObject, errorsOf, findErrors, identify } from "../configuration.ts";
-import { propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import { badItems, countErrorsNaming, errorsOf, identify } from "../configuration.ts";
+import { canBeReferredTo, propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import type { ConfigObject } from "../tree.ts";
+import { childById, insertChild, positionOf, removeChild, setProperties } from "../tree.ts";
 import type { Command } from "./command.ts";
 
 const OBJECT = "[<Category>] <Type> [<Identifier>]";
@@ -47,13 +49,12 @@ const add: Command = {
     if (!Number.isInteger(index) || index < 1) throw new Refusal("Invalid value for Index");
     if (indexKey) args.properties.delete(indexKey);
 
-    const object = cli.firewall.createObject(type);
-    if (identifier) object.properties.Name = identifier;
+    const initial: Record<string, string> = identifier ? { Name: identifier } : {};
     for (const [name, property] of Object.entries(propertiesOf(type))) {
-      if (property.default) object.properties[name] = property.default;
+      if (property.default) initial[name] = property.default;
     }
-    edit(cli, parent, object, args);
-    parent.children.splice(index - 1, 0, object);
+    const object = edited(cli, parent, cli.firewall.createObject(type, initial), args);
+    insertChild(parent, object, index - 1);
     return args.options.has("silent") ? [] : [confirm("Added", parent, object)];
   },
 };
@@ -65,7 +66,7 @@ const set: Command = {
   run(cli, args): string[] {
     const target = cli.target(args.words);
     const object = requireObject(target);
-    edit(cli, target.parent, object, args);
+    overwrite(target.parent, object, edited(cli, target.parent, object, args));
     return [confirm("Modified", target.parent, object)];
   },
 };
@@ -81,11 +82,13 @@ const remove: Command = {
     const object = requireObject(target);
     if (TYPES[object.type]?.naming === "singleton") throw new Refusal(`${object.type} cannot be deleted`);
     const confirmation = confirm("Removed", parent, object);
-    const { children } = parent;
-    const errorsBefore = findErrors(cli.firewall.pending).length;
-    parent.children = children.filter((child) => child !== object);
-    if (!options.has("force") && findErrors(cli.firewall.pending).length > errorsBefore) {
-      parent.children = children;
+    const mayBeUsed = !options.has("force") && canBeReferredTo(object.type);
+    const countErrors = (): number =>
+      mayBeUsed ? countErrorsNaming(cli.firewall.pending, object.properties.Name ?? "") : 0;
+    const errorsBefore = countErrors();
+    const position = removeChild(parent, object);
+    if (countErrors() > errorsBefore) {
+      insertChild(parent, object, position);
       throw new Refusal(`${object.type} "${target.identifier}" is used by other objects`);
     }
     return [confirmation];
@@ -98,9 +101,9 @@ const reject: Command = {
   writes: true,
   run(cli, { words, options }): string[] {
     const { firewall } = cli;
-    const baseline = structuredClone(firewall.activated ?? firewall.committed);
+    const baseline = firewall.activated ?? firewall.committed;
     if (options.has("all")) {
-      firewall.pending = baseline;
+      firewall.pending = structuredClone(baseline);
       return ["Discarded all pending changes."];
     }
     const target = cli.target(words);
@@ -109,13 +112,13 @@ const reject: Command = {
     const old = current
       ? findById(baseline, current.id)
       : requireObject({ ...target, parent: oldParent ?? target.parent });
-    const { children } = target.parent;
-    if (current && old) Object.assign(current, { properties: old.properties, disabled: old.disabled });
-    else if (current) children.splice(children.indexOf(current), 1);
+    if (current && old) overwrite(target.parent, current, old);
+    else if (current) removeChild(target.parent, current);
     else if (old && oldParent) {
       // A renamed object is not found under its old name, yet it is still there.
-      target.parent.children = children.filter(({ id }) => id !== old.id);
-      target.parent.children.splice(oldParent.children.indexOf(old), 0, old);
+      const renamed = childById(target.parent, old.id);
+      if (renamed) removeChild(target.parent, renamed);
+      insertChild(target.parent, structuredClone(old), positionOf(oldParent, old));
     }
     return [`Discarded the changes to ${[target.type, target.identifier].join(" ").trimEnd()}.`];
   },
@@ -131,26 +134,36 @@ function confirm(verb: string, parent: ConfigObject, object: ConfigObject): stri
   return `${`${verb} ${object.type} ${identify(parent, object)}`.trimEnd()}.`;
 }
 
-/** Applies all of a line's properties to `object`, or none. */
-function edit(cli: Cli, parent: ConfigObject, object: ConfigObject, { properties, options }: Arguments): void {
+function overwrite(parent: ConfigObject, object: ConfigObject, { properties, disabled }: ConfigObject): void {
+  setProperties(parent, object, properties);
+  object.disabled = disabled;
+}
+
+/** A copy of `object` with all of a line's properties. */
+function edited(
+  cli: Cli,
+  parent: ConfigObject,
+  object: ConfigObject,
+  { properties, options }: Arguments,
+): ConfigObject {
   const root = cli.firewall.pending;
   const { type } = object;
   const schema = propertiesOf(type);
-  const edited = { ...object, properties: { ...object.properties } };
+  const copy = { ...object, properties: { ...object.properties } };
   for (const [typed, value] of properties) {
     const name = cli.keyword(typed, Object.keys(schema));
     const property = name && schema[name];
     if (!property) throw new Refusal(`Unknown property "${typed}" of ${type}`);
-    if (value === "" || value === "<empty>") delete edited.properties[name];
-    else if (property.refers || badItems(root, property, value).length === 0) edited.properties[name] = value;
+    if (value === "" || value === "<empty>") delete copy.properties[name];
+    else if (property.refers || badItems(root, property, value).length === 0) copy.properties[name] = value;
     else throw new Refusal(`Invalid value "${value}" for ${name}`);
   }
   if (!TYPES[type]?.naming) {
-    const namesake = findObject({ type, parent, identifier: edited.properties.Name });
-    if (namesake && namesake !== object) throw new Refusal(`${type} "${edited.properties.Name}" already exists`);
+    const namesake = findObject({ type, parent, identifier: copy.properties.Name });
+    if (namesake && namesake !== object) throw new Refusal(`${type} "${copy.properties.Name}" already exists`);
   }
-  const [error] = options.has("force") ? [] : errorsOf(root, edited);
+  const [error] = options.has("force") ? [] : errorsOf(root, copy);
   if (error) throw new Refusal(error);
-  object.properties = edited.properties;
-  if (options.has("disable") || options.has("enable")) object.disabled = options.has("disable");
+  if (options.has("disable") || options.has("enable")) copy.disabled = options.has("disable");
+  return copy;
 }

@@ -1,14 +1,7 @@
 import { isIPv4 } from "node:net";
 import { type Arguments, Refusal } from "../command-line.ts";
-import {
-  type ConfigObject,
-  childrenOf,
-  covers,
-  expandAddresses,
-  matchSize,
-  resolve,
-  splitList,
-} from "../configuration.ts";
+import { childrenOf, covers, expandAddresses, matchSize, resolve, splitList } from "../configuration.ts";
+import type { ConfigObject } from "../tree.ts";
 import { type Command, type Reply, table } from "./command.ts";
 
 /** What every host name resolves to. No packet ever leaves the simulator. */

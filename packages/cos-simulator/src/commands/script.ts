@@ -1,7 +1,7 @@
 import type { Cli } from "../cli.ts";
 import { quote, Refusal } from "../command-line.ts";
-import type { ConfigObject } from "../configuration.ts";
 import { TYPES } from "../schema.ts";
+import type { ConfigObject } from "../tree.ts";
 import { type Command, table } from "./command.ts";
 import { displayValue } from "./show.ts";
 

@@ -1,7 +1,8 @@
 import { type Cli, requireObject } from "../cli.ts";
 import { Refusal } from "../command-line.ts";
-import { type ConfigObject, childrenOf, findChanges, findErrors } from "../configuration.ts";
+import { findChanges, findErrors } from "../configuration.ts";
 import { propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import type { ConfigObject } from "../tree.ts";
 import { type Command, table } from "./command.ts";
 
 export const show: Command = {
@@ -81,11 +82,12 @@ function listGroups(cli: Cli, groups: [type: string, parent: ConfigObject][]): s
   const lines = groups.flatMap(([type, parent]) => {
     const names = Object.keys(propertiesOf(type));
     const indexed = TYPES[type]?.naming === "indexed";
-    const rows = childrenOf(parent, type).map((object) => [
+    const rowOf = (object: ConfigObject, position: number): string[] => [
       object.disabled ? "o" : " ",
-      ...(indexed ? [String(parent.children.indexOf(object) + 1)] : []),
+      ...(indexed ? [String(position + 1)] : []),
       ...names.map((name) => displayValue(cli, object, name)),
-    ]);
+    ];
+    const rows = parent.children.flatMap((object, position) => (object.type === type ? [rowOf(object, position)] : []));
     const header = ["", ...(indexed ? ["#"] : []), ...names];
     return rows.length > 0 ? ["", type, "", ...table(header, rows).map(indentRule)] : [];
   });
