@@ -22,6 +22,7 @@ export async function withLab<Result>(
   count: number,
   roundTripMs: number,
   work: (lab: Lab) => Promise<Result>,
+  overrides: object = {},
 ): Promise<Result> {
   const child = fork(join(import.meta.dirname, "device-process.ts"), [String(count), String(roundTripMs)]);
   const directory = temporaryDirectory();
@@ -30,7 +31,12 @@ export async function withLab<Result>(
     const settingsPath = join(directory.path, "clavister.json");
     for (const [index, other] of others.entries())
       writeSettings(join(directory.path, `clavister.d/fw${index}.json`), other);
-    return await work({ device, directory: directory.path, settingsPath, env: writeSettings(settingsPath, device) });
+    return await work({
+      device,
+      directory: directory.path,
+      settingsPath,
+      env: writeSettings(settingsPath, device, overrides),
+    });
   } finally {
     child.disconnect();
     directory[Symbol.dispose]();

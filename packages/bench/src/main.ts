@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { benchCommandLine } from "./command-line.ts";
 import { benchFootprint } from "./footprint.ts";
+import { benchLarge } from "./large.ts";
 import { benchLatency } from "./latency.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   "latency-100": () => benchLatency(100),
   "start-up": benchStartUp,
   cli: benchCommandLine,
+  large: benchLarge,
   // Last, because its large heap slows every later spawn.
   throughput: benchThroughput,
 };
