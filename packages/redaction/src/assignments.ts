@@ -1,8 +1,8 @@
 import { enclosingEnd, isExplained, isHarmless } from "./exemptions.ts";
 import { findSecretNames, type SecretName } from "./names.ts";
 import { anyOf, matchAt, matchesAt, notBefore, sequence } from "./patterns.ts";
-import { lineEnd, lineStart, type Span } from "./text.ts";
-import { COMMAND_LINE, followWrap, NARROWEST_WRAP } from "./wraps.ts";
+import { lineEnd, lineStart, REDACTED, type Span } from "./text.ts";
+import { COMMAND_LINE, followWrap, isUsualMargin, NARROWEST_WRAP } from "./wraps.ts";
 
 const EQUALS = new RegExp(
   anyOf(
@@ -14,11 +14,25 @@ const EQUALS = new RegExp(
 const AFTER_OPTION = /(?<= -[\w-]{1,64})/;
 /** `abc1`, but not `-n1`, `<key1>` or `Index=1` */
 const WORD_WITH_DIGIT = sequence(notBefore(/[-<[]/), /[^\s=]{0,64}\d[^\s=]{0,64}(?!\S)/);
-/** In `-password abc1` and `Password= abc1`, only a quote or a digit tells a value from the next word of a sentence. */
+/** `Index=1`, `Comments=` or `-force`, but not the base64 `YWJj1=` */
+const NEXT_ARGUMENT = anyOf(
+  /[A-Za-z][\w.[\]]{0,80}=[^=\s]/,
+  /[A-Z][a-z]{2,80}=|[A-Z][A-Za-z]{1,80}=(?!\S)/,
+  /--?[A-Za-z][\w-]{0,80}(?![^\s=])/,
+);
+/** The spaces before a word that is no argument of its own. */
+const SPACE_BEFORE_WORD = new RegExp(sequence(/[ \t]{1,80}(?=\S)/, notBefore(NEXT_ARGUMENT)), "y");
 const SPACE_BEFORE_VALUE = new RegExp(
-  sequence(anyOf("=", AFTER_OPTION), " ", `(?=${anyOf(/["']/, WORD_WITH_DIGIT)})`),
+  anyOf(
+    sequence("=", SPACE_BEFORE_WORD), // `Password= abc`
+    // In `-password abc1`, only a quote or a digit tells a value from the next word of a sentence.
+    sequence(AFTER_OPTION, " ", `(?=${anyOf(/["']/, WORD_WITH_DIGIT)})`),
+  ),
   "y",
 );
+const EDITING_VERB = /\b(?:add|set) /i;
+/** How far into a line its verb may stand, after a prompt or a program's own arguments. */
+const VERB_REACH = 200;
 /** `": ` in `{"password": "abc"}` */
 const JSON_COLON = /\\?["'][ \t]{0,40}:\s{0,40}/y;
 /** The quote is escaped where JSON stands inside another quoted value. */
@@ -94,19 +108,58 @@ function quotedValue(text: string, start: number, quote: string, covered: number
   return { start, end: end < covered ? end : followWrap(text, { start, end }, (line) => line.length) };
 }
 
-function bareValue(text: string, start: number, name: SecretName, isJson: boolean): Span {
-  if (isJson) return { start, end: start + (matchAt(JSON_SCALAR, text, start)?.length ?? 0) };
+/** Where an unquoted passphrase ends, given the end of one of its words. Outside a command, a wide gap ends it. */
+function phraseEnd(text: string, wordEnd: number, inCommand: boolean): number {
+  for (let end = wordEnd; ; ) {
+    const gap = matchAt(SPACE_BEFORE_WORD, text, end);
+    if (gap === undefined || (gap !== " " && !inCommand)) return end;
+    const next = bareEnd(text, end + gap.length);
+    if (next === end + gap.length) return end;
+    end = next;
+  }
+}
+
+/** How much of a line is the wrapped end of an unquoted passphrase. */
+function wrappedPhrase(line: string): number {
+  return START_OF_OTHER_TEXT.test(line) ? 0 : phraseEnd(line, bareEnd(line, 0), true);
+}
+
+/** Returns a test of whether a position is on a line that adds or sets something. Ask in rising order. */
+function trackCommands(text: string): (at: number) => boolean {
+  let end = -1;
+  let isCommand = false;
+  return (at: number): boolean => {
+    if (at > end) {
+      const start = lineStart(text, at);
+      end = lineEnd(text, at);
+      isCommand = EDITING_VERB.test(text.slice(start, Math.min(end, start + VERB_REACH)));
+    }
+    return isCommand;
+  };
+}
+
+function bareValue(text: string, start: number, name: SecretName, inCommand: boolean): Span {
   const bracketed = matchAt(BRACKETED, text, start);
   if (bracketed && isHarmless(name, bracketed)) return { start, end: start };
   const reach = text.slice(0, enclosingEnd(text, name));
-  const end = name.inQuery ? start + (matchAt(QUERY_VALUE, reach, start)?.length ?? 0) : bareEnd(reach, start);
-  if (end > start && isHarmless(name, text.slice(start, end))) return { start, end };
-  return { start, end: followWrap(text, { start, end }, wrappedWord) };
+  let end = name.inQuery ? start + (matchAt(QUERY_VALUE, reach, start)?.length ?? 0) : bareEnd(reach, start);
+  const word = text.slice(start, end);
+  if (word && isHarmless(name, word)) return { start, end };
+  // In a shell's `PASSWORD=abc run`, the next word is a program.
+  const isVariable = !inCommand && !/[a-z]/.test(text.slice(name.start, name.end));
+  if (word && word !== REDACTED && !name.inQuery && !isVariable) end = phraseEnd(reach, end, inCommand);
+  const isCut = inCommand && text[end] === "\n" && isUsualMargin(end - lineStart(text, end));
+  return { start, end: followWrap(text, { start, end }, isCut ? wrappedPhrase : wrappedWord) };
+}
+
+function jsonScalar(text: string, start: number): Span {
+  return { start, end: start + (matchAt(JSON_SCALAR, text, start)?.length ?? 0) };
 }
 
 /** Values in `Name=value`, `-option=value`, query parameters, XML attributes and JSON members, without their quotes. */
 export function findAssignments(text: string, names: SecretName[]): Span[] {
   const spans: Span[] = [];
+  const isInCommand = trackCommands(text);
   let covered = 0;
   for (const name of names) {
     const equals = matchAt(SPACE_BEFORE_VALUE, text, name.end) ?? matchAt(EQUALS, text, name.end);
@@ -116,13 +169,22 @@ export function findAssignments(text: string, names: SecretName[]): Span[] {
     const quote = matchAt(OPENING_QUOTE, text, start);
     // Inside the previous value, a quoted one is still read, in case the previous one lacked its closing quote.
     if (!quote && (start < covered || (!equals && isExplained(text, name, start)))) continue;
-    const value = quote
-      ? quotedValue(text, start + quote.length, quote, covered)
-      : bareValue(text, start, name, !equals);
+    let value: Span;
+    if (quote) value = quotedValue(text, start + quote.length, quote, covered);
+    else value = equals ? bareValue(text, start, name, isInCommand(name.start)) : jsonScalar(text, start);
     covered = Math.max(covered, value.end);
     if (!isHarmless(name, text.slice(value.start, value.end))) spans.push(value);
   }
   return spans;
+}
+
+/** An assignment in place of one that ends the text and may go on: its quote is open, or its line may be wrapped. */
+export function standInForAssignment(text: string, names: SecretName[]): string {
+  const value = findAssignments(text, names).findLast(({ end }) => end === text.length);
+  if (!value) return "";
+  const quote = /["']/.exec(text.charAt(value.start - 1))?.[0] ?? "";
+  const width = text.length - lineStart(text, text.length);
+  return quote || width >= NARROWEST_WRAP ? `set key=${quote}x`.padEnd(width, "x") : "";
 }
 
 /** Names that a hard wrap has cut in two, or cut off from their `=`. */

@@ -23,13 +23,25 @@ function findAssignedNames(command: string): SecretName[] {
   return findSecretNames(command).filter(({ start, inQuery }) => inQuery || !isQuoted[start]);
 }
 
+/** Masking a shorter word of a passphrase everywhere, such as "a" or "1", would garble all later output. */
+const SHORTEST_LATER_WORD = 3;
+
+/** A firewall reads an unquoted passphrase as several arguments, and may quote any one of them in its error. */
+function wordsOf(phrase: string): string[] {
+  return scanWords(phrase)
+    .map(({ text }) => text)
+    .filter((word, index) => index === 0 || word.length >= SHORTEST_LATER_WORD);
+}
+
 function typedValues(command: string): string[] {
   return findAssignments(command, findAssignedNames(command))
     .concat(findUrlPasswords(command))
     .flatMap(({ start, end }) => {
       const typed = command.slice(start, end);
-      return [typed, unquote(typed), percentDecoded(typed)];
-    });
+      const isQuoted = /["']/.test(command.charAt(start - 1));
+      return [typed, ...(isQuoted ? [] : wordsOf(typed))];
+    })
+    .flatMap((typed) => [typed, unquote(typed), percentDecoded(typed)]);
 }
 
 /** The values that a command line gives to secret properties and options, as typed and unescaped. Pass them to `redact`. */

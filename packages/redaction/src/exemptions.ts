@@ -40,6 +40,9 @@ const PLACEHOLDER_WORD = anyOf(
 /** `<hex key>`, also in brackets or at the end of a sentence. `<hunter2>` is a value. */
 const HELP_PLACEHOLDER = new RegExp(sequence(/^\[?</, `(?:${PLACEHOLDER_WORD}[ _-]?){1,4}`, />[\].,;)]{0,3}$/), "i");
 
+/** `{{random:site_b}}` names a secret and is none. It may end a sentence. */
+const REFERENCE = /^\{\{(?:random|secret|env):[\w.-]{1,128}\}\}[.,;)]?$/;
+
 const SWITCH_VERB = anyOf(
   anyOf("allow", "permit", "require", "force", "enable", "disable", "show", "hide", "check", "verify"),
   /use(?!r)/, // UsePassword, but not UserPassword
@@ -50,8 +53,8 @@ const SWITCH_VERB = anyOf(
 const SWITCH_NAME = new RegExp(`^${SWITCH_VERB}`);
 const SWITCH_VALUES = new Set(["yes", "no", "true", "false", "on", "off", "enabled", "disabled"]);
 
-/** Whether a value says nothing secret: unset, a help placeholder, or a switch such as `AllowAuthMethodPassword=Yes`. */
+/** Whether a value says nothing secret: unset, a help placeholder, a reference, or a switch such as `UseKey=Yes`. */
 export function isHarmless({ word }: SecretName, value: string): boolean {
-  if (value === "" || HELP_PLACEHOLDER.test(value)) return true;
+  if (value === "" || HELP_PLACEHOLDER.test(value) || REFERENCE.test(value)) return true;
   return SWITCH_NAME.test(word) && SWITCH_VALUES.has(value.toLowerCase());
 }

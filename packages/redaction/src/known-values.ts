@@ -1,5 +1,6 @@
 import { MAX_PASSES, mergeSpans } from "./mask.ts";
 import { REDACTED, type Span } from "./text.ts";
+import { skipBlanks, ValueIndex } from "./value-index.ts";
 
 /** Masking a shorter value inside a longer word would garble the text and give the value away. */
 const SHORTEST_ANYWHERE = 8;
@@ -13,12 +14,6 @@ const NEWLINE = 10;
 const NO_MATCH = -1;
 /** The text ends in the middle of the value. */
 const CUT_SHORT = -2;
-
-function skipBlanks(text: string, from: number): number {
-  let at = from;
-  while (text.charCodeAt(at) <= SPACE) at++;
-  return at;
-}
 
 /** Where `value` ends if it stands at `start`. It may be folded anywhere, and a fold may replace its spaces. */
 function matchFolded(text: string, start: number, value: string): number {
@@ -38,8 +33,11 @@ function matchFolded(text: string, start: number, value: string): number {
   return at;
 }
 
-function distinctValues(secrets: readonly string[]): string[] {
-  return [...new Set(secrets.map((secret) => secret.trim()).filter(Boolean))];
+/** Without the spaces and control characters around it. */
+function trimmed(secret: string): string {
+  let end = secret.length;
+  while (secret.charCodeAt(end - 1) <= SPACE) end--;
+  return secret.slice(skipBlanks(secret, 0), end).trim();
 }
 
 function isInPlaceholder(text: string, start: number, end: number): boolean {
@@ -50,19 +48,37 @@ function isInWord(text: string, start: number, end: number): boolean {
   return WORD_BEFORE.test(text.slice(Math.max(0, start - 2), start)) || WORD_AFTER.test(text.slice(end, end + 2));
 }
 
-export function findKnownValues(text: string, secrets: readonly string[]): Span[] {
-  const spans: Span[] = [];
-  for (const value of distinctValues(secrets)) {
-    const initial = value.charAt(0);
-    for (let start = text.indexOf(initial); start >= 0; start = text.indexOf(initial, start + 1)) {
-      const end = matchFolded(text, start, value);
-      if (end < 0 || isInPlaceholder(text, start, end)) continue;
-      if (value.length < SHORTEST_ANYWHERE && isInWord(text, start, end)) continue;
-      spans.push({ start, end });
-      start = end - 1;
-    }
+/** A growing set of values to mask wherever they appear. Thousands cost about as much for each text as one does. */
+export class KnownSecrets {
+  readonly #values = new Set<string>();
+  readonly #index = new ValueIndex();
+
+  constructor(values: Iterable<string> = []) {
+    for (const value of values) this.add(value);
   }
-  return spans;
+
+  /** An empty value is ignored. */
+  add(value: string): void {
+    const core = trimmed(value);
+    if (!core || this.#values.has(value)) return;
+    this.#values.add(value);
+    this.#index.add(core);
+  }
+
+  values(): Iterable<string> {
+    return this.#values.values();
+  }
+
+  /** Where the values stand in the text. */
+  findIn(text: string): Span[] {
+    const spans: Span[] = [];
+    this.#index.search(text, (start, value) => {
+      const end = matchFolded(text, start, value);
+      if (end < 0 || isInPlaceholder(text, start, end)) return;
+      if (value.length >= SHORTEST_ANYWHERE || !isInWord(text, start, end)) spans.push({ start, end });
+    });
+    return spans;
+  }
 }
 
 /** Overwrites the spans with a character that ends a word, as a placeholder does, and moves nothing. */
@@ -75,10 +91,10 @@ function blankOut(text: string, spans: readonly Span[]): string {
 }
 
 /** Adds the short values that become whole words once the secrets next to them are masked. */
-export function withUncoveredValues(text: string, found: readonly Span[], secrets: readonly string[]): Span[] {
+export function withUncoveredValues(text: string, found: readonly Span[], secrets: KnownSecrets): Span[] {
   let spans = [...found];
   for (let pass = 1; pass < MAX_PASSES && spans.length > 0; pass++) {
-    const uncovered = findKnownValues(blankOut(text, spans), secrets);
+    const uncovered = secrets.findIn(blankOut(text, spans));
     if (uncovered.length === 0) break;
     spans = spans.concat(uncovered);
   }
@@ -86,13 +102,14 @@ export function withUncoveredValues(text: string, found: readonly Span[], secret
 }
 
 /**
- * From where more text could still change what `findKnownValues` finds: the start of a value that is cut short, or of a
+ * From where more text could still change what `findIn` finds: the start of a value that is cut short, or of a
  * short one that touches what is undecided. `from` is where the text is undecided for other reasons.
  */
-export function valuesUndecidedFrom(text: string, from: number, secrets: readonly string[]): number {
+export function valuesUndecidedFrom(text: string, from: number, secrets: KnownSecrets): number {
   const shortValues: Span[] = [];
   let undecided = from;
-  for (const value of distinctValues(secrets)) {
+  for (const secret of secrets.values()) {
+    const value = trimmed(secret);
     const initial = value.charAt(0);
     for (let start = text.indexOf(initial); start >= 0 && start < undecided; start = text.indexOf(initial, start + 1)) {
       const end = matchFolded(text, start, value);

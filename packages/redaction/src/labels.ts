@@ -1,7 +1,7 @@
 import { enclosingEnd, isExplained, isHarmless } from "./exemptions.ts";
 import type { SecretName } from "./names.ts";
 import { anyOf, matchAt, matchesAt, notBefore, optional, sequence } from "./patterns.ts";
-import { indentOf, lineAfter, lineEnd, lineStart, type Span } from "./text.ts";
+import { crossOut, indentOf, lineAfter, lineEnd, lineStart, type Span } from "./text.ts";
 import { followWrap } from "./wraps.ts";
 
 /** ` (16 bytes)` in `SK_ei (16 bytes):` */
@@ -41,6 +41,12 @@ const FIRST_ON_LINE = /(?<=^[ \t]{0,80})/my;
 const END_OF_QUOTED_QUESTION = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
 /** ` user=b` in `event=bad_password: user=bob` */
 const NEXT_LOG_FIELD = /(?<==[\w-]{1,64}:) \w{1,40}=[^=\s]/y;
+const IP_ADDRESS = anyOf(/\d{1,3}(?:\.\d{1,3}){3}/, /\[?[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}\]?/);
+/** The address in `TCP  vpn_key:192.0.2.1:443`, a row in which the name is an interface's. */
+const ADDRESS_ON_INTERFACE = new RegExp(
+  sequence(/(?<=[^\s:][ \t]{1,80}[\w.-]{1,64}:)/, notBefore(/(?:[\da-f]{2}:){2}/), IP_ADDRESS, /(?::\d{1,5})?(?!\S)/),
+  "iy",
+);
 /** A line this long was probably wrapped, so the next may continue it even if that holds spaces. */
 const USUAL_WIDTH = 78;
 
@@ -88,16 +94,25 @@ function trackHeaders(text: string): (at: number) => boolean {
   };
 }
 
-/** Whether the colon after the name belongs to a quoted question, a log line or an error, and so leads to no value. */
+/** Whether the colon after the name belongs to a quoted question, a log line, an address or an error, and not to a value. */
 function hasNoValue(text: string, name: SecretName, at: number): boolean {
   return (
-    matchesAt(END_OF_QUOTED_QUESTION, text, at) || matchesAt(NEXT_LOG_FIELD, text, at) || isExplained(text, name, at)
+    matchesAt(END_OF_QUOTED_QUESTION, text, at) ||
+    matchesAt(NEXT_LOG_FIELD, text, at) ||
+    matchesAt(ADDRESS_ON_INTERFACE, text, at) ||
+    isExplained(text, name, at)
   );
 }
 
+interface LabelledValue extends Span {
+  name: SecretName;
+  /** Where the name and its separator end. */
+  labelEnd: number;
+}
+
 /** Values in `Name: value`, `Name : value` and `Name = value`, and in the rows of a `Property Value` table. */
-export function findLabelledValues(text: string, names: SecretName[]): Span[] {
-  const spans: Span[] = [];
+export function findLabelledValues(text: string, names: SecretName[]): LabelledValue[] {
+  const values: LabelledValue[] = [];
   const isUnderValueHeader = trackHeaders(text);
   let covered = 0;
   for (const name of names) {
@@ -107,9 +122,24 @@ export function findLabelledValues(text: string, names: SecretName[]): Span[] {
     if (separator === undefined) {
       if (!namesRow(text, name) || !isUnderValueHeader(name.start)) continue;
     } else if (hasNoValue(text, name, name.end + separator.length)) continue;
-    const span = labelledValue(text, name, name.end + (separator?.length ?? 0), separator !== undefined);
+    const labelEnd = name.end + (separator?.length ?? 0);
+    const span = labelledValue(text, name, labelEnd, separator !== undefined);
     covered = span.end;
-    spans.push(span);
+    values.push({ ...span, name, labelEnd });
   }
-  return spans;
+  return values;
+}
+
+/** The header of an open `Property Value` table whose rows have no colon, and a label whose value may be folded on. */
+export function standInForLabels(text: string, names: SecretName[]): string {
+  const lastLine = text.slice(lineStart(text, text.length));
+  const needsHeader = !LABEL.test(lastLine) && /value/i.test(text) && trackHeaders(text)(text.length);
+  const header = needsHeader ? ["Property  Value"] : [];
+  const value = findLabelledValues(text, names).at(-1);
+  if (value?.end !== text.length) return header.join("");
+  const { name, labelEnd } = value;
+  const rest = text.slice(labelEnd, lineEnd(text, labelEnd));
+  if (rest.trim() && isHarmless(name, rest.trim())) return header.join("");
+  const before = text.slice(lineStart(text, name.start), name.start);
+  return [...header, crossOut(before) + text.slice(name.start, labelEnd) + crossOut(rest)].join("\n");
 }

@@ -37,11 +37,13 @@ const QUALIFIER = anyOf(
   sequence(" ", anyOf("data", "string", "material")), // Key data
 );
 const END_OF_NAME = /(?![\w-])/;
-const PROPERTY = sequence(SECRET_WORD, optional(QUALIFIER), END_OF_NAME);
+/** `Password.0`, `Password[0]` */
+const INDEX = /(?:\.\d{1,6}|\[\d{1,6}\]){0,4}/;
+const PROPERTY = sequence(SECRET_WORD, optional(QUALIFIER), INDEX, END_OF_NAME);
 
 const IKE_KEY = sequence(
   anyOf(
-    sequence("keyid", optional(/_[ade]/)), // SKEYID_d
+    sequence(onlyAfter(/(?<![a-z])s/, "keyid"), optional(/_[ade]/)), // SKEYID_d, but not AuthKeyID
     "keyseed", // SKEYSEED
     "keymat",
     sequence(onlyAfter(/\b/, "sk_"), anyOf("d", "ai", "ar", "ei", "er", "pi", "pr")), // SK_ei
@@ -56,7 +58,7 @@ const END_OF_SECRET_NAME = new RegExp(anyOf(PROPERTY, IKE_KEY, QUERY_PARAMETER, 
 
 const NOT_A_SECRET_KIND = anyOf(
   anyOf("public", "pub", "host", "ssh", "sshclient"), // HostKey
-  sequence(/^/, anyOf("hot", "mon", "tur")), // Turkey
+  sequence(anyOf(/^/, /[_-]/), anyOf("hot", "mon", "tur", "hoc", "joc", "don", "whis")), // Turkey, vpn_hockey
   sequence(anyOf(/^/, /[_-]/, "ike", "sa", "ipsec"), "re"), // IKERekey, but not PreKey
 );
 /** Whole names that end like a secret's but are none. */
@@ -79,10 +81,18 @@ export function findSecretNames(text: string): SecretName[] {
     const end = index + ending.length;
     let start = /^[?&]/.test(ending) ? index + 1 : index;
     while (index - start < LONGEST_NAME && WORD_CHARACTER.test(text.charAt(start - 1))) start--;
-    const word = text.slice(start, end).toLowerCase().replace(/^-+/, "");
+    const word = text
+      .slice(start, end)
+      .toLowerCase()
+      .replace(/^-+|[.[].*/g, "");
     if (LOOK_ALIKE.test(word)) continue;
     if (text[end] !== "=" && matchesAt(KEY_IN_PROSE, text, start)) continue;
     names.push({ start, end, word, inQuery: matchesAt(IN_QUERY, text, start) });
   }
   return names;
+}
+
+/** Whether a property or an option with this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  return findSecretNames(`${name}=`).some(({ end }) => end === name.length);
 }

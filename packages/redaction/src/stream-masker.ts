@@ -1,6 +1,6 @@
 import { LONGEST_KEY } from "./keys/markers.ts";
 import { findPrivateKeys, keysUndecidedFrom, standInFor } from "./keys/private-keys.ts";
-import { findKnownValues, valuesUndecidedFrom, withUncoveredValues } from "./known-values.ts";
+import { KnownSecrets, valuesUndecidedFrom, withUncoveredValues } from "./known-values.ts";
 import { maskSpans, mergeSpans } from "./mask.ts";
 import type { Span } from "./text.ts";
 
@@ -12,7 +12,7 @@ function splitsCharacter(text: string, at: number): boolean {
 }
 
 /** How much of the text can be released, because no later chunk can change what is secret in it. */
-function decidedLength(text: string, found: readonly Span[], secrets: readonly string[]): number {
+function decidedLength(text: string, found: readonly Span[], secrets: KnownSecrets): number {
   const whole = splitsCharacter(text, text.length) ? text.length - 1 : text.length;
   const undecided = valuesUndecidedFrom(text, Math.min(whole, keysUndecidedFrom(text)), secrets);
   // A secret is released in one piece, so that it gets one placeholder.
@@ -33,20 +33,21 @@ function clip(spans: readonly Span[], from: number, to: number): Span[] {
  * to a sliding window. It ignores property names, which would garble the configuration files that people read on servers.
  */
 export class StreamMasker {
-  readonly #secrets: readonly string[];
+  readonly #secrets: KnownSecrets;
   /** The latest text that was released, as it was before masking. */
   #released = "";
   #held = "";
 
   constructor(secrets: readonly string[]) {
-    this.#secrets = [...secrets];
+    this.#secrets = new KnownSecrets(secrets);
   }
 
   /** Returns the text that is now known to be safe. */
   push(chunk: string, isLast = false): string {
     const text = this.#released + this.#held + chunk;
-    const keys = findPrivateKeys(text);
-    const found = withUncoveredValues(text, keys.concat(findKnownValues(text, this.#secrets)), this.#secrets);
+    // Base64 that is longer than any key is an encoded file, which people do fetch from servers.
+    const keys = findPrivateKeys(text, LONGEST_KEY);
+    const found = withUncoveredValues(text, keys.concat(this.#secrets.findIn(text)), this.#secrets);
     const from = this.#released.length;
     const to = isLast ? text.length : Math.max(from, decidedLength(text, found, this.#secrets));
 

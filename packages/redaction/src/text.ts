@@ -32,3 +32,8 @@ export function lineBefore(text: string, start: number): string {
 export function indentOf(line: string): number {
   return line.length - line.trimStart().length;
 }
+
+/** Keeps only the shape of a text. */
+export function crossOut(text: string): string {
+  return text.replace(/\S/g, "x");
+}

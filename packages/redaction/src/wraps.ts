@@ -23,10 +23,14 @@ const ORDINARY_WORD = anyOf(
 /** How ordinary lines start. A word before `Name=value` does not count: that is how a wrapped command goes on. */
 const PLAIN_START = new RegExp(sequence(/^/, ORDINARY_WORD, /[.,!]?/, anyOf(/$/, / (?!\w+=)/)));
 
+export function isUsualMargin(width: number): boolean {
+  return USUAL_MARGINS.has(width);
+}
+
 /** Whether the line that ends at `end` has a terminal's width, or that of the line above. */
 function isAtMargin(text: string, end: number, width: number): boolean {
   const above = end - width - 1;
-  return USUAL_MARGINS.has(width) || (above > 0 && above - lineStart(text, above) === width);
+  return isUsualMargin(width) || (above > 0 && above - lineStart(text, above) === width);
 }
 
 /**

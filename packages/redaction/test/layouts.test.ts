@@ -196,6 +196,6 @@ describe("known values", () => {
   });
 
   test("one that is part of a name or of the placeholder hides nothing else", () => {
-    check("«Password»=«abc» «REDACTED»", ["Password", "REDACTED"]);
+    check("«Password»=«abc»\n«REDACTED»", ["Password", "REDACTED"]);
   });
 });

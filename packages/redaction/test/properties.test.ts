@@ -59,7 +59,7 @@ const planted = fc.oneof(
     const rows = fold(s, 16).map((cell, index) =>
       `${index ? "   " : "row"}   ${cell.padEnd(16)}  ${index ? "" : "keep"}`.trimEnd(),
     );
-    return [`Name  ${n.padEnd(16)}  Note`, `----  ${"-".repeat(16)}  ----`, ...rows].join("\n");
+    return [`Name  ${n.padEnd(16)}  Note`, `----  ${"-".repeat(16)}  ----`, ...rows, "fw1:/> stats"].join("\n");
   }),
   layout(anySecret, (n, s) => `<Thing ${n}="${xml(s)}"/>\n<${n}>${xml(s)}</${n}>\n<Name>keep</Name>`),
   layout(anySecret, (n, s) => JSON.stringify({ [n]: s, name: "keep" })),

@@ -4,6 +4,8 @@ import { findBodyBeforeEnd, startOfTrailingBase64 } from "./before-end.ts";
 import { findMarkers, LONGEST_KEY, LONGEST_MARKER, type Marker } from "./markers.ts";
 import { findUnmarkedBodies } from "./unmarked.ts";
 
+const BEGIN_LINE = "-----BEGIN PRIVATE KEY-----";
+
 /** Applies a rule to a part of the text. */
 function findIn(text: string, { start, end }: Span, find: (part: string) => Span[]): Span[] {
   return find(text.slice(start, end)).map((span) => ({ start: start + span.start, end: start + span.end }));
@@ -24,12 +26,25 @@ function findBetween(text: string, first: Marker | undefined, second: Marker | u
   ];
 }
 
-/** The bodies of PEM, OpenSSH and PuTTY private keys, also when either marker is missing, or both. */
-export function findPrivateKeys(text: string): Span[] {
-  // One word is much quicker to look for than a marker.
-  const markers = /private/i.test(text) ? findMarkers(text) : [];
-  const marked = [undefined, ...markers].flatMap((marker, index) => findBetween(text, marker, markers[index]));
-  return marked.concat(findUnmarkedBodies(text));
+/** The markers in a text that may hold a private key. One word is much quicker to look for than a marker. */
+function markersIfPrivate(text: string): Marker[] {
+  return /private/i.test(text) ? findMarkers(text) : [];
+}
+
+/**
+ * The bodies of PEM, OpenSSH and PuTTY private keys, also when either marker is missing, or both. Base64 with no marker
+ * is left alone if it is longer than `longestUnmarked`.
+ */
+export function findPrivateKeys(text: string, longestUnmarked = Number.POSITIVE_INFINITY): Span[] {
+  const markers = markersIfPrivate(text);
+  const unmarked = findUnmarkedBodies(text, longestUnmarked);
+  if (markers.length === 0) return unmarked;
+  return [undefined, ...markers].flatMap((marker, index) => findBetween(text, marker, markers[index])).concat(unmarked);
+}
+
+/** A BEGIN line, if the text ends inside a private key. */
+export function standInForOpenKey(text: string): string {
+  return markersIfPrivate(text).at(-1)?.kind === "private-begin" ? BEGIN_LINE : "";
 }
 
 /** From where more text could still change what `findPrivateKeys` finds. */
@@ -49,5 +64,5 @@ export function standInFor(text: string, cut: number, keys: readonly Span[]): st
   if (marker?.kind !== "private-begin") return "";
   const at = Math.max(cut, marker.end);
   const isInBody = keys.some(({ start, end }) => start <= at && at <= end);
-  return `-----BEGIN PRIVATE KEY-----${isInBody ? "" : "\n...\n"}`;
+  return isInBody ? BEGIN_LINE : `${BEGIN_LINE}\n...\n`;
 }

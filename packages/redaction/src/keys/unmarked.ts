@@ -1,7 +1,6 @@
 import { anyOf, notBefore, sequence } from "../patterns.ts";
 import { indentOf, lineAfter, lineBefore, lineEnd, type Span } from "../text.ts";
 import { BASE64_WORD, hasBothCases, isKeyFragment, PLAIN_WORD, START_OF_PATH } from "./base64.ts";
-import { LONGEST_KEY } from "./markers.ts";
 
 const INDENT = /^[ \t]*/;
 /** A remote terminal adds a CR, even to a file that has one already. */
@@ -35,7 +34,7 @@ function isMarkedPublic(above: string, below: string): boolean {
 }
 
 /** Lines of base64 that nothing marks as public. Late output may hold the middle of a key, with neither marker. */
-export function findUnmarkedBodies(text: string): Span[] {
+export function findUnmarkedBodies(text: string, longest: number): Span[] {
   const spans: Span[] = [];
   let end = 0;
   for (const { 0: line, index } of text.matchAll(FULL_LINES)) {
@@ -43,8 +42,7 @@ export function findUnmarkedBodies(text: string): Span[] {
       continue;
     end = index + line.length;
     while (FULL_LINE.test(lineAfter(text, end))) end = lineEnd(text, end + 1);
-    // Longer than any key, so it is an encoded file.
-    if (end - index > LONGEST_KEY) continue;
+    if (end - index > longest) continue;
     const above = lineBefore(text, index);
     const lastLine = LAST_LINE.exec(lineAfter(text, end))?.[0];
     if (lastLine) end += 1 + lastLine.length;

@@ -1,0 +1,103 @@
+const SPACE = 32;
+/** Looking for one character is much quicker than reading the text, but only for a few characters. */
+const FEW_INITIALS = 3;
+const OPENING_LENGTH = 4;
+const FILTER_BITS = 18;
+
+interface Node {
+  /** In a leaf, values that are spelt alike. Otherwise those that end here. */
+  values: string[];
+  next?: Map<number, Node>;
+}
+
+/** Blanks do not count in the index, because a value may be folded anywhere. */
+function spellingOf(value: string): string {
+  return value.replace(/[\0- ]+/g, "");
+}
+
+export function skipBlanks(text: string, from: number): number {
+  let at = from;
+  while (at < text.length && text.charCodeAt(at) <= SPACE) at++;
+  return at;
+}
+
+function childOf(node: Node, code: number): Node {
+  node.next ??= new Map();
+  const child = node.next.get(code) ?? { values: [] };
+  node.next.set(code, child);
+  return child;
+}
+
+/** Packs the latest four characters into one number. */
+function shiftIn(opening: number, code: number): number {
+  return (opening << 8) | (code & 0xff);
+}
+
+function slotOf(opening: number): number {
+  return Math.imul(opening, 0x9e3779b1) >>> (32 - FILTER_BITS);
+}
+
+/** Says where in a text a value may stand, in a time that does not depend on the number of values. */
+export class ValueIndex {
+  /** A trie that branches only as deep as it takes to tell the values apart. */
+  readonly #root: Node = { values: [] };
+  readonly #initials = new Set<string>();
+  /** One bit for the first four characters of each value that `#initials` does not cover. */
+  #openings: Uint8Array | undefined;
+
+  add(value: string): void {
+    const spelling = spellingOf(value);
+    this.#noteOpening(spelling);
+    let node = this.#root;
+    for (let depth = 0; ; depth++) {
+      const other = node.next ? undefined : spellingOf(node.values[0] ?? value);
+      if (other === spelling) break;
+      if (other !== undefined && depth < other.length) {
+        childOf(node, other.charCodeAt(depth)).values = node.values;
+        node.values = [];
+      }
+      if (depth === spelling.length) break;
+      node = childOf(node, spelling.charCodeAt(depth));
+    }
+    node.values.push(value);
+  }
+
+  #noteOpening(spelling: string): void {
+    if (spelling.length < OPENING_LENGTH || this.#initials.size < FEW_INITIALS) this.#initials.add(spelling.charAt(0));
+    if (this.#initials.has(spelling.charAt(0))) return;
+    let opening = 0;
+    for (let at = 0; at < OPENING_LENGTH; at++) opening = shiftIn(opening, spelling.charCodeAt(at));
+    const slot = slotOf(opening);
+    this.#openings ??= new Uint8Array(2 ** FILTER_BITS / 8);
+    this.#openings[slot >> 3] = (this.#openings[slot >> 3] ?? 0) | (1 << (slot & 7));
+  }
+
+  /** Calls `check` for every place where a value stands, and for a few where it does not. */
+  search(text: string, check: (start: number, value: string) => void): void {
+    for (const initial of this.#initials) {
+      for (let at = text.indexOf(initial); at >= 0; at = text.indexOf(initial, at + 1)) this.#walk(text, at, check);
+    }
+    const openings = this.#openings;
+    if (!openings) return;
+    for (let at = 0, opening = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code <= SPACE) continue;
+      opening = shiftIn(opening, code);
+      const slot = slotOf(opening);
+      if (!((openings[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue;
+      let start = at;
+      for (let read = 1; read < OPENING_LENGTH && start > 0; ) if (text.charCodeAt(--start) > SPACE) read++;
+      this.#walk(text, start, check);
+    }
+  }
+
+  #walk(text: string, start: number, check: (start: number, value: string) => void): void {
+    let node: Node | undefined = this.#root;
+    for (let at = start; node; at++) {
+      for (const value of node.values) check(start, value);
+      if (!node.next) return;
+      at = skipBlanks(text, at);
+      node = node.next.get(text.charCodeAt(at));
+    }
+  }
+}
