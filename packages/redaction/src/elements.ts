@@ -27,3 +27,11 @@ export function findElements(text: string, names: SecretName[]): Span[] {
   }
   return spans;
 }
+
+/** An opening tag, if the text ends inside a secret element. */
+export function standInForElement(text: string, names: SecretName[]): string {
+  const content = findElements(text, names).at(-1);
+  if (content?.end !== text.length) return "";
+  const name = names.findLast(({ start }) => start < content.start && text[start - 1] === "<");
+  return `<${name?.word}>${text[content.start - 1] === "[" ? "<![CDATA[" : ""}x`;
+}

@@ -37,6 +37,8 @@ const NARROW_GAP = new RegExp(sequence(" ", notBefore(REST_OF_LONGER_NAME)), "iy
 const IN_FIRST_CELL = /(?<=^[ \t]{0,80}(?:\S{1,30} ){0,2})/my;
 const FIRST_ON_LINE = /(?<=^[ \t]{0,80})/my;
 
+/** `passwd` in `/etc/passwd: Permission denied`, `secret` in `{{secret:NAME}}` */
+const FILE_OR_REFERENCE = /(?<=\/)|(?<=\{\{)secret:/y;
 /** The last quote in `It asked "New password:"` */
 const END_OF_QUOTED_QUESTION = /(?<=(?:^|\s)"[^"\n]{1,200}) ?"(?![^\s,.)])/y;
 /** ` user=b` in `event=bad_password: user=bob` */
@@ -116,8 +118,7 @@ export function findLabelledValues(text: string, names: SecretName[]): LabelledV
   const isUnderValueHeader = trackHeaders(text);
   let covered = 0;
   for (const name of names) {
-    // After a slash it is a file, as in "/etc/passwd: Permission denied".
-    if (name.start < covered || text[name.start - 1] === "/") continue;
+    if (name.start < covered || matchesAt(FILE_OR_REFERENCE, text, name.start)) continue;
     const separator = matchAt(SEPARATOR, text, name.end);
     if (separator === undefined) {
       if (!namesRow(text, name) || !isUnderValueHeader(name.start)) continue;

@@ -1,5 +1,5 @@
 import { standInForAssignment } from "./assignments.ts";
-import { findElements } from "./elements.ts";
+import { standInForElement } from "./elements.ts";
 import { standInForOpenKey } from "./keys/private-keys.ts";
 import { standInForLabels } from "./labels.ts";
 import { findSecretNames } from "./names.ts";
@@ -12,7 +12,6 @@ import { standInForTable } from "./tables/tables.ts";
 export function tableLeftOpen(output: string): string {
   const text = output.endsWith("\n") ? output.slice(0, -1) : output;
   const names = findSecretNames(text);
-  const element = findElements(text, names).at(-1)?.end === text.length ? "<key>x" : "";
-  const value = standInForOpenKey(text) || element || standInForAssignment(text, names);
+  const value = standInForOpenKey(text) || standInForElement(text, names) || standInForAssignment(text, names);
   return [standInForTable(text, names), standInForLabels(text, names), value].filter(Boolean).join("\n");
 }

@@ -1,10 +1,10 @@
 import { LONGEST_KEY } from "./keys/markers.ts";
-import { findPrivateKeys, keysUndecidedFrom, standInFor } from "./keys/private-keys.ts";
+import { findPrivateKeys, keysStopAt, keysUndecidedFrom, standInFor } from "./keys/private-keys.ts";
 import { KnownSecrets, valuesUndecidedFrom, withUncoveredValues } from "./known-values.ts";
 import { maskSpans, mergeSpans } from "./mask.ts";
-import type { Span } from "./text.ts";
+import { lineStart, type Span } from "./text.ts";
 
-/** The most that is held back, and how much released text is kept to look back at. It covers a whole key. */
+/** The most that is held back, and the most released text that is kept to look back at. It covers a whole key. */
 const REACH = LONGEST_KEY + 4000;
 
 function splitsCharacter(text: string, at: number): boolean {
@@ -19,6 +19,15 @@ function decidedLength(text: string, found: readonly Span[], secrets: KnownSecre
   const straddling = mergeSpans(found).find(({ start, end }) => start < undecided && undecided < end);
   const length = Math.max(straddling?.start ?? undecided, text.length - REACH);
   return splitsCharacter(text, length) ? length - 1 : length;
+}
+
+/** Where the last whole line before `to` starts, if no rule will ever look back past that line, and otherwise 0. */
+function quietFrom(text: string, to: number, found: readonly Span[]): number {
+  const end = lineStart(text, to);
+  if (end === 0) return 0;
+  const start = lineStart(text, end - 1);
+  const isQuiet = !found.some((span) => span.end > start && span.start < end) && keysStopAt(text, { start, end });
+  return isQuiet ? start : 0;
 }
 
 /** The parts of the spans that lie between two positions, counted from the first. */
@@ -51,7 +60,7 @@ export class StreamMasker {
     const from = this.#released.length;
     const to = isLast ? text.length : Math.max(from, decidedLength(text, found, this.#secrets));
 
-    const keptFrom = Math.max(0, to - REACH);
+    const keptFrom = Math.max(0, to - REACH, quietFrom(text, to, found));
     this.#released = standInFor(text, keptFrom, keys) + text.slice(keptFrom, to);
     this.#held = text.slice(to);
     return maskSpans(text.slice(from, to), clip(found, from, to));

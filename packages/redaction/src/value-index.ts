@@ -2,7 +2,9 @@ const SPACE = 32;
 /** Looking for one character is much quicker than reading the text, but only for a few characters. */
 const FEW_INITIALS = 3;
 const OPENING_LENGTH = 4;
-const FILTER_BITS = 18;
+const FILTER_BITS = 20;
+
+type Check = (start: number, value: string) => void;
 
 interface Node {
   /** In a leaf, values that are spelt alike. Otherwise those that end here. */
@@ -33,6 +35,12 @@ function shiftIn(opening: number, code: number): number {
   return (opening << 8) | (code & 0xff);
 }
 
+function openingOf(spelling: string): number {
+  let opening = 0;
+  for (let at = 0; at < OPENING_LENGTH; at++) opening = shiftIn(opening, spelling.charCodeAt(at));
+  return opening;
+}
+
 function slotOf(opening: number): number {
   return Math.imul(opening, 0x9e3779b1) >>> (32 - FILTER_BITS);
 }
@@ -42,8 +50,12 @@ export class ValueIndex {
   /** A trie that branches only as deep as it takes to tell the values apart. */
   readonly #root: Node = { values: [] };
   readonly #initials = new Set<string>();
-  /** One bit for the first four characters of each value that `#initials` does not cover. */
-  #openings: Uint8Array | undefined;
+  /** Of the values that are too short to have an opening. */
+  readonly #shortInitials = new Set<string>();
+  /** The openings that have yet to go into the filter, which is not made while the initials are few. */
+  readonly #waiting: number[] = [];
+  /** One bit for the opening of each value: its first four characters. */
+  #filter: Uint8Array | undefined;
 
   add(value: string): void {
     const spelling = spellingOf(value);
@@ -63,35 +75,38 @@ export class ValueIndex {
   }
 
   #noteOpening(spelling: string): void {
-    if (spelling.length < OPENING_LENGTH || this.#initials.size < FEW_INITIALS) this.#initials.add(spelling.charAt(0));
-    if (this.#initials.has(spelling.charAt(0))) return;
-    let opening = 0;
-    for (let at = 0; at < OPENING_LENGTH; at++) opening = shiftIn(opening, spelling.charCodeAt(at));
-    const slot = slotOf(opening);
-    this.#openings ??= new Uint8Array(2 ** FILTER_BITS / 8);
-    this.#openings[slot >> 3] = (this.#openings[slot >> 3] ?? 0) | (1 << (slot & 7));
+    this.#initials.add(spelling.charAt(0));
+    if (spelling.length < OPENING_LENGTH) this.#shortInitials.add(spelling.charAt(0));
+    else this.#waiting.push(openingOf(spelling));
+    if (this.#initials.size <= FEW_INITIALS) return;
+    this.#filter ??= new Uint8Array(2 ** FILTER_BITS / 8);
+    for (const slot of this.#waiting.splice(0).map(slotOf)) {
+      this.#filter[slot >> 3] = (this.#filter[slot >> 3] ?? 0) | (1 << (slot & 7));
+    }
   }
 
   /** Calls `check` for every place where a value stands, and for a few where it does not. */
-  search(text: string, check: (start: number, value: string) => void): void {
-    for (const initial of this.#initials) {
+  search(text: string, check: Check): void {
+    for (const initial of this.#filter ? this.#shortInitials : this.#initials) {
       for (let at = text.indexOf(initial); at >= 0; at = text.indexOf(initial, at + 1)) this.#walk(text, at, check);
     }
-    const openings = this.#openings;
-    if (!openings) return;
+    if (this.#filter) this.#searchByOpening(text, this.#filter, check);
+  }
+
+  #searchByOpening(text: string, filter: Uint8Array, check: Check): void {
     for (let at = 0, opening = 0; at < text.length; at++) {
       const code = text.charCodeAt(at);
       if (code <= SPACE) continue;
       opening = shiftIn(opening, code);
       const slot = slotOf(opening);
-      if (!((openings[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue;
+      if (!((filter[slot >> 3] ?? 0) & (1 << (slot & 7)))) continue;
       let start = at;
       for (let read = 1; read < OPENING_LENGTH && start > 0; ) if (text.charCodeAt(--start) > SPACE) read++;
       this.#walk(text, start, check);
     }
   }
 
-  #walk(text: string, start: number, check: (start: number, value: string) => void): void {
+  #walk(text: string, start: number, check: Check): void {
     let node: Node | undefined = this.#root;
     for (let at = start; node; at++) {
       for (const value of node.values) check(start, value);

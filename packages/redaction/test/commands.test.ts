@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { secretsIn, setsPlaceholder } from "../src/index.ts";
+import { isSecretName, secretsIn, setsPlaceholder } from "../src/index.ts";
 
 test.each([
   ['set User bob Password="a \\"b" Groups=all', ['a \\"b', 'a "b']],
@@ -7,6 +7,9 @@ test.each([
   ["license -activate -username=bob -password=a\\$b", ["a\\$b", "a$b"]],
   ['set HTTPPoster p URL="https://bob:a%20b@example.com/?token=100%"', ["100%", "a%20b", "a b"]],
   ['set User bob Password="never closed', ["never closed"]],
+  ["set PSK k PSKAscii= onlyletters Type=ASCII", ["onlyletters"]],
+  ["set PSK k PSKAscii=open a sesame -force Type=ASCII", ["open a sesame", "open", "sesame"]],
+  ['set User bob Password.0=one Password.1="a b"', ["one", "a b"]],
   ['sh -c "PASSWORD=abc run"', ["abc"]],
 ])("the secrets of %j", (command, secrets) => {
   expect(secretsIn(command)).toEqual(secrets);
@@ -19,6 +22,8 @@ test.each([
   'set User bob Password=<empty> Key="" Secret=[REDACTED]',
   'set IP4Address a Comments="see key=1 in the plan"',
   "help Password",
+  "set PSK k PSKAscii= Type=ASCII PSKHex= -force",
+  'set PSK k PSKAscii={{random:site_b}} PSKHex="{{secret:NAME}}" Password={{env:NAME}}',
 ])("%j has no secret", (command) => {
   expect(secretsIn(command)).toEqual([]);
 });
@@ -51,4 +56,10 @@ test.each([
   ['set User bob Comments="was Password=[REDACTED]"', false],
 ])("%j sets the placeholder: %s", (command, expected) => {
   expect(setsPlaceholder(command)).toBe(expected);
+});
+
+test("a property's name tells whether it is secret", () => {
+  const secret = ["PSKAscii", "password", "Password.0", "SNMPGetCommunity"];
+  const others = ["PSK", "AuthKeyID", "MinPasswordLength", "HostKey", "Comments", ""];
+  expect([...secret, ...others].filter(isSecretName)).toEqual(secret);
 });

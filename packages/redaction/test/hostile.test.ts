@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { redact, secretsIn } from "../src/index.ts";
+import { redact, secretsIn, tableLeftOpen } from "../src/index.ts";
 
 // Quadratic work on these sizes would take minutes and so run into the test's timeout.
 const repeat = (unit, size) => unit.repeat(size / unit.length);
@@ -27,6 +27,12 @@ test.each([
   '"key":',
   "\nkey=",
   "a  Key\n-- --\n",
+  "a  Key\n-  --\n",
+  "\nA  Key\n",
+  `a  Key\n${"--  ".repeat(12)}\n${"--  ".repeat(12)}\n`,
+  "Name  Key\n----  ---\nfw:/> a b c\n",
+  "set key=a b ",
+  "key= ",
   "Private-MAC:",
   'a="key:" ',
   'a="key=1">',
@@ -39,6 +45,7 @@ test.each([
   const text = `Password=s3cret\n${repeat(unit, 500_000)}`;
   expect(redact(text).startsWith("Password=[REDACTED]\n")).toBe(true);
   expect(secretsIn(text)[0]).toBe("s3cret");
+  expect(tableLeftOpen(text)).not.toContain("s3cret");
 });
 
 test.each(["Password=", 'Password="', "Password: ", "?password=", "<Password>", "-----BEGIN PRIVATE KEY-----\n"])(

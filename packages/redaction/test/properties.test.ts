@@ -40,6 +40,13 @@ const layout = (secret, render) =>
 
 const planted = fc.oneof(
   layout(anySecret, (n, s) => `set X y ${n}="${escaped(s)}" Other${n}="${escaped(s)}" Groups=keep`),
+  layout(bareSecret, (n, s) => `set X y ${n}= ${s} Groups=keep`),
+  layout(bareSecret, (n, s) => `set X y ${n}.0=${s} Groups=keep`),
+  layout(bareSecret, (n, s) => `set X y ${n}=${fold(s, 5).join(" ")}  ${s} -keep`),
+  layout(
+    secretOf(""),
+    (n, s) => `${fold(`add Thing ${"n".repeat(40)} ${n}=${fold(s, 4).join(" ")}`, 80).join("\n")}\n\nkeep`,
+  ),
   layout(bareSecret, (n, s) => `run -${n}=${s} Groups=keep`),
   layout(
     anySecret,

@@ -1,5 +1,6 @@
 import { REDACTED, type Span } from "../text.ts";
 import { findBodyAfterBegin } from "./after-begin.ts";
+import { findLongRun, isKeyFragment } from "./base64.ts";
 import { findBodyBeforeEnd, startOfTrailingBase64 } from "./before-end.ts";
 import { findMarkers, LONGEST_KEY, LONGEST_MARKER, type Marker } from "./markers.ts";
 import { findUnmarkedBodies } from "./unmarked.ts";
@@ -49,10 +50,16 @@ export function standInForOpenKey(text: string): string {
 
 /** From where more text could still change what `findPrivateKeys` finds. */
 export function keysUndecidedFrom(text: string): number {
-  const marker = findMarkers(text).at(-1);
+  const marker = (text.includes("----") ? findMarkers(text) : markersIfPrivate(text)).at(-1);
   const start = marker?.end ?? 0;
   const awaitsEnd = marker?.kind === "private-begin" && text.length - start <= LONGEST_KEY + LONGEST_MARKER;
   return awaitsEnd ? start : start + startOfTrailingBase64(text.slice(start));
+}
+
+/** Whether no key can reach across this line, so that what stands above it says nothing about what comes later. */
+export function keysStopAt(text: string, { start, end }: Span): boolean {
+  const line = text.slice(start, end).trim();
+  return findLongRun(line) < 0 && !isKeyFragment(line) && !standInForOpenKey(text.slice(0, start));
 }
 
 /**
@@ -60,7 +67,7 @@ export function keysUndecidedFrom(text: string): number {
  * found in the rest. `keys` is what `findPrivateKeys` found in the whole.
  */
 export function standInFor(text: string, cut: number, keys: readonly Span[]): string {
-  const marker = findMarkers(text.slice(0, cut + LONGEST_MARKER)).findLast(({ start }) => start < cut);
+  const marker = markersIfPrivate(text.slice(0, cut + LONGEST_MARKER)).findLast(({ start }) => start < cut);
   if (marker?.kind !== "private-begin") return "";
   const at = Math.max(cut, marker.end);
   const isInBody = keys.some(({ start, end }) => start <= at && at <= end);

@@ -5,9 +5,9 @@ import { BASE64_WORD, hasBothCases, isKeyFragment, PLAIN_WORD, START_OF_PATH } f
 const INDENT = /^[ \t]*/;
 /** A remote terminal adds a CR, even to a file that has one already. */
 const LINE_END = /\r{0,2}$/;
-const FULL_BASE64 = /[A-Za-z0-9+/]{60}[A-Za-z0-9+/]*=*/;
+const SHORTEST_FULL_LINE = 60;
+const FULL_BASE64 = `[A-Za-z0-9+/]{${SHORTEST_FULL_LINE}}[A-Za-z0-9+/]*=*`;
 const FULL_LINE = new RegExp(sequence(INDENT, FULL_BASE64, LINE_END));
-const FULL_LINES = new RegExp(FULL_LINE, "gm");
 const PATH = new RegExp(sequence(INDENT, START_OF_PATH));
 
 /** `x4DLv3B`, but not `activate` */
@@ -24,11 +24,6 @@ const PUBLIC_ABOVE = new RegExp(anyOf(/--- ?BEGIN /, PUBLIC_LABEL, SSH_PUBLIC_KE
 /** `-----END CERTIFICATE-----` */
 const PUBLIC_BELOW = /^[ \t]*-{4,} ?END (?![A-Z0-9 ]*PRIVATE)/;
 
-/** A multiline pattern also takes a lone CR for a line break. */
-function isWholeLine(text: string, start: number, end: number): boolean {
-  return (text[start - 1] ?? "\n") === "\n" && (text[end] ?? "\n") === "\n";
-}
-
 function isMarkedPublic(above: string, below: string): boolean {
   return (PUBLIC_ABOVE.test(above) && !/private/i.test(above)) || PUBLIC_BELOW.test(below);
 }
@@ -36,11 +31,11 @@ function isMarkedPublic(above: string, below: string): boolean {
 /** Lines of base64 that nothing marks as public. Late output may hold the middle of a key, with neither marker. */
 export function findUnmarkedBodies(text: string, longest: number): Span[] {
   const spans: Span[] = [];
-  let end = 0;
-  for (const { 0: line, index } of text.matchAll(FULL_LINES)) {
-    if (index < end || !isWholeLine(text, index, index + line.length) || !hasBothCases(line) || PATH.test(line))
-      continue;
-    end = index + line.length;
+  for (let index = 0, end = 0; index < text.length; index = lineEnd(text, end) + 1) {
+    end = lineEnd(text, index);
+    // Most lines are told apart by their length or by a space, which is quicker than the pattern.
+    const line = end - index < SHORTEST_FULL_LINE ? "" : text.slice(index, end);
+    if (!line || line.trim().includes(" ") || !FULL_LINE.test(line) || !hasBothCases(line) || PATH.test(line)) continue;
     while (FULL_LINE.test(lineAfter(text, end))) end = lineEnd(text, end + 1);
     if (end - index > longest) continue;
     const above = lineBefore(text, index);

@@ -151,8 +151,10 @@ function findRuledHeaders(text: string): Header[] {
       if (start === 0 || !isRule(rule) || (dashes === "==" && rule.includes("--"))) continue;
       const rules = ruleLines(text, start);
       const titles = lineBefore(text, start);
-      const wrapped = rules.length > 1 ? wrappedHeader(text, start, rules) : undefined;
-      const header = wrapped ?? plainHeader(titles, start - 1 - titles.length, rule);
+      let header: Header | undefined;
+      // A row of dashes directly under a rule looks like one more line of it.
+      for (let count = rules.length; count > 1; count--) header ??= wrappedHeader(text, start, rules.slice(0, count));
+      header ??= plainHeader(titles, start - 1 - titles.length, rule);
       if (header) headers.push(header);
       at = start + rules.join("\n").length;
     }
