@@ -1,3 +1,4 @@
 export { type CappedOutput, capOutput, OutputCollector, type OutputLimits } from "./capped-output.ts";
+export { isAbandoned, ownerTag } from "./owner.ts";
 export { SpillFile } from "./spill-file.ts";
-export { writePrivateFile, writePrivateFolder } from "./write.ts";
+export { removeAbandonedWrites, writePrivateFile, writePrivateFolder } from "./write.ts";

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { removeOldSpills } from "./old-spills.ts";
 
 /**
  * A private file in a new folder of the system's temporary directory, made at the first `append`.
@@ -23,6 +24,7 @@ export class SpillFile {
   append(content: string | Uint8Array): void {
     if (this.failure) return;
     try {
+      if (!this.path) removeOldSpills(tmpdir(), this.#folderPrefix, this.#fileName);
       this.path ??= join(mkdtempSync(resolve(tmpdir(), this.#folderPrefix)), this.#fileName);
       appendFileSync(this.path, content, { mode: 0o600 });
     } catch (error) {

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, realpath, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isAbandoned, ownerTag } from "./owner.ts";
 
 // The `atomically` package is no fit: it takes a short write on a full disk for a whole one, and importing it
 // installs signal handlers in the host.
@@ -32,11 +33,25 @@ async function flushFolder(path: string): Promise<void> {
     .catch(() => {});
 }
 
+/** A link into someone's dotfiles stays a link. */
+function targetOf(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
+}
+
+/** Removes the temporary files that `writePrivateFile(path)` left in processes that have ended. */
+export async function removeAbandonedWrites(path: string): Promise<void> {
+  const target = await targetOf(path);
+  for (const name of await readdir(dirname(target)).catch(() => [])) {
+    const file = join(dirname(target), name);
+    const isTemporary = name.startsWith(`${basename(target)}.`) && name.endsWith(".tmp");
+    if (isTemporary && isAbandoned(file)) await rm(file, { force: true });
+  }
+}
+
 /** Writes a 0600 file, in 0700 folders, whole or not at all. If it throws, the old file is untouched. */
 export async function writePrivateFile(path: string, content: string | Uint8Array): Promise<void> {
-  // A link into someone's dotfiles stays a link.
-  const target = await realpath(path).catch(() => path);
-  const temporary = `${target}.${randomUUID().slice(0, 8)}.tmp`;
+  const target = await targetOf(path);
+  const temporary = `${target}.${randomUUID().slice(0, 8)}.${ownerTag()}.tmp`;
   await mkdir(dirname(target), PRIVATE_FOLDERS);
   try {
     await writeFile(temporary, content, NEW_PRIVATE_FILE);
