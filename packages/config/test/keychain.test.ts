@@ -86,6 +86,30 @@ describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
     expect(later).toEqual([login.password, ["next"], [], expect.stringContaining("not in the system keychain")]);
   });
 
+  it("a save that is killed leaves no entry that the next forget misses", async () => {
+    const env = await startBus();
+    await startKeyring(env, { unlock: true });
+    const path = JSON.stringify(settingsFile());
+    const save = `await config.saveLogin(${path}, ${JSON.stringify({ ...login, storage: "keychain" })}, env);`;
+    const count = '(await import("@napi-rs/keyring")).findCredentials("pi-clavister").length';
+    for (const moment of ["", "await rename(...args);"]) {
+      await run(env, `${save} return 0;`);
+      const crash = `
+        const disk = (await import("node:fs/promises")).default;
+        const { rename } = disk;
+        disk.rename = async (...args) => { ${moment} process.kill(process.pid, "SIGKILL"); };
+        (await import("node:module")).syncBuiltinESMExports();
+        ${save}`;
+      await runProcess(process.execPath, nodeArguments(crash), { env });
+      expect(await run(env, `return [${count}, await config.forgetLogin(${path}, env), ${count}];`)).toEqual([
+        2,
+        [],
+        0,
+      ]);
+      expect(readdirSync(dirname(JSON.parse(path)))).toEqual([]);
+    }
+  });
+
   describe("a password is saved and read back", () => {
     const roundTrip = () => `
       import { readCredentials, saveLogin } from ${JSON.stringify(join(import.meta.dirname, "../src/index.ts"))};

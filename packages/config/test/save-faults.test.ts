@@ -50,17 +50,20 @@ it("a crash at any step leaves the old login or the new one", async () => {
   expect([...new Set(await Promise.all(snapshots.map(workingLogin)))]).toEqual([OLD, NEW]);
 });
 
-it.each([1, 2, 3, 4, 5, 6])("a failure at step %d leaves the old login and nothing else", async (failing) => {
-  const path = await oldLogin();
-  const before = filesBeside(path);
-  let step = 0;
-  disk.before = () => {
-    if (++step === failing) throw fault("ENOSPC");
-  };
-  await expect(saveLogin(path, login, NO_KEYCHAIN)).rejects.toThrow(/Nothing was saved.*ENOSPC.*free space/);
-  expect(await workingLogin(path)).toBe(OLD);
-  expect(filesBeside(path)).toEqual(before);
-});
+it.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 10])(
+  "a failure at step %d leaves the old login and nothing else",
+  async (failing) => {
+    const path = await oldLogin();
+    const before = filesBeside(path);
+    let step = 0;
+    disk.before = () => {
+      if (++step === failing) throw fault("ENOSPC");
+    };
+    await expect(saveLogin(path, login, NO_KEYCHAIN)).rejects.toThrow(/Nothing was saved.*ENOSPC.*free space/);
+    expect(await workingLogin(path)).toBe(OLD);
+    expect(filesBeside(path)).toEqual(before);
+  },
+);
 
 it.skipIf(lacks("sh"))("a disk that takes half of the file leaves the old login", async () => {
   const path = await oldLogin(`// ${"long ".repeat(2000)}\n${JSON.stringify(minimal)}`);
