@@ -5,6 +5,7 @@ import { ShellOutput } from "./output.ts";
 
 const NEXT_STEPS: NextSteps = {
   "no-config": () => "Copy clavister.config.example.json there and fill it in, or name another file with --config.",
+  "no-secret": () => "In a shell, put it in a variable and write {{env:NAME}}.",
   "unknown-firewall": () => "Choose one with --firewall.",
 };
 
@@ -22,7 +23,7 @@ export async function runInShell(invocation: Invocation, version: string, signal
   const { options } = invocation;
   const fleet = new Fleet(locateConfig({ explicitPath: options.config, cwd: process.cwd(), env: process.env }));
   const host: Host = {
-    starter: "cli",
+    actor: "cli",
     version,
     signal,
     nextSteps: NEXT_STEPS,

@@ -1,52 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import {
-  lacks,
-  repositoryRoot,
-  runProcess,
-  temporaryDirectory,
-  waitUntil,
-  writeSettings,
-} from "@pi-clavister/test-kit";
+import { lacks, repositoryRoot, runProcess, waitUntil, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-
-const MAIN = join(import.meta.dirname, "../src/main.ts");
-const ADD = "add IP4Address new Address=192.0.2.7";
-const LOCK = "set RemoteMgmtSSH ssh_mgmt Network=lan_net";
-
-async function startRig({ settings, ...options } = {}) {
-  const simulator = await startSimulator({ reconfigureMs: 20, ...options });
-  const home = temporaryDirectory();
-  const agent = join(home.path, ".pi/agent");
-  const password = writeSettings(join(agent, "clavister.json"), simulator, { reconfigureWaitMs: 200, ...settings });
-  const processOptions = {
-    cwd: home.path,
-    env: {
-      PATH: process.env.PATH,
-      HOME: home.path,
-      TMPDIR: home.path,
-      NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache"),
-      ...password,
-    },
-  };
-  return {
-    simulator,
-    processOptions,
-    lines: () => simulator.commands.map(({ line }) => line).filter((line) => line !== "cc /"),
-    write: (name, content) => writeFileSync(join(home.path, name), content),
-    addFirewall: (name, target) => writeSettings(join(agent, `clavister.d/${name}.json`), target),
-    cli: (...args) => runProcess(process.execPath, [MAIN, ...args], processOptions),
-    async [Symbol.asyncDispose]() {
-      await simulator.close();
-      home[Symbol.dispose]();
-    },
-  };
-}
+import { ADD, LOCK, MAIN, startRig } from "./rig.ts";
 
 test("run prints one command's output and nothing else, using Pi's settings", async () => {
   await using rig = await startRig();
@@ -89,6 +49,10 @@ test("wrong arguments send nothing and say how to fix them", async () => {
     [["run", "ha", "--firewall", "a", "--firewall", "b"], "once"],
     [["run", "set PSK p PSKAscii=correct", "horse", "battery"], "dropped its quotes"],
     [["run", "set PSK p PSKAscii=correct", "time", "machine Type=ASCII"], "dropped its quotes"],
+    [
+      ["run", "--file", "set PSK p PSKAscii=Winter-Key-991"],
+      "PSKAscii=[REDACTED]: ENOENT: no such file or directory.\n",
+    ],
     [["run"], "either commands or --file"],
     [["run", "--file", "missing.sgs"], "cannot read the script missing.sgs"],
     [["run", "--file", "utf16.sgs"], "Save it as UTF-8"],

@@ -1,5 +1,6 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { CONFIG_FLAG, Session } from "./session.ts";
+import { registerGuards } from "./guards/register.ts";
+import { CONFIG_FLAG, READ_ONLY_FLAG, Session } from "./session.ts";
 import { registerSlashCommand } from "./slash/register.ts";
 import { registerTool } from "./tool/register.ts";
 
@@ -7,8 +8,13 @@ import { registerTool } from "./tool/register.ts";
 export default function clavister(pi: ExtensionAPI): void {
   const session = new Session(pi);
   pi.registerFlag(CONFIG_FLAG, { type: "string", description: "Path of the Clavister settings file" });
+  pi.registerFlag(READ_ONLY_FLAG, {
+    type: "boolean",
+    description: "Let the model send only reads to Clavister firewalls",
+  });
   registerTool(pi, session);
   registerSlashCommand(pi, session);
+  registerGuards(pi, session);
   pi.on("session_start", (_event, ctx) => session.start(ctx));
   pi.on("session_shutdown", ({ reason }) => session.shutDown(reason === "quit"));
 }

@@ -5,6 +5,7 @@ import type { Footer } from "./footer.ts";
 import { lazily } from "./lazily.ts";
 
 export const CONFIG_FLAG = "clavister-config";
+export const READ_ONLY_FLAG = "clavister-read-only";
 
 /** The process outlives `/reload` and `/new`; this module and the session do not. */
 const handOver = globalThis as { clavisterUncommitted?: string };
@@ -32,6 +33,7 @@ export class Session {
     // A child Pi inherits the environment and no flag, and may start in another folder.
     const chosen = String(this.#pi.getFlag(CONFIG_FLAG) ?? "").trim() || process.env.CLAVISTER_CONFIG?.trim();
     if (chosen) process.env.CLAVISTER_CONFIG = /^(?:~|file:)/.test(chosen) ? chosen : resolve(ctx.cwd, chosen);
+    if (this.#pi.getFlag(READ_ONLY_FLAG)) process.env.CLAVISTER_READ_ONLY = "1";
     if (handOver.clavisterUncommitted) ctx.ui.notify(handOver.clavisterUncommitted, "warning");
     handOver.clavisterUncommitted = undefined;
   }

@@ -2,7 +2,7 @@ export { type Credentials, describeAuth, readCredentials } from "./credentials/c
 export { forgetLogin, type NewLogin, ownsPassword, saveLogin } from "./credentials/login.ts";
 export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./credentials/password-store.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";
-export { DEFAULT_FIREWALL, firewallPath, listFirewalls, scanFirewalls, slashCommand } from "./inventory/firewalls.ts";
+export { DEFAULT_FIREWALL, firewallPath, listFirewalls, scanFirewalls, settingsFolders, slashCommand } from "./inventory/firewalls.ts";
 export { type Environment, type LocateOptions, locateConfig, locateState } from "./inventory/paths.ts";
 export {
   formatAddress,

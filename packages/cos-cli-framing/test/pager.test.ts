@@ -135,7 +135,7 @@ test.each([
   ["each page of a known read renews the default, up to 600 s", "show X", undefined, 1000, 600_000],
   ["a read that stalls has the default from its last page", "show X", undefined, 30, 30 * 900 + 250 + 20_000],
   ["an explicit timeout is total", "show X", 20_000, 1000, 20_000],
-  ["other commands get no renewal", "techsupport", undefined, 1000, 20_000],
+  ["other commands get no renewal", "selftest", undefined, 1000, 20_000],
 ])("%s", (_, command, timeoutMs, count, elapsedMs) => {
   const { last } = playWarm([send(command, timeoutMs), `${command}\r\n`, ...pagesOf(count, () => "--More--", 900)]);
   expect(last).toMatchObject({ reason: "timeout", diagnostics: { elapsedMs } });

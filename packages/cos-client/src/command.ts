@@ -8,12 +8,14 @@ import type { Answer, CommandResult } from "./report.ts";
 import type { Transaction } from "./transaction.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
+/** Text is redacted whole, never in part, and doing that to a huge reply each second would slow it down. */
+const MAX_PROGRESS_LENGTH = 262_144;
 /** One command on its own is what the model's tool sends. Only a script may have longer lines. */
 const TOOL_LINE_LENGTH = 2048;
 
 export interface Progress {
   elapsedMs: number;
-  /** The finished lines so far. */
+  /** The finished lines so far, while they are under 256 KiB. */
   output: string;
   /** What a held commit is waiting for, and the time left. */
   stage?: string;
@@ -30,9 +32,10 @@ export async function withProgress<Result>(
   let describeStage: (() => string) | undefined;
   const report = (): void => {
     const stage = describeStage?.();
+    const soFar = stage ? "" : transaction.outputSoFar;
     onProgress({
       elapsedMs: Math.round(performance.now() - startedAt),
-      output: stage ? "" : transaction.outputSoFar,
+      output: soFar.length > MAX_PROGRESS_LENGTH ? "" : soFar,
       stage,
     });
   };
@@ -76,12 +79,12 @@ export async function runCommand(
     transaction.check(request, TOOL_LINE_LENGTH);
     if (afterFailedChange && (step === "activate" || step === "commit")) {
       const reason = `An earlier change in this batch failed, so ${step} could apply half of it. Read that failure, fix or reject the change, then send ${step} again.`;
-      throw new Fault("not sent", "earlier-failure", reason);
+      throw transaction.recordRefusal(request, new Fault("not sent", "earlier-failure", reason));
     }
     if (step !== "commit") await standing.lookBack();
     return sendGuarded(transaction, request, onStage, async () =>
       transaction.rejectIfRefused(request.command, await transaction.send(request)),
     );
   });
-  return { ...answer, lateOutput: transaction.takeLateOutput() };
+  return transaction.toResult(answer);
 }

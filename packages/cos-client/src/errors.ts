@@ -12,6 +12,9 @@ export type ErrorCode =
   | "unknown-firewall"
   | "bad-command"
   | "placeholder"
+  | "bad-reference"
+  | "no-secret"
+  | "read-only"
   | "session-refused"
   | "not-cos-core"
   | "not-at-prompt"
@@ -42,6 +45,8 @@ export interface ErrorDetails {
   diagnostics?: Diagnostics;
   /** A read hit a limit. `report.incompleteOutput` holds all that arrived, if that is more than the tail. */
   incomplete?: boolean;
+  /** The reference that has no value yet. */
+  secret?: { name: string; type: string };
   /** What the server offered, when no algorithm is shared. */
   offeredAlgorithms?: string[];
 }

@@ -1,4 +1,11 @@
-import { type ConfigError, type Environment, loadSettings, locateState, type Settings } from "@pi-clavister/config";
+import {
+  type ConfigError,
+  DEFAULT_FIREWALL,
+  type Environment,
+  loadSettings,
+  locateState,
+  type Settings,
+} from "@pi-clavister/config";
 import { type CommandRequest, FirewallSession } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
 import { type Progress, runCommand, withProgress } from "./command.ts";
@@ -17,6 +24,8 @@ export const TRANSACT: unique symbol = Symbol("transact");
 export interface FirewallOptions {
   /** Where passwords named in the settings are read. */
   env?: Environment;
+  /** What the log calls it. */
+  name?: string;
   /** Called when `device` or `commitDueAt` may have changed. */
   onChange?: () => void;
 }
@@ -60,7 +69,7 @@ export class Firewall {
   /** `source` is the path of a settings file, or the settings themselves. */
   constructor(
     source: string | Settings | UnusableFile,
-    { env = process.env, onChange = (): void => {} }: FirewallOptions = {},
+    { env = process.env, name = DEFAULT_FIREWALL, onChange = (): void => {} }: FirewallOptions = {},
   ) {
     this.settingsPath = typeof source === "string" ? source : source.path;
     this.#read = (): Settings | Promise<Settings> => {
@@ -71,7 +80,7 @@ export class Firewall {
     const secrets = new Secrets();
     const activations = new ActivationRecords(locateState(env), onChange);
     const dialler = new Dialler(env, secrets, activations);
-    this.#state = { secrets, dialler, activations, wording: new ErrorWording(), stateDirectory: locateState(env) };
+    this.#state = { secrets, dialler, activations, wording: new ErrorWording(), env, name };
     this.#exit = new Exit(secrets);
     this.#session = new FirewallSession(async () => dialler.routeFor(await this.#loadSettings()));
     this.#session.events.on("connected", onChange).on("disconnected", onChange);

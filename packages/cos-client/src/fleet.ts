@@ -3,6 +3,8 @@ import pLimit from "p-limit";
 import { FirewallError } from "./errors.ts";
 import { toFault } from "./explain.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
+import { logDirectoryOf } from "./gate.ts";
+import { type LogEntry, type LogFilter, readEntries } from "./log.ts";
 
 const MAX_PARALLEL_FIREWALLS = 32;
 
@@ -90,6 +92,11 @@ export class Fleet {
     if (failures.length > 0) throw failures[0];
   }
 
+  /** The commands and transfers on record for these firewalls, oldest first. */
+  readLog(filter?: LogFilter): Promise<LogEntry[]> {
+    return readEntries(logDirectoryOf(this.#defaultPath), filter);
+  }
+
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */
   async close(): Promise<void> {
     this.#closed = true;
@@ -98,7 +105,8 @@ export class Fleet {
 
   #named(name: string, names: string[]): NamedFirewall {
     if (this.#closed) throw new FirewallError("not sent", "cancelled", "Cancelled.");
-    const firewall = this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), this.#options);
+    const firewall =
+      this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), { ...this.#options, name });
     this.#firewalls.set(name, firewall);
     return { name, firewall, oneOfSeveral: names.length > 1 };
   }

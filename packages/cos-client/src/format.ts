@@ -11,10 +11,10 @@ const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]"
 export function formatApplied(applied: Applied, settingsPath: string): string {
   if (applied.status === "declined") return "Nothing was activated.";
   if (applied.status === "nothing-pending") return `Nothing to apply.\n${formatChanges(applied.changes)}`;
-  const { activated, committed, lateOutput, newSettings } = applied;
+  const { activated, committed, newSettings } = applied;
   const warnings = activated.output.split("\n").filter((line) => /\bwarn/i.test(line));
   const next = newSettings ? [`Now replace ${settingsPath} with ${newSettings}.`] : [];
-  return formatReport({ ...committed, lateOutput, notes: [...warnings, ...committed.notes, ...next] });
+  return formatReport({ ...committed, notes: [...warnings, ...committed.notes, ...next] });
 }
 
 export function formatBackup({ path, files, warnings, alert }: Backup): string {

@@ -9,7 +9,10 @@ export { type ErrorCode, type ErrorDetails, FirewallError, type Outcome } from "
 export { type CallOptions, Firewall, type FirewallOptions, type RunOptions } from "./firewall.ts";
 export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";
 export { formatBackup, formatChecks, formatDiff } from "./format.ts";
+export type { LogEntry, LogFilter } from "./log.ts";
 export { type CommandResult, formatAsides, formatReport, type Report } from "./report.ts";
+export { redactText } from "./secrets.ts";
+export { defineSecret, revealSecret, SECRET_NAME } from "./vault.ts";
 export type { Backup } from "./workflows/backup.ts";
 export { type Changes, formatChanges } from "./workflows/changes.ts";
 export type { ConfigDiff } from "./workflows/diff.ts";

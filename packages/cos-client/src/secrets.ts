@@ -1,29 +1,55 @@
 import type { Credentials } from "@pi-clavister/config";
-import { REDACTED, redact, secretsIn } from "@pi-clavister/redaction";
+import { KnownSecrets, REDACTED, redact, secretsIn, tableLeftOpen } from "@pi-clavister/redaction";
+import { VAULT } from "./vault.ts";
 
 const MIN_FRAGMENT_LENGTH = 3;
 
-/** The values that are masked wherever they appear, on top of what redaction finds by name. */
+/** Redacts by property name, and by every secret that this process has typed or resolved. */
+export function redactText(text: string): string {
+  return redact(text, VAULT.known);
+}
+
+/** What is masked for one firewall on top of that: its own login secrets, and the rest of a table that it began. */
 export class Secrets {
-  readonly #known = new Set<string>();
+  readonly #login = new KnownSecrets();
+  /** Headers of password tables whose last rows may still come as late output: since the last result, and in it. */
+  #openTables = new Set<string>();
+  #openTablesBefore = new Set<string>();
 
   noteLogin(credentials: Credentials): void {
-    if (credentials.type === "password") this.#known.add(credentials.password);
-    if (credentials.type === "privateKey" && credentials.passphrase) this.#known.add(credentials.passphrase);
+    if (credentials.type === "password") this.#login.add(credentials.password);
+    if (credentials.type === "privateKey" && credentials.passphrase) this.#login.add(credentials.passphrase);
   }
 
   noteCommand(line: string): void {
-    for (const secret of secretsIn(line)) this.#known.add(secret);
+    for (const secret of secretsIn(line)) VAULT.known.add(secret);
+  }
+
+  noteOutput(output: string): void {
+    const header = tableLeftOpen(output);
+    if (header) this.#openTables.add(header);
   }
 
   redact(text: string): string {
-    return text && redact(text, [...this.#known]);
+    return text && redact(text, this.#login, VAULT.known);
+  }
+
+  /** Masks late output as if it went on each table that was left open. */
+  maskLateRows(lateOutput: string): string {
+    const headers = [...this.#openTablesBefore, ...this.#openTables];
+    // While output keeps arriving, the table may not have ended.
+    this.#openTablesBefore = lateOutput ? new Set(headers) : this.#openTables;
+    this.#openTables = new Set();
+    const continued = (text: string, header: string): string =>
+      this.redact(`${header}\n${text}`).split("\n").slice(header.split("\n").length).join("\n");
+    this.noteOutput(lateOutput);
+    return lateOutput && headers.reduce(continued, lateOutput);
   }
 
   /** For a capture that may have been cut in the middle of a known secret. */
   redactUnfinished(text: string): string {
     const redacted = this.redact(text);
-    for (const secret of this.#known) {
+    for (const secret of [...this.#login.values(), ...VAULT.known.values()]) {
       for (let length = secret.length - 1; length >= MIN_FRAGMENT_LENGTH; length--) {
         if (redacted.endsWith(secret.slice(0, length))) return redacted.slice(0, -length) + REDACTED;
       }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Settings } from "@pi-clavister/config";
-import { isKnownRead, MAX_SCRIPT_LINE_LENGTH, type Prompt } from "@pi-clavister/cos-cli-framing";
+import { locateState, type Settings } from "@pi-clavister/config";
+import { isKnownRead, type Prompt } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest, LoginFacts, SessionReply, SessionTransaction } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
 import { Leftovers } from "./backups/leftovers.ts";
@@ -9,26 +9,20 @@ import type { Dialler } from "./dialler.ts";
 import { type ErrorWording, WRONG_READ } from "./error-wording.ts";
 import { toFault } from "./explain.ts";
 import { Fault } from "./fault.ts";
+import { Gate, type GateParts } from "./gate.ts";
 import { notesOn } from "./notes.ts";
-import type { Answer } from "./report.ts";
-import { checkRequest } from "./request.ts";
-import type { Secrets } from "./secrets.ts";
+import { noteUse, type Resolved } from "./references.ts";
+import type { Answer, CommandResult } from "./report.ts";
 
 /** What a firewall keeps from one transaction to the next. */
-export interface FirewallState {
+export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets"> {
   dialler: Dialler;
-  secrets: Secrets;
   activations: ActivationRecords;
   wording: ErrorWording;
-  stateDirectory: string;
 }
 
-export interface TransactionParts extends FirewallState {
+export interface TransactionParts extends FirewallState, GateParts {
   cli: SessionTransaction;
-  settings: Settings;
-  actor: Actor;
-  /** What the caller must be told, whether the work then succeeds or fails. */
-  warnings: string[];
 }
 
 function rethrow(error: unknown): never {
@@ -42,9 +36,11 @@ export class Transaction {
   readonly activations: ActivationRecords;
   readonly warnings: string[];
   readonly #parts: TransactionParts;
+  readonly #gate: Gate;
 
   constructor(parts: TransactionParts) {
     this.#parts = parts;
+    this.#gate = new Gate(parts);
     this.settings = parts.settings;
     this.actor = parts.actor;
     this.activations = parts.activations;
@@ -52,7 +48,7 @@ export class Transaction {
   }
 
   get leftovers(): Leftovers {
-    return new Leftovers(join(this.#parts.stateDirectory, "leftovers"), this.settings);
+    return new Leftovers(join(locateState(this.#parts.env), "leftovers"), this.settings);
   }
 
   get signal(): AbortSignal {
@@ -80,7 +76,7 @@ export class Transaction {
   /** The same turn, making its new logins with other settings. Their secret is read now, so that it cannot fail later. */
   async through(settings: Settings): Promise<Transaction> {
     const { cli, dialler } = this.#parts;
-    await dialler.credentialsFor(settings).catch(rethrow);
+    await dialler.credentialsFor(settings, this.signal).catch(rethrow);
     return new Transaction({ ...this.#parts, settings, cli: cli.through(dialler.routeFor(settings)) });
   }
 
@@ -94,20 +90,22 @@ export class Transaction {
     this.#parts.cli.logOut();
   }
 
-  /** Refuses what must not reach the firewall. From here on, the secrets in the request are known to redaction. */
-  check(request: CommandRequest, maxLength: number = MAX_SCRIPT_LINE_LENGTH): CommandRequest {
-    this.#parts.secrets.noteCommand(`${request.context ?? ""} ${request.command}`);
+  /** Refuses, and puts on record, what must not reach the firewall. */
+  check(request: CommandRequest, maxLength?: number): Resolved {
     try {
-      return checkRequest(request, this.settings, maxLength);
+      return this.#gate.admit(request, maxLength);
     } catch (error) {
-      throw toFault(error);
+      throw this.recordRefusal(request, toFault(error));
     }
   }
 
+  recordRefusal(request: CommandRequest, fault: Fault): Fault {
+    return this.#gate.recordRefusal(request, fault);
+  }
+
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
-  async send(request: CommandRequest): Promise<Answer> {
-    const checked = this.check(request);
-    return this.#answer(checked.command, this.#parts.cli.send(checked));
+  send(request: CommandRequest): Promise<Answer> {
+    return this.#send(request, (command) => this.#parts.cli.send({ ...request, command }));
   }
 
   /** The text of a read, or undefined if the firewall refuses it or its context. */
@@ -122,23 +120,29 @@ export class Transaction {
 
   /** Connects if need be, proves that the link is alive, and goes to a context for `sendInPlace`. */
   async enter(context?: string): Promise<void> {
-    this.check({ command: "cc", context });
+    this.check({ command: "show", context });
     await this.#parts.cli.enter(context).catch(rethrow);
   }
 
   /** Runs a command where the last one left off. It never reconnects, because that would lose the context. */
-  async sendInPlace(typed: string, timeoutMs?: number): Promise<Answer> {
-    const { command } = this.check({ command: typed, timeoutMs });
-    return this.#answer(command, this.#parts.cli.sendInPlace(command, timeoutMs));
+  sendInPlace(command: string, timeoutMs?: number): Promise<Answer> {
+    const send = (wire: string): Promise<SessionReply> => this.#parts.cli.sendInPlace(wire, timeoutMs);
+    return this.#send({ command, timeoutMs }, send, this.prompt?.context);
   }
 
   download(path: string, limits: { maxBytes: number; timeoutMs: number }): Promise<Buffer> {
-    return this.#parts.cli.download(path, limits).catch(rethrow);
+    const download = (): Promise<Buffer> => this.#parts.cli.download(path, limits);
+    return this.#gate.record({ command: `(download) ${path}` }, false, download);
   }
 
   /** What the firewall has printed outside the replies. It is taken once, for the result that the caller gets. */
   takeLateOutput(): string {
-    return this.#parts.cli.takeOtherOutput();
+    return this.#parts.secrets.maskLateRows(this.#parts.cli.takeOtherOutput());
+  }
+
+  /** Completes the answer that the caller gets, with the late output and the warnings so far. */
+  toResult(answer: Answer): CommandResult {
+    return { ...answer, lateOutput: this.takeLateOutput(), notes: [...answer.notes, ...this.warnings.splice(0)] };
   }
 
   /** Finds out, once, how this firewall words an error. It moves to the root. */
@@ -160,13 +164,23 @@ export class Transaction {
     return answer;
   }
 
-  async #answer(command: string, sending: Promise<SessionReply>): Promise<Answer> {
-    const reply = await sending.catch((error: unknown) => Promise.reject(toFault(error, isKnownRead(command))));
-    const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
-    const notes = notesOn(reply, typedAt);
-    if (error || this.#parts.wording.isError(command, output)) throw refusal({ output, notes });
-    const place = { device: prompt.name, context: prompt.context, typedIn: typedAt.context };
-    return { output, notes, ...place, pagesAdvanced, pagerMarker, exactEcho };
+  async #send(
+    request: CommandRequest,
+    write: (wire: string) => Promise<SessionReply>,
+    context = request.context,
+  ): Promise<Answer> {
+    const { command } = request;
+    const { wording, secrets } = this.#parts;
+    const resolved = this.check(request);
+    return this.#gate.record({ command, context }, !isKnownRead(command) && !/^cc\b/i.test(command), async () => {
+      const reply = await write(resolved.wire);
+      const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
+      secrets.noteOutput(output);
+      const notes = notesOn(reply, typedAt);
+      if (error || wording.isError(command, output)) throw refusal({ output, notes });
+      const place = { device: prompt.name, context: prompt.context, typedIn: typedAt.context };
+      return { output, notes: [...notes, ...noteUse(resolved)], ...place, pagesAdvanced, pagerMarker, exactEcho };
+    });
   }
 }
 

@@ -79,3 +79,13 @@ test.each(["admin-Winter-77", 'Tun"dra-Heron'])(
     expect(formatChecks(await examine(rig.firewall), "1.0.0")).not.toMatch(/Wint|dra-/);
   },
 );
+
+test("a stray log line stays out of the report", async () => {
+  const stray = "login by carol from jump.acme.example";
+  const answers = {
+    "show NoSuchType": (session) => session.print([stray, "Error: unknown type NoSuchType"]),
+    "help userauth": `text\r\n${stray}`,
+  };
+  await using rig = await startRig({ answers, settings: { commandTimeoutMs: 1000 } });
+  expect(reportOf(await examine(rig.firewall))).toMatch(/^(?!.*carol).*unknown type NoSuchType/s);
+});

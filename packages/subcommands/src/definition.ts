@@ -1,4 +1,4 @@
-/** Where a subcommand can be started: by a person in Pi, from a shell, or by a model. */
+/** Where a subcommand can be started: by a person in Pi, from a shell, or by a model, in Pi or over MCP. */
 export type Starter = "person" | "cli" | "model";
 
 export interface OptionDefinition {
@@ -24,8 +24,8 @@ export interface Definition {
   /** `local` uses no network. `saves` reads the firewall and writes a file here. */
   effect: "local" | "reads" | "saves" | "changes";
   startedBy: Starter[];
-  /** `one` firewall; `fleet`, which is one or `--all`; or `every`, which is all unless one is named. */
-  targets: "one" | "fleet" | "every";
+  /** `one` firewall; `fleet`, which is one or `--all`; `every`, which is all unless one is named; or `none`. */
+  targets: "one" | "fleet" | "every" | "none";
   operands?: OperandsDefinition;
   options?: Record<string, OptionDefinition>;
   /** The fields of its JSON result, beside `firewall`, `ok` and `error`. */

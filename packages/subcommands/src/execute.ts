@@ -57,11 +57,12 @@ async function visitTargets(
 /** Runs a subcommand on its firewalls. One firewall's failure does not stop another. Throws only `UsageError`. */
 export async function execute(invocation: Invocation, host: Host): Promise<Ending[]> {
   const subcommand = SUBCOMMANDS[invocation.name] as Subcommand;
+  const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
   try {
-    const visit = await (await subcommand.load())(invocation, host);
-    return visit ? await visitTargets(invocation, subcommand, visit, host) : [];
+    const job = await (await subcommand.load())(invocation, host);
+    if (typeof job === "function") return await visitTargets(invocation, subcommand, job, host);
+    return job ? [await report(host, label, job.alone)] : [];
   } catch (error) {
-    const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
     if (!(error instanceof FirewallError)) throw error;
     return [await report(host, label, () => Promise.reject(error))];
   }

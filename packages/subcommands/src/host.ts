@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
-import type { Fleet, NamedFirewall, Report } from "@pi-clavister/cos-client";
-import type { Invocation, Starter } from "./definition.ts";
+import type { Actor, Fleet, NamedFirewall, Report } from "@pi-clavister/cos-client";
+import type { Invocation } from "./definition.ts";
 import type { NextSteps } from "./next-step.ts";
 import type { Failure } from "./result.ts";
 
@@ -20,7 +20,7 @@ export interface Sink {
 
 /** What a front end supplies. */
 export interface Host {
-  starter: Starter;
+  actor: Actor;
   version: string;
   signal: AbortSignal;
   nextSteps: NextSteps;
@@ -31,6 +31,10 @@ export interface Host {
   /** Present where `--file -` can be read. */
   stdin?: Readable;
   /** Present where a password can be typed unseen. */
+  secrets?: {
+    ask(title: string): Promise<string | undefined>;
+    show(name: string, value: string): Promise<unknown>;
+  };
   editLogin?(action: "logins" | "forget", firewall: string | undefined): Promise<void>;
 }
 
@@ -46,5 +50,12 @@ export type Verdict = "found" | "declined" | undefined;
 
 export type Visit = (target: NamedFirewall, output: Output) => Promise<Verdict>;
 
-/** Checks the arguments and reads the files that they name, once. It returns what to do on each firewall, if anything. */
-export type Work = (invocation: Invocation, host: Host) => Visit | undefined | Promise<Visit | undefined>;
+/** Work that is done once, on no firewall. */
+export interface Alone {
+  alone(output: Output): Promise<Verdict>;
+}
+
+export type Job = Visit | Alone | undefined;
+
+/** Checks the arguments and reads the files that they name, once. It returns what is left to do. */
+export type Work = (invocation: Invocation, host: Host) => Job | Promise<Job>;

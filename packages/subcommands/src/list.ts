@@ -6,6 +6,8 @@ export interface Subcommand extends Definition {
   load(): Promise<Work>;
 }
 
+const FULL = { help: "do not shorten the list" };
+
 const connection = (): Promise<typeof import("./work/connection.ts")> => import("./work/connection.ts");
 
 export const SUBCOMMANDS: Record<string, Subcommand> = {
@@ -51,6 +53,15 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     targets: "one",
     load: async () => (await connection()).forget,
   },
+  secret: {
+    summary: "Enter a secret for {{secret:NAME}}, or show one",
+    effect: "local",
+    startedBy: ["person"],
+    targets: "none",
+    operands: { usage: "<NAME> [<Type>]", min: 1, max: 2 },
+    options: { show: { help: "show it to you alone, also a {{random:NAME}}" } },
+    load: async () => (await import("./work/secret.ts")).secret,
+  },
   run: {
     summary: "Run commands in order, and stop at the first failure",
     effect: "changes",
@@ -68,7 +79,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   changes: {
     summary: "Show pending changes and configuration errors",
     effect: "reads",
-    startedBy: ["person", "cli"],
+    startedBy: ["person", "cli", "model"],
     targets: "fleet",
     json: ["pending", "errors"],
     load: async () => (await import("./work/changes.ts")).changes,
@@ -96,11 +107,24 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   diff: {
     summary: "Compare the firewall with its last backup, or two backups",
     effect: "reads",
-    startedBy: ["person", "cli"],
+    startedBy: ["person", "cli", "model"],
     targets: "fleet",
     operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i },
     json: ["drift", "from", "to", "source", "diff", "warnings"],
     load: async () => (await import("./work/diff.ts")).diff,
+  },
+  log: {
+    summary: "Show the commands that were run from this computer",
+    effect: "local",
+    startedBy: ["person", "cli", "model"],
+    targets: "every",
+    options: {
+      since: { value: "when", help: "such as 7d, 12h or 2027-01-31" },
+      changes: { help: "leave out the reads" },
+      full: FULL,
+    },
+    json: ["entries"],
+    load: async () => (await import("./work/log.ts")).log,
   },
   doctor: {
     summary: "Check the device with read-only commands",

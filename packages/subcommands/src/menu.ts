@@ -16,8 +16,8 @@ export function offered({ starter }: Menu): Map<string, Subcommand> {
 
 export function optionsOf({ options, targets }: Definition, menu: Menu): Map<string, OptionDefinition> {
   const all = targets === "fleet" && { all: { help: "every firewall, 32 at a time" } };
-  const firewall = { value: "name", help: "a firewall in clavister.d" };
-  return new Map(Object.entries({ ...options, firewall, ...all, ...menu.options }));
+  const firewall = targets !== "none" && { firewall: { value: "name", help: "a firewall in clavister.d" } };
+  return new Map(Object.entries({ ...options, ...firewall, ...all, ...menu.options }));
 }
 
 function columns(rows: string[][]): string[] {
@@ -29,7 +29,7 @@ function columns(rows: string[][]): string[] {
 export function describeUsage(menu: Menu, name = ""): string {
   const subcommands = offered(menu);
   const subcommand = subcommands.get(name);
-  const firewall = menu.starter === "cli" ? "" : " [firewall]";
+  const firewall = menu.starter === "cli" || subcommand?.targets === "none" ? "" : " [firewall]";
   if (!subcommand) {
     const list = columns([...subcommands].map(([each, { summary }]) => [each, summary]));
     const more = `For its options: ${menu.prefix}help <subcommand>`;

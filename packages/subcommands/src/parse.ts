@@ -71,7 +71,7 @@ export function parseLine(menu: Menu, line: string, firewalls: string[]): Parsed
   const known = optionsOf(subcommand, menu);
   const args: string[] = [];
   const given = (option: string): boolean => args.some((arg) => arg.split("=")[0] === `--${option}`);
-  let mayNameFirewall = true;
+  let mayNameFirewall = known.has("firewall");
   let awaitsValue = false;
   for (const [position, { typed, text, index }] of words.entries()) {
     if (typed === "--") misfit(menu, name, subcommand);
@@ -90,7 +90,7 @@ export function parseLine(menu: Menu, line: string, firewalls: string[]): Parsed
     // An option at the end of a command would reach the default firewall as a part of it.
     else if (OPTION_IN_COMMAND.test(line.slice(index))) misfit(menu, name, subcommand);
     else return parseArguments(menu, [name, ...args, "--", line.slice(index).trim()]);
-    mayNameFirewall = operands?.looksLike !== undefined;
+    mayNameFirewall &&= operands?.looksLike !== undefined;
   }
   if (operands?.restOfLine && !given("file") && !given("help")) misfit(menu, name, subcommand);
   return parseArguments(menu, [name, ...args]);

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
-import { parseScript, type ScriptLine } from "@pi-clavister/cos-client";
+import { parseScript, redactText, type ScriptLine } from "@pi-clavister/cos-client";
 import { UsageError } from "./definition.ts";
 import type { Host } from "./host.ts";
 
@@ -21,8 +21,11 @@ async function readBytes(file: string, { stdin, signal }: Host): Promise<Buffer>
 
 /** A text file that an argument names, or standard input for `-`. `kind` is what messages call it. */
 export async function readInput(kind: string, file: string, host: Host): Promise<string> {
-  const bytes = await readBytes(file, host).catch((error: Error) => {
-    throw new UsageError(`cannot read the ${kind} ${file}: ${error.message}.`);
+  const bytes = await readBytes(file, host).catch((error: NodeJS.ErrnoException) => {
+    // A command may have landed where the path belongs, and the system's message would quote it too.
+    throw new UsageError(
+      `cannot read the ${kind} ${redactText(file)}: ${error.code ? error.message.split(",")[0] : error.message}.`,
+    );
   });
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);

@@ -12,7 +12,7 @@ export interface Failure {
 
 export function toFailure(error: FirewallError, nextSteps: NextSteps, target?: NamedFirewall): Failure {
   const { outcome, code, details, report } = error;
-  const step = nextSteps[code]?.(target?.firewall.settingsPath ?? "");
+  const step = nextSteps[code]?.(target?.firewall.settingsPath ?? "", details);
   const extended = (text: string | undefined): string => [text, step].filter(Boolean).join(" ");
   return {
     outcome,

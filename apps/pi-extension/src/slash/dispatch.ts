@@ -10,6 +10,7 @@ import { printable } from "../printable.ts";
 import { redactTyped } from "../redact-typed.ts";
 import type { Session } from "../session.ts";
 import { ENTRY_TYPE, MENU, type ShownEntry } from "./menu.ts";
+import { secretDialogs } from "./secret-dialogs.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
@@ -40,7 +41,8 @@ async function perform(session: Session, ctx: ExtensionCommandContext, invocatio
   const activity = new Activity(ctx, `${MENU.prefix}${invocation.name}`);
   if (offered(MENU).get(invocation.name)?.effect !== "local") activity.show();
   await execute(invocation, {
-    starter: MENU.starter,
+    actor: "person",
+    secrets: secretDialogs(ctx),
     version,
     signal: activity.signal,
     nextSteps: NEXT_STEPS,

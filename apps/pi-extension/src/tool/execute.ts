@@ -17,6 +17,7 @@ export async function execute(
 ): Promise<AgentToolResult<Details>> {
   const { text, failed, excused, ...details } = await runModelCall(call, {
     fleet: await session.fleet(),
+    actor: "model",
     nextSteps: NEXT_STEPS,
     failedBefore: batch.failed,
     signal,

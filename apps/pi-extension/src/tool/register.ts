@@ -29,7 +29,8 @@ const DESCRIPTION = [
   "Discover with help, help <command>, help -category=TYPES <Type>, show, show <Type> [<name>].",
   "Narrow big queries: connections -show -srcip=<ip> -num=50.",
   'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
-  "Secrets come back as [REDACTED]; never send that back.",
+  "Secrets come back as [REDACTED]; never send that back. Never write a key yourself: use PSKAscii={{random:NAME}} (same NAME, same key) or {{secret:NAME}} for one that the user has.",
+  "Also: /changes, /diff (since the last backup), /log.",
 ].join(" ");
 
 const GUIDELINES = [

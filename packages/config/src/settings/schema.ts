@@ -30,6 +30,7 @@ export interface SettingsFile {
   commandTimeoutMs: number;
   maxResponseBytes: number;
   encoding: "utf-8" | "latin1";
+  modelAccess?: "full" | "read" | undefined;
   reconfigureWaitMs?: number | undefined;
   validationTimeoutMs: number;
   backupDirectory?: string | undefined;
@@ -95,10 +96,13 @@ const authField = z.preprocess(
   }),
 );
 
-const encodingField = z.preprocess(
-  (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
-  z.enum(["utf-8", "latin1"], { error: 'must be "utf-8" or "latin1"' }),
-);
+/** One of a few words, in any case. */
+function wordField<const Words extends [string, ...string[]]>(...words: Words): z.ZodType<Words[number]> {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+    z.enum(words, { error: `must be ${words.map((word) => `"${word}"`).join(" or ")}` }),
+  );
+}
 
 export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   $schema: z.unknown().optional().describe("Lets an editor check this file."),
@@ -114,7 +118,8 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   maxResponseBytes: wholeNumber(1, 32 * 1024 * 1024)
     .prefault(16 * 1024 * 1024)
     .describe("The largest answer to one command."),
-  encoding: encodingField.prefault("utf-8").describe("The character encoding of the firewall's CLI."),
+  encoding: wordField("utf-8", "latin1").prefault("utf-8").describe("The character encoding of the firewall's CLI."),
+  modelAccess: wordField("full", "read").optional().describe('With "read", a model can send only known reads.'),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
     .optional()
     .describe("How long a commit is held after activate. By default 25 s, or less if the deadline is near."),

@@ -16,7 +16,7 @@ export interface Settings extends Omit<SettingsFile, "backupDirectory" | "allowC
 }
 
 const ALLOW_CHANGES_WARNING =
-  '"allowChanges" is ignored and protects nothing. To block changes, log in with a read-only account.';
+  '"allowChanges" is ignored and protects nothing. To keep a model from changing anything, set "modelAccess": "read", or log in with a read-only account.';
 
 function resolveAuth(folder: string, auth: Auth): Auth {
   if (auth.type === "passwordFile") return { ...auth, passwordPath: resolvePath(folder, auth.passwordPath) };

@@ -1,7 +1,8 @@
 import { hasBareQuestionMark, splitWords } from "../syntax/words.ts";
 import { type LateOutput, lateOutputOf } from "./late-output.ts";
+import { isReadOnly } from "./reads.ts";
 
-/** What is known about how a command behaves. It helps to find the end of the reply, and never permits anything. */
+/** What is known about how a command behaves. It helps to find the end of the reply. */
 export interface CommandTraits {
   /** The first word, in lower case. */
   verb: string;
@@ -20,36 +21,6 @@ export interface CommandTraits {
 }
 
 export const MIN_ABBREVIATION_LENGTH = 3;
-const BARE = /^$/;
-const ANYTHING = /^/;
-
-/**
- * For each verb, the arguments that keep it read-only. The same verb often changes state with another option, and
- * options can be abbreviated, so this lists what is allowed.
- */
-const READ_ONLY_ARGUMENTS = new Map<string, RegExp>([
-  ["about", /^(?:-verbose)?$/],
-  ["appcontrol", BARE],
-  ["connections", /^-(?:show|verbose|all|ipv[46]|(?:num|protocol|(?:src|dest)(?:ip|port|iface))=\S+)$/],
-  ["dhcpserver", /^-(?:show|rules|leases)$/],
-  ["frags", BARE],
-  ["ha", BARE],
-  ["help", ANYTHING],
-  ["history", BARE],
-  ["ifstat", /^[^-]/],
-  ["ls", ANYTHING],
-  ["mem", BARE],
-  ["memory", BARE],
-  ["ping", ANYTHING],
-  ["routes", /^(?:[^-]|-(?:all|verbose|(?:num|lookup)=\S+)$)/],
-  ["rules", /^(?:[^-]|-(?:verbose|(?:num|type|ruleset)=\S+)$)/],
-  ["script", /^-(?:show|name=\S+)$/],
-  ["sessionmanager", /^-list$/],
-  ["show", ANYTHING],
-  ["stats", BARE],
-  ["time", BARE],
-  ["traceroute", ANYTHING],
-]);
 
 const QUOTING_VERBS = [
   "help",
@@ -87,15 +58,15 @@ function errorsAt(
   const runsScript = verb === "script" && rest.length > 0 && !rest.includes("-show");
   if (runsScript || CONFIGURING_VERBS.some((configuring) => configuring.startsWith(verb))) return "any-line";
   if (late) return "labelled-lines";
-  if (readOnly) return "before-data";
-  return mayQuotePrompt ? "first-line" : "labelled-lines";
+  // Logs and histories hold errors as data.
+  if (mayQuotePrompt && verb !== "script") return "first-line";
+  return readOnly ? "before-data" : "labelled-lines";
 }
 
 export function commandTraits(command: string): CommandTraits {
   const words = splitWords(command.toLowerCase());
   const [verb = "", ...rest] = words;
-  const allowed = READ_ONLY_ARGUMENTS.get(verb);
-  const readOnly = allowed !== undefined && rest.every((word) => allowed.test(word));
+  const readOnly = isReadOnly(words);
   const asksForHelp = hasBareQuestionMark(command) || rest.some((word) => HELP_OPTIONS.includes(word));
   const mayQuotePrompt = asksForHelp || QUOTING_VERBS.some((quoting) => quoting.startsWith(verb));
   const late = asksForHelp ? undefined : lateOutputOf(words);

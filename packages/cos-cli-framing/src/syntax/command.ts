@@ -20,7 +20,7 @@ export interface CommandParts {
   options?: Iterable<readonly [name: string, value: string | true]>;
 }
 
-const PROPERTY_NAME = /^\w+$/;
+const PROPERTY_NAME = /^\w+(?:\.\d+)?$/;
 const OPTION_NAME = /^[\w?-]+$/;
 
 /** Takes a line apart. Throws `CommandLineError` if a quote is not closed, since the line may have been cut. */

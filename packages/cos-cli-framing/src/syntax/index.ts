@@ -1,6 +1,7 @@
 export { type Command, type CommandParts, formatCommand, parseCommand } from "./command.ts";
 export { contextCommands, formatContext, parseContext } from "./context.ts";
 export { CommandLineError } from "./line.ts";
+export { withoutCategory } from "./object.ts";
 export { type ListedProperty, readProperties } from "./properties.ts";
 export { quote, unquote } from "./quoting.ts";
 export { type ScriptLine, splitScript } from "./script.ts";

@@ -19,7 +19,8 @@ export interface Word extends Span {
 
 export const HIDDEN = "_";
 const SPACE = /\s/;
-const PROPERTY_NAME = /^(\w+)=/;
+/** The two nodes of an HA pair have a value each, as in `Address.0`. */
+const PROPERTY_NAME = /^(\w+(?:\.\d+)?)=/;
 const OPTION_NAME = /^-([^="]+)(?:=|$)/;
 
 /** The position of the quote that closes the one at `opening`, or -1. */

@@ -4,6 +4,7 @@ import { basename, join, resolve } from "node:path";
 import type { Settings } from "@pi-clavister/config";
 import { writePrivateFolder } from "@pi-clavister/private-files";
 import { Fault } from "../fault.ts";
+import { redactText } from "../secrets.ts";
 import { readStateFile } from "../state-file.ts";
 import type { Leftovers } from "./leftovers.ts";
 import { describeDamage, inspectPackage } from "./package.ts";
@@ -144,7 +145,7 @@ export async function loadBackup(settings: Settings, reference: string): Promise
     throw new Fault(
       "not sent",
       "no-backup",
-      `${JSON.stringify(reference)} is neither a backup's name nor a path. ${latest}`,
+      `${JSON.stringify(redactText(reference))} is neither a backup's name nor a path. ${latest}`,
     );
   }
   if (!stats.isDirectory()) {

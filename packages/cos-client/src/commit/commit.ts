@@ -56,20 +56,21 @@ export async function commit(
   const activation = activations.find(settings);
   const rollbackAt = activation?.rollbackAt;
   const schedule = scheduleCommit(activation, settings, Date.now());
+  const unsent = (fault: Fault): Fault => transaction.recordRefusal(request, fault);
   if (isOverdue(activation) && (await readFate(transaction, activation).catch(toFault)) === "gone") {
-    throw rolledBack(activation.rollbackAt);
+    throw unsent(rolledBack(activation.rollbackAt));
   }
   const proof = await proveAccess(transaction, {
     schedule,
     baseline: activation?.baseline,
     afterwards,
     onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt)),
-  }).catch((error: unknown) => Promise.reject(withheld(toFault(error), rollbackAt)));
+  }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt))));
 
-  if (proof.conflict?.kind === "undone" && isOverdue(activation)) throw rolledBack(activation.rollbackAt);
-  if (proof.conflict) throw withheld(describeConflict(proof.conflict), rollbackAt);
+  if (proof.conflict?.kind === "undone" && isOverdue(activation)) throw unsent(rolledBack(activation.rollbackAt));
+  if (proof.conflict) throw unsent(withheld(describeConflict(proof.conflict), rollbackAt));
   if (activations.find(settings)?.id !== activation?.id)
-    throw withheld(describeConflict({ kind: "settled-elsewhere" }));
+    throw unsent(withheld(describeConflict({ kind: "settled-elsewhere" })));
 
   const sent = await afterwards.send(request).catch(toFault);
   if (sent instanceof Fault && sent.outcome === "not sent") throw withheld(sent, rollbackAt);

@@ -5,14 +5,14 @@ import { commit, type OnStage } from "../commit/commit.ts";
 import { leftUncommitted } from "../commit/wording.ts";
 import { toFault } from "../explain.ts";
 import { Fault } from "../fault.ts";
-import type { Answer } from "../report.ts";
+import type { Answer, CommandResult } from "../report.ts";
 import type { Transaction } from "../transaction.ts";
 import { type Changes, formatChanges, listChanges } from "./changes.ts";
 
 export type Applied =
   | { status: "declined" }
   | { status: "nothing-pending"; changes: Changes }
-  | { status: "committed"; activated: Answer; committed: Answer; lateOutput: string; newSettings?: string };
+  | { status: "committed"; activated: Answer; committed: CommandResult; newSettings?: string };
 
 export interface ApplySteps {
   confirm(changes: Changes): Promise<boolean>;
@@ -32,8 +32,12 @@ export async function apply(transaction: Transaction, { confirm, onStage, newSet
   const activated = await activateAsShown(transaction, shown);
   try {
     const committed = await commit(transaction, { command: "commit" }, { onStage, afterwards });
-    const lateOutput = transaction.takeLateOutput();
-    return { status: "committed", activated, committed, lateOutput, newSettings: afterwards?.settings.path };
+    return {
+      status: "committed",
+      activated,
+      committed: transaction.toResult(committed),
+      newSettings: afterwards?.settings.path,
+    };
   } finally {
     afterwards?.logOut();
   }

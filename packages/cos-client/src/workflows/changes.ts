@@ -24,7 +24,7 @@ export async function listChanges(transaction: Transaction): Promise<Changes> {
   const errors = await transaction.send({ command: "show -errors" });
   return {
     pending: { holds: judgeListing(pending.output), result: { ...pending, lateOutput: "" } },
-    errors: { holds: judgeListing(errors.output), result: { ...errors, lateOutput: transaction.takeLateOutput() } },
+    errors: { holds: judgeListing(errors.output), result: transaction.toResult(errors) },
   };
 }
 

@@ -12,6 +12,8 @@ const LOGIN_STAGES: [name: string, codes: ErrorCode[]][] = [
   ["Login", ["login-refused"]],
   ["Prompt", ["shell-refused", "session-refused", "not-cos-core", "question", "reset-failed", "timeout"]],
 ];
+/** Short, about paging, and without the marks of a log line, which could name a user or a host. */
+const LOOKS_LIKE_PAGER = /^(?=.*\b(?:more|page|press|continue)\b)[^=@]{1,60}$/i;
 const SKIPPED: Finding = { status: "skipped", detail: "not checked" };
 
 /** A check whose detail, if it failed, is still to be worded from its fault. */
@@ -20,6 +22,7 @@ export type Examined = Check & Pick<Finding, "fault">;
 /** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
 export async function runChecks(transaction: Transaction, redact: (text: string) => string): Promise<Examined[]> {
   const checks = await checkLogin(transaction);
+  const settingsWarning = transaction.settings.warnings.join(" ");
   const hide = anonymiser(transaction, redact);
   const usable = checks.every(({ status }) => status === "ok");
   for (const [name, probe] of PROBES) {
@@ -31,6 +34,7 @@ export async function runChecks(transaction: Transaction, redact: (text: string)
     if (transaction.signal.aborted) throw cancelled();
     checks.push(toCheck(name, finding));
   }
+  if (settingsWarning) checks.push(toCheck("Settings", { status: "warning", detail: settingsWarning }));
   return checks;
 }
 
@@ -38,14 +42,14 @@ function toCheck(name: string, { status = "ok", detail, shareable = detail, faul
   return { name, status, detail, shareable, fault };
 }
 
-/** With `hide`, the last line received is shared too: in help, which holds nothing private, it is the missed pager. */
+/** With `hide`, the last line received is shared too: in help, which holds nothing private, it may be the missed pager. */
 function failed(fault: Fault, hide?: (text: string) => string): Finding {
   // Algorithm names and counters identify nobody, and are what a fix needs.
   const { offeredAlgorithms = [], diagnostics } = fault.details;
   const { lastPrompt: _, controls, ...counters } = diagnostics ?? {};
   const counted = Object.entries({ ...counters, ...controls }).map(([name, value]) => `${name}: ${value}`);
-  const lastLine =
-    hide && fault.code === "timeout" && JSON.stringify((hide(fault.output).split("\n").at(-1) ?? "").slice(0, 80));
+  const last = (fault.code === "timeout" && hide?.(fault.output).split("\n").at(-1)) || "";
+  const lastLine = LOOKS_LIKE_PAGER.test(last) && JSON.stringify(last);
   const shareable = [fault.code, ...offeredAlgorithms, lastLine, counted.join(", ")].filter(Boolean).join(" ");
   return { status: "failed", detail: "", shareable, fault };
 }

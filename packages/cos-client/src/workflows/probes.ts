@@ -66,7 +66,11 @@ export const PROBES: [name: string, probe: (transaction: Transaction, hide: Hide
     async (transaction, hide): Promise<Finding> => {
       const answer = await answerTo(transaction, WRONG_READ);
       const known = answer instanceof Fault;
-      const wording = JSON.stringify(hide(answer.output).slice(0, 200));
+      // Any other line may be a stray log line, with names in it that we cannot know.
+      const lines = hide(answer.output).split("\n");
+      const line = lines.find((each) => each.includes("NoSuchType")) ?? (lines.length === 1 ? lines[0] : undefined);
+      const wording =
+        line === undefined ? `${lines.length} lines that are not shown` : JSON.stringify(line.slice(0, 200));
       const detail = `${known ? "recognised" : "not a known one, so it is learnt from this answer before changes"}: ${wording}`;
       return { status: known ? "ok" : "warning", detail };
     },

@@ -70,6 +70,6 @@ export async function play(transaction: Transaction, lines: ScriptLine[], steps:
     const answer = await standing
       .around(() => send(line.command, index))
       .catch((error: unknown) => Promise.reject(atLine(error, line, index, lines.length)));
-    steps.onResult({ ...answer, lateOutput: transaction.takeLateOutput() }, line);
+    steps.onResult(transaction.toResult(answer), line);
   }
 }

@@ -7,7 +7,7 @@ export const apply: Work = (invocation, host): Visit => {
   return async (target, output) => {
     const { status, text } = await applyChanges(target.firewall, {
       signal: host.signal,
-      actor: host.starter,
+      actor: host.actor,
       newSettings: invocation.options["new-settings"],
       onProgress: output.progress,
       async confirm(changes, signal): Promise<boolean> {

@@ -9,15 +9,14 @@ export const connect: Work =
 
 /** Without a name, this reaches every firewall in use, also one whose settings file has gone. */
 function letGo(how: "disconnect" | "reload", afterwards: string): Work {
-  return async ({ options: { firewall: name } }, host) => {
-    const fleet = await host.fleet();
-    const firewalls = name === undefined ? [...fleet.used.values()] : [(await fleet.get(name)).firewall];
-    await Promise.all(firewalls.map((firewall) => firewall[how]()));
-    const sink = host.open({ name: name ?? "", oneOfSeveral: false });
-    sink.write({ output: `Disconnected${name ? ` from ${name}` : ""}. ${afterwards}`, lateOutput: "", notes: [] });
-    await sink.end({ ok: true });
-    return undefined;
-  };
+  return ({ options: { firewall: name } }, host) => ({
+    async alone(output): Promise<undefined> {
+      const fleet = await host.fleet();
+      const firewalls = name === undefined ? [...fleet.used.values()] : [(await fleet.get(name)).firewall];
+      await Promise.all(firewalls.map((firewall) => firewall[how]()));
+      output.write({ output: `Disconnected${name ? ` from ${name}` : ""}. ${afterwards}` });
+    },
+  });
 }
 
 export const disconnect: Work = letGo("disconnect", "Pending changes stay on the firewall.");

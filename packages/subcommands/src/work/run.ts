@@ -30,7 +30,7 @@ async function linesOf({ operands, options }: Invocation, host: Host): Promise<S
     throw new UsageError(`${problem} Put each command in quotes.`);
   }
   const [first = "", second = ""] = operands[0]?.split(/\s+/) ?? [];
-  if (host.starter === "person" && options.firewall === undefined && !isKnownVerb(first) && isKnownVerb(second)) {
+  if (host.actor === "person" && options.firewall === undefined && !isKnownVerb(first) && isKnownVerb(second)) {
     throw new UsageError(
       "The first word is neither a firewall's name nor a known command. Name the firewall with --firewall.",
     );
@@ -56,10 +56,9 @@ export const run: Work = async (invocation, host): Promise<Visit> => {
       context,
       timeoutMs: timeout ? Number(timeout) : undefined,
       signal: host.signal,
-      actor: host.starter,
+      actor: host.actor,
       // A shell gets the output itself soon enough, and a log should not fill with its tail.
-      onProgress: (progress) =>
-        (progress.stage || host.starter !== "cli") && output.progress(describeProgress(progress)),
+      onProgress: (progress) => (progress.stage || host.actor !== "cli") && output.progress(describeProgress(progress)),
       onResult(result, { number, command }): void {
         results.push({ line: number, command, ...reportFields(result), headline: result.headline });
         if (lines.length > 1) output.write({ alert: result.alert, output: `> ${command}` });

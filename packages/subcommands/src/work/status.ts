@@ -13,6 +13,7 @@ async function describe(firewall: Firewall): Promise<string> {
     ["Login", describeAuth(settings.auth)],
     ...settings.hostKeySha256.map((fingerprint) => ["Host key", fingerprint]),
     ["Limits", `${settings.commandTimeoutMs / 1000} s and ${settings.maxResponseBytes} bytes for each command`],
+    ...(settings.modelAccess === "read" ? [["Model", "may only read"]] : []),
     ["Settings", settings.path],
     ...settings.warnings.map((warning) => ["Warning", warning]),
   ];

@@ -1,0 +1,24 @@
+import { matchesKey, Text } from "@earendil-works/pi-tui";
+import { openDialog, promptSecret, visible } from "@pi-clavister/pi-kit";
+import type { Host } from "@pi-clavister/subcommands";
+import type { UiContext } from "../activity.ts";
+
+/** A dialog is drawn and forgotten, so neither the session file nor the model gets what is in it. */
+export function secretDialogs(ctx: UiContext): Host["secrets"] {
+  if (ctx.mode !== "tui") return undefined;
+  return {
+    ask: (title) => promptSecret(ctx, title),
+    show: (name, value) =>
+      openDialog<undefined>(ctx, (_tui, theme, close) => {
+        const text = new Text(
+          `${theme.fg("accent", name)}\n\n${visible(value)}\n\n${theme.fg("dim", "enter hides it")}`,
+          1,
+          1,
+        );
+        const handleInput = (keys: string): void => {
+          if (matchesKey(keys, "enter") || matchesKey(keys, "escape")) close(undefined);
+        };
+        return Object.assign(text, { handleInput });
+      }),
+  };
+}

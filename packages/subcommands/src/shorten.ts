@@ -1,0 +1,13 @@
+const DEFAULT_LENGTH = 40;
+
+/** A list cut to a length that a reader takes in, with a line that says how to see the rest. */
+export function shorten(
+  lines: string[],
+  { full, keep = "first", length = DEFAULT_LENGTH }: { full: boolean; keep?: "first" | "last"; length?: number },
+): string[] {
+  const more = lines.length - length;
+  if (full || more <= 1) return lines;
+  return keep === "first"
+    ? [...lines.slice(0, length), `… and ${more} more. --full shows them.`]
+    : [`${more} earlier ones are left out. --full shows them.`, ...lines.slice(more)];
+}
