@@ -343,6 +343,9 @@ importers:
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing
+      '@pi-clavister/cos-model':
+        specifier: ^0.0.0
+        version: link:../cos-model
       '@pi-clavister/cos-session':
         specifier: ^0.0.0
         version: link:../cos-session
@@ -361,6 +364,25 @@ importers:
       p-limit:
         specifier: 7.3.3
         version: 7.3.3
+    devDependencies:
+      '@pi-clavister/cos-simulator':
+        specifier: ^0.0.0
+        version: link:../cos-simulator
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
+
+  packages/cos-model:
+    dependencies:
+      '@pi-clavister/cos-cli-framing':
+        specifier: ^0.0.0
+        version: link:../cos-cli-framing
+      ipaddr.js:
+        specifier: 2.5.0
+        version: 2.5.0
+      sax:
+        specifier: 2.0.1
+        version: 2.0.1
     devDependencies:
       '@pi-clavister/cos-simulator':
         specifier: ^0.0.0
@@ -1627,6 +1649,10 @@ packages:
   import-meta-resolve@4.2.0:
     resolution: {integrity: sha512-Iqv2fzaTQN28s/FwZAoFq0ZSs/7hMAHJVX+w8PZl3cY19Pxk6jFFalxQoIfW2826i/fDLXv8IiEZRIT0lDuWcg==}
 
+  ipaddr.js@2.5.0:
+    resolution: {integrity: sha512-aq+t5NAc+cS6rZQQVWC2x98CPqGtKKTMDd4Gaodv0wShnItdKg/51djkGJ1hqH+Oy0ivDftCbSLCQob8zso01w==}
+    engines: {node: '>= 10'}
+
   isexe@2.0.0:
     resolution: {integrity: sha512-RHxMLp9lnKHGHRng9QFhRCMbYAcVpn69smSGcq3f36xjgVVWThj4qqLbTLlq7Ssj8B+fIQ1EuCEGI2lKsyQeIw==}
 
@@ -1912,6 +1938,10 @@ packages:
 
   safer-buffer@2.1.2:
     resolution: {integrity: sha512-YZo3K82SD7Riyi0E1EQPojLz7kpepnSQI9IyPbHHg1XXXevb5dJI7tpyN2ADxGcQbHG7vcyRHk0cbwqcQriUtg==}
+
+  sax@2.0.1:
+    resolution: {integrity: sha512-3EGFTcmUfMSr5kv7XkRjsSAGgSza416ZQltLa777RtdT3vQeOO9FIisJzqe/u9dE3/MgFUg9uG5j7T+rHnJrvA==}
+    engines: {node: '>=22'}
 
   semver@7.8.5:
     resolution: {integrity: sha512-Y7/KDsb8LjooZpwaqGyulO6DQlksgCncchHGk+sZIY4SBvUocMBEFH5Ur1fI4dV+Jvl0w6cjvucaIi40puRioA==}
@@ -3303,6 +3333,8 @@ snapshots:
 
   import-meta-resolve@4.2.0: {}
 
+  ipaddr.js@2.5.0: {}
+
   isexe@2.0.0: {}
 
   jiti@2.7.0: {}
@@ -3537,6 +3569,8 @@ snapshots:
   safe-buffer@5.2.1: {}
 
   safer-buffer@2.1.2: {}
+
+  sax@2.0.1: {}
 
   semver@7.8.5: {}
 

@@ -9,6 +9,7 @@ const ours = (...names) => names.map((name) => `@pi-clavister/${name}`);
 const MAY_IMPORT = {
   "cos-cli-framing": [],
   redaction: ours("cos-cli-framing"),
+  "cos-model": ["sax", "ipaddr.js", ...ours("cos-cli-framing")],
   "private-files": ["node"],
   config: ["node", "zod", "jsonc-parser", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],
@@ -17,7 +18,7 @@ const MAY_IMPORT = {
     "node",
     "diff",
     "p-limit",
-    ...ours("config", "cos-cli-framing", "cos-session", "private-files", "redaction", "ssh-transport"),
+    ...ours("config", "cos-cli-framing", "cos-model", "cos-session", "private-files", "redaction", "ssh-transport"),
   ],
   subcommands: ["node", ...ours("config", "cos-client", "private-files")],
   // Never the framing package, so that one mistake cannot sit on both sides of a test.
@@ -83,10 +84,12 @@ describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName"
   });
 });
 
-test("the framing package uses no clock, timer or Node global", () => {
+test("the framing and the model use no clock, timer or Node global", () => {
   const impure =
     /\b(?:set(?:Timeout|Interval|Immediate)|queueMicrotask|Date|performance|process|Buffer|Math\.random)\b[.(]/;
-  expect(find("packages/cos-cli-framing/src/**/*.ts").filter((file) => impure.test(read(file)))).toEqual([]);
+  expect(find("packages/{cos-cli-framing,cos-model}/src/**/*.ts").filter((file) => impure.test(read(file)))).toEqual(
+    [],
+  );
 });
 
 test("the session touches no file, and no library names a command of Pi", () => {

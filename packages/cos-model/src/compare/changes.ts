@@ -1,0 +1,94 @@
+import { namingOf, textOf } from "../schema.ts";
+import { type ConfigObject, type Configuration, nameOf, Secret } from "../tree.ts";
+import { differingProperties, type Pair, pairChildren, signatureOf } from "./match.ts";
+
+/** A side is null where the property is not set. A secret's sides are placeholders. */
+export interface PropertyChange {
+  name: string;
+  from: string | null;
+  to: string | null;
+  secret?: true;
+}
+
+export interface Change {
+  kind: "added" | "removed" | "changed" | "moved";
+  type: string;
+  /** Null for a singleton, and for a rule or route without one. */
+  name: string | null;
+  /** The names of the objects that hold it, joined by slashes. Empty at the root. */
+  parent: string;
+  /** The place of a rule or route, from 1. For a removed one it is the old place. */
+  index?: number;
+  /** Where a moved one was. */
+  from?: { parent: string; index?: number };
+  /** Being disabled is the property `Disabled`. */
+  properties: PropertyChange[];
+}
+
+function describeProperty(
+  name: string,
+  before: ConfigObject | undefined,
+  after: ConfigObject | undefined,
+): PropertyChange {
+  const side = (object: ConfigObject | undefined): string | null =>
+    (object && (object.properties[name]?.toString() ?? textOf(object, name))) ?? null;
+  const isSecret = [before, after].some((object) => object?.properties[name] instanceof Secret);
+  return { name, from: side(before), to: side(after), ...(isSecret && { secret: true }) };
+}
+
+function propertyChanges({ before, after }: Pair): PropertyChange[] {
+  const names =
+    before && after
+      ? differingProperties(before, after)
+      : Object.keys((before ?? after)?.properties ?? {}).filter((name) => name !== "Name");
+  const changes = names.map((name) => describeProperty(name, before, after));
+  if ((before?.disabled ?? false) === (after?.disabled ?? false)) return changes;
+  const side = (object: ConfigObject | undefined): string | null =>
+    object ? (object.disabled ? "True" : "False") : null;
+  return [...changes, { name: "Disabled", from: side(before), to: side(after) }];
+}
+
+function collect(
+  before: ConfigObject | undefined,
+  after: ConfigObject | undefined,
+  parent: string,
+  found: Map<Change, ConfigObject>,
+): void {
+  for (const pair of pairChildren(before, after).flat()) {
+    const object = (pair.after ?? pair.before) as ConfigObject;
+    const index = pair.afterIndex ?? pair.beforeIndex;
+    const properties = propertyChanges(pair);
+    const kind = !pair.before ? "added" : !pair.after ? "removed" : pair.moved ? "moved" : "changed";
+    const name = (namingOf(object) !== "singleton" && nameOf(object)) || null;
+    if (kind !== "changed" || properties.length > 0) {
+      const from = pair.moved && { from: { parent, index: pair.beforeIndex } };
+      found.set({ kind, type: object.type, name, parent, ...(index && { index }), ...from, properties }, object);
+    }
+    if (pair.before?.children.length || pair.after?.children.length) {
+      collect(pair.before, pair.after, `${parent}${parent && "/"}${name ?? index ?? object.type}`, found);
+    }
+  }
+}
+
+/** An object that left one folder and appears unchanged in another is one move. */
+function joinMoves(found: Map<Change, ConfigObject>): Change[] {
+  const isMovable = ({ properties }: Change): boolean => properties.every(({ secret }) => !secret);
+  const removed = [...found].filter(([change]) => change.kind === "removed" && isMovable(change));
+  const bySignature = Map.groupBy(removed, ([, object]) => signatureOf(object));
+  const joined = new Set<Change>();
+  const changes = [...found].map(([change, object]): Change => {
+    const [origin] =
+      (change.kind === "added" && removed.length > 0 && bySignature.get(signatureOf(object))?.pop()) || [];
+    if (!origin) return change;
+    joined.add(origin);
+    return { ...change, kind: "moved", from: { parent: origin.parent, index: origin.index }, properties: [] };
+  });
+  return changes.filter((change) => !joined.has(change));
+}
+
+/** What was added, removed, changed and moved. A value that is spelt out in one file and left to its default in the other is no change. */
+export function compareConfigurations(before: Configuration, after: Configuration): Change[] {
+  const found = new Map<Change, ConfigObject>();
+  collect(before.root, after.root, "", found);
+  return joinMoves(found);
+}

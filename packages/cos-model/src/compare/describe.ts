@@ -1,0 +1,39 @@
+import type { Change, PropertyChange } from "./changes.ts";
+
+const MARKS: Record<Change["kind"], string> = { added: "+", removed: "-", changed: "*", moved: ">" };
+/** Up to this length, a list is shown whole on both sides. */
+const SHORT_LIST = 60;
+
+function shown(value: string | null): string {
+  return value === null ? "<empty>" : /[\s"]/.test(value) ? JSON.stringify(value) : value;
+}
+
+function describeEdit({ name, from, to, secret }: PropertyChange): string {
+  if (secret && from && to) return `${name}: [REDACTED, changed]`;
+  if (from && to && name !== "Comments" && from.includes(",") && from.length > SHORT_LIST) {
+    const [old, current] = [new Set(from.split(",")), new Set(to.split(","))];
+    const edits = [
+      ...[...current].filter((item) => !old.has(item)).map((item) => `+${item}`),
+      ...[...old].filter((item) => !current.has(item)).map((item) => `-${item}`),
+    ];
+    return `${name}: ${edits.join(" ") || "in another order"}`;
+  }
+  return `${name}: ${shown(from)} → ${shown(to)}`;
+}
+
+/** Such as `IPPolicy web/2(web_in)`: the type, then the path that the firewall's own lists use. */
+export function labelOf({ type, name, parent, index }: Pick<Change, "type" | "name" | "parent" | "index">): string {
+  const identifier = index ? `${index}${name ? `(${name})` : ""}` : name;
+  return `${type} ${[parent, identifier].filter(Boolean).join("/")}`.trimEnd();
+}
+
+/** One change as text: a line for the object, and one for each property that was edited. */
+export function describeChange(change: Change): string {
+  const { kind, from, properties } = change;
+  const head = `${MARKS[kind]} ${labelOf(change)}`;
+  if (kind === "added" || kind === "removed") {
+    return [head, ...properties.map(({ name, from, to }) => `${name}=${shown(to ?? from)}`)].join(" ");
+  }
+  const origin = from ? `, moved from ${[from.parent, from.index].filter(Boolean).join("/") || "the root"}` : "";
+  return [head + origin, ...properties.map((property) => `    ${describeEdit(property)}`)].join("\n");
+}

@@ -1,0 +1,142 @@
+import { orderKeyOf } from "../edit/siblings.ts";
+import { definitionOf, namingOf, textOf } from "../schema.ts";
+import { type ConfigObject, nameOf, Secret, sameValue } from "../tree.ts";
+
+/** One object in two configurations. A side is absent where it was added or removed. Indexes count from 1. */
+export interface Pair {
+  before?: ConfigObject;
+  after?: ConfigObject;
+  beforeIndex?: number;
+  afterIndex?: number;
+  /** It is among the fewest objects whose move explains the new order. */
+  moved?: boolean;
+}
+
+/** The object's own values as text, without its secrets and without the values that are its defaults. */
+export function signatureOf({ type, properties, disabled }: ConfigObject, except?: string): string {
+  const defaults = definitionOf(type)?.plain;
+  const values = Object.entries(properties).filter(([name, value]) => name !== except && value !== defaults?.[name]);
+  return JSON.stringify([type, disabled, values.sort(([a], [b]) => (a < b ? -1 : 1))]);
+}
+
+/** The properties that differ. A secret that either file withholds cannot be compared. */
+export function differingProperties(before: ConfigObject, after: ConfigObject): string[] {
+  const names: string[] = [];
+  const check = (name: string): void => {
+    const [old, current] = [before.properties[name], after.properties[name]];
+    if (sameValue(old, current)) return;
+    if (old instanceof Secret && current instanceof Secret && old.isWithheld !== current.isWithheld) return;
+    if (old instanceof Secret || current instanceof Secret || textOf(before, name) !== textOf(after, name))
+      names.push(name);
+  };
+  for (const name in after.properties) check(name);
+  for (const name in before.properties) if (!Object.hasOwn(after.properties, name)) check(name);
+  return names;
+}
+
+/** The positions of a longest rising run of values, not necessarily side by side. */
+function longestRising(values: number[]): Set<number> {
+  const ends: number[] = [];
+  const previous: (number | undefined)[] = [];
+  for (const [position, value] of values.entries()) {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((values[ends[middle] as number] as number) < value) low = middle + 1;
+      else high = middle;
+    }
+    previous[position] = ends[low - 1];
+    ends[low] = position;
+  }
+  const kept = new Set<number>();
+  for (let position = ends.at(-1); position !== undefined; position = previous[position]) kept.add(position);
+  return kept;
+}
+
+function isAlike(before: ConfigObject, after: ConfigObject): boolean {
+  const size = Math.max(Object.keys(before.properties).length, Object.keys(after.properties).length);
+  return nameOf(before) !== undefined || size < 2 || 2 * differingProperties(before, after).length <= size;
+}
+
+function isUnchanged(before: ConfigObject | undefined, after: ConfigObject | undefined): boolean {
+  return (
+    !!before &&
+    before.type === after?.type &&
+    before.disabled === after.disabled &&
+    differingProperties(before, after).length === 0
+  );
+}
+
+const byName = (object: ConfigObject): string => `${object.type} ${nameOf(object) ?? ""}`;
+
+/** For each of `after`, its position in `before`. Names may repeat or be missing, so the surest evidence goes first. */
+function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: boolean): (number | undefined)[] {
+  const origins: (number | undefined)[] = new Array(after.length).fill(undefined);
+  const taken = new Uint8Array(before.length);
+  const pair = (from: number, to: number): void => {
+    origins[to] = from;
+    taken[from] = 1;
+  };
+  const pairBy = (key: (object: ConfigObject) => string | undefined, accept?: typeof isAlike): void => {
+    const waiting = new Map<string | undefined, number[]>();
+    for (let from = before.length - 1; from >= 0; from--) {
+      const each = taken[from] ? undefined : key(before[from] as ConfigObject);
+      if (each !== undefined && !waiting.get(each)?.push(from)) waiting.set(each, [from]);
+    }
+    for (const [to, object] of waiting.size > 0 ? after.entries() : []) {
+      const candidates = origins[to] === undefined ? waiting.get(key(object)) : undefined;
+      const from = candidates?.at(-1);
+      if (from !== undefined && (accept?.(before[from] as ConfigObject, object) ?? true))
+        pair(candidates?.pop() as number, to);
+    }
+  };
+  for (let at = 0; isUnchanged(before[at], after[at]); at++) pair(at, at);
+  if (!isOrdered) pairBy(byName);
+  else {
+    const counts = new Map<string, number>();
+    for (const object of [...before, ...after]) counts.set(byName(object), (counts.get(byName(object)) ?? 0) + 1);
+    pairBy((object) => (nameOf(object) && (counts.get(byName(object)) ?? 0) <= 2 ? byName(object) : undefined));
+    pairBy((object) => signatureOf(object));
+    pairBy((object) => (object.type.endsWith("Folder") ? undefined : signatureOf(object, "Name")));
+    pairBy(byName, isAlike);
+  }
+  return origins;
+}
+
+/** Pairs the objects that share one numbering, or one named type. Those that were removed come first. */
+function pairList(before: ConfigObject[], after: ConfigObject[]): Pair[] {
+  const sample = (after[0] ?? before[0]) as ConfigObject;
+  if (namingOf(sample) === "singleton" && before.length <= 1 && after.length <= 1)
+    return [{ before: before[0], after: after[0] }];
+  const isOrdered = namingOf(sample) === "indexed";
+  const origins = findOrigins(before, after, isOrdered);
+  const matched = origins.filter((from) => from !== undefined);
+  const stayed = isOrdered ? new Set([...longestRising(matched)].map((position) => matched[position])) : undefined;
+  const index = (position: number | undefined): number | undefined =>
+    isOrdered && position !== undefined ? position + 1 : undefined;
+  const kept = new Set(matched);
+  return [
+    ...before.flatMap((object, from) => (kept.has(from) ? [] : { before: object, beforeIndex: index(from) })),
+    ...after.map((object, to): Pair => {
+      const from = origins[to];
+      const moved = from !== undefined && stayed?.has(from) === false;
+      return {
+        before: from === undefined ? undefined : before[from],
+        after: object,
+        beforeIndex: index(from),
+        afterIndex: index(to),
+        moved,
+      };
+    }),
+  ];
+}
+
+/** The children of two versions of an object, paired, with one list for each numbering or type. */
+export function pairChildren(before: ConfigObject | undefined, after: ConfigObject | undefined): Pair[][] {
+  if (!before?.children.length && !after?.children.length) return [];
+  const [old, current] = [before, after].map((parent) =>
+    Map.groupBy(parent?.children ?? [], ({ type }) => orderKeyOf(type)),
+  );
+  const keys = new Set([...(current?.keys() ?? []), ...(old?.keys() ?? [])]);
+  return [...keys].map((key) => pairList(old?.get(key) ?? [], current?.get(key) ?? []));
+}

@@ -1,0 +1,65 @@
+import { quote } from "@pi-clavister/cos-cli-framing/syntax";
+import { orderKeyOf } from "./edit/siblings.ts";
+import { definitionOf, namingOf, RULE_TYPES } from "./schema.ts";
+import { type ConfigObject, type Configuration, nameOf, type Value } from "./tree.ts";
+
+/** What the CLI cannot type is spelt out, as in `\n`. */
+function written(value: Value): string {
+  return quote(
+    String(value).replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, (character) =>
+      character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    ),
+  );
+}
+
+function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Only the order of rules and routes means anything. The rest is sorted, so that the same configuration gives the same text. */
+function inStableOrder(objects: ConfigObject[]): ConfigObject[] {
+  const key = (object: ConfigObject): string =>
+    `${orderKeyOf(object.type)} ${namingOf(object) === "named" ? nameOf(object) : ""}`;
+  return objects
+    .map((object) => ({ object, key: key(object) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ object }) => object);
+}
+
+function writeObjects(objects: ConfigObject[], lines: string[]): void {
+  const counts = new Map<string, number>();
+  for (const object of inStableOrder(objects)) {
+    const { type, properties, disabled, children } = object;
+    const naming = namingOf(object);
+    const index = (counts.get(orderKeyOf(type)) ?? 0) + 1;
+    counts.set(orderKeyOf(type), index);
+    const defaults = definitionOf(type)?.plain;
+    const values = Object.entries(properties)
+      .filter(([name, value]) => (name === "Name" ? naming !== "named" : value !== defaults?.[name]))
+      .sort(([a], [b]) => Number(b === "Name") - Number(a === "Name") || compareText(a, b));
+    const name = naming === "named" ? [written(nameOf(object) ?? "")] : [];
+    const assignments = values.map(([property, value]) => `${property}=${written(value)}`);
+    lines.push(
+      [naming === "singleton" ? "set" : "add", type, ...name, ...assignments, ...(disabled ? ["-disable"] : [])].join(
+        " ",
+      ),
+    );
+    if (children.length === 0) continue;
+    lines.push(["cc", type, ...(naming === "indexed" ? [index] : name)].join(" "));
+    writeObjects(children, lines);
+    lines.push("cc ..");
+  }
+}
+
+/** The configuration as a script for version control: stable, without save stamps, and with placeholders for secrets. */
+export function exportScript({ root, rulesAt }: Configuration): string {
+  const { rules = [], others = [] } = Object.groupBy(root.children, ({ type }) =>
+    RULE_TYPES.has(type) ? "rules" : "others",
+  );
+  const lines: string[] = [];
+  writeObjects(others, lines);
+  if (rulesAt === "rule-set") lines.push("cc IPRuleSet main");
+  writeObjects(rules, lines);
+  if (rulesAt === "rule-set") lines.push("cc ..");
+  return lines.join("\n");
+}

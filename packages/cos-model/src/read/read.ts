@@ -1,0 +1,53 @@
+import { type Configuration, ModelError } from "../tree.ts";
+import { readScript } from "./script.ts";
+import { Normaliser } from "./values.ts";
+import { ROOT_TYPE, readXml } from "./xml.ts";
+
+const MAX_SIZE = 64 * 1024 * 1024;
+const XML_START = new RegExp(`<${ROOT_TYPE}[\\s>]`);
+const XML_END = `</${ROOT_TYPE}>`;
+
+export interface ReadOptions {
+  /** Of a script. The XML is always UTF-8. */
+  encoding?: "utf-8" | "latin1";
+  /** More names of secret properties, for types that the schema does not know. */
+  alsoSecret?: (property: string) => boolean;
+}
+
+/** Replacement characters could make two different texts look the same. */
+function decode(bytes: Uint8Array, encoding: string, problem: string): string {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new ModelError(problem);
+  }
+}
+
+/** Where the XML is. A script whose comment quotes the tag is no XML. */
+function xmlSpan(text: string): [start: number, end: number] | undefined {
+  const start = text.search(XML_START);
+  if (start < 0 || /^\W{0,3}(?:add|set|cc) |^\s*#/m.test(text.slice(0, start))) return undefined;
+  const end = text.lastIndexOf(XML_END);
+  return [start, end > start ? end + XML_END.length : text.length];
+}
+
+/** Reads a `config.bak`, its bare XML or a script, whichever the content is. Throws `ModelError`. */
+export function readConfiguration(
+  file: Uint8Array | string,
+  { encoding = "utf-8", alsoSecret }: ReadOptions = {},
+): Configuration {
+  if (file.length > MAX_SIZE) throw new ModelError("The file is larger than the limit of 64 MiB.");
+  const normaliser = new Normaliser(alsoSecret);
+  // One character for each byte, so that the XML is found inside a binary package.
+  const span = xmlSpan(typeof file === "string" ? file : new TextDecoder("latin1").decode(file));
+  if (span) {
+    const problem = "The XML is not valid UTF-8. Compare the config.sgs files of two backups instead.";
+    return readXml(
+      typeof file === "string" ? file.slice(...span) : decode(file.subarray(...span), "utf-8", problem),
+      normaliser,
+    );
+  }
+  const problem =
+    'It holds no XML, and is not a UTF-8 script. Save it as UTF-8, or for a Latin-1 firewall set "encoding": "latin1".';
+  return readScript(typeof file === "string" ? file : decode(file, encoding, problem), normaliser);
+}
