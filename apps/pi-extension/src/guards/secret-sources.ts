@@ -1,0 +1,91 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, parse } from "node:path";
+import { locateConfig } from "@pi-clavister/config/discovery";
+import { listFolder, orElse } from "./disk.ts";
+
+/** Where the secrets of all firewalls are kept. */
+export interface SecretSources {
+  /** The folders in which saved logins lie. */
+  settingsFolders: string[];
+  backupFolders: string[];
+  passwordFiles: string[];
+  keyFiles: string[];
+  /** The environment variables that hold a password or a passphrase. */
+  variables: string[];
+  /** What the password files hold. */
+  passwords: string[];
+}
+
+type Member = [name: string, value: string];
+
+const MAX_FILE_BYTES = 1024 * 1024;
+// Comments are matched so that what they hold is skipped.
+const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"((?:[^"\\\n]|\\.)*)"(\s*:)?/g;
+
+/** The members with text values, at any depth. It needs no valid JSON, so a typo in a file uncovers nothing. */
+function findMembers(text: string): Member[] {
+  const members: Member[] = [];
+  let name: string | undefined;
+  for (const [, quoted, colon] of text.matchAll(COMMENT_OR_STRING)) {
+    if (quoted === undefined) continue;
+    if (name && !colon) members.push([name, orElse(quoted, (): string => JSON.parse(`"${quoted}"`))]);
+    name = colon && quoted;
+  }
+  return members;
+}
+
+/** Resolves a path as a settings file or a tool's argument spells it, with `~` or as a URL. */
+export function resolveFrom(cwd: string, path: string): string {
+  return orElse(cwd, () => locateConfig({ explicitPath: path.trim() || ".", cwd, env: {} }));
+}
+
+/** Reads a file again only when it has changed, since this runs before every tool call. */
+export class SecretSourceReader {
+  readonly #defaultPath: string;
+  readonly #files = new Map<string, { stamp: string; members: Member[] }>();
+
+  constructor(defaultPath: string) {
+    this.#defaultPath = defaultPath;
+  }
+
+  read(): SecretSources {
+    const main = dirname(this.#defaultPath);
+    const named = join(main, "clavister.d");
+    const stem = parse(this.#defaultPath).name;
+    const sources: SecretSources = {
+      settingsFolders: [main, named],
+      backupFolders: [join(main, "clavister-backups"), join(main, `${stem}-backups`)],
+      passwordFiles: [],
+      keyFiles: [],
+      variables: [],
+      passwords: [],
+    };
+    for (const file of [this.#defaultPath, ...listFolder(named).filter((path) => /\.json$/i.test(path))]) {
+      const { dir, name } = parse(file);
+      const firewall = file === join(main, "clavister.json") ? "default" : name;
+      for (const [setting, value] of this.#membersOf(file)) {
+        if (setting === "backupDirectory") sources.backupFolders.push(join(resolveFrom(dir, value), firewall));
+        else if (setting === "passwordPath") sources.passwordFiles.push(resolveFrom(dir, value));
+        else if (setting === "privateKeyPath") sources.keyFiles.push(resolveFrom(dir, value));
+        else if (setting === "passwordEnv" || setting === "passphraseEnv") sources.variables.push(value.trim());
+      }
+    }
+    sources.passwords = sources.passwordFiles.flatMap((file) =>
+      this.#membersOf(file).flatMap(([name, value]) => (name === "password" ? value : [])),
+    );
+    return sources;
+  }
+
+  #membersOf(path: string): Member[] {
+    return orElse([], () => {
+      const status = statSync(path, { throwIfNoEntry: false });
+      if (!status?.isFile() || status.size > MAX_FILE_BYTES) return [];
+      const stamp = `${status.ino} ${status.size} ${status.ctimeMs}`;
+      const known = this.#files.get(path);
+      if (known?.stamp === stamp) return known.members;
+      const members = findMembers(readFileSync(path, "utf8"));
+      this.#files.set(path, { stamp, members });
+      return members;
+    });
+  }
+}

@@ -1,0 +1,102 @@
+import type {
+  BashToolDetails,
+  ToolCallEvent,
+  ToolCallEventResult,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
+import { type GuardedFile, GuardedFiles } from "./guarded-files.ts";
+import { createMask, mapStrings } from "./mask.ts";
+import { createSearchFilter } from "./search-output.ts";
+import { resolveFrom, SecretSourceReader, type SecretSources } from "./secret-sources.ts";
+import { findShellReads, type ShellReads } from "./shell-reads.ts";
+
+type Output = Pick<ToolResultEvent, "content" | "details" | "structuredContent">;
+
+interface Search {
+  filter(text: string): string;
+  reachesGuardedFile(): boolean;
+}
+
+const INSTEAD = "Call clavister_command with /diff, /trace or /audit, which mask secrets.";
+const EXPLANATIONS: Record<GuardedFile["kind"], string> = {
+  backup: `is part of a firewall backup, which holds keys and passwords in clear. ${INSTEAD}`,
+  password: `holds a firewall's password. clavister_command logs in by itself, and has /diff, /trace and /audit.`,
+  key: `is a firewall's private login key. clavister_command logs in by itself, and has /diff, /trace and /audit.`,
+  "search output": "is the unfiltered output of a search through firewall secrets. Search more narrowly.",
+};
+const OVERFLOW_NOTICE = /^\[Showing (?<part>last|lines) .*? Full output: (?<path>.+)\]$/m;
+
+function explain({ path, kind }: GuardedFile): string {
+  return `${JSON.stringify(path)} ${EXPLANATIONS[kind]}`;
+}
+
+/** Pi saves a long `bash` output whole, where no hook sees it. An update says so in its details, a failure in its text. */
+function findOverflow({ content, details }: Output): { path: string; startsInLine: boolean } | undefined {
+  const { fullOutputPath, truncation } = (details ?? {}) as BashToolDetails;
+  if (fullOutputPath) return { path: fullOutputPath, startsInLine: truncation?.lastLinePartial ?? false };
+  const text = content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
+  const { part, path } = OVERFLOW_NOTICE.exec(text)?.groups ?? {};
+  return path ? { path, startsInLine: part === "last" } : undefined;
+}
+
+/** Blocks calls that would print a guarded file, filters searches that pass one, and masks secrets in all output. */
+export class ToolGuard {
+  readonly #reader: SecretSourceReader;
+  readonly #searches = new Map<string, Search>();
+  readonly #searchOutputs = new Set<string>();
+  #sources: SecretSources;
+
+  constructor(defaultPath: string) {
+    this.#reader = new SecretSourceReader(defaultPath);
+    this.#sources = this.#reader.read();
+  }
+
+  checkCall(event: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
+    this.#sources = this.#reader.read();
+    if (!["read", "edit", "grep", "bash"].includes(event.toolName)) return undefined;
+    const files = new GuardedFiles(this.#sources, [...this.#searchOutputs]);
+    const { printed, searches } = findReads(event, cwd, files);
+    if (printed) return { block: true, reason: `Blocked: this would show a guarded file. ${explain(printed)}` };
+    if (searches.length === 0) return undefined;
+    const folders = [...new Set(searches.map((search) => search.cwd))];
+    this.#searches.set(event.toolCallId, {
+      filter: createSearchFilter(files, folders, (file) => `[Matches in guarded files are left out. ${explain(file)}]`),
+      reachesGuardedFile: (): boolean =>
+        searches.some(({ roots }) => roots.some((root) => files.under(root).length > 0)),
+    });
+    return undefined;
+  }
+
+  /** A result or an update without its secrets, or undefined if it has none. */
+  clean(toolCallId: string, { content, details, structuredContent }: Output): Output | undefined {
+    const search = this.#searches.get(toolCallId);
+    const mask = createMask(this.#sources);
+    const output = { content, details, structuredContent };
+    const overflow = search && findOverflow(output);
+    if (overflow && search.reachesGuardedFile()) {
+      const { path, startsInLine } = overflow;
+      this.#searchOutputs.add(path);
+      // The end of one long line has lost the name that would show whose it is.
+      const text = `[Left out. ${explain({ path, kind: "search output" })}]`;
+      if (startsInLine) return { content: [{ type: "text", text }], details: {} };
+    }
+    const cleaned = mapStrings(output, (text) => mask(search?.filter(text) ?? text));
+    return cleaned === output ? undefined : cleaned;
+  }
+
+  endTurn(): void {
+    this.#searches.clear();
+  }
+}
+
+function findReads({ toolName, input }: ToolCallEvent, cwd: string, files: GuardedFiles): ShellReads {
+  const { command, path } = input as Record<string, unknown>;
+  if (toolName === "bash") return findShellReads(String(command), cwd, files);
+  const written = typeof path === "string" ? path : "";
+  // Pi also tries a path with plain spaces, and some versions drop a leading @.
+  const paths = [written, written.replace(/^@/, "").replace(/\p{Zs}/gu, " ")].map((each) => resolveFrom(cwd, each));
+  return {
+    printed: paths.map((each) => files.at(each)).find(Boolean),
+    searches: toolName === "grep" ? paths.map((root) => ({ cwd: root, roots: [root] })) : [],
+  };
+}
