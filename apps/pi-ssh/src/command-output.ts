@@ -1,7 +1,6 @@
 import { OutputCollector, type OutputLimits } from "@pi-clavister/pi-kit";
 import { StreamMasker } from "@pi-clavister/redaction";
 import { OUTPUT_LIMITS } from "./tool.ts";
-import { UnfinishedLine } from "./unfinished-line.ts";
 
 const MAX_FILE_BYTES = 100 * 1024 * 1024;
 const PREVIEW_LENGTH = 4000;
@@ -22,8 +21,8 @@ function share(room: OutputLimits, other: OutputCollector): OutputLimits {
 
 /** A command's two streams, masked before they are shown, kept or saved. */
 export class CommandOutput {
-  #latest = "";
-  readonly #unfinished = { stdout: new UnfinishedLine(), stderr: new UnfinishedLine() };
+  /** The latest output of both streams, in order of arrival. */
+  preview = "";
   readonly #secrets: () => string[];
   readonly #maskers: Partial<Record<StreamName, StreamMasker>> = {};
   readonly #collectors = { stdout: createCollector(), stderr: createCollector() };
@@ -31,12 +30,6 @@ export class CommandOutput {
   /** `secrets` is read when output begins, which is after every password of the call has been typed. */
   constructor(secrets: () => string[]) {
     this.#secrets = secrets;
-  }
-
-  /** The latest output of both streams, in order of arrival, and then the lines that have not ended. */
-  get preview(): string {
-    const unfinished = STREAMS.map((stream) => this.#unfinished[stream].masked(this.#secrets()));
-    return this.#latest + unfinished.filter(Boolean).join("\n");
   }
 
   get lines(): number {
@@ -47,8 +40,7 @@ export class CommandOutput {
     this.#maskers[stream] ??= new StreamMasker(this.#secrets());
     const safe = this.#maskers[stream].push(text);
     this.#collectors[stream].append(safe);
-    this.#unfinished[stream].update(text, safe);
-    this.#latest = (this.#latest + safe).slice(-PREVIEW_LENGTH);
+    this.preview = (this.preview + safe).slice(-PREVIEW_LENGTH);
   }
 
   /** `heading` and the streams that have content, together within the limits. */

@@ -41,16 +41,16 @@ function reasonField({ reason }: Request): Proposal["fields"][number] {
 
 const LEFT_RUNNING =
   "The command has ended, but something that it started is still running, and was left running. " +
-  "That process has lost its stdout and stderr, and may die if it writes to them, so redirect both.";
+  "Its further output is lost, and on some hosts writing it ends the process, so redirect both stdout and stderr.";
 const UNWATCHED =
-  "The shell did not run the line that ssh_run puts before a command. Unless the command has a syntax error, " +
-  "the host forces or filters commands. If it allows only certain ones, set bare: true.";
+  "The host did not run the line that ssh_run puts before a command. Unless the command has a syntax error, " +
+  "the host forces or filters commands. The command may still have run, so do not repeat it unless the output shows " +
+  "that it was refused. For a host that allows only certain commands, set bare: true.";
 
 function outcomeOfCommand({ exitCode, leftRunning, unwatched }: CommandResult): Outcome {
-  const failed = exitCode !== undefined && exitCode !== 0;
   const lines = [`Exit code: ${exitCode ?? "unknown"}`, leftRunning && LEFT_RUNNING, unwatched && UNWATCHED];
   return {
-    outcome: failed ? "failed" : "succeeded",
+    outcome: exitCode === 0 ? "succeeded" : "failed",
     text: lines.filter(Boolean).join("\n"),
     summary: `exit ${exitCode ?? "unknown"}${leftRunning ? " · left running" : ""}`,
   };

@@ -124,6 +124,11 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
     expect(isRunning(servicePid)).toBe(true);
     process.kill(servicePid);
 
+    desk.start({ command: "sleep 30 & echo $!; kill -KILL $$" });
+    const killed = await desk.result();
+    process.kill(Number(/\d+$/.exec(killed)[0]));
+    await terminal.waitFor(/✗ ssh .*exit unknown/);
+
     desk.start({ command: "sleep 2", bare: true, timeout: 0.2 });
     expect(await desk.result()).toContain("A bare command cannot be stopped");
 

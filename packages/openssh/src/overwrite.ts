@@ -13,7 +13,7 @@ export interface Staged {
 
 const STARTED = "pi-ssh: overwriting";
 
-async function assertRoom(sftp: Sftp, { path, size, oldSize }: Staged): Promise<void> {
+export async function assertRoom(sftp: Sftp, { path, size, oldSize }: Staged): Promise<void> {
   const free = await sftp.freeBytes(path).catch(ifRefused());
   if (free !== undefined && free < size - oldSize) throw new Refusal(STATUS.failure, "The disk is too full.");
 }
@@ -50,10 +50,9 @@ async function byShell(sftp: Sftp, { copy, path }: Staged): Promise<void> {
 }
 
 /**
- * Gives a file new content in place, which keeps its owner and its hard links. The host does the copying, and finishes
- * it even if the link is lost. A `Refusal` means that the file is untouched.
+ * Gives a file new content in place, which keeps its owner, attributes and hard links. The host does the copying,
+ * and finishes it even if the link is lost. A `Refusal` means that the file is untouched.
  */
 export async function overwrite(sftp: Sftp, staged: Staged): Promise<void> {
-  await assertRoom(sftp, staged);
   await (sftp.offers("copy-data") ? bySftp : byShell)(sftp, staged);
 }

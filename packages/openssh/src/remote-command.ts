@@ -22,7 +22,7 @@ export interface Ending {
   exitCode: number | undefined;
   /** The command has ended, but a process that it started still had its output open. */
   leftRunning?: true;
-  /** The host did not run the watchdog's line, so it may have refused or replaced the command. */
+  /** The host did not run the watchdog's line. It may have run, refused or replaced the command. */
   unwatched?: true;
 }
 
@@ -42,7 +42,7 @@ export class RemoteCommand {
   readonly #ssh: Subprocess;
   readonly #reader: MarkerReader;
   readonly #isBare: boolean;
-  readonly #seen: Marker[] = [];
+  readonly #seen: Record<Marker, number> = { sudo: 0, password: 0, started: 0, ended: 0, stopped: 0 };
   /** The output before `started`. With sudo it is held back, as it holds sudo's side of the dialogue. */
   readonly #early: Record<StreamName, string> = { stdout: "", stderr: "" };
   #timer: NodeJS.Timeout | undefined;
@@ -92,21 +92,17 @@ export class RemoteCommand {
     }
   }
 
-  #count(marker: Marker): number {
-    return this.#seen.filter((seen) => seen === marker).length;
-  }
-
   get #started(): boolean {
-    return this.#count("started") > 0;
+    return this.#seen.started > 0;
   }
 
   get #sudoAsks(): boolean {
-    return !this.#started && this.#count("password") > this.#passwordsSent;
+    return !this.#started && this.#seen.password > this.#passwordsSent;
   }
 
   /** The command's shell has exited, and all that it wrote to both streams has arrived. */
   get #ended(): boolean {
-    return this.#count("ended") === 2;
+    return this.#seen.ended === 2;
   }
 
   /** Also ends when the session closes or `signal` fires. */
@@ -125,7 +121,7 @@ export class RemoteCommand {
   }
 
   #onMarker(marker: Marker): void {
-    this.#seen.push(marker);
+    this.#seen[marker]++;
     if (marker === "started") {
       if (this.#command.sudo && this.#early.stdout) this.#command.onOutput(this.#early.stdout, "stdout");
       clearTimeout(this.#timer);
@@ -159,7 +155,7 @@ export class RemoteCommand {
     this.#ssh.endInput();
     await this.#until(() => this.#ended, patience);
     if (this.#ended) return "The command had just ended by itself.";
-    if (this.#closed && this.#count("stopped") > 0) {
+    if (this.#closed && this.#seen.stopped > 0) {
       return "The command was stopped on the host. What it had done by then is not undone.";
     }
     await this.#connection.close();
@@ -182,7 +178,7 @@ export class RemoteCommand {
     if (this.#isBare) return { exitCode };
     if (!this.#command.sudo) return { exitCode, unwatched: true };
     const cause =
-      this.#count("sudo") > 0
+      this.#seen.sudo > 0
         ? `sudo refused. ${NOT_RUN}`
         : `The host did not start sudo, and ended with exit code ${exitCode}. It may have a forced command.`;
     // sudo quotes the whole command line when it refuses, and ours is mostly the watchdog.

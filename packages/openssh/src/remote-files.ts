@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { posix } from "node:path";
-import { overwrite } from "./overwrite.ts";
+import { AttributeCopier } from "./attribute-copier.ts";
+import { assertRoom, overwrite, type Staged } from "./overwrite.ts";
 import { ifRefused, Refusal, type Sftp, STATUS } from "./sftp.ts";
 import type { Attributes } from "./sftp-packets.ts";
 
@@ -25,6 +26,9 @@ function partialName(directory: string): string {
   return `${directory}/.pi-ssh-partial-${randomBytes(6).toString("hex")}`;
 }
 
+/** What a copy shares with the old file: everything, only the owner and mode, or too little to be renamed over it. */
+type Likeness = "full" | "partial" | "none";
+
 /** Replaces files on the host so that each is either old or new, whenever the transfer ends. */
 export class RemoteFiles {
   /** The files of ours that are on the host now. */
@@ -33,12 +37,14 @@ export class RemoteFiles {
   readonly inDoubt = new Map<string, string>();
   finished = 0;
   readonly #sftp: Sftp;
+  readonly #attributes: AttributeCopier;
   readonly #signal: AbortSignal;
   readonly #onBytes: (count: number) => void;
   readonly #listings = new Map<string, Promise<Map<string, number> | undefined>>();
 
   constructor(sftp: Sftp, signal: AbortSignal, onBytes: (count: number) => void) {
     this.#sftp = sftp;
+    this.#attributes = new AttributeCopier(sftp);
     this.#signal = signal;
     this.#onBytes = onBytes;
   }
@@ -51,17 +57,18 @@ export class RemoteFiles {
     const mode = old ? 0o600 : (await stat(localPath)).mode & 0o777;
     const beside = posix.dirname(path);
     const { copy, handle, directory } = await this.#create(old ? [beside, ".", "/tmp"] : [beside], mode);
+    let likeness = old && directory === beside ? await this.#imitate(path, old, copy, handle) : "none";
     const size = await this.#write(localPath, handle);
-    const canRename = !old || (directory === beside && (await this.#canStandIn(handle, path, old)));
+    // The mode comes last, because writing and changing the owner clear the setuid bit.
+    const oldMode = { mode: (old?.mode ?? 0) & 0o7777 };
+    if (likeness !== "none" && !(await isGranted(this.#sftp.change(handle, oldMode)))) likeness = "none";
     await this.#sftp.request("close", handle);
     this.#signal.throwIfAborted();
     this.inDoubt.set(path, copy);
     let renamed: boolean;
     try {
       if (!old) await this.#sftp.request("rename", copy, path);
-      // A file that is mounted by itself, as in a container, cannot be renamed over.
-      renamed = !old || (canRename && (await isGranted(this.#renameOver(copy, path))));
-      if (!renamed) await overwrite(this.#sftp, { copy, path, size, oldSize: old?.size ?? 0 });
+      renamed = !old || (await this.#replace({ copy, path, size, oldSize: old.size ?? 0 }, likeness));
     } catch (error) {
       if (error instanceof Refusal) this.inDoubt.delete(path);
       throw error;
@@ -72,8 +79,25 @@ export class RemoteFiles {
     else await this.#remove(copy);
   }
 
+  /** True if it was done by renaming the copy. */
+  async #replace(staged: Staged, likeness: Likeness): Promise<boolean> {
+    const rename = (): Promise<boolean> => isGranted(this.#renameOver(staged.copy, staged.path));
+    // A file that is mounted by itself, as in a container, cannot be renamed over.
+    if (likeness === "full" && (await rename())) return true;
+    await assertRoom(this.#sftp, staged);
+    try {
+      await overwrite(this.#sftp, staged);
+      return false;
+    } catch (error) {
+      // A running program cannot be written to.
+      if (error instanceof Refusal && likeness === "partial" && (await rename())) return true;
+      throw error;
+    }
+  }
+
   /** Leaves the copies that may be needed to repair a file. */
-  async removePartials(): Promise<void> {
+  async cleanUp(): Promise<void> {
+    await this.#attributes.end();
     const needed = [...this.inDoubt.values()];
     await Promise.allSettled(
       [...this.partials].filter((copy) => !needed.includes(copy)).map((copy) => this.#remove(copy)),
@@ -136,17 +160,19 @@ export class RemoteFiles {
     return size;
   }
 
-  /** Gives the copy the old file's owner and mode. False if it cannot have them, or the old file may have other names. */
-  async #canStandIn(handle: Buffer, path: string, { owner, mode = 0 }: Attributes): Promise<boolean> {
+  /** Gives the empty copy the old file's owner and attributes, unless the old file may have other names. */
+  async #imitate(path: string, { owner }: Attributes, copy: string, handle: Buffer): Promise<Likeness> {
     const directory = posix.dirname(path);
     if (!this.#listings.has(directory))
       this.#listings.set(directory, this.#sftp.linkCounts(directory).catch(ifRefused()));
-    if ((await this.#listings.get(directory))?.get(posix.basename(path)) !== 1) return false;
-    // The owner comes first, because changing it clears the setuid bit.
+    if ((await this.#listings.get(directory))?.get(posix.basename(path)) !== 1) return "none";
     await this.#sftp.change(handle, { owner }).catch(ifRefused());
     const now = (await this.#sftp.request("fstat", handle)).attributes().owner;
-    if (now?.uid !== owner?.uid || now?.gid !== owner?.gid) return false;
-    return isGranted(this.#sftp.change(handle, { mode: mode & 0o7777 }));
+    if (now?.uid !== owner?.uid || now?.gid !== owner?.gid) return "none";
+    const copied = await this.#attributes.copy(path, copy, this.#signal);
+    await this.#sftp.change(handle, { mode: 0o600 }).catch(ifRefused());
+    // With neither a shell nor copy-data, a rename is the only way.
+    return (copied ?? !this.#sftp.offers("copy-data")) ? "full" : "partial";
   }
 
   async #renameOver(copy: string, path: string): Promise<unknown> {

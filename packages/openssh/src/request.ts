@@ -1,4 +1,4 @@
-import { SshError } from "./error.ts";
+import { NOT_RUN, SshError } from "./error.ts";
 import { printMarker } from "./markers.ts";
 
 /** The servers whose sessions can be watched. */
@@ -6,8 +6,8 @@ export type PosixServer = "openssh" | "dropbear";
 
 export const KILL_AFTER_SECONDS = 2;
 const MAX_COMMAND_BYTES = 100_000;
-/** What Linux allows for one argument, less room for sudo's own. */
-const MAX_REQUEST_BYTES = 130_000;
+/** What Linux allows for one argument, less room for sudo's own. Dropbear hangs up at a longer request. */
+const MAX_REQUEST_BYTES: Record<PosixServer, number> = { openssh: 130_000, dropbear: 9000 };
 const TOO_LONG = "The command is too long for this host. Upload it as a script.";
 
 /** Shell code that defines `signal NAME`, which signals the command and its children. */
@@ -16,6 +16,18 @@ const DEFINE_SIGNAL: Record<PosixServer, string> = {
   // Dropbear runs every command in the process group of the connection, so the children must be looked up.
   dropbear: `tree() { echo $1; for child in $(pgrep -P $1); do tree $child; done; }; signal() { kill -$1 \${pids:=$(tree $PPID)}; }`,
 };
+
+/**
+ * Shell code that reads and discards the output of a process that was left running, which would otherwise die of
+ * SIGPIPE when the session closes. Linux lets the writer of a pipe open its other end. The reading starts late, so
+ * that the server has first taken all that belongs to the command.
+ */
+const DRAIN = [
+  "exec 5</proc/self/fd/1 6</proc/self/fd/4 >/dev/null 4>&-; trap - TERM",
+  "for p in /proc/[0-9]*; do for out in $p/fd/1 $p/fd/2",
+  "do [ -p $out ] || continue; if [ $out -ef /proc/self/fd/5 ] || [ $out -ef /proc/self/fd/6 ]",
+  "then sleep 10; cat <&5 & exec cat <&6; fi; done; done",
+].join("; ");
 
 /** Throws unless `command` can be sent. */
 export function checkCommand(command: string): void {
@@ -31,9 +43,19 @@ function quote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Any text as one word for `printf %b`, without the characters on which shells disagree. */
+/** Any text for `printf %b`, without the characters on which shells disagree. */
+export function escapeForPrintf(text: string): string {
+  return text.replace(/['\\!\n]/g, (character) => `\\0${character.charCodeAt(0).toString(8).padStart(3, "0")}`);
+}
+
 export function quoteForPrintf(text: string): string {
-  return quote(text.replace(/['\\!\n]/g, (character) => `\\0${character.charCodeAt(0).toString(8).padStart(3, "0")}`));
+  return quote(escapeForPrintf(text));
+}
+
+function firstThatFits(server: PosixServer, ...requests: string[]): string {
+  const request = requests.find((text) => Buffer.byteLength(text) <= MAX_REQUEST_BYTES[server]);
+  if (request === undefined) throw new SshError("invalid-input", `${TOO_LONG} ${NOT_RUN}`);
+  return request;
 }
 
 /**
@@ -50,11 +72,11 @@ function startWatchdog(token: string, server: PosixServer): string {
     DEFINE_SIGNAL[server],
     `stop() { mark stopped >&4; signal TERM; exec >&- 4>&-; sleep ${KILL_AFTER_SECONDS}; signal KILL; }`,
     "watch() { while read -r _ <&3 && alive; do armed=1; done",
-    'if alive; then [ "$armed" ] && stop; else mark ended; mark ended >&4; fi; }',
+    `if alive; then [ "$armed" ] && stop; else mark ended; mark ended >&4; ${DRAIN}; fi; }`,
     "watch & mark started >&4",
   ].join("; ");
   // In the environment, the script is not found by the command's own `pgrep -f`.
-  return `/usr/bin/env watchdog=${quote(script)} /bin/sh -c 'eval "$watchdog"'`;
+  return `/usr/bin/env _w=${quote(script)} /bin/sh -c 'eval "$_w"'`;
 }
 
 /**
@@ -78,9 +100,7 @@ function emptyStdin(copy: string): string {
  */
 export function watchedRequest(command: string, token: string, server: PosixServer): string {
   const withCopy = (copy: string): string => `${startWatchdog(token, server)}; ${emptyStdin(copy)}\n${command}`;
-  const request = withCopy(command);
-  if (Buffer.byteLength(request) <= MAX_REQUEST_BYTES) return request;
-  return withCopy(`echo ${TOO_LONG} >&2; exit 126`);
+  return firstThatFits(server, withCopy(command), withCopy(`echo ${TOO_LONG} >&2; exit 126`));
 }
 
 /** Runs the command as root in the account's shell. The watchdog is inside sudo, where it may signal root's processes. */
@@ -89,7 +109,5 @@ export function sudoRequest(command: string, token: string, server: PosixServer)
   const launch = `${printMarker(token, "sudo")} >&2; exec sudo -S -p "$(${printMarker(token, "password")})" -- ${asRoot}`;
   // A shell would read a leading "-" or "+" as its own option.
   const words = [quote(launch), quote(startWatchdog(token, server)), quoteForPrintf(command.replace(/^[-+]/, " $&"))];
-  const request = `exec /bin/sh -c ${words.join(" ")}`;
-  if (Buffer.byteLength(request) > MAX_REQUEST_BYTES) throw new SshError("invalid-input", TOO_LONG);
-  return request;
+  return firstThatFits(server, `exec /bin/sh -c ${words.join(" ")}`);
 }

@@ -89,7 +89,7 @@ export async function upload(transfer: Transfer, connection: Connection, watch: 
   } catch (error) {
     fail(error);
   }
-  await files.removePartials();
+  await files.cleanUp();
   await sftp.end();
   deadline.signal.removeEventListener("abort", giveUpSoon);
 

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -52,7 +52,7 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
 
   test("a search of the process list finds neither the command's text nor its watchdog's", async () => {
     const name = `daemon-${randomUUID()}`;
-    for (const search of [`pgrep -s 0 -f ${name}`, "pgrep -s 0 -f 'sleep|kill'"]) {
+    for (const search of [`pgrep -s 0 -f ${name}`, "pgrep -s 0 -f 'sleep|kill|watchdog'"]) {
       expect(await shared.run(`exec ${search}`)).toMatchObject({ exitCode: 1, stdout: "" });
     }
   });
@@ -107,8 +107,8 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
 
   test("a timeout stops the command's children, and spares what an earlier call started", async () => {
     const daemon = Number((await shared.run("nohup sleep 300 >/dev/null 2>&1 & echo $!")).stdout);
-    const { failure, pids } = await startPrintingPids(shared, "sleep 300 & echo $!; wait", { timeoutMs: 1500 });
-    expect((await failure).message).toMatch(/Timed out after 1.5 s. The command was stopped/);
+    const { failure, pids } = await startPrintingPids(shared, "sleep 300 & echo $!; wait", { timeoutMs: 4000 });
+    expect((await failure).message).toMatch(/Timed out after 4 s. The command was stopped/);
     await waitUntil(() => !isRunning(pids[0]));
     expect(isRunning(daemon)).toBe(true);
     process.kill(daemon);
@@ -126,6 +126,18 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     await waitUntil(() => client.relay.open === 0);
     expect(isRunning(pid)).toBe(true);
     process.kill(pid);
+  });
+
+  test.concurrent("a service that writes to its closed output lives on, and nothing outlives it", async () => {
+    await using client = await createClient(server);
+    const service = "until [ -e ~/write ]; do sleep 0.05; done; seq 99999 && seq 99999 >&2 && echo alive >~/written";
+    const { stdout, leftRunning } = await client.run(`(${service}) & echo $$`);
+    await client.ssh.disconnect();
+    await waitUntil(() => client.relay.open === 0);
+    writeFileSync(join(server.home, "write"), "");
+    await waitUntil(() => readIfThere(join(server.home, "written")));
+    await waitUntil(() => spawnSync("pgrep", ["-s", stdout.trim(), "-r", "R,S,D"]).status === 1);
+    expect(leftRunning).toBe(true);
   });
 
   test("a command cancelled while the login script runs is stopped as it starts", async () => {

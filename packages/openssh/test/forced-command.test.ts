@@ -39,6 +39,14 @@ describe.skipIf(lacks("sshd", "ssh")).concurrent("a forced command", () => {
     expect((await host.log()).split("\n")).toEqual(expect.arrayContaining(["echo 'it is fine'", "rm ~/log"]));
   });
 
+  test("that looks only at the start of a request can insist on bare commands", async () => {
+    const filter = 'case $SSH_ORIGINAL_COMMAND in "/usr/bin/env "* | "exec "* | "rm "*) exit 9 ;; esac';
+    await using host = await behind(`${filter}; sh -c "$SSH_ORIGINAL_COMMAND"`);
+    for (const bare of [false, true]) expect((await host.run("rm ~/none", { bare })).exitCode).toBe(9);
+    await expect(host.run("rm ~/none", { sudo: true })).rejects.toThrow("exit code 9");
+    expect((await host.run("echo fine", { bare: true })).stdout).toBe("fine\n");
+  });
+
   test("that allow-lists commands accepts a bare one", async () => {
     await using host = await behind('[ "$SSH_ORIGINAL_COMMAND" = "echo listed" ] && $SSH_ORIGINAL_COMMAND');
     expect(await host.run("echo listed")).toMatchObject({ exitCode: 1, unwatched: true });

@@ -108,6 +108,8 @@ describe.skipIf(lacks("dropbear", "ssh") || lacksRoot())("Dropbear", () => {
     client.answers.push(account.password);
 
     expect(await client.run("echo out; cat; exit 3")).toMatchObject({ exitCode: 3, stdout: "out\n", stderr: "" });
+    expect((await client.run(`: ${"x".repeat(7000)}; echo long`)).stdout).toBe("long\n");
+    await expect(client.run(`: ${"x".repeat(9000)}`)).rejects.toThrow(/too long for this host.*Nothing was run/);
     const service = await client.run("sleep 300 & echo $!");
     expect(service.exitCode).toBe(0);
     await expectStops(client);

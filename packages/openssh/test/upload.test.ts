@@ -1,6 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import {
   chmodSync,
+  copyFileSync,
   linkSync,
   lstatSync,
   mkdirSync,
@@ -19,10 +21,14 @@ import { createClient } from "./client.ts";
 
 /** The server of OpenSSH before 9.0 cannot copy, and one that is not OpenSSH may be unable to replace by renaming. */
 const SERVERS = {
-  current: "ForceCommand internal-sftp",
+  current: "Subsystem sftp internal-sftp",
+  "without a shell": "ForceCommand internal-sftp",
   "without copy-data": "Subsystem sftp internal-sftp -P copy-data",
   "without posix-rename": "Subsystem sftp internal-sftp -P posix-rename",
 };
+
+const WITHOUT_CP =
+  'case $SSH_ORIGINAL_COMMAND in internal-sftp*) exec /usr/lib/openssh/sftp-server; esac; PATH=/none; eval "$SSH_ORIGINAL_COMMAND"';
 
 /** An unprivileged account with a directory of its own on the host, and a local one. */
 async function setUp(serverLine = SERVERS.current) {
@@ -92,6 +98,45 @@ describe.skipIf(lacks("sshd", "ssh") || lacksRoot())("uploads", () => {
       await upload("new", file);
       expect([text(file), identity()]).toEqual([content, before]);
     }
+  });
+
+  test.skipIf(lacks("setfacl", "getfattr")).for([
+    ["with a shell", SERVERS.current, true],
+    ["without a shell", SERVERS["without a shell"], false],
+    ["without GNU cp", `${SERVERS.current}\nForceCommand ${WITHOUT_CP}`, false],
+    ["with one session at a time", `${SERVERS.current}\nMaxSessions 1`, false],
+  ])("ACLs and extended attributes stay as they were (server %s)", async ([, serverLines, isRenamed]) => {
+    await using host = await setUp(serverLines);
+    const { local, remote, upload } = host;
+    const names = [" it's shared\\n\n", "plain"];
+    const [shared, plain] = names.map((name) => join(remote, name));
+    for (const name of names) {
+      writeFileSync(join(remote, name), "old", { mode: 0o600 });
+      writeFileSync(join(local, name), "new");
+    }
+    host.own(remote);
+    chmodSync(plain, 0o640);
+    execFileSync("setfacl", ["-m", "u:nobody:rw", shared]);
+    execFileSync("setfattr", ["-n", "user.origin", "-v", "here", shared]);
+    execFileSync("setfacl", ["-dm", "u:daemon:rw", remote]);
+    const attributes = () =>
+      execFileSync("getfattr", ["--absolute-names", "-dm-", shared, plain], { encoding: "utf8" });
+    const [before, inode] = [attributes(), statSync(shared).ino];
+    await upload(".", remote);
+    expect([text(shared), text(plain), attributes()]).toEqual(["new", "new", before]);
+    expect([modeOf(shared), modeOf(plain), statSync(shared).ino !== inode]).toEqual(["660", "640", isRenamed]);
+  });
+
+  test.for(["current", "without a shell"])("a running program is replaced (server: %s)", async (server) => {
+    await using host = await setUp(SERVERS[server]);
+    const program = join(host.remote, "sleep");
+    copyFileSync("/bin/sleep", program);
+    host.own(host.remote);
+    const child = spawn(program, ["60"]);
+    await once(child, "spawn");
+    writeFileSync(join(host.local, "new"), "new");
+    await host.upload("new", program).finally(() => child.kill());
+    expect([text(program), modeOf(program), readdirSync(host.remote)]).toEqual(["new", "755", ["sleep"]]);
   });
 
   test("a lost link leaves the old file, and names the partial one", async () => {
