@@ -2,7 +2,14 @@ export { type Credentials, describeAuth, readCredentials } from "./credentials/c
 export { forgetLogin, type NewLogin, ownsPassword, saveLogin } from "./credentials/login.ts";
 export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./credentials/password-store.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";
-export { DEFAULT_FIREWALL, firewallPath, listFirewalls, scanFirewalls, settingsFolders, slashCommand } from "./inventory/firewalls.ts";
+export {
+  DEFAULT_FIREWALL,
+  firewallPath,
+  listFirewalls,
+  scanFirewalls,
+  settingsFolders,
+  slashCommand,
+} from "./inventory/firewalls.ts";
 export { type Environment, type LocateOptions, locateConfig, locateState } from "./inventory/paths.ts";
 export {
   formatAddress,
@@ -12,5 +19,6 @@ export {
   parseTarget,
   parseUsername,
 } from "./settings/address.ts";
-export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT } from "./settings/schema.ts";
+export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT, type Login } from "./settings/schema.ts";
 export { loadSettings, type Settings } from "./settings/settings.ts";
+export { hasTag } from "./settings/tags.ts";

@@ -20,6 +20,14 @@ function isNamed(path: string): boolean {
   return basename(dirname(path)) === NAMED_FOLDER;
 }
 
+export function isFirewallName(name: string): boolean {
+  return name === DEFAULT_FIREWALL || canBeNamed(name);
+}
+
+export function firewallNameOf(path: string): string {
+  return isNamed(path) ? parse(path).name : DEFAULT_FIREWALL;
+}
+
 /** The two folders that hold this settings file and its sibling firewalls. */
 export function settingsFolders(path: string): [main: string, named: string] {
   const main = isNamed(path) ? dirname(dirname(path)) : dirname(path);

@@ -40,7 +40,7 @@ export const hostField: z.ZodType<string> = plainText(HOST_RULE)
 
 export const portField: z.ZodType<number> = wholeNumber(1, 65535);
 
-export const usernameField: z.ZodType<string> = plainText("must be the name of an account on the firewall");
+export const usernameField: z.ZodType<string> = plainText("must be the name of an account on that host");
 
 const VARIABLE_RULE = "must be the name of an environment variable, without $ or %, and never the secret itself";
 export const variableField: z.ZodType<string> = plainText(VARIABLE_RULE).regex(/^[A-Za-z_]\w*$/, VARIABLE_RULE);
@@ -70,7 +70,7 @@ function explainFingerprint(text: string): string {
   return `must be "SHA256:" and 43 characters, one fingerprint to each entry. Use ${source}`;
 }
 
-const FINGERPRINTS_RULE = 'must be the firewall\'s verified host key fingerprint, "SHA256:...", or a list of them';
+const FINGERPRINTS_RULE = 'must be the verified host key fingerprint, "SHA256:...", or a list of them';
 export const fingerprintsField: z.ZodType<string[]> = z
   .union([z.string(), z.array(z.string()).min(1, FINGERPRINTS_RULE)], { error: FINGERPRINTS_RULE })
   .transform((value, context) => {

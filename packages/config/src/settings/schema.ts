@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isFirewallName } from "../inventory/firewalls.ts";
 import {
   fingerprintsField,
   hostField,
@@ -10,6 +11,7 @@ import {
   variableField,
   wholeNumber,
 } from "./fields.ts";
+import { tagsField } from "./tags.ts";
 
 /** How to log in, and where the secret is kept. It never holds the secret. */
 export type Auth =
@@ -19,13 +21,23 @@ export type Auth =
   | { type: "privateKey"; privateKeyPath: string; passphraseEnv?: string | undefined }
   | { type: "agent"; publicKeyPath?: string | undefined; keySha256?: string | undefined };
 
-export interface SettingsFile {
+/** An SSH server and the login on it: a firewall, or a bastion on the way to one. */
+export interface Login {
   host: string;
   port: number;
   username: string;
   /** Each as `SHA256:` and 43 characters. */
   hostKeySha256: string[];
   auth: Auth;
+}
+
+export interface SettingsFile extends Login {
+  /** The bastions to go through, the nearest first. */
+  jump?: Login[] | undefined;
+  /** Compare them with `hasTag`. */
+  tags?: string[] | undefined;
+  /** The name of the cluster's other node. */
+  haPeer?: string | undefined;
   connectTimeoutMs: number;
   commandTimeoutMs: number;
   maxResponseBytes: number;
@@ -41,6 +53,7 @@ export interface SettingsFile {
 export const DEFAULT_PORT = 22;
 export const DEFAULT_CONNECT_TIMEOUT_MS = 15_000;
 const TEN_MINUTES = 600_000;
+const MAX_BASTIONS = 8;
 
 /** An object that answers an unknown key with the keys that it does know. */
 function closedObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -104,6 +117,20 @@ function wordField<const Words extends [string, ...string[]]>(...words: Words): 
   );
 }
 
+const bastionSchema = closedObject({
+  host: hostField.describe("The bastion's host name or IP address, as the hop before it knows it."),
+  port: portField.prefault(DEFAULT_PORT).describe("Its SSH port."),
+  username: usernameField.describe("The account on the bastion."),
+  hostKeySha256: fingerprintsField.describe("The verified SHA256 fingerprints of the bastion's host keys."),
+  auth: authField.describe("How to log in to the bastion. Secrets never go in this file."),
+});
+
+const JUMP_RULE = `must be a list of up to ${MAX_BASTIONS} bastions, each { "host", "username", "hostKeySha256", "auth" }`;
+export const jumpField: z.ZodType<Login[]> = z.array(bastionSchema, { error: JUMP_RULE }).max(MAX_BASTIONS, JUMP_RULE);
+
+const PEER_RULE = 'must be the name of another firewall: its file in clavister.d without ".json", or "default"';
+export const haPeerField: z.ZodType<string> = plainText(PEER_RULE).refine(isFirewallName, { error: PEER_RULE });
+
 export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   $schema: z.unknown().optional().describe("Lets an editor check this file."),
   host: hostField.describe("The firewall's host name or IP address."),
@@ -111,6 +138,9 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   username: usernameField.describe("The account on the firewall."),
   hostKeySha256: fingerprintsField.describe("The verified SHA256 fingerprints of the firewall's host keys."),
   auth: authField.describe("How to log in. Secrets never go in this file."),
+  jump: jumpField.optional().describe("The bastions to go through, the nearest first."),
+  tags: tagsField.optional().describe("Labels that --tag selects by, in any case."),
+  haPeer: haPeerField.optional().describe("The name of the other firewall in this one's HA cluster."),
   connectTimeoutMs: wholeNumber(1, TEN_MINUTES)
     .prefault(DEFAULT_CONNECT_TIMEOUT_MS)
     .describe("The time allowed to connect and log in."),

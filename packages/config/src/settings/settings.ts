@@ -2,10 +2,10 @@ import { dirname, resolve } from "node:path";
 import { ConfigError } from "../errors.ts";
 import { parseJsonDocument } from "../files/json-document.ts";
 import { readTextFile } from "../files/read-file.ts";
-import { backupDirectoryOf } from "../inventory/firewalls.ts";
+import { backupDirectoryOf, firewallNameOf } from "../inventory/firewalls.ts";
 import { resolvePath } from "../inventory/paths.ts";
 import { explainIssues } from "./explain-issues.ts";
-import { type Auth, type SettingsFile, settingsSchema } from "./schema.ts";
+import { type Auth, type Login, type SettingsFile, settingsSchema } from "./schema.ts";
 
 /** One firewall's settings, with defaults filled in and every path absolute. */
 export interface Settings extends Omit<SettingsFile, "backupDirectory" | "allowChanges" | "$schema"> {
@@ -18,6 +18,8 @@ export interface Settings extends Omit<SettingsFile, "backupDirectory" | "allowC
 const ALLOW_CHANGES_WARNING =
   '"allowChanges" is ignored and protects nothing. To keep a model from changing anything, set "modelAccess": "read", or log in with a read-only account.';
 
+export const OWN_PEER_RULE = "names this firewall itself. Name the cluster's other node";
+
 function resolveAuth(folder: string, auth: Auth): Auth {
   if (auth.type === "passwordFile") return { ...auth, passwordPath: resolvePath(folder, auth.passwordPath) };
   if (auth.type === "privateKey") return { ...auth, privateKeyPath: resolvePath(folder, auth.privateKeyPath) };
@@ -26,16 +28,30 @@ function resolveAuth(folder: string, auth: Auth): Auth {
   return auth;
 }
 
+/** With every path absolute. */
+export function resolveBastions(folder: string, jump: Login[]): Login[] {
+  return jump.map((bastion) => ({ ...bastion, auth: resolveAuth(folder, bastion.auth) }));
+}
+
+export function isOwnPeer(path: string, haPeer: string | undefined): boolean {
+  return haPeer?.toLowerCase() === firewallNameOf(path).toLowerCase();
+}
+
 export function parseSettings(file: string, text: string): Settings {
   const path = resolve(file);
   const document = parseJsonDocument(path, text, "bad-config");
   const result = settingsSchema.safeParse(document.value);
   if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
-  const { $schema: _, allowChanges, backupDirectory, auth, ...rest } = result.data;
+  const { $schema: _, allowChanges, backupDirectory, auth, jump, ...rest } = result.data;
+  if (isOwnPeer(path, rest.haPeer)) {
+    const issue = { code: "custom" as const, path: ["haPeer"], message: OWN_PEER_RULE };
+    throw new ConfigError("bad-config", explainIssues(path, document, [issue]));
+  }
   return {
     path,
     ...rest,
     auth: resolveAuth(dirname(path), auth),
+    ...(jump && { jump: resolveBastions(dirname(path), jump) }),
     backupDirectory: backupDirectoryOf(path, backupDirectory && resolvePath(dirname(path), backupDirectory)),
     warnings: allowChanges === undefined ? [] : [ALLOW_CHANGES_WARNING],
   };
