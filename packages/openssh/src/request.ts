@@ -24,6 +24,8 @@ const DEFINE_SIGNAL: Record<PosixServer, string> = {
  */
 const DRAIN = [
   "exec 5</proc/self/fd/1 6</proc/self/fd/4 >/dev/null 4>&-; trap - TERM",
+  // The search would compete with the server, which is still closing the session.
+  "sleep 0.02",
   "for p in /proc/[0-9]*; do for out in $p/fd/1 $p/fd/2",
   "do [ -p $out ] || continue; if [ $out -ef /proc/self/fd/5 ] || [ $out -ef /proc/self/fd/6 ]",
   "then sleep 10; cat <&5 & exec cat <&6; fi; done; done",
