@@ -1,9 +1,9 @@
 import { Refusal } from "./command-line.ts";
-import { childrenOf, identify, resolve } from "./configuration.ts";
-import type { Firewall } from "./firewall.ts";
+import { childrenOf, identify, numberedWith, resolve } from "./configuration.ts";
+import type { Author, Firewall } from "./firewall.ts";
 import { ROOT, TYPES, typesWithin } from "./schema.ts";
 import type { ConfigObject } from "./tree.ts";
-import { childById, childNamed } from "./tree.ts";
+import { childNamed, descend } from "./tree.ts";
 
 /** A type named on a command line, the object that holds its instances, and the identifier that followed it. */
 export interface ObjectReference {
@@ -17,10 +17,12 @@ export class Cli {
   readonly firewall: Firewall;
   readonly username: string;
   readonly administrator: boolean;
-  /** Ids rather than objects, since a rollback replaces the tree. */
-  contextIds: number[] = [];
+  readonly via: Author["via"];
+  /** For each `cc`, the ids that it passed. Ids rather than objects, since a rollback replaces the tree. */
+  contextIds: number[][] = [];
 
-  constructor(firewall: Firewall, username: string, administrator: boolean) {
+  constructor(firewall: Firewall, username: string, administrator: boolean, via: Author["via"]) {
+    this.via = via;
     this.username = username;
     this.firewall = firewall;
     this.administrator = administrator;
@@ -28,14 +30,14 @@ export class Cli {
 
   /** The steps from the root to the context, as far as they still exist. */
   get steps(): { parent: ConfigObject; object: ConfigObject }[] {
-    let parent = this.firewall.pending;
-    return this.contextIds.flatMap((id) => {
-      const object = childById(parent, id);
-      if (!object) return [];
-      const step = { parent, object };
-      parent = object;
-      return [step];
-    });
+    const steps: { parent: ConfigObject; object: ConfigObject }[] = [];
+    for (const ids of this.contextIds) {
+      const parent = descend(steps.at(-1)?.object ?? this.firewall.pending, ids.slice(0, -1));
+      const object = parent && descend(parent, ids.slice(-1));
+      if (!object) break;
+      steps.push({ parent, object });
+    }
+    return steps;
   }
 
   get scope(): ConfigObject {
@@ -63,8 +65,11 @@ export class Cli {
   availableTypes(): Map<string, ConfigObject> {
     const { scope } = this;
     const main = scope.type === ROOT && this.firewall.quirks.rules === "root" && resolve(scope, ["IPRuleSet"], "main");
-    const parents = main ? [scope, main] : [scope];
-    return new Map(parents.flatMap((parent) => typesWithin(parent.type).map((type) => [type, parent] as const)));
+    const available = new Map<string, ConfigObject>();
+    for (const parent of main ? [scope, main] : [scope]) {
+      for (const type of typesWithin(parent.type)) available.set(type, parent);
+    }
+    return available;
   }
 
   typesInCategory(word: string | undefined): string[] {
@@ -101,7 +106,7 @@ export function findObject({ type, parent, identifier }: ObjectReference): Confi
   if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
   const index = naming && /^(\d+)(\(.*\))?$/.exec(identifier)?.[1];
   if (!index) return childNamed(parent, [type], identifier);
-  const child = parent.children[Number(index) - 1];
+  const child = numberedWith(parent, type)[Number(index) - 1];
   return child?.type === type ? child : undefined;
 }
 

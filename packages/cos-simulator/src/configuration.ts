@@ -1,5 +1,7 @@
-import { IP_RANGE, type Property, propertiesOf, TYPES } from "./schema.ts";
-import { type ConfigObject, childNamed, positionOf } from "./tree.ts";
+import { type Property, splitList } from "./property.ts";
+import type { Quirks } from "./quirks.ts";
+import { propertiesOf, ROOT, TYPES } from "./schema.ts";
+import { type ConfigObject, childNamed } from "./tree.ts";
 
 export interface Finding {
   type: string;
@@ -18,12 +20,29 @@ export function childrenOf(parent: ConfigObject | undefined, ...types: string[])
   return parent?.children.filter((child) => types.includes(child.type)) ?? [];
 }
 
+/** The objects that share a numbering with one of this type. At the root, each type has its own. */
+export function numberedWith(parent: ConfigObject, type: string): readonly ConfigObject[] {
+  return parent.type === ROOT ? childrenOf(parent, type) : parent.children;
+}
+
 /** How prompts and messages name an object: `web`, `2(web)` or, for a singleton, nothing. */
-export function identify(parent: ConfigObject, object: ConfigObject, position?: number): string {
+export function identify(parent: ConfigObject, object: ConfigObject, number?: number): string {
   const { Name: name } = object.properties;
   const naming = TYPES[object.type]?.naming;
   if (naming !== "indexed") return naming ? "" : (name ?? "");
-  return `${(position ?? positionOf(parent, object)) + 1}${name ? `(${name})` : ""}`;
+  // The search starts at the end, where an object that was just added stands.
+  return `${number ?? numberedWith(parent, object.type).lastIndexOf(object) + 1}${name ? `(${name})` : ""}`;
+}
+
+/** Every child with its number, in one pass. */
+export function numberAll(parent: ConfigObject): [ConfigObject, number][] {
+  const counts = new Map<string, number>();
+  return parent.children.map((object) => {
+    const list = parent.type === ROOT ? object.type : "";
+    const number = (counts.get(list) ?? 0) + 1;
+    counts.set(list, number);
+    return [object, number];
+  });
 }
 
 /** Follows a reference such as `web` or `Servers/web`. */
@@ -33,35 +52,36 @@ export function resolve(root: ConfigObject, types: string[], reference: string):
   return parent && childNamed(parent, types, name);
 }
 
-export function splitList(value: string | undefined): string[] {
-  return value ? value.split(",").map((item) => item.trim()) : [];
+export function isMainRuleSet({ type, properties }: ConfigObject): boolean {
+  return type === "IPRuleSet" && properties.Name === "main";
 }
 
-function flatten(parent: ConfigObject, prefix = "", entries: Entry[] = []): Entry[] {
-  for (const [position, object] of parent.children.entries()) {
-    const path = prefix + identify(parent, object, position);
+function flatten(parent: ConfigObject, quirks: Quirks, prefix = "", entries: Entry[] = []): Entry[] {
+  for (const [object, number] of numberAll(parent)) {
+    const path = prefix + identify(parent, object, number);
     entries.push({ object, path });
-    flatten(object, `${path}/`, entries);
+    flatten(object, quirks, quirks.rules === "root" && isMainRuleSet(object) ? "" : `${path}/`, entries);
   }
   return entries;
 }
 
 /** The items of a value that are neither a valid literal nor the name of an existing object. */
-export function badItems(root: ConfigObject, { literal, refers }: Property, value: string | undefined): string[] {
-  if (!literal && !refers) return [];
-  return splitList(value).filter((item) => !literal?.test(item) && !resolve(root, refers ?? [], item));
+function badItems(root: ConfigObject, { literal, refers, list }: Property, value: string | undefined): string[] {
+  if (!refers || value === undefined) return [];
+  return (list ? splitList(value) : [value]).filter((item) => !literal?.test(item) && !resolve(root, refers, item));
 }
 
 export function errorsOf(root: ConfigObject, object: ConfigObject): string[] {
   return Object.entries(propertiesOf(object.type)).flatMap(([name, property]) => {
     const value = object.properties[name];
     if (property.required && !value) return [`A value is required for ${name}`];
+    if (name === "RuleSet" && value === "main") return ["RuleSet cannot be main"];
     return badItems(root, property, value).map((item) => `${name} refers to the unknown object "${item}"`);
   });
 }
 
-export function findErrors(root: ConfigObject): Finding[] {
-  return flatten(root).flatMap(({ object, path }) =>
+export function findErrors(root: ConfigObject, quirks: Quirks): Finding[] {
+  return flatten(root, quirks).flatMap(({ object, path }) =>
     object.disabled ? [] : errorsOf(root, object).map((note) => ({ type: object.type, path, note })),
   );
 }
@@ -74,12 +94,12 @@ export function countErrorsNaming(root: ConfigObject, name: string, parent: Conf
   }, 0);
 }
 
-export function findChanges(before: ConfigObject, after: ConfigObject): Finding[] {
-  const remaining = new Map(flatten(before).map((entry) => [entry.object.id, entry]));
+export function findChanges(before: ConfigObject, after: ConfigObject, quirks: Quirks): Finding[] {
+  const remaining = new Map(flatten(before, quirks).map((entry) => [entry.object.id, entry]));
   const state = ({ properties, disabled }: ConfigObject): string =>
     JSON.stringify([Object.entries(properties).sort(), disabled]);
   const changes: Finding[] = [];
-  for (const { object, path } of flatten(after)) {
+  for (const { object, path } of flatten(after, quirks)) {
     const old = remaining.get(object.id)?.object;
     remaining.delete(object.id);
     if (old && state(old) === state(object)) continue;
@@ -87,30 +107,4 @@ export function findChanges(before: ConfigObject, after: ConfigObject): Finding[
     changes.push({ type: object.type, path, note });
   }
   return [...changes, ...[...remaining.values()].map(({ object, path }) => ({ type: object.type, path, note: "-" }))];
-}
-
-/** The literal addresses, networks and ranges behind a value. `seen` ends circular references. */
-export function expandAddresses(root: ConfigObject, value: string | undefined, seen = new Set<number>()): string[] {
-  return splitList(value).flatMap((item) => {
-    if (IP_RANGE.test(item)) return [item];
-    const target = resolve(root, ["IP4Address", "IP4Group"], item);
-    if (!target || target.disabled || seen.has(target.id)) return [];
-    return expandAddresses(root, target.properties.Address ?? target.properties.Members, seen.add(target.id));
-  });
-}
-
-/** The size of the smallest range in `value` that holds `ip`, or Infinity if none does. */
-export function matchSize(root: ConfigObject, value: string | undefined, ip: string): number {
-  const toNumber = (dotted: string): number => dotted.split(".").reduce((sum, octet) => sum * 256 + Number(octet), 0);
-  const sizes = expandAddresses(root, value).map((range) => {
-    const [, first = "", bits = "32", last] = /^([\d.]+)(?:\/(\d+)|-(.+))?$/.exec(range) ?? [];
-    const size = last ? toNumber(last) - toNumber(first) + 1 : 2 ** (32 - Number(bits));
-    const offset = toNumber(ip) - toNumber(first) + (last ? 0 : toNumber(first) % size);
-    return offset >= 0 && offset < size ? size : Infinity;
-  });
-  return sizes.reduce((smallest, size) => Math.min(smallest, size), Infinity);
-}
-
-export function covers(root: ConfigObject, value: string | undefined, ip: string): boolean {
-  return matchSize(root, value, ip) < Infinity;
 }

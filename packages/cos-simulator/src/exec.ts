@@ -38,7 +38,7 @@ export function createExecSession(services: ChannelServices, channel: ServerChan
 }
 
 function readFile(firewall: Firewall, path: string): Buffer | undefined {
-  if (path === "config.bak") return packBackup(firewall.committed);
+  if (path === "config.bak") return packBackup(firewall.committed, { rules: firewall.quirks.rules, secrets: "clear" });
   return path.startsWith("script/") ? firewall.scripts.get(path.slice("script/".length)) : undefined;
 }
 

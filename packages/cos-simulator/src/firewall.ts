@@ -1,34 +1,50 @@
-import { childrenOf, covers, resolve, splitList } from "./configuration.ts";
+import { timeAfter } from "./clock.ts";
+import { childrenOf, resolve } from "./configuration.ts";
 import type { Settings } from "./options.ts";
+import { splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
 import { ROOT } from "./schema.ts";
+import { findManagement } from "./traffic/decision.ts";
 import type { ConfigObject } from "./tree.ts";
 
-export interface SaveStamps {
-  LocalCfgVersion: number;
-  ConfigUser: string;
+export interface Author {
+  username: string;
+  via: "SSH" | "Local";
 }
+
+/** How every client appears to the firewall. */
+const CLIENT = { protocol: "TCP", sourceInterface: "lan", sourceIp: "127.0.0.1", destinationPort: 22 } as const;
+
+function stamp(version: number, { username, via }: Author, date: string): ConfigObject["properties"] {
+  return {
+    LocalCfgVersion: String(version),
+    ConfigUser: username,
+    ConfigSession: via,
+    ConfigIP: via === "SSH" ? CLIENT.sourceIp : "0.0.0.0",
+    ConfigDate: date,
+  };
+}
+
+const FIRST_STAMPS = stamp(1, { username: "system", via: "Local" }, "2026-01-05 08:30:00");
 
 /** The state that all sessions share: three generations of the configuration, and the script files. */
 export class Firewall {
   readonly quirks: Quirks;
   readonly scripts = new Map<string, Buffer>();
   /** What commands edit. */
-  pending: ConfigObject = { id: 0, type: ROOT, properties: {}, disabled: false, children: [] };
+  pending: ConfigObject = { id: 0, type: ROOT, properties: FIRST_STAMPS, disabled: false, children: [] };
   /** What governs logins and traffic. */
   running: ConfigObject = this.pending;
   /** What a rollback restores. */
   committed: ConfigObject = this.pending;
   /** What waits for `commit`. */
   activated: ConfigObject | undefined;
-  /** Who activated last. A rollback takes it back with the rest of the configuration. */
-  stamps: SaveStamps = { LocalCfgVersion: 1, ConfigUser: "system" };
   readonly #reconfigureMs: number;
   readonly #onLockOut: () => void;
   #rollbackTimer: NodeJS.Timeout | undefined;
   #reconfiguration: { timer: NodeJS.Timeout; done: () => void } | undefined;
   #lastId = 0;
-  #committedStamps = this.stamps;
+  #activations = 0;
 
   constructor(settings: Settings, onLockOut: () => void) {
     this.quirks = settings.quirks;
@@ -39,6 +55,11 @@ export class Firewall {
   get name(): string {
     const root = this.quirks.rename === "at-set" ? this.pending : (this.activated ?? this.committed);
     return root.children.find((child) => child.type === "Device")?.properties.Name ?? "";
+  }
+
+  /** Who activated last, and when. They are the root's properties, so a rollback takes them back too. */
+  get stamps(): ConfigObject["properties"] {
+    return (this.activated ?? this.committed).properties;
   }
 
   get validationTimeoutMs(): number {
@@ -73,11 +94,11 @@ export class Firewall {
   }
 
   /** Resolves when the reconfiguration is over. */
-  activate(username: string): Promise<void> {
+  activate(author: Author): Promise<void> {
     this.#endReconfiguration();
     const activated = structuredClone(this.pending);
+    activated.properties = stamp(Number(this.stamps.LocalCfgVersion) + 1, author, timeAfter(this.#activations++));
     this.activated = activated;
-    this.stamps = { LocalCfgVersion: this.stamps.LocalCfgVersion + 1, ConfigUser: username };
     clearTimeout(this.#rollbackTimer);
     this.#rollbackTimer = setTimeout(() => this.rollBack(), this.validationTimeoutMs);
     return new Promise((done) => {
@@ -93,7 +114,6 @@ export class Firewall {
   commit(): void {
     clearTimeout(this.#rollbackTimer);
     this.committed = this.activated ?? this.committed;
-    this.#committedStamps = this.stamps;
     this.activated = undefined;
   }
 
@@ -103,7 +123,6 @@ export class Firewall {
     this.#endReconfiguration();
     this.activated = undefined;
     this.running = this.committed;
-    this.stamps = this.#committedStamps;
     if (this.quirks.editsAtRollback === "discarded") this.pending = structuredClone(this.committed);
   }
 
@@ -113,14 +132,7 @@ export class Firewall {
     this.#reconfiguration = undefined;
   }
 
-  /** Clients count as coming from 127.0.0.1 to port 22 on `lan`. */
   #sshRule(): ConfigObject | undefined {
-    return childrenOf(this.running, "RemoteMgmtSSH").find(
-      ({ disabled, properties: { Interface, Network, Port } }) =>
-        !disabled &&
-        (Interface === "any" || Interface === "lan") &&
-        Port === "22" &&
-        covers(this.running, Network, "127.0.0.1"),
-    );
+    return findManagement(this.running, CLIENT, "RemoteMgmtSSH");
   }
 }

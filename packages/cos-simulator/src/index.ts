@@ -1,3 +1,4 @@
+export { DEMO_CONFIGURATION } from "./demo-configuration.ts";
 export { largeConfiguration } from "./large-configuration.ts";
 export type { Account, Session, SimulatorOptions } from "./options.ts";
 export { QUIRKS, type Quirks } from "./quirks.ts";

@@ -20,7 +20,7 @@ export const QUIRKS = {
   letterCase: ["insensitive", "sensitive"],
   secrets: ["clear", "masked"],
   errors: ["prefixed", "unknown-wording"],
-  rules: ["rule-set", "root"],
+  rules: ["root", "rule-set"],
   algorithms: ["modern", "legacy"],
   packets: ["whole", "random", "byte"],
   stalls: [false, true],

@@ -3,7 +3,7 @@ import { quote } from "./command-line.ts";
 import { run } from "./commands/run.ts";
 import type { Firewall } from "./firewall.ts";
 import type { Settings } from "./options.ts";
-import { TYPES } from "./schema.ts";
+import { defaultsOf, TYPES } from "./schema.ts";
 import { insertChild } from "./tree.ts";
 
 const OUTBOUND = "SourceInterface=lan SourceNetwork=lan_net DestinationInterface=wan DestinationNetwork=all-nets";
@@ -65,8 +65,8 @@ add RemoteMgmtSSH ssh_mgmt Interface=any Network=all-nets`;
 /** Builds the first configuration with the CLI's own commands, so that it obeys the schema. */
 export function seedConfiguration(firewall: Firewall, settings: Settings): void {
   const singletons = Object.keys(TYPES).filter((type) => TYPES[type]?.naming === "singleton");
-  for (const type of singletons) insertChild(firewall.pending, firewall.createObject(type));
-  const cli = new Cli(firewall, "system", true);
+  for (const type of singletons) insertChild(firewall.pending, firewall.createObject(type, defaultsOf(type)));
+  const cli = new Cli(firewall, "system", true, "Local");
   for (const line of script(settings).split("\n")) {
     const reply = run(cli, line);
     if (reply.failed) throw new Error(`Check the simulator's name and admin options. ${reply.lines.join(" ")}`);

@@ -109,11 +109,11 @@ class Server implements Simulator {
   }
 
   get committedXml(): string {
-    return toXmlDocument(this.#firewall.committed);
+    return toXmlDocument(this.#firewall.committed, { rules: this.#settings.quirks.rules, secrets: "clear" });
   }
 
   console(lines: string[]): string {
-    const cli = new Cli(this.#firewall, "colleague", true);
+    const cli = new Cli(this.#firewall, "colleague", true, "Local");
     return lines.flatMap((line) => run(cli, line).lines).join("\n");
   }
 
@@ -173,7 +173,7 @@ class Server implements Simulator {
           wire.finish(() => client.end());
           return;
         }
-        const cli = new Cli(this.#firewall, username, this.#firewall.findUser(username)?.administrator ?? false);
+        const cli = new Cli(this.#firewall, username, this.#firewall.findUser(username)?.administrator ?? false, "SSH");
         stop = start({ wire, cli, submit, dropConnections: this.dropConnections });
       };
       session.on("pty", (accept, _reject, { rows }) => {

@@ -44,6 +44,10 @@ export function childById(parent: ConfigObject, id: number): ConfigObject | unde
   return indexOf(parent).byId.get(id);
 }
 
+export function descend(from: ConfigObject, ids: number[]): ConfigObject | undefined {
+  return ids.reduce<ConfigObject | undefined>((parent, id) => parent && childById(parent, id), from);
+}
+
 /** The first child of one of these types that has the name. */
 export function childNamed(parent: ConfigObject, types: string[], name: string): ConfigObject | undefined {
   const fits = (child: ConfigObject): boolean => child.properties.Name === name && types.includes(child.type);

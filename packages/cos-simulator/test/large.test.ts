@@ -14,8 +14,8 @@ test("20,000 rules and 50,000 addresses can be listed, edited and activated", as
     "delete IP4Address host39999",
   );
   expect(run("show -changes").split("\n").slice(2)).toEqual([
-    "* IPPolicy main/20003(rule19998)",
-    "- IPPolicy main/20004(rule19999)",
+    "* IPPolicy 20003(rule19998)",
+    "- IPPolicy 20004(rule19999)",
     "- IP4Address host39999",
   ]);
   expect(run("show -errors", "activate", "commit")).toMatch(/no errors.*Committed/s);

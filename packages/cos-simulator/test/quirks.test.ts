@@ -79,7 +79,7 @@ test.each([
   [{ letterCase: "sensitive" }, "show ip4address lan_ip", "192.168.1.1", "Unknown object type"],
   [{ secrets: "masked" }, "show PSK branch_psk", "Glacier-Lynx-9035", "********"],
   [{ errors: "unknown-wording" }, "nope", "\nError: ", "\nNothing came of that"],
-  [{ rules: "root" }, "show IPPolicy", "not valid in this context", "lan_https"],
+  [{ rules: "rule-set" }, "show IPPolicy", "lan_https", "not valid in this context"],
   [{ encoding: "latin1" }, "show IP4Address branch_net", "Malmö", "Malm\ufffd"],
   [{ rename: "at-activate" }, "set Device Name=x\ractivate", "x:/> activate", "fw1:/> activate"],
 ])("%o changes %j", async (quirks, line, usual, changed) => {

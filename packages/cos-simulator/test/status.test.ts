@@ -14,7 +14,7 @@ test.each([
   ["traceroute example.com -maxhops=2", /Request timed out\nMaximum hops reached\.$/],
   ["time -sync", /Local time successfully changed to server time\.$/],
   ["dns -query=example.com", /example\.com has address/],
-  ["help IPsecTunnel", /^PSK +No +PSK$/m],
+  ["help RemoteMgmtSSH", /^LocalUserDatabase +No +AdminUsers +LocalUserDatabase$/m],
   ["ping -?", /^Usage: ping <Host>/m],
 ])("%s", async (line, expected) => {
   await using fw = await logIn();

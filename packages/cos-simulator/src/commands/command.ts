@@ -1,5 +1,5 @@
 import type { Cli } from "../cli.ts";
-import type { Arguments } from "../command-line.ts";
+import { type Arguments, Refusal } from "../command-line.ts";
 
 export interface Reply {
   lines: string[];
@@ -23,6 +23,12 @@ export interface Command {
   /** Denied to auditors: always, or with some options. */
   writes?: true | ((options: Arguments["options"]) => boolean);
   run(cli: Cli, args: Arguments): string[] | Reply;
+}
+
+export function numberOption(options: Arguments["options"], name: string, fallback: number, most: number): number {
+  const value = Number(options.get(name) ?? fallback);
+  if (!Number.isInteger(value) || value < 1 || value > most) throw new Refusal(`Invalid -${name}: use 1 to ${most}`);
+  return value;
 }
 
 /** A header, a dashed rule and aligned rows. */

@@ -1,7 +1,8 @@
 import { type Cli, findObject, requireObject } from "../cli.ts";
 import { type Arguments, Refusal } from "../command-line.ts";
-import { badItems, countErrorsNaming, errorsOf, identify } from "../configuration.ts";
-import { canBeReferredTo, propertiesOf, TYPES, typesWithin } from "../schema.ts";
+import { countErrorsNaming, errorsOf, identify, isMainRuleSet, numberedWith } from "../configuration.ts";
+import { normalise } from "../property.ts";
+import { canBeReferredTo, defaultsOf, propertiesOf, TYPES, typesWithin } from "../schema.ts";
 import type { ConfigObject } from "../tree.ts";
 import { childById, insertChild, positionOf, removeChild, setProperties } from "../tree.ts";
 import type { Command } from "./command.ts";
@@ -22,14 +23,14 @@ Device:/>${" "}
 
 Without arguments, cc returns to the root.`,
   run(cli, { words }): string[] {
-    const ids = cli.steps.map(({ object }) => object.id);
+    const ids = cli.contextIds.slice(0, cli.steps.length);
     if (words.length === 0 || words.join(" ") === "/") cli.contextIds = [];
     else if (words.join(" ") === "..") cli.contextIds = ids.slice(0, -1);
     else {
       const target = cli.target(words);
       const object = requireObject(target);
       if (typesWithin(object.type).length === 0) throw new Refusal(`${object.type} is not a context`);
-      cli.contextIds = [...ids, ...(target.parent === cli.scope ? [] : [target.parent.id]), object.id];
+      cli.contextIds = [...ids, target.parent === cli.scope ? [object.id] : [target.parent.id, object.id]];
     }
     return [];
   },
@@ -44,17 +45,18 @@ const add: Command = {
     const { type, parent, identifier } = cli.target(args.words);
     const naming = TYPES[type]?.naming;
     if (naming === "singleton") throw new Refusal(`${type} already exists`);
+    if (type === "ReturnRule" && [parent, ...cli.steps.map((step) => step.parent)].some(isMainRuleSet)) {
+      throw new Refusal("ReturnRule is not valid in the main rule set");
+    }
     const indexKey = naming && [...args.properties.keys()].find((key) => cli.keyword(key, ["Index"]));
     const index = indexKey ? Number(args.properties.get(indexKey)) : parent.children.length + 1;
     if (!Number.isInteger(index) || index < 1) throw new Refusal("Invalid value for Index");
     if (indexKey) args.properties.delete(indexKey);
 
-    const initial: Record<string, string> = identifier ? { Name: identifier } : {};
-    for (const [name, property] of Object.entries(propertiesOf(type))) {
-      if (property.default) initial[name] = property.default;
-    }
+    const initial = { ...defaultsOf(type), ...(identifier ? { Name: identifier } : {}) };
     const object = edited(cli, parent, cli.firewall.createObject(type, initial), args);
-    insertChild(parent, object, index - 1);
+    const next = indexKey ? numberedWith(parent, type)[index - 1] : undefined;
+    insertChild(parent, object, next && positionOf(parent, next));
     return args.options.has("silent") ? [] : [confirm("Added", parent, object)];
   },
 };
@@ -66,6 +68,7 @@ const set: Command = {
   run(cli, args): string[] {
     const target = cli.target(args.words);
     const object = requireObject(target);
+    protectMain(cli, object);
     overwrite(target.parent, object, edited(cli, target.parent, object, args));
     return [confirm("Modified", target.parent, object)];
   },
@@ -81,6 +84,7 @@ const remove: Command = {
     const { parent } = target;
     const object = requireObject(target);
     if (TYPES[object.type]?.naming === "singleton") throw new Refusal(`${object.type} cannot be deleted`);
+    protectMain(cli, object);
     const confirmation = confirm("Removed", parent, object);
     const mayBeUsed = !options.has("force") && canBeReferredTo(object.type);
     const countErrors = (): number =>
@@ -130,6 +134,11 @@ function findById(object: ConfigObject, id: number): ConfigObject | undefined {
   return object.id === id ? object : object.children.map((child) => findById(child, id)).find(Boolean);
 }
 
+/** With rules at the root, backups have no element for `main` that could hold a change to it. */
+function protectMain(cli: Cli, object: ConfigObject): void {
+  if (cli.firewall.quirks.rules === "root" && isMainRuleSet(object)) throw new Refusal("IPRuleSet main is read-only");
+}
+
 function confirm(verb: string, parent: ConfigObject, object: ConfigObject): string {
   return `${`${verb} ${object.type} ${identify(parent, object)}`.trimEnd()}.`;
 }
@@ -154,8 +163,10 @@ function edited(
     const name = cli.keyword(typed, Object.keys(schema));
     const property = name && schema[name];
     if (!property) throw new Refusal(`Unknown property "${typed}" of ${type}`);
-    if (value === "" || value === "<empty>") delete copy.properties[name];
-    else if (property.refers || badItems(root, property, value).length === 0) copy.properties[name] = value;
+    const unsets = value === "" || value === "<empty>";
+    const stored = unsets ? property.default : normalise(property, value);
+    if (stored !== undefined) copy.properties[name] = stored;
+    else if (unsets) delete copy.properties[name];
     else throw new Refusal(`Invalid value "${value}" for ${name}`);
   }
   if (!TYPES[type]?.naming) {

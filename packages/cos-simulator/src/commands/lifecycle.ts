@@ -8,10 +8,10 @@ export const LIFECYCLE: Record<string, Command> = {
   activate: {
     summary: "Apply the pending changes until they are committed or rolled back.",
     writes: true,
-    run({ firewall, username }): Reply {
-      const errors = findErrors(firewall.pending).length;
+    run({ firewall, username, via }): Reply {
+      const errors = findErrors(firewall.pending, firewall.quirks).length;
       if (errors > 0) throw new Refusal(`The configuration has ${errors} error(s). See "show -errors"`);
-      const reconfigured = firewall.activate(username);
+      const reconfigured = firewall.activate({ username, via });
       const { activateSession, activatePrompt, timeoutSetting } = firewall.quirks;
       const within = `within ${Math.ceil(firewall.validationTimeoutMs / 1000)} seconds`;
       return {

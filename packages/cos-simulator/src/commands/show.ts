@@ -1,6 +1,7 @@
 import { type Cli, requireObject } from "../cli.ts";
-import { Refusal } from "../command-line.ts";
-import { findChanges, findErrors } from "../configuration.ts";
+import { escapeLineBreaks, Refusal } from "../command-line.ts";
+import { findChanges, findErrors, numberAll } from "../configuration.ts";
+import { MASK } from "../saved-form.ts";
 import { propertiesOf, TYPES, typesWithin } from "../schema.ts";
 import type { ConfigObject } from "../tree.ts";
 import { type Command, table } from "./command.ts";
@@ -12,11 +13,11 @@ export const show: Command = {
   run(cli, { words, options }): string[] {
     const { listedAgainst, pending, quirks } = cli.firewall;
     if (options.has("changes")) {
-      const rows = findChanges(listedAgainst, pending).map(({ note, type, path }) => [note, type, path]);
+      const rows = findChanges(listedAgainst, pending, quirks).map(({ note, type, path }) => [note, type, path]);
       return rows.length > 0 ? table(["", "Type", "Object"], rows).map(indentRule) : ["There are no changes."];
     }
     if (options.has("errors")) {
-      const rows = findErrors(pending).map(({ note, type, path }) => ["!", type, path, note]);
+      const rows = findErrors(pending, quirks).map(({ note, type, path }) => ["!", type, path, note]);
       return rows.length > 0 ? table(["", "Type", "Object", "Error"], rows).map(indentRule) : ["There are no errors."];
     }
     const available = [...cli.availableTypes()];
@@ -42,10 +43,12 @@ export const show: Command = {
   },
 };
 
-export function displayValue(cli: Cli, object: ConfigObject, name: string): string {
+function displayValue(cli: Cli, object: ConfigObject, name: string): string {
   const value = object.properties[name];
   if (value === undefined) return "<empty>";
-  return cli.firewall.quirks.secrets === "masked" && propertiesOf(object.type)[name]?.secret ? "********" : value;
+  return cli.firewall.quirks.secrets === "masked" && propertiesOf(object.type)[name]?.secret
+    ? MASK
+    : escapeLineBreaks(value);
 }
 
 export function describeType(cli: Cli, topic: string): string[] {
@@ -69,25 +72,25 @@ function showObject(cli: Cli, object: ConfigObject): string[] {
   const values = Object.keys(propertiesOf(object.type)).map((name) => [name, displayValue(cli, object, name)]);
   const stamps = Object.entries(object.type === "Device" ? cli.firewall.stamps : {}).map(([name, value]) => [
     name,
-    String(value),
+    value,
     "Read-only",
   ]);
   const width = Math.max(...[...values, ...stamps].map(([name = ""]) => name.length)) + 1;
-  const rows = [...values, ...stamps].map(([name, ...cells]) => [`${name}:`.padStart(width), ...cells]);
+  const rows = values.toSpliced(1, 0, ...stamps).map(([name, ...cells]) => [`${name}:`.padStart(width), ...cells]);
   const lines = table(["Property".padStart(width), "Value", ...(stamps.length > 0 ? ["Remarks"] : [])], rows);
   return object.disabled ? [...lines, "", "This object is disabled."] : lines;
 }
 
 function listGroups(cli: Cli, groups: [type: string, parent: ConfigObject][]): string[] {
   const lines = groups.flatMap(([type, parent]) => {
-    const names = Object.keys(propertiesOf(type));
+    const names = Object.keys(propertiesOf(type)).filter((name) => !TYPES[type]?.details?.[name]);
     const indexed = TYPES[type]?.naming === "indexed";
-    const rowOf = (object: ConfigObject, position: number): string[] => [
+    const rowOf = (object: ConfigObject, number: number): string[] => [
       object.disabled ? "o" : " ",
-      ...(indexed ? [String(position + 1)] : []),
+      ...(indexed ? [String(number)] : []),
       ...names.map((name) => displayValue(cli, object, name)),
     ];
-    const rows = parent.children.flatMap((object, position) => (object.type === type ? [rowOf(object, position)] : []));
+    const rows = numberAll(parent).flatMap(([object, number]) => (object.type === type ? [rowOf(object, number)] : []));
     const header = ["", ...(indexed ? ["#"] : []), ...names];
     return rows.length > 0 ? ["", type, "", ...table(header, rows).map(indentRule)] : [];
   });

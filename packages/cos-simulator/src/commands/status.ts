@@ -1,3 +1,4 @@
+import { NOW } from "../clock.ts";
 import { Refusal } from "../command-line.ts";
 import { childrenOf, resolve } from "../configuration.ts";
 import { type Command, type Reply, table } from "./command.ts";
@@ -64,7 +65,7 @@ HA cluster peer is ALIVE`,
     usage: "[-sync] [-force]",
     writes: (options) => options.has("sync"),
     run(_cli, { options }): string[] | Reply {
-      if (!options.has("sync")) return ["System time is 2026-01-08 12:45:42 (UTC+00:00)"];
+      if (!options.has("sync")) return [`System time is ${NOW.text} (UTC+00:00)`];
       const lines = [
         "Attempting to synchronize system time...",
         "",

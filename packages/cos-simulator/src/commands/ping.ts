@@ -1,0 +1,98 @@
+import { isIP } from "node:net";
+import { type Arguments, Refusal } from "../command-line.ts";
+import { resolve } from "../configuration.ts";
+import { familyOf } from "../ip.ts";
+import { INTERFACE_TYPES } from "../schema.ts";
+import { checkAccess, type Decision, decide } from "../traffic/decision.ts";
+import { type Packet, RESOLVED_IP } from "../traffic/matching.ts";
+import { addressOfInterface, lookUp, type Route, routesOf } from "../traffic/routing.ts";
+import { translate } from "../traffic/translation.ts";
+import type { ConfigObject } from "../tree.ts";
+import { type Command, numberOption } from "./command.ts";
+
+export const ping: Command = {
+  summary: "Ping a host, or simulate a packet through the rules.",
+  usage:
+    "<Host> [-count=<n>] [-tcp] [-udp] [-port=<n>] [-srcif=<Interface>] [-srcip=<IP>] [-srcport=<n>] [-pbr=<Table>] [-verbose]",
+  details: "\nWith -srcif the packet is checked against the rules. Hosts that end in .99 never answer.",
+  run: ({ firewall }, args) => ({ lines: send(firewall.running, args), asynchronous: true }),
+};
+
+export function hostAddress(host: string | undefined): string {
+  if (host && isIP(host) && familyOf(host)) return host;
+  if (!host || !/^[a-z][\w.-]*$/i.test(host)) throw new Refusal(`Invalid host "${host ?? ""}"`);
+  return RESOLVED_IP;
+}
+
+function send(root: ConfigObject, { words, options }: Arguments): string[] {
+  const destinationIp = hostAddress(words[0]);
+  const count = numberOption(options, "count", 1, 10);
+  const tableName = options.get("pbr") ?? "main";
+  const routes = routesOf(root, tableName);
+  const route = lookUp(routes, destinationIp);
+  const simulated = options.has("srcif");
+  if (!route && !simulated) throw new Refusal(`No route to ${destinationIp}`);
+  const packet = readPacket(root, options, destinationIp, route);
+  const { protocol, sourceIp } = packet;
+  const verbose = options.has("verbose");
+
+  const dropped = simulated ? checkAccess(root, routes, packet) : undefined;
+  const decision = dropped ?? (simulated && route ? decide(root, packet, route.iface) : undefined);
+  const translations = route && decision?.allowed ? translate(root, packet, route.iface, decision) : [];
+  const received = !route || decision?.allowed === false || destinationIp.endsWith(".99") ? 0 : count;
+  const destination = endpoint(destinationIp, protocol === "ICMP" ? undefined : packet.destinationPort);
+  const totals = protocol === "TCP" ? `TCP Ping Results: Sent: ${count}, RST/ACKs` : `Ping Results: Sent: ${count},`;
+  return [
+    `Sending ${count} 4-byte ${protocol} ping to ${destination} from ${sourceIp}`,
+    `${verbose && route && !dropped ? `... using route "${describeRoute(route)}" in` : "using"} PBR table "${tableName}"`,
+    ...(decision ? describeDecision(decision, verbose) : route ? [] : ["... DROPPED for lack of a route"]),
+    ...(verbose ? translations : []).map(
+      ({ side, ip, port, rule }) => `... ${side} translated to ${endpoint(ip, port)} (${describeRule(rule)})`,
+    ),
+    ...Array.from(
+      { length: received },
+      (_, seq) => `${protocol} Reply from ${destination} seq=${seq} time=<10 ms TTL=128`,
+    ),
+    `${totals} Received:${received}, ${received > 0 ? "Avg RTT: 10.0 ms" : "Loss: 100%"}`,
+  ];
+}
+
+function readPacket(root: ConfigObject, options: Arguments["options"], destinationIp: string, route?: Route): Packet {
+  const sourceInterface = options.get("srcif") ?? "core";
+  if (sourceInterface !== "core" && resolve(root, INTERFACE_TYPES, sourceInterface)?.disabled !== false) {
+    throw new Refusal(`Interface "${sourceInterface}" not found`);
+  }
+  const ownIp = familyOf(destinationIp) === 6 ? "::" : (addressOfInterface(root, route?.iface ?? "") ?? "0.0.0.0");
+  const sourceIp = hostAddress(options.get("srcip") ?? ownIp);
+  if (familyOf(sourceIp) !== familyOf(destinationIp)) throw new Refusal("Invalid -srcip: it is of another IP version");
+  return {
+    protocol: options.has("tcp") ? "TCP" : options.has("udp") ? "UDP" : "ICMP",
+    sourceInterface,
+    sourceIp,
+    sourcePort: numberOption(options, "srcport", 41_207, 65_535),
+    destinationIp,
+    destinationPort: numberOption(options, "port", 80, 65_535),
+  };
+}
+
+function endpoint(ip: string, port: number | string | undefined): string {
+  if (port === undefined) return ip;
+  return ip.includes(":") ? `[${ip}]:${port}` : `${ip}:${port}`;
+}
+
+function describeRoute({ network, iface, gateway }: Route): string {
+  return `${network} via ${iface}, ${gateway ? `gw ${gateway}` : "no gw"}`;
+}
+
+function describeRule({ type, properties }: ConfigObject): string {
+  return `${type} "${properties.Name ?? ""}"`;
+}
+
+function describeDecision({ allowed, name, by, passed }: Decision, verbose: boolean): string[] {
+  const verdict = `... ${allowed ? "allowed" : "DROPPED"} by rule "${name}"`;
+  if (!verbose) return [verdict];
+  return [
+    ...passed.map(({ rule, place }) => `... passed ${describeRule(rule)} at ${place}`),
+    by ? `${verdict} (${by.rule.type} at ${by.place})` : verdict,
+  ];
+}
