@@ -9,7 +9,12 @@ const FORGET = "Forget this login";
 export async function runForget(ctx: ExtensionCommandContext, path: string): Promise<boolean> {
   if (ctx.mode !== "tui") throw new Error("/clavister forget asks first, so it needs Pi's terminal UI. Run it there.");
   const saved = await findSavedLogin(path);
+  const forget = async (): Promise<void> => {
+    for (const warning of await forgetLogin(path, process.env)) ctx.ui.notify(warning, "warning");
+  };
   if (!saved) {
+    // A first save that crashed may have left a password and no settings.
+    await forget();
     ctx.ui.notify(`There is no login to forget at ${path}.`, "info");
     return false;
   }
@@ -24,7 +29,7 @@ export async function runForget(ctx: ExtensionCommandContext, path: string): Pro
     ctx.ui.notify("Cancelled. The login was kept.", "info");
     return false;
   }
-  await forgetLogin(path, process.env);
+  await forget();
   ctx.ui.notify(`Forgot the login ${describeAccount(saved)}.`, "info");
   return true;
 }
