@@ -3,11 +3,12 @@ import { prepareAuthentication } from "./authentication.ts";
 import { withDeadline } from "./deadline.ts";
 import { explainTimeout, hostKeyMismatch, unknownHost } from "./diagnosis.ts";
 import { SshError } from "./errors.ts";
-import { download } from "./scp.ts";
+import { download, upload } from "./scp.ts";
 import { openShell } from "./shell.ts";
 import { type LoginPlan, type NextMethod, Transport } from "./transport.ts";
 import type {
   ConnectOptions,
+  Deadline,
   DownloadOptions,
   Endpoint,
   HostKey,
@@ -39,6 +40,8 @@ async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<Ssh
           ...negotiated,
           openShell: (options: ShellOptions): Promise<ShellChannel> => openShell(transport, options),
           download: (path: string, options: DownloadOptions): Promise<Buffer> => download(transport, path, options),
+          upload: (path: string, bytes: Uint8Array, options: Deadline): Promise<void> =>
+            upload(transport, path, bytes, options),
           close: (): void => transport.close(),
         };
       } catch (error) {

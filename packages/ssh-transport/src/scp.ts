@@ -3,7 +3,7 @@ import { onDrained, openChannel } from "./channel.ts";
 import { withDeadline } from "./deadline.ts";
 import { MAX_KEPT, printable, quote, SshError, serverSaid } from "./errors.ts";
 import type { Transport } from "./transport.ts";
-import type { DownloadOptions } from "./types.ts";
+import type { Deadline, DownloadOptions } from "./types.ts";
 
 // An appliance has no shell to undo quoting or honour "--", so only paths that need neither are sent.
 const PLAIN_PATH = /^[\p{L}\p{N}_./][\p{L}\p{M}\p{N}_./+,:=@-]*$/u;
@@ -74,28 +74,83 @@ function receive(
   return promise;
 }
 
-export async function download(transport: Transport, path: string, options: DownloadOptions): Promise<Buffer> {
-  const fail: Fail = (problem) => new SshError("transfer-failed", `Could not download ${quote(path)}: ${problem}`);
+/** The source's side: the sink answers its start, the header and the content, each with a zero or a complaint. */
+function send(
+  transport: Transport,
+  channel: ClientChannel,
+  steps: Buffer[],
+  fail: Fail,
+  stop: AbortSignal,
+): Promise<void> {
+  const { promise, resolve, reject } = Promise.withResolvers<void>();
+  let answer = "";
+  let complaints = "";
+
+  const refuse = (): void => {
+    channel.off("data", onData);
+    const problem = `the server did not confirm it. ${CHECK_ACCESS}${serverSaid(`${answer} ${complaints}`)}`;
+    reject(transport.ended.reason ?? fail(problem));
+  };
+
+  const onData = (chunk: Buffer): void => {
+    // A sink cannot confirm a step before it has been sent, so anything but one zero is a refusal.
+    if (answer === "" && chunk.equals(ACKNOWLEDGE)) {
+      const step = steps.shift();
+      return void (step ? channel.write(step) : resolve());
+    }
+    answer += chunk;
+    if (answer.includes("\n") || answer.length >= MAX_KEPT) refuse();
+  };
+
+  stop.addEventListener("abort", () => reject(stop.reason));
+  onDrained(channel, refuse);
+  channel.stderr.on("data", (chunk: Buffer) => {
+    complaints = (complaints + chunk).slice(0, MAX_KEPT);
+  });
+  channel.on("error", refuse).on("data", onData);
+  return promise;
+}
+
+/** Starts `scp` on the server, and lets `exchange` talk to it until the deadline. */
+async function transfer<T>(
+  transport: Transport,
+  verb: "download" | "upload",
+  path: string,
+  deadline: Deadline,
+  exchange: (channel: ClientChannel, fail: Fail, stop: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const fail: Fail = (problem) => new SshError("transfer-failed", `Could not ${verb} ${quote(path)}: ${problem}`);
   if (!PLAIN_PATH.test(path)) {
     throw fail(
       "a path may hold only letters, digits and _ . / + , : = @ -, and cannot start with a sign. Rename the file.",
     );
   }
+  if (verb === "upload" && /(^|\/)\.{0,2}$/.test(path)) throw fail("that is a folder. Add the file's name.");
   const timedOut = (): SshError =>
-    fail(`it did not arrive within ${options.timeoutMs} ms. Check the link and try again.`);
+    fail(`it did not arrive within ${deadline.timeoutMs} ms. Check the link and try again.`);
   const refused = (reason: string): SshError => fail(`the server refused SCP (${printable(reason)}). ${CHECK_ACCESS}`);
+  const command = `scp ${verb === "upload" ? "-t" : "-f"} ${path}`;
 
-  return withDeadline(options, timedOut, async (stop) => {
-    const channel = await openChannel(
-      transport,
-      stop,
-      (callback) => transport.client.exec(`scp -f ${path}`, callback),
-      refused,
-    );
+  return withDeadline(deadline, timedOut, async (stop) => {
+    const channel = await openChannel(transport, stop, (callback) => transport.client.exec(command, callback), refused);
     try {
-      return await receive(transport, channel, options.maxBytes, fail, stop);
+      return await exchange(channel, fail, stop);
     } finally {
       channel.close();
     }
   });
+}
+
+export function download(transport: Transport, path: string, options: DownloadOptions): Promise<Buffer> {
+  return transfer(transport, "download", path, options, (channel, fail, stop) =>
+    receive(transport, channel, options.maxBytes, fail, stop),
+  );
+}
+
+export function upload(transport: Transport, path: string, bytes: Uint8Array, deadline: Deadline): Promise<void> {
+  const header = Buffer.from(`C0600 ${bytes.length} ${path.split("/").at(-1)}\n`);
+  const steps = [header, Buffer.concat([bytes, ACKNOWLEDGE])];
+  return transfer(transport, "upload", path, deadline, (channel, fail, stop) =>
+    send(transport, channel, steps, fail, stop),
+  );
 }

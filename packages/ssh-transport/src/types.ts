@@ -74,6 +74,8 @@ export interface SshConnection {
   openShell(options: ShellOptions): Promise<ShellChannel>;
   /** Fetches a whole file with the legacy SCP protocol, or fails. */
   download(remotePath: string, options: DownloadOptions): Promise<Buffer>;
+  /** Writes a file with the legacy SCP protocol, and resolves once the server confirms it. A failure may leave a part. */
+  upload(remotePath: string, bytes: Uint8Array, options: Deadline): Promise<void>;
   /** Immediate and idempotent, even if the peer has frozen. Calls in flight fail as `cancelled`. */
   close(): void;
 }

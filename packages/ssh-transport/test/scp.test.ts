@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { lacks, type Sshd, startSshd } from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -25,6 +25,24 @@ describe.skipIf(lacks("sshd", "scp"))("from sshd", () => {
     const content = randomBytes(size);
     writeFileSync(path, content);
     expect((await connection.download(path, limits)).equals(content)).toBe(true);
+  });
+
+  test.each([0, 1, limits.maxBytes])(
+    "an upload of %i bytes is whole and private, and replaces a longer file",
+    async (size) => {
+      const path = join(sshd.directory, `upp-å-${size}.sgs`);
+      const content = randomBytes(size);
+      await connection.upload(path, randomBytes(size + 9), limits);
+      await connection.upload(path, content, limits);
+      expect(readFileSync(path).equals(content)).toBe(true);
+      expect(statSync(path).mode & 0o777).toBe(0o600);
+    },
+  );
+
+  test("an upload to a missing folder says why, and the connection still works", async () => {
+    const upload = (path) => connection.upload(join(sshd.directory, path), Buffer.from("x"), limits);
+    expect(await failure(upload("absent/a"), "transfer-failed")).toContain("No such file");
+    await upload("a");
   });
 
   test("a missing file, a folder and a file over the limit each say why", async () => {
@@ -106,6 +124,44 @@ test("a path that could be an option or shell syntax is never sent", async () =>
   await using source = await startSource();
   for (const path of ["", "-r", "a b", "a;b", "$(a)", "`a`", "a\nb", "a\n", "*", "~", "'a'", "a|b", "a\\b"]) {
     await failure(source.connection.download(path, limits), "transfer-failed");
+    await failure(source.connection.upload(path, Buffer.of(), limits), "transfer-failed");
   }
+  expect(await failure(source.connection.upload("script/", Buffer.of(), limits), "transfer-failed")).toContain(
+    "folder",
+  );
   expect(source.commands).toEqual([]);
+});
+
+/** Uploads to a sink that takes one step at its start and one for each packet. */
+async function uploadTo(steps, options = {}) {
+  const onSession = (session, client) =>
+    session.on("exec", (accept) => {
+      const channel = accept();
+      const next = () => {
+        const step = steps.shift() ?? "";
+        if (typeof step === "string") channel.write(step);
+        else step(channel, client);
+      };
+      channel.on("data", next);
+      next();
+    });
+  await using server = await startMock({ onSession });
+  const connection = await connectSsh(server.options);
+  await connection.upload("f", Buffer.from("abc"), { timeoutMs, ...options });
+}
+
+test.each([
+  ["refuses at once", ["\x01scp: Permission denied\n"], "Permission denied"],
+  ["refuses the content", ["\0", "\0", "\x02disk full\n"], "disk full"],
+  ["never confirms the content", ["\0", "\0", close], "did not confirm"],
+  ["is a CLI with no SCP", ["Unknown command\r\n"], "Unknown command"],
+])("an upload to a sink that %s fails", async (_name, steps, expected) => {
+  expect(await failure(uploadTo(steps), "transfer-failed")).toContain(expected);
+});
+
+test("a lost link, a cancellation and a stall each end an upload", async () => {
+  const cancel = new AbortController();
+  await failure(uploadTo(["\0", (_channel, client) => client._sock.end()]), "link-lost");
+  await failure(uploadTo(["\0", () => cancel.abort()], { signal: cancel.signal }), "cancelled");
+  expect(await failure(uploadTo(["\0", "\0"], { timeoutMs: 50 }), "transfer-failed")).toContain("50 ms");
 });
