@@ -20,6 +20,8 @@ export class Cli {
   readonly via: Author["via"];
   /** For each `cc`, the ids that it passed. Ids rather than objects, since a rollback replaces the tree. */
   contextIds: number[][] = [];
+  /** How many scripts are running, one inside the other. */
+  scriptDepth = 0;
 
   constructor(firewall: Firewall, username: string, administrator: boolean, via: Author["via"]) {
     this.via = via;
@@ -34,7 +36,7 @@ export class Cli {
     for (const ids of this.contextIds) {
       const parent = descend(steps.at(-1)?.object ?? this.firewall.pending, ids.slice(0, -1));
       const object = parent && descend(parent, ids.slice(-1));
-      if (!object) break;
+      if (!object || object.deleted || parent.deleted) break;
       steps.push({ parent, object });
     }
     return steps;
@@ -46,12 +48,15 @@ export class Cli {
 
   get context(): string {
     return this.steps
-      .map(({ parent, object }) => `${object.type} ${object.properties.Name ?? identify(parent, object)}`)
+      .map(
+        ({ parent, object }) =>
+          `${object.type} ${object.properties.Name ?? identify(parent, object, this.firewall.quirks)}`,
+      )
       .join(" > ");
   }
 
   get promptPath(): string {
-    return this.steps.map(({ parent, object }) => identify(parent, object)).join("/");
+    return this.steps.map(({ parent, object }) => identify(parent, object, this.firewall.quirks)).join("/");
   }
 
   /** The proper spelling of a keyword. Object names are always case-sensitive. */
@@ -98,20 +103,42 @@ export class Cli {
     const folder = inFolder && resolve(parent, ["AddressFolder"], folderName);
     return folder ? { type, parent: folder, identifier: name } : { type, parent, identifier };
   }
+
+  /** It finds a deleted object too, on firmware that still lists it. */
+  find(reference: ObjectReference): ConfigObject | undefined {
+    const { type, parent, identifier } = reference;
+    const { quirks } = this.firewall;
+    if (TYPES[type]?.naming === "singleton") return childrenOf(parent, type)[0];
+    if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
+    const index = readIndex(reference);
+    if (index) {
+      const child = numberedWith(parent, type, quirks)[index.number - 1];
+      return child?.type === type ? child : undefined;
+    }
+    const existing = childNamed(parent, [type], identifier);
+    return existing ?? (quirks.indexesShift === "at-commit" ? childNamed(parent, [type], identifier, true) : undefined);
+  }
+
+  require(reference: ObjectReference, { evenDeleted = false } = {}): ConfigObject {
+    const object = this.find(reference);
+    if (object && (evenDeleted || !object.deleted)) return object;
+    throw new Refusal(`${reference.type} "${reference.identifier}" ${object ? "is deleted" : "not found"}`);
+  }
+
+  /** The ids from the root to a reference's parent, which find it in another snapshot. */
+  idsOf(parent: ConfigObject): number[] {
+    const ids = this.contextIds.slice(0, this.steps.length).flat();
+    return parent === this.scope ? ids : [...ids, parent.id];
+  }
+
+  /** The type and the identifier, as a confirmation gives them. */
+  describe(parent: ConfigObject, object: ConfigObject): string {
+    return `${object.type} ${identify(parent, object, this.firewall.quirks)}`.trimEnd();
+  }
 }
 
-export function findObject({ type, parent, identifier }: ObjectReference): ConfigObject | undefined {
-  const naming = TYPES[type]?.naming;
-  if (naming === "singleton") return childrenOf(parent, type)[0];
-  if (identifier === undefined) throw new Refusal(`Missing identifier of the ${type}`);
-  const index = naming && /^(\d+)(\(.*\))?$/.exec(identifier)?.[1];
-  if (!index) return childNamed(parent, [type], identifier);
-  const child = numberedWith(parent, type)[Number(index) - 1];
-  return child?.type === type ? child : undefined;
-}
-
-export function requireObject(reference: ObjectReference): ConfigObject {
-  const object = findObject(reference);
-  if (!object) throw new Refusal(`${reference.type} "${reference.identifier}" not found`);
-  return object;
+/** The parts of an identifier such as `2` or `2(web)`, if the type goes by position. */
+export function readIndex({ type, identifier = "" }: ObjectReference): { number: number; name?: string } | undefined {
+  const [, number, name] = /^(\d+)(?:\((.*)\))?$/.exec(identifier) ?? [];
+  return number && TYPES[type]?.naming ? { number: Number(number), name } : undefined;
 }

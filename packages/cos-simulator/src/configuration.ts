@@ -1,7 +1,7 @@
 import { type Property, splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
 import { propertiesOf, ROOT, TYPES } from "./schema.ts";
-import { type ConfigObject, childNamed } from "./tree.ts";
+import { type ConfigObject, childNamed, differs } from "./tree.ts";
 
 export interface Finding {
   type: string;
@@ -14,30 +14,38 @@ export interface Finding {
 interface Entry {
   object: ConfigObject;
   path: string;
+  /** It is deleted, or inside something that is. */
+  gone: boolean;
 }
 
 export function childrenOf(parent: ConfigObject | undefined, ...types: string[]): ConfigObject[] {
   return parent?.children.filter((child) => types.includes(child.type)) ?? [];
 }
 
+/** The children that are shown and numbered. On some firmware a deleted one is among them until the commit. */
+function listedIn(parent: ConfigObject, quirks: Quirks): readonly ConfigObject[] {
+  return quirks.indexesShift === "at-commit" ? parent.slots : parent.children;
+}
+
 /** The objects that share a numbering with one of this type. At the root, each type has its own. */
-export function numberedWith(parent: ConfigObject, type: string): readonly ConfigObject[] {
-  return parent.type === ROOT ? childrenOf(parent, type) : parent.children;
+export function numberedWith(parent: ConfigObject, type: string, quirks: Quirks): readonly ConfigObject[] {
+  const listed = listedIn(parent, quirks);
+  return parent.type === ROOT ? listed.filter((child) => child.type === type) : listed;
 }
 
 /** How prompts and messages name an object: `web`, `2(web)` or, for a singleton, nothing. */
-export function identify(parent: ConfigObject, object: ConfigObject, number?: number): string {
+export function identify(parent: ConfigObject, object: ConfigObject, quirks: Quirks, number?: number): string {
   const { Name: name } = object.properties;
   const naming = TYPES[object.type]?.naming;
   if (naming !== "indexed") return naming ? "" : (name ?? "");
   // The search starts at the end, where an object that was just added stands.
-  return `${number ?? numberedWith(parent, object.type).lastIndexOf(object) + 1}${name ? `(${name})` : ""}`;
+  return `${number ?? numberedWith(parent, object.type, quirks).lastIndexOf(object) + 1}${name ? `(${name})` : ""}`;
 }
 
-/** Every child with its number, in one pass. */
-export function numberAll(parent: ConfigObject): [ConfigObject, number][] {
+/** Every listed child with its number, in one pass. */
+export function numberAll(parent: ConfigObject, quirks: Quirks): [ConfigObject, number][] {
   const counts = new Map<string, number>();
-  return parent.children.map((object) => {
+  return listedIn(parent, quirks).map((object) => {
     const list = parent.type === ROOT ? object.type : "";
     const number = (counts.get(list) ?? 0) + 1;
     counts.set(list, number);
@@ -56,11 +64,18 @@ export function isMainRuleSet({ type, properties }: ConfigObject): boolean {
   return type === "IPRuleSet" && properties.Name === "main";
 }
 
-function flatten(parent: ConfigObject, quirks: Quirks, prefix = "", entries: Entry[] = []): Entry[] {
-  for (const [object, number] of numberAll(parent)) {
-    const path = prefix + identify(parent, object, number);
-    entries.push({ object, path });
-    flatten(object, quirks, quirks.rules === "root" && isMainRuleSet(object) ? "" : `${path}/`, entries);
+function flatten(
+  parent: ConfigObject,
+  quirks: Quirks,
+  prefix = "",
+  parentGone = false,
+  entries: Entry[] = [],
+): Entry[] {
+  for (const [object, number] of numberAll(parent, quirks)) {
+    const path = prefix + identify(parent, object, quirks, number);
+    const gone = parentGone || object.deleted;
+    entries.push({ object, path, gone });
+    flatten(object, quirks, quirks.rules === "root" && isMainRuleSet(object) ? "" : `${path}/`, gone, entries);
   }
   return entries;
 }
@@ -81,8 +96,8 @@ export function errorsOf(root: ConfigObject, object: ConfigObject): string[] {
 }
 
 export function findErrors(root: ConfigObject, quirks: Quirks): Finding[] {
-  return flatten(root, quirks).flatMap(({ object, path }) =>
-    object.disabled ? [] : errorsOf(root, object).map((note) => ({ type: object.type, path, note })),
+  return flatten(root, quirks).flatMap(({ object, path, gone }) =>
+    object.disabled || gone ? [] : errorsOf(root, object).map((note) => ({ type: object.type, path, note })),
   );
 }
 
@@ -95,14 +110,16 @@ export function countErrorsNaming(root: ConfigObject, name: string, parent: Conf
 }
 
 export function findChanges(before: ConfigObject, after: ConfigObject, quirks: Quirks): Finding[] {
-  const remaining = new Map(flatten(before, quirks).map((entry) => [entry.object.id, entry]));
-  const state = ({ properties, disabled }: ConfigObject): string =>
-    JSON.stringify([Object.entries(properties).sort(), disabled]);
+  const existing = flatten(before, quirks).filter(({ gone }) => !gone);
+  const remaining = new Map(existing.map((entry) => [entry.object.id, entry]));
   const changes: Finding[] = [];
-  for (const { object, path } of flatten(after, quirks)) {
+  for (const entry of flatten(after, quirks)) {
+    const { object, path, gone } = entry;
     const old = remaining.get(object.id)?.object;
-    remaining.delete(object.id);
-    if (old && state(old) === state(object)) continue;
+    // A deleted object that is still listed goes by its present number.
+    if (gone && old) remaining.set(object.id, entry);
+    else remaining.delete(object.id);
+    if (gone || (old && !differs(old, object))) continue;
     const note = object.disabled ? "o" : errorsOf(after, object).length > 0 ? "!" : old ? "*" : "+";
     changes.push({ type: object.type, path, note });
   }

@@ -1,16 +1,28 @@
 import { timeAfter } from "./clock.ts";
 import { childrenOf, resolve } from "./configuration.ts";
+import { rebase } from "./merge.ts";
 import type { Settings } from "./options.ts";
 import { splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
 import { ROOT } from "./schema.ts";
 import { findManagement } from "./traffic/decision.ts";
-import type { ConfigObject } from "./tree.ts";
+import { type ConfigObject, childById, createObject, overwrite, pruned, snapshot } from "./tree.ts";
 
 export interface Author {
   username: string;
   via: "SSH" | "Local";
 }
+
+/** A firewall's place in its HA pair. */
+export interface Membership {
+  master: boolean;
+  active: boolean;
+  peerAlive: boolean;
+  /** The peer, while it takes part in activations. */
+  follower: Firewall | undefined;
+}
+
+export type LockOut = "never" | "now" | "while-activated";
 
 /** How every client appears to the firewall. */
 const CLIENT = { protocol: "TCP", sourceInterface: "lan", sourceIp: "127.0.0.1", destinationPort: 22 } as const;
@@ -32,18 +44,23 @@ export class Firewall {
   readonly quirks: Quirks;
   readonly scripts = new Map<string, Buffer>();
   /** What commands edit. */
-  pending: ConfigObject = { id: 0, type: ROOT, properties: FIRST_STAMPS, disabled: false, children: [] };
+  pending: ConfigObject = createObject(ROOT, FIRST_STAMPS);
   /** What governs logins and traffic. */
-  running: ConfigObject = this.pending;
+  running: ConfigObject = snapshot(this.pending);
   /** What a rollback restores. */
-  committed: ConfigObject = this.pending;
+  committed: ConfigObject = this.running;
   /** What waits for `commit`. */
   activated: ConfigObject | undefined;
+  /** A lone firewall calls itself an active master. */
+  membership = (): Membership => ({ master: true, active: true, peerAlive: true, follower: undefined });
+  stopped = false;
   readonly #reconfigureMs: number;
   readonly #onLockOut: () => void;
   #rollbackTimer: NodeJS.Timeout | undefined;
   #reconfiguration: { timer: NodeJS.Timeout; done: () => void } | undefined;
-  #lastId = 0;
+  #lockOut: LockOut = "never";
+  /** Whether the waiting activation came from the peer. */
+  #following = false;
   #activations = 0;
 
   constructor(settings: Settings, onLockOut: () => void) {
@@ -53,13 +70,18 @@ export class Firewall {
   }
 
   get name(): string {
-    const root = this.quirks.rename === "at-set" ? this.pending : (this.activated ?? this.committed);
+    const root = this.quirks.rename === "at-set" ? this.pending : this.baseline;
     return root.children.find((child) => child.type === "Device")?.properties.Name ?? "";
+  }
+
+  /** What `reject` returns to. */
+  get baseline(): ConfigObject {
+    return this.activated ?? this.committed;
   }
 
   /** Who activated last, and when. They are the root's properties, so a rollback takes them back too. */
   get stamps(): ConfigObject["properties"] {
-    return (this.activated ?? this.committed).properties;
+    return this.baseline.properties;
   }
 
   get validationTimeoutMs(): number {
@@ -76,7 +98,9 @@ export class Firewall {
   }
 
   get admitsSsh(): boolean {
-    return this.#sshRule() !== undefined;
+    const lockedOut =
+      this.#lockOut === "now" || (this.#lockOut === "while-activated" && this.running === this.activated);
+    return !lockedOut && this.#sshRule() !== undefined;
   }
 
   findUser(username: string): { password: string | undefined; administrator: boolean } | undefined {
@@ -89,15 +113,84 @@ export class Firewall {
       : undefined;
   }
 
-  createObject(type: string, properties: Record<string, string> = {}): ConfigObject {
-    return { id: ++this.#lastId, type, properties, disabled: false, children: [] };
+  lockOut(when: LockOut): void {
+    this.#lockOut = when;
+    this.#dropIfLockedOut();
+  }
+
+  /** Makes a configuration the pending, running and committed one at once. */
+  install(configuration: ConfigObject): void {
+    this.committed = pruned(configuration);
+    this.running = this.committed;
+    this.pending = snapshot(this.committed);
+  }
+
+  /** Commits what `edit` does to a copy of the committed configuration. Other edits stay pending. */
+  commitAlone(edit: () => void): void {
+    if (this.activated) throw new Error("An activation waits for its commit. Commit or cancel it first.");
+    const { pending, committed } = this;
+    this.pending = snapshot(committed);
+    try {
+      edit();
+      this.install({ ...this.pending, properties: committed.properties });
+    } finally {
+      this.pending = rebase(pending, committed, this.committed);
+    }
   }
 
   /** Resolves when the reconfiguration is over. */
   activate(author: Author): Promise<void> {
-    this.#endReconfiguration();
-    const activated = structuredClone(this.pending);
+    const activated = snapshot(this.pending);
     activated.properties = stamp(Number(this.stamps.LocalCfgVersion) + 1, author, timeAfter(this.#activations++));
+    const { follower } = this.membership();
+    if (follower) follower.#follow(activated, this.#activations);
+    this.#following = false;
+    return this.#reconfigure(activated);
+  }
+
+  commit(): void {
+    for (const node of this.#nodesInActivation()) {
+      clearTimeout(node.#rollbackTimer);
+      node.committed = pruned(node.baseline);
+      node.activated = undefined;
+      node.pending = pruned(node.pending, node.committed);
+    }
+  }
+
+  rollBack(): void {
+    for (const node of this.#nodesInActivation()) node.#rollBackAlone();
+  }
+
+  /** Leaves no timer running. */
+  stop(): void {
+    this.stopped = true;
+    this.#rollBackAlone();
+  }
+
+  #nodesInActivation(): Firewall[] {
+    const { follower } = this.membership();
+    // The two copies of one activation share their stamps.
+    return follower?.activated?.properties === this.stamps ? [this, follower] : [this];
+  }
+
+  /** Takes the peer's activation. This node keeps its name, and its own edits stay pending. */
+  #follow(theirs: ConfigObject, activations: number): void {
+    const activated = snapshot(theirs);
+    const [ownDevice] = childrenOf(this.baseline, "Device");
+    const device = ownDevice && childById(activated, ownDevice.id);
+    if (device)
+      overwrite(activated, device, {
+        ...device,
+        properties: { ...device.properties, Name: ownDevice.properties.Name ?? "" },
+      });
+    this.pending = rebase(this.pending, this.baseline, activated);
+    this.#activations = activations;
+    this.#following = true;
+    void this.#reconfigure(activated);
+  }
+
+  #reconfigure(activated: ConfigObject): Promise<void> {
+    this.#endReconfiguration();
     this.activated = activated;
     clearTimeout(this.#rollbackTimer);
     this.#rollbackTimer = setTimeout(() => this.rollBack(), this.validationTimeoutMs);
@@ -105,25 +198,24 @@ export class Firewall {
       const timer = setTimeout(() => {
         this.running = activated;
         this.#endReconfiguration();
-        if (!this.admitsSsh && this.quirks.lockedOutSessions === "dropped") this.#onLockOut();
+        this.#dropIfLockedOut();
       }, this.#reconfigureMs);
       this.#reconfiguration = { timer, done };
     });
   }
 
-  commit(): void {
-    clearTimeout(this.#rollbackTimer);
-    this.committed = this.activated ?? this.committed;
-    this.activated = undefined;
-  }
-
-  /** Returns to the committed configuration and leaves no timer running. */
-  rollBack(): void {
+  #rollBackAlone(): void {
+    const { pending, baseline, committed } = this;
     clearTimeout(this.#rollbackTimer);
     this.#endReconfiguration();
     this.activated = undefined;
-    this.running = this.committed;
-    if (this.quirks.editsAtRollback === "discarded") this.pending = structuredClone(this.committed);
+    this.running = committed;
+    if (this.#following) this.pending = rebase(pending, baseline, committed);
+    else this.pending = this.quirks.editsAtRollback === "discarded" ? snapshot(committed) : pruned(pending, committed);
+  }
+
+  #dropIfLockedOut(): void {
+    if (!this.admitsSsh && this.quirks.lockedOutSessions === "dropped") this.#onLockOut();
   }
 
   #endReconfiguration(): void {

@@ -4,7 +4,7 @@ import { run } from "./commands/run.ts";
 import type { Firewall } from "./firewall.ts";
 import type { Settings } from "./options.ts";
 import { defaultsOf, TYPES } from "./schema.ts";
-import { insertChild } from "./tree.ts";
+import { createObject, insertChild } from "./tree.ts";
 
 const OUTBOUND = "SourceInterface=lan SourceNetwork=lan_net DestinationInterface=wan DestinationNetwork=all-nets";
 
@@ -65,16 +65,16 @@ add RemoteMgmtSSH ssh_mgmt Interface=any Network=all-nets`;
 /** Builds the first configuration with the CLI's own commands, so that it obeys the schema. */
 export function seedConfiguration(firewall: Firewall, settings: Settings): void {
   const singletons = Object.keys(TYPES).filter((type) => TYPES[type]?.naming === "singleton");
-  for (const type of singletons) insertChild(firewall.pending, firewall.createObject(type, defaultsOf(type)));
+  for (const type of singletons) insertChild(firewall.pending, createObject(type, defaultsOf(type)));
+  runOrThrow(firewall, script(settings).split("\n"), () => "Check the simulator's name and admin options.");
+  runOrThrow(firewall, settings.configuration, (line) => `Check line ${line} of the configuration option.`);
+  firewall.install(firewall.pending);
+}
+
+export function runOrThrow(firewall: Firewall, lines: readonly string[], advice: (line: number) => string): void {
   const cli = new Cli(firewall, "system", true, "Local");
-  for (const line of script(settings).split("\n")) {
+  for (const [index, line] of lines.entries()) {
     const reply = run(cli, line);
-    if (reply.failed) throw new Error(`Check the simulator's name and admin options. ${reply.lines.join(" ")}`);
+    if (reply.failed) throw new Error(`${advice(index + 1)} ${reply.lines.join(" ")}`);
   }
-  for (const [index, line] of settings.configuration.entries()) {
-    const reply = run(cli, line);
-    if (reply.failed) throw new Error(`Check line ${index + 1} of the configuration option. ${reply.lines.join(" ")}`);
-  }
-  // Until here the three generations were one object.
-  firewall.pending = structuredClone(firewall.committed);
 }

@@ -6,9 +6,9 @@ import { toXmlDocument } from "./backup.ts";
 import { Cli } from "./cli.ts";
 import { run } from "./commands/run.ts";
 import { createExecSession } from "./exec.ts";
-import { Firewall } from "./firewall.ts";
+import { Firewall, type LockOut } from "./firewall.ts";
 import { type Account, resolveSettings, type Session, type Settings, type SimulatorOptions } from "./options.ts";
-import { seedConfiguration } from "./seed.ts";
+import { runOrThrow, seedConfiguration } from "./seed.ts";
 import { type ChannelServices, Shell } from "./shell.ts";
 import { Wire } from "./wire.ts";
 
@@ -46,6 +46,10 @@ export interface Simulator extends AsyncDisposable {
   readonly committedXml: string;
   /** Runs lines as another administrator at the console, starting at the root. Returns what they print. */
   console(lines: string[]): string;
+  /** Commits lines at once and on this node only, so that a pair disagrees. It throws if a line fails. */
+  commitAlone(lines: string[]): void;
+  /** Refuses new connections to this node: from now, or whenever an uncommitted configuration runs. */
+  lockOut(when: LockOut): void;
   /** Writes unsolicited text to every shell. */
   broadcast(raw: string): void;
   dropConnections(): void;
@@ -59,37 +63,39 @@ export async function startSimulator(options: SimulatorOptions = {}): Promise<Si
   return simulator;
 }
 
-class Server implements Simulator {
+export class Server implements Simulator {
   readonly host = HOST;
   readonly fingerprints: string[];
   readonly admin: Account;
   readonly auditor: Account;
+  readonly firewall: Firewall;
   port = 0;
   commands: SubmittedLine[] = [];
   loginAttempts = 0;
   readonly #settings: Settings;
-  readonly #firewall: Firewall;
   readonly #listener = createServer({ noDelay: true });
   readonly #sockets = new Set<Socket>();
   readonly #shells = new Set<Shell>();
   #sessions = 0;
 
-  constructor(settings: Settings) {
+  /** The second node of a pair takes its configuration from `first`. */
+  constructor(settings: Settings, first?: Firewall) {
     this.#settings = settings;
     this.admin = settings.admin;
     this.auditor = settings.auditor;
-    this.#firewall = new Firewall(settings, this.dropConnections);
-    seedConfiguration(this.#firewall, settings);
+    this.firewall = new Firewall(settings, this.dropConnections);
+    if (first) this.firewall.install(first.committed);
+    else seedConfiguration(this.firewall, settings);
     const hostKeys = settings.hostKeyTypes.map(generateHostKey);
     this.fingerprints = hostKeys.map(({ fingerprint }) => fingerprint);
-    const authenticate = createAuthenticator(settings, this.#firewall, () => this.loginAttempts++);
+    const authenticate = createAuthenticator(settings, this.firewall, () => this.loginAttempts++);
     const algorithms = settings.quirks.algorithms === "legacy" ? LEGACY_ALGORITHMS : {};
     let connections = 0;
     const ssh = new ssh2.Server({ hostKeys: hostKeys.map(({ key }) => key), ident: "1", algorithms }, (client) =>
       this.#serve(client.on("authentication", authenticate), ++connections),
     );
     this.#listener.on("connection", (socket) => {
-      if (!this.#firewall.admitsSsh) return void socket.destroy();
+      if (!this.firewall.admitsSsh) return void socket.destroy();
       this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
       ssh.injectSocket(socket);
     });
@@ -105,16 +111,26 @@ class Server implements Simulator {
   }
 
   get awaitsCommit(): boolean {
-    return this.#firewall.activated !== undefined;
+    return this.firewall.activated !== undefined;
   }
 
   get committedXml(): string {
-    return toXmlDocument(this.#firewall.committed, { rules: this.#settings.quirks.rules, secrets: "clear" });
+    return toXmlDocument(this.firewall.committed, { rules: this.#settings.quirks.rules, secrets: "clear" });
   }
 
   console(lines: string[]): string {
-    const cli = new Cli(this.#firewall, "colleague", true, "Local");
+    const cli = new Cli(this.firewall, "colleague", true, "Local");
     return lines.flatMap((line) => run(cli, line).lines).join("\n");
+  }
+
+  commitAlone(lines: string[]): void {
+    this.firewall.commitAlone(() =>
+      runOrThrow(this.firewall, lines, (line) => `Check line ${line} given to commitAlone.`),
+    );
+  }
+
+  lockOut(when: LockOut): void {
+    this.firewall.lockOut(when);
   }
 
   // Arrow functions, so that callers may destructure them or pass them as callbacks.
@@ -127,7 +143,7 @@ class Server implements Simulator {
   };
 
   close = async (): Promise<void> => {
-    this.#firewall.rollBack();
+    this.firewall.stop();
     const closed = [...this.#sockets].map((socket) => new Promise((resolve) => socket.once("close", resolve)));
     this.dropConnections();
     await Promise.all([...closed, new Promise((resolve) => this.#listener.close(resolve))]);
@@ -152,7 +168,9 @@ class Server implements Simulator {
       if (record) this.commands.push({ line, context: session.context, username, connection });
       if (!intercept(line, session)) session.execute(line);
     };
-    client.on("session", (acceptSession) => {
+    let channels = 0;
+    client.on("session", (acceptSession, rejectSession) => {
+      if (++channels > 1 && quirks.channels === "one") return rejectSession();
       const session = acceptSession();
       let ptyRows = 0;
       /** `start` may return what undoes it. */
@@ -173,7 +191,7 @@ class Server implements Simulator {
           wire.finish(() => client.end());
           return;
         }
-        const cli = new Cli(this.#firewall, username, this.#firewall.findUser(username)?.administrator ?? false, "SSH");
+        const cli = new Cli(this.firewall, username, this.firewall.findUser(username)?.administrator ?? false, "SSH");
         stop = start({ wire, cli, submit, dropConnections: this.dropConnections });
       };
       session.on("pty", (accept, _reject, { rows }) => {

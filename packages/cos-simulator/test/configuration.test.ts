@@ -1,13 +1,8 @@
 import { waitUntil } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
-import { connect, logIn, openShell } from "./terminal.ts";
+import { admitted, logIn, openShell } from "./terminal.ts";
 
 const POLICY = "SourceInterface=any SourceNetwork=all-nets DestinationInterface=any DestinationNetwork=all-nets";
-const admitted = (simulator) =>
-  connect(simulator).then(
-    ({ client }) => Boolean(client.end()),
-    () => false,
-  );
 
 describe("editing", () => {
   test("changes are flagged, shared among sessions, and can be rejected", async () => {
@@ -104,7 +99,14 @@ describe("editing", () => {
     const auditor = await openShell(fw.simulator, { config: fw.simulator.auditor });
     await auditor.read();
     expect(await auditor.run("show IP4Address lan_ip")).toContain("192.168.1.1");
-    for (const line of ["set Device Name=x", "activate", "time -sync", "script -create -name=a"]) {
+    for (const line of [
+      "set Device Name=x",
+      "activate",
+      "time -sync",
+      "script -create -name=a",
+      "script -execute -show -name=a",
+      "undelete PSK a",
+    ]) {
       expect(await auditor.run(line)).toMatch(/^Error: Permission denied/);
     }
   });

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { generateKey, lacks, runProcess, temporaryDirectory } from "@pi-clavister/test-kit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startSimulator } from "../src/index.ts";
+import { largeConfiguration, startSimulator } from "../src/index.ts";
 import { openShell } from "./terminal.ts";
 
 async function setUp(options = {}) {
@@ -27,6 +27,10 @@ async function setUp(options = {}) {
     knownHosts,
     ssh: (args, input) => runProcess("ssh", [...common, "admin@127.0.0.1", ...args], { input }),
     scp: (path, flags = ["-O"]) => runProcess("scp", [...flags, ...common, `admin@127.0.0.1:${path}`, copy]),
+    upload(text, path, flags) {
+      writeFileSync(`${copy}.sgs`, text);
+      return runProcess("scp", ["-O", ...flags, ...common, `${copy}.sgs`, `admin@127.0.0.1:${path}`]);
+    },
     copied: () => readFileSync(copy),
   };
 }
@@ -48,6 +52,17 @@ describe.skipIf(lacks("ssh", "scp", "ssh-keygen"))("OpenSSH", () => {
     expect(isUtf8(copied())).toBe(false);
     expect(copied().toString()).toMatch(/^FPKG.*<SecurityGateway .*Malmö.*"a&lt;b&amp;c".*<\/SecurityGateway>/s);
     expect(copied().toString()).not.toContain("uncommitted");
+  });
+
+  test.each([
+    ["script/copy.sgs", []],
+    ["script/", ["-p"]],
+  ])("scp -O uploads a long script to %s", async (path, flags) => {
+    const { ssh, upload, simulator } = await setUp();
+    const lines = largeConfiguration({ rules: 2000, addresses: 10 });
+    expect((await upload(lines.join("\n"), path, flags)).code).toBe(0);
+    expect(await ssh(["script -execute -name=copy.sgs"])).toMatchObject({ code: 0, stdout: "" });
+    expect(simulator.console(["show IPPolicy 2004"])).toContain("rule1999");
   });
 
   test("scp -O fetches a script until it is removed, and SFTP is refused", async () => {

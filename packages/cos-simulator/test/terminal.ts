@@ -13,6 +13,12 @@ export async function connect(simulator, config = {}) {
   return { client, closed };
 }
 
+export const admitted = (simulator) =>
+  connect(simulator).then(
+    ({ client }) => Boolean(client.end()),
+    () => false,
+  );
+
 /** A shell that hands back raw text. `lastPackets` has the packets of the latest read. */
 export async function openShell(simulator, { config = {}, rows = 1000, encoding = "utf8" } = {}) {
   const { client, closed } = await connect(simulator, config);

@@ -1,6 +1,8 @@
 import type { Cli } from "../cli.ts";
 import { type Arguments, Refusal } from "../command-line.ts";
 
+export const OBJECT = "[<Category>] <Type> [<Identifier>]";
+
 export interface Reply {
   lines: string[];
   failed?: boolean;
@@ -23,6 +25,11 @@ export interface Command {
   /** Denied to auditors: always, or with some options. */
   writes?: true | ((options: Arguments["options"]) => boolean);
   run(cli: Cli, args: Arguments): string[] | Reply;
+}
+
+export function refusalReply({ firewall }: Cli, message: string): Reply {
+  const prefixed = firewall.quirks.errors === "prefixed";
+  return { lines: [prefixed ? `Error: ${message}.` : `Nothing came of that (${message}).`], failed: true };
 }
 
 export function numberOption(options: Arguments["options"], name: string, fallback: number, most: number): number {

@@ -1,13 +1,11 @@
-import { type Cli, findObject, requireObject } from "../cli.ts";
+import type { Cli } from "../cli.ts";
 import { type Arguments, Refusal } from "../command-line.ts";
-import { countErrorsNaming, errorsOf, identify, isMainRuleSet, numberedWith } from "../configuration.ts";
+import { countErrorsNaming, errorsOf, isMainRuleSet, numberedWith } from "../configuration.ts";
+import { findRival } from "../merge.ts";
 import { normalise } from "../property.ts";
 import { canBeReferredTo, defaultsOf, propertiesOf, TYPES, typesWithin } from "../schema.ts";
-import type { ConfigObject } from "../tree.ts";
-import { childById, insertChild, positionOf, removeChild, setProperties } from "../tree.ts";
-import type { Command } from "./command.ts";
-
-const OBJECT = "[<Category>] <Type> [<Identifier>]";
+import { type ConfigObject, createObject, descend, insertChild, overwrite, removeChild, setDeleted } from "../tree.ts";
+import { type Command, OBJECT } from "./command.ts";
 
 const cc: Command = {
   summary: "Change the current context.",
@@ -28,7 +26,7 @@ Without arguments, cc returns to the root.`,
     else if (words.join(" ") === "..") cli.contextIds = ids.slice(0, -1);
     else {
       const target = cli.target(words);
-      const object = requireObject(target);
+      const object = cli.require(target);
       if (typesWithin(object.type).length === 0) throw new Refusal(`${object.type} is not a context`);
       cli.contextIds = [...ids, target.parent === cli.scope ? [object.id] : [target.parent.id, object.id]];
     }
@@ -48,29 +46,27 @@ const add: Command = {
     if (type === "ReturnRule" && [parent, ...cli.steps.map((step) => step.parent)].some(isMainRuleSet)) {
       throw new Refusal("ReturnRule is not valid in the main rule set");
     }
-    const indexKey = naming && [...args.properties.keys()].find((key) => cli.keyword(key, ["Index"]));
-    const index = indexKey ? Number(args.properties.get(indexKey)) : parent.children.length + 1;
-    if (!Number.isInteger(index) || index < 1) throw new Refusal("Invalid value for Index");
-    if (indexKey) args.properties.delete(indexKey);
-
+    const index = takeIndex(cli, type, args);
     const initial = { ...defaultsOf(type), ...(identifier ? { Name: identifier } : {}) };
-    const object = edited(cli, parent, cli.firewall.createObject(type, initial), args);
-    const next = indexKey ? numberedWith(parent, type)[index - 1] : undefined;
-    insertChild(parent, object, next && positionOf(parent, next));
-    return args.options.has("silent") ? [] : [confirm("Added", parent, object)];
+    const object = edited(cli, parent, createObject(type, initial), args);
+    insertChild(parent, object, index ? numberedWith(parent, type, cli.firewall.quirks)[index - 1] : undefined);
+    return args.options.has("silent") ? [] : [`Added ${cli.describe(parent, object)}.`];
   },
 };
 
 const set: Command = {
   summary: "Change the properties of an object.",
   usage: `${OBJECT} [<Property>=<value>]... [-disable] [-enable] [-force]`,
+  details: "\nIndex=3 moves a rule or a route, so that it becomes the third.",
   writes: true,
   run(cli, args): string[] {
     const target = cli.target(args.words);
-    const object = requireObject(target);
+    const object = cli.require(target);
     protectMain(cli, object);
+    const index = takeIndex(cli, object.type, args);
     overwrite(target.parent, object, edited(cli, target.parent, object, args));
-    return [confirm("Modified", target.parent, object)];
+    if (index) move(cli, target.parent, object, index);
+    return [`Modified ${cli.describe(target.parent, object)}.`];
   },
 };
 
@@ -82,70 +78,48 @@ const remove: Command = {
   run(cli, { words, options }): string[] {
     const target = cli.target(words);
     const { parent } = target;
-    const object = requireObject(target);
+    const object = cli.require(target);
     if (TYPES[object.type]?.naming === "singleton") throw new Refusal(`${object.type} cannot be deleted`);
     protectMain(cli, object);
-    const confirmation = confirm("Removed", parent, object);
+    const confirmation = `Removed ${cli.describe(parent, object)}.`;
     const mayBeUsed = !options.has("force") && canBeReferredTo(object.type);
     const countErrors = (): number =>
       mayBeUsed ? countErrorsNaming(cli.firewall.pending, object.properties.Name ?? "") : 0;
     const errorsBefore = countErrors();
-    const position = removeChild(parent, object);
+    setDeleted(parent, object, true);
     if (countErrors() > errorsBefore) {
-      insertChild(parent, object, position);
+      setDeleted(parent, object, false);
       throw new Refusal(`${object.type} "${target.identifier}" is used by other objects`);
     }
+    // An object that was never activated leaves nothing to restore.
+    if (!descend(cli.firewall.baseline, [...cli.idsOf(parent), object.id])) removeChild(parent, object);
     return [confirmation];
   },
 };
 
-const reject: Command = {
-  summary: "Discard changes that have not been activated.",
-  usage: `${OBJECT} | -all`,
-  writes: true,
-  run(cli, { words, options }): string[] {
-    const { firewall } = cli;
-    const baseline = firewall.activated ?? firewall.committed;
-    if (options.has("all")) {
-      firewall.pending = structuredClone(baseline);
-      return ["Discarded all pending changes."];
-    }
-    const target = cli.target(words);
-    const oldParent = findById(baseline, target.parent.id);
-    const current = findObject(target);
-    const old = current
-      ? findById(baseline, current.id)
-      : requireObject({ ...target, parent: oldParent ?? target.parent });
-    if (current && old) overwrite(target.parent, current, old);
-    else if (current) removeChild(target.parent, current);
-    else if (old && oldParent) {
-      // A renamed object is not found under its old name, yet it is still there.
-      const renamed = childById(target.parent, old.id);
-      if (renamed) removeChild(target.parent, renamed);
-      insertChild(target.parent, structuredClone(old), positionOf(oldParent, old));
-    }
-    return [`Discarded the changes to ${[target.type, target.identifier].join(" ").trimEnd()}.`];
-  },
-};
+export const EDITING: Record<string, Command> = { add, cc, delete: remove, set };
 
-export const EDITING: Record<string, Command> = { add, cc, delete: remove, reject, set };
+/** Takes `Index=` out of a line's properties. */
+function takeIndex(cli: Cli, type: string, { properties }: Arguments): number | undefined {
+  const key = TYPES[type]?.naming === "indexed" && [...properties.keys()].find((each) => cli.keyword(each, ["Index"]));
+  if (!key) return undefined;
+  const index = Number(properties.get(key));
+  if (!Number.isInteger(index) || index < 1) throw new Refusal("Invalid value for Index");
+  properties.delete(key);
+  return index;
+}
 
-function findById(object: ConfigObject, id: number): ConfigObject | undefined {
-  return object.id === id ? object : object.children.map((child) => findById(child, id)).find(Boolean);
+function move(cli: Cli, parent: ConfigObject, object: ConfigObject, index: number): void {
+  const siblings = (): readonly ConfigObject[] => numberedWith(parent, object.type, cli.firewall.quirks);
+  if ((siblings()[index - 1] ?? siblings().at(-1)) === object) return;
+  removeChild(parent, object);
+  object.moves++;
+  insertChild(parent, object, siblings()[index - 1]);
 }
 
 /** With rules at the root, backups have no element for `main` that could hold a change to it. */
 function protectMain(cli: Cli, object: ConfigObject): void {
   if (cli.firewall.quirks.rules === "root" && isMainRuleSet(object)) throw new Refusal("IPRuleSet main is read-only");
-}
-
-function confirm(verb: string, parent: ConfigObject, object: ConfigObject): string {
-  return `${`${verb} ${object.type} ${identify(parent, object)}`.trimEnd()}.`;
-}
-
-function overwrite(parent: ConfigObject, object: ConfigObject, { properties, disabled }: ConfigObject): void {
-  setProperties(parent, object, properties);
-  object.disabled = disabled;
 }
 
 /** A copy of `object` with all of a line's properties. */
@@ -169,11 +143,10 @@ function edited(
     else if (unsets) delete copy.properties[name];
     else throw new Refusal(`Invalid value "${value}" for ${name}`);
   }
-  if (!TYPES[type]?.naming) {
-    const namesake = findObject({ type, parent, identifier: copy.properties.Name });
-    if (namesake && namesake !== object) throw new Refusal(`${type} "${copy.properties.Name}" already exists`);
-  }
-  const [error] = options.has("force") ? [] : errorsOf(root, copy);
+  if (!TYPES[type]?.naming && !copy.properties.Name) throw new Refusal(`Missing identifier of the ${type}`);
+  if (findRival(parent, copy)) throw new Refusal(`${type} "${copy.properties.Name}" already exists`);
+  // A script is not validated, so that it may name an object before it adds it.
+  const [error] = options.has("force") || cli.scriptDepth > 0 ? [] : errorsOf(root, copy);
   if (error) throw new Refusal(error);
   if (options.has("disable") || options.has("enable")) copy.disabled = options.has("disable");
   return copy;

@@ -1,12 +1,13 @@
 import type { Cli } from "../cli.ts";
 import { parseLine, Refusal } from "../command-line.ts";
-import type { Command, Reply } from "./command.ts";
+import { type Command, type Reply, refusalReply } from "./command.ts";
 import { EDITING } from "./editing.ts";
 import { LIFECYCLE } from "./lifecycle.ts";
 import { NETWORK } from "./network.ts";
-import { script } from "./script.ts";
+import { createScriptCommand } from "./script.ts";
 import { describeType, show } from "./show.ts";
 import { STATUS } from "./status.ts";
+import { UNDOING } from "./undoing.ts";
 
 const help: Command = {
   summary: "Show help for a command or an object type.",
@@ -14,7 +15,16 @@ const help: Command = {
   run: (cli, { words }) => ({ lines: helpOn(cli, words.at(-1)), help: true }),
 };
 
-const COMMANDS: Record<string, Command> = { ...EDITING, ...LIFECYCLE, ...NETWORK, ...STATUS, help, script, show };
+const COMMANDS: Record<string, Command> = {
+  ...EDITING,
+  ...LIFECYCLE,
+  ...NETWORK,
+  ...STATUS,
+  ...UNDOING,
+  help,
+  script: createScriptCommand(run),
+  show,
+};
 const NAMES = Object.keys(COMMANDS).sort();
 
 export function run(cli: Cli, line: string): Reply {
@@ -23,11 +33,7 @@ export function run(cli: Cli, line: string): Reply {
     return Array.isArray(reply) ? { lines: reply } : reply;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const prefixed = cli.firewall.quirks.errors === "prefixed";
-    return {
-      lines: [prefixed ? `Error: ${error.message}.` : `Nothing came of that (${error.message}).`],
-      failed: true,
-    };
+    return refusalReply(cli, error.message);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Cli, requireObject } from "../cli.ts";
+import type { Cli } from "../cli.ts";
 import { escapeLineBreaks, Refusal } from "../command-line.ts";
 import { findChanges, findErrors, numberAll } from "../configuration.ts";
 import { MASK } from "../saved-form.ts";
@@ -39,7 +39,7 @@ export const show: Command = {
     if (target.identifier === undefined && TYPES[target.type]?.naming !== "singleton") {
       return listGroups(cli, [[target.type, target.parent]]);
     }
-    return showObject(cli, requireObject(target));
+    return showObject(cli, cli.require(target, { evenDeleted: true }));
   },
 };
 
@@ -78,6 +78,7 @@ function showObject(cli: Cli, object: ConfigObject): string[] {
   const width = Math.max(...[...values, ...stamps].map(([name = ""]) => name.length)) + 1;
   const rows = values.toSpliced(1, 0, ...stamps).map(([name, ...cells]) => [`${name}:`.padStart(width), ...cells]);
   const lines = table(["Property".padStart(width), "Value", ...(stamps.length > 0 ? ["Remarks"] : [])], rows);
+  if (object.deleted) return [...lines, "", "This object is deleted."];
   return object.disabled ? [...lines, "", "This object is disabled."] : lines;
 }
 
@@ -86,11 +87,13 @@ function listGroups(cli: Cli, groups: [type: string, parent: ConfigObject][]): s
     const names = Object.keys(propertiesOf(type)).filter((name) => !TYPES[type]?.details?.[name]);
     const indexed = TYPES[type]?.naming === "indexed";
     const rowOf = (object: ConfigObject, number: number): string[] => [
-      object.disabled ? "o" : " ",
+      object.deleted ? "-" : object.disabled ? "o" : " ",
       ...(indexed ? [String(number)] : []),
       ...names.map((name) => displayValue(cli, object, name)),
     ];
-    const rows = numberAll(parent).flatMap(([object, number]) => (object.type === type ? [rowOf(object, number)] : []));
+    const rows = numberAll(parent, cli.firewall.quirks).flatMap(([object, number]) =>
+      object.type === type ? [rowOf(object, number)] : [],
+    );
     const header = ["", ...(indexed ? ["#"] : []), ...names];
     return rows.length > 0 ? ["", type, "", ...table(header, rows).map(indentRule)] : [];
   });

@@ -25,13 +25,18 @@ Buffers memory     : 20000 x 2652 = 51796 KB
 Buffer usage       : 3%
 Fragbufs allocated : 32`,
   ),
-  ha: fixed(
-    "Show the high availability status.",
-    `This device is a HA MASTER
-This device is currently ACTIVE (will forward traffic)
-This device has been active: 274542 sec
-HA cluster peer is ALIVE`,
-  ),
+  ha: {
+    summary: "Show the high availability status.",
+    run({ firewall }): string[] {
+      const { master, active, peerAlive } = firewall.membership();
+      return [
+        `This device is a HA ${master ? "MASTER" : "SLAVE"}`,
+        `This device is currently ${active ? "ACTIVE (will" : "INACTIVE (won't"} forward traffic)`,
+        `This device has been ${active ? "active" : "inactive"}: 274542 sec`,
+        `HA cluster peer is ${peerAlive ? "ALIVE" : "DEAD"}`,
+      ];
+    },
+  },
   ls: {
     summary: "List the files that SCP can reach.",
     usage: "[<Directory>]",
