@@ -22,6 +22,7 @@ export class Cli {
   contextIds: number[][] = [];
   /** How many scripts are running, one inside the other. */
   scriptDepth = 0;
+  snoopsIke = false;
 
   constructor(firewall: Firewall, username: string, administrator: boolean, via: Author["via"]) {
     this.via = via;

@@ -161,6 +161,12 @@ export class Firewall {
     for (const node of this.#nodesInActivation()) node.#rollBackAlone();
   }
 
+  restart(): void {
+    this.rollBack();
+    this.install(this.committed);
+    this.scripts.clear();
+  }
+
   /** Leaves no timer running. */
   stop(): void {
     this.stopped = true;

@@ -15,8 +15,31 @@ test.each([
   ["time -sync", /Local time successfully changed to server time\.$/],
   ["dns -query=example.com", /example\.com has address/],
   ["help RemoteMgmtSSH", /^LocalUserDatabase +No +AdminUsers +LocalUserDatabase$/m],
+  ["help -category=TYPES Route", /^Properties of Route/],
+  ["connections -show -srcip=192.168.1.103 -num=50", /-\nTCP_OPEN +TCP +lan:192\.168\.1\.103:[^\n]+$/],
+  ["connections -show -protocol=udp", /-$/],
+  ["connections -show -srcip=nope", /^Error: Invalid -srcip/],
+  ["show HighAvailability", /Sync: +Yes/],
+  ["help ikesnoop", /^Usage: ikesnoop/m],
+  ["cfglog", /^Configuration done/],
+  ["dconsole", /System started/],
   ["ping -?", /^Usage: ping <Host>/m],
 ])("%s", async (line, expected) => {
   await using fw = await logIn();
   expect(await fw.run(line)).toMatch(expected);
+});
+
+test("ikesnoop shows a negotiation only while it is on", async () => {
+  await using fw = await logIn();
+  await fw.run("ikesnoop -on");
+  expect(await fw.run("ping 10.20.1.1")).toMatch(/^IkeSnoop: .*198\.51\.100\.7:500$/m);
+  await fw.run("ikesnoop -off");
+  expect(await fw.run("ping 10.20.1.1")).not.toContain("IkeSnoop");
+});
+
+test("shutdown drops the link and what was not committed", async () => {
+  await using fw = await logIn();
+  fw.channel.write("add PSK lost\rshutdown\r");
+  await fw.closed;
+  expect(fw.simulator.console(["show -changes"])).toBe("There are no changes.");
 });

@@ -45,6 +45,15 @@ export const LIFECYCLE: Record<string, Command> = {
       return ["Restored the previous configuration."];
     },
   },
+  shutdown: {
+    summary: "Restart at once. Connections, script files and all that is not committed are lost.",
+    usage: "[<Seconds>] [-reboot]",
+    writes: true,
+    run({ firewall }): Reply {
+      firewall.restart();
+      return { lines: ["Restarting..."], ends: "connections" };
+    },
+  },
   exit: logout,
   logout,
 };

@@ -1,6 +1,7 @@
 import { rulesOf } from "../traffic/decision.ts";
 import { routesOf } from "../traffic/routing.ts";
 import { type Command, numberOption, type Reply, table } from "./command.ts";
+import { connections } from "./connections.ts";
 import { hostAddress, ping } from "./ping.ts";
 
 const RULE_COLUMNS = [
@@ -65,20 +66,14 @@ export const NETWORK: Record<string, Command> = {
         ]),
       ),
   },
-  connections: {
-    summary: "List open connections.",
-    usage: "[-show] [-num=<n>] [-verbose]",
-    run(_cli, { options }): string[] {
-      const lines = [
-        "State     Proto  Source                    Destination               Tmout",
-        "--------  -----  ------------------------  ------------------------  ------",
-      ];
-      const count = numberOption(options, "num", 8, 1_000_000);
-      for (let row = 0; row < count; row++) {
-        const source = `lan:192.168.1.${100 + (row % 150)}:${10_000 + (row % 50_000)}`;
-        lines.push(`TCP_OPEN  TCP    ${source}   wan:198.51.100.${100 + (row % 97)}:443    ${262_144 - (row % 9973)}`);
-      }
-      return lines;
+  connections,
+  ikesnoop: {
+    summary: "Print IKE negotiations in this session.",
+    usage: "[-on] [-off] [-verbose]",
+    details: "\nA ping that goes into an IPsec tunnel starts a negotiation.",
+    run(cli, { options }): string[] {
+      if (options.has("on") || options.has("off")) cli.snoopsIke = !options.has("off");
+      return [`IKE snooping is ${cli.snoopsIke ? "on" : "off"}.`];
     },
   },
 };

@@ -4,7 +4,7 @@ import { resolve } from "../configuration.ts";
 import { familyOf } from "../ip.ts";
 import { INTERFACE_TYPES } from "../schema.ts";
 import { checkAccess, type Decision, decide } from "../traffic/decision.ts";
-import { type Packet, RESOLVED_IP } from "../traffic/matching.ts";
+import { expandAddresses, type Packet, RESOLVED_IP } from "../traffic/matching.ts";
 import { addressOfInterface, lookUp, type Route, routesOf } from "../traffic/routing.ts";
 import { translate } from "../traffic/translation.ts";
 import type { ConfigObject } from "../tree.ts";
@@ -15,7 +15,7 @@ export const ping: Command = {
   usage:
     "<Host> [-count=<n>] [-tcp] [-udp] [-port=<n>] [-srcif=<Interface>] [-srcip=<IP>] [-srcport=<n>] [-pbr=<Table>] [-verbose]",
   details: "\nWith -srcif the packet is checked against the rules. Hosts that end in .99 never answer.",
-  run: ({ firewall }, args) => ({ lines: send(firewall.running, args), asynchronous: true }),
+  run: ({ firewall, snoopsIke }, args) => ({ lines: send(firewall.running, args, snoopsIke), asynchronous: true }),
 };
 
 export function hostAddress(host: string | undefined): string {
@@ -24,7 +24,7 @@ export function hostAddress(host: string | undefined): string {
   return RESOLVED_IP;
 }
 
-function send(root: ConfigObject, { words, options }: Arguments): string[] {
+function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean): string[] {
   const destinationIp = hostAddress(words[0]);
   const count = numberOption(options, "count", 1, 10);
   const tableName = options.get("pbr") ?? "main";
@@ -49,6 +49,7 @@ function send(root: ConfigObject, { words, options }: Arguments): string[] {
     ...(verbose ? translations : []).map(
       ({ side, ip, port, rule }) => `... ${side} translated to ${endpoint(ip, port)} (${describeRule(rule)})`,
     ),
+    ...(snoopsIke && route && decision?.allowed !== false ? negotiate(root, route.iface) : []),
     ...Array.from(
       { length: received },
       (_, seq) => `${protocol} Reply from ${destination} seq=${seq} time=<10 ms TTL=128`,
@@ -73,6 +74,15 @@ function readPacket(root: ConfigObject, options: Arguments["options"], destinati
     destinationIp,
     destinationPort: numberOption(options, "port", 80, 65_535),
   };
+}
+
+/** What `ikesnoop` prints when a packet leaves by this interface. */
+function negotiate(root: ConfigObject, iface: string): string[] {
+  const [peer] = expandAddresses(root, resolve(root, ["IPsecTunnel"], iface)?.properties.RemoteEndpoint);
+  if (!peer) return [];
+  return ["Sending IKE packet to", "Received IKE packet from"].map(
+    (event) => `IkeSnoop: ${event} ${endpoint(peer, 500)}`,
+  );
 }
 
 function endpoint(ip: string, port: number | string | undefined): string {

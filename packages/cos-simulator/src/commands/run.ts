@@ -1,5 +1,6 @@
 import type { Cli } from "../cli.ts";
 import { parseLine, Refusal } from "../command-line.ts";
+import { TYPES } from "../schema.ts";
 import { type Command, type Reply, refusalReply } from "./command.ts";
 import { EDITING } from "./editing.ts";
 import { LIFECYCLE } from "./lifecycle.ts";
@@ -11,8 +12,14 @@ import { UNDOING } from "./undoing.ts";
 
 const help: Command = {
   summary: "Show help for a command or an object type.",
-  usage: "[<Topic>] [<Type>]",
-  run: (cli, { words }) => ({ lines: helpOn(cli, words.at(-1)), help: true }),
+  usage: "[<Topic>] [<Type>] [-category=COMMANDS|TYPES]",
+  run(cli, { words, options }): Reply {
+    const category = cli.keyword(options.get("category") ?? "COMMANDS", ["COMMANDS", "TYPES"]);
+    if (!category) throw new Refusal("Invalid -category: use COMMANDS or TYPES");
+    const topic = words.at(-1);
+    if (category === "COMMANDS") return { lines: helpOn(cli, topic), help: true };
+    return { lines: topic === undefined ? Object.keys(TYPES).sort() : describeType(cli, topic), help: true };
+  },
 };
 
 const COMMANDS: Record<string, Command> = {

@@ -25,6 +25,8 @@ Buffers memory     : 20000 x 2652 = 51796 KB
 Buffer usage       : 3%
 Fragbufs allocated : 32`,
   ),
+  cfglog: fixed("Show the log of the last reconfiguration.", "Configuration done"),
+  dconsole: fixed("Show the diagnostic console.", "2026-01-05 08:30:00 System started"),
   ha: {
     summary: "Show the high availability status.",
     run({ firewall }): string[] {
