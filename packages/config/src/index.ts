@@ -12,6 +12,7 @@ export {
 } from "./inventory/firewalls.ts";
 export { type Environment, type LocateOptions, locateConfig, locateState } from "./inventory/paths.ts";
 export {
+  formatAccount,
   formatAddress,
   type HostInput,
   judgeHostKeys,

@@ -1,12 +1,13 @@
 import { type Credentials, type Environment, readCredentials, type Settings } from "@pi-clavister/config";
 import type { Route } from "@pi-clavister/cos-session";
-import { connectSsh, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
+import { connectThrough, type SshConnection, SshError } from "@pi-clavister/ssh-transport";
+import { prepareBastions } from "./bastions.ts";
 import type { ActivationRecords } from "./commit/records.ts";
 import { cancelled } from "./fault.ts";
 import { Refusal } from "./refusal.ts";
 import type { Secrets } from "./secrets.ts";
 
-/** Logs in with the secret that the settings point to. */
+/** Logs in, through any bastions, with the secrets that the settings point to. */
 export class Dialler {
   readonly refusal = new Refusal();
   readonly #env: Environment;
@@ -25,7 +26,7 @@ export class Dialler {
     return { dial, connectTimeoutMs, commandTimeoutMs, maxResponseBytes, encoding };
   }
 
-  async credentialsFor(settings: Settings, signal?: AbortSignal): Promise<Credentials> {
+  async credentialsFor(settings: Pick<Settings, "path" | "auth">, signal?: AbortSignal): Promise<Credentials> {
     const credentials = await readCredentials(settings, this.#env, signal).catch((error: unknown) => {
       throw signal?.aborted ? cancelled() : error;
     });
@@ -37,13 +38,15 @@ export class Dialler {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
     const credentials = await this.credentialsFor(settings, signal);
     this.refusal.check(credentials);
-    return connectSsh({ host, port, username, hostKeySha256, credentials, timeoutMs, signal }).catch(
-      (error: unknown) => {
-        if (!(error instanceof SshError && error.passwordSent)) throw error;
-        // Some servers answer a wrong password by hanging up or by stalling, so any such failure counts as a refusal.
-        this.refusal.note(credentials, error.message, this.#activations.find(settings)?.rollbackAt);
-        throw error.code === "cancelled" ? error : new SshError("login-refused", error.message, error);
-      },
-    );
+    const bastions = await prepareBastions(settings, {
+      credentialsFor: (login) => this.credentialsFor(login, signal),
+      refusal: this.refusal,
+      signal,
+    });
+    const options = { host, port, username, hostKeySha256, credentials, timeoutMs, signal };
+    return connectThrough(bastions, options).catch((error: unknown) => {
+      if (!(error instanceof SshError && error.passwordSent)) throw error;
+      throw this.refusal.note(credentials, error, this.#activations.find(settings)?.rollbackAt);
+    });
   }
 }

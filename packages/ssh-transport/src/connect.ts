@@ -5,7 +5,7 @@ import { explainTimeout, hostKeyMismatch, unknownHost } from "./diagnosis.ts";
 import { SshError } from "./errors.ts";
 import { download, upload } from "./scp.ts";
 import { openShell } from "./shell.ts";
-import { type LoginPlan, type NextMethod, Transport } from "./transport.ts";
+import { type LoginPlan, type Negotiated, type NextMethod, Transport } from "./transport.ts";
 import type {
   ConnectOptions,
   Deadline,
@@ -17,11 +17,16 @@ import type {
   SshConnection,
 } from "./types.ts";
 
+interface LoggedIn {
+  transport: Transport;
+  negotiated: Negotiated;
+}
+
 /**
  * Logs in, or returns every key that the server presented. A fingerprint does not reveal its key's type and a
  * handshake shows one key, so each type that the server announces gets a connection until a pin matches.
  */
-async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<SshConnection | HostKey[]> {
+async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<LoggedIn | HostKey[]> {
   // Node would connect to localhost if the name were empty.
   if (!endpoint.host) throw unknownHost(endpoint.host, "it is empty");
   let transport: Transport;
@@ -35,15 +40,7 @@ async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<Ssh
       stop.throwIfAborted();
       transport = new Transport(endpoint);
       try {
-        const negotiated = await transport.logIn(login, untried);
-        return {
-          ...negotiated,
-          openShell: (options: ShellOptions): Promise<ShellChannel> => openShell(transport, options),
-          download: (path: string, options: DownloadOptions): Promise<Buffer> => download(transport, path, options),
-          upload: (path: string, bytes: Uint8Array, options: Deadline): Promise<void> =>
-            upload(transport, path, bytes, options),
-          close: (): void => transport.close(),
-        };
+        return { transport, negotiated: await transport.logIn(login, untried) };
       } catch (error) {
         transport.close();
         if (transport.startsOver) continue;
@@ -59,8 +56,7 @@ async function tryEachHostKey(endpoint: Endpoint, login: LoginPlan): Promise<Ssh
   });
 }
 
-/** Connects, checks the host key against the pins and logs in, all under one deadline. Fails with an SshError. */
-export async function connectSsh(options: ConnectOptions): Promise<SshConnection> {
+export async function logIn(options: ConnectOptions): Promise<LoggedIn> {
   const { username, hostKeySha256, credentials } = options;
   const { start, explain } = prepareAuthentication(username, credentials);
   try {
@@ -70,6 +66,22 @@ export async function connectSsh(options: ConnectOptions): Promise<SshConnection
   } catch (error) {
     throw error instanceof SshError ? explain(error) : error;
   }
+}
+
+export function connectionOver({ transport, negotiated }: LoggedIn): SshConnection {
+  return {
+    ...negotiated,
+    openShell: (options: ShellOptions): Promise<ShellChannel> => openShell(transport, options),
+    download: (path: string, options: DownloadOptions): Promise<Buffer> => download(transport, path, options),
+    upload: (path: string, bytes: Uint8Array, options: Deadline): Promise<void> =>
+      upload(transport, path, bytes, options),
+    close: (): void => transport.close(),
+  };
+}
+
+/** Connects, checks the host key against the pins and logs in, all under one deadline. Fails with an SshError. */
+export async function connectSsh(options: ConnectOptions): Promise<SshConnection> {
+  return connectionOver(await logIn(options));
 }
 
 /** The server's host keys, ECDSA first, read without a login attempt. They are claims that a person must verify. */

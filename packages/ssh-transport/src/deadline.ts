@@ -4,9 +4,12 @@ import type { Deadline } from "./types.ts";
 // Node treats any longer delay as 1 ms.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Runs `work` with a signal whose reason is an SshError. `work` must reject with that reason when it aborts. */
+/**
+ * Runs `work` with a signal whose reason is an SshError. `work` must reject with that reason when it aborts.
+ * Steps that share one deadline give the `performance.now()` at which the first `startedAt`.
+ */
 export async function withDeadline<T>(
-  { timeoutMs, signal }: Deadline,
+  { timeoutMs, signal, startedAt }: Deadline & { startedAt?: number },
   timedOut: () => SshError,
   work: (stop: AbortSignal) => Promise<T>,
 ): Promise<T> {
@@ -15,7 +18,8 @@ export async function withDeadline<T>(
   if (signal?.aborted) cancel();
   stop.signal.throwIfAborted();
 
-  const timer = setTimeout(() => stop.abort(timedOut()), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const leftMs = startedAt === undefined ? timeoutMs : Math.max(1, startedAt + timeoutMs - performance.now());
+  const timer = setTimeout(() => stop.abort(timedOut()), Math.min(leftMs, LONGEST_TIMER_MS));
   signal?.addEventListener("abort", cancel);
   try {
     return await work(stop.signal);

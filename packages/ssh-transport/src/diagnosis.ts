@@ -20,7 +20,7 @@ export interface Cause extends Error {
 const CHECK_ROUTE = "Check the address and port, the route or VPN, and that SSH is allowed from this computer.";
 const OUT_OF_TRIES = /too many auth/i;
 
-export function addressOf({ host, port }: Endpoint): string {
+export function addressOf({ host, port }: Pick<Endpoint, "host" | "port">): string {
   return printable(host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`);
 }
 

@@ -33,6 +33,12 @@ export interface ConnectOptions extends Endpoint {
   credentials: Credentials;
 }
 
+/** A server that forwards the connection to the next one. */
+export interface Bastion extends Omit<ConnectOptions, keyof Deadline | "openStream"> {
+  /** Runs this bastion's login, for a caller that paces logins or keeps track of their failures. */
+  around?<Result>(logIn: () => Promise<Result>): Promise<Result>;
+}
+
 export interface HostKey {
   /** Such as `ecdsa-sha2-nistp256`, `ssh-ed25519` or `ssh-rsa`. */
   type: string;

@@ -1,7 +1,7 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { describeAuth, forgetLogin, ownsPassword } from "@pi-clavister/config";
+import { describeAuth, forgetLogin, formatAccount, ownsPassword } from "@pi-clavister/config";
 import { choose } from "./dialogs.ts";
-import { describeAccount, findSavedLogin } from "./saved-login.ts";
+import { findSavedLogin } from "./saved-login.ts";
 
 const FORGET = "Forget this login";
 
@@ -25,11 +25,11 @@ export async function runForget(ctx: ExtensionCommandContext, path: string): Pro
     "",
     "Backups stay, and the firewall is not changed.",
   ];
-  if ((await choose(ctx, `Forget ${describeAccount(saved)}?`, body, ["Cancel", FORGET])) !== FORGET) {
+  if ((await choose(ctx, `Forget ${formatAccount(saved)}?`, body, ["Cancel", FORGET])) !== FORGET) {
     ctx.ui.notify("Cancelled. The login was kept.", "info");
     return false;
   }
   await forget();
-  ctx.ui.notify(`Forgot the login ${describeAccount(saved)}.`, "info");
+  ctx.ui.notify(`Forgot the login ${formatAccount(saved)}.`, "info");
   return true;
 }

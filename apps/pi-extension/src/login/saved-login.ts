@@ -1,10 +1,6 @@
-import { ConfigError, formatAddress, loadSettings, type Settings } from "@pi-clavister/config";
+import { ConfigError, loadSettings, type Settings } from "@pi-clavister/config";
 
 export type Account = Pick<Settings, "host" | "port" | "username">;
-
-export function describeAccount(target: Account): string {
-  return `${target.username}@${formatAddress(target)}`;
-}
 
 /** The settings at `path`, if there are any. Throws if they are invalid, for they are never replaced or deleted. */
 export async function findSavedLogin(path: string): Promise<Settings | undefined> {

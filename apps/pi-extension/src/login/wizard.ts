@@ -1,11 +1,11 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import {
   choosePasswordStorage,
-  DEFAULT_CONNECT_TIMEOUT_MS,
   DEFAULT_FIREWALL,
   DEFAULT_PORT,
   describeAuth,
   describeStorage,
+  formatAccount,
   formatAddress,
   type NewLogin,
   parsePort,
@@ -15,12 +15,12 @@ import {
   saveLogin,
   slashCommand,
 } from "@pi-clavister/config";
-import { type HostKey, readHostKeys } from "@pi-clavister/cos-client";
+import { FirewallError, type HostKey, scanHostKeys } from "@pi-clavister/cos-client";
 import { promptSecret } from "@pi-clavister/pi-kit";
 import type { UiContext } from "../activity.ts";
 import { ask, choose, whileWaiting } from "./dialogs.ts";
 import { decidePins } from "./host-key.ts";
-import { type Account, describeAccount, findSavedLogin } from "./saved-login.ts";
+import { type Account, findSavedLogin } from "./saved-login.ts";
 
 const SAVE = "Save";
 
@@ -46,25 +46,26 @@ async function askTarget(
 async function findServer(
   ctx: UiContext,
   name: string,
+  path: string,
   saved?: Settings,
 ): Promise<{ target: Account; keys: HostKey[] } | undefined> {
   let target = await askTarget(ctx, name, saved);
   while (target) {
-    const { host, port } = target;
-    const timeoutMs = saved?.connectTimeoutMs ?? DEFAULT_CONNECT_TIMEOUT_MS;
+    const scan = { ...saved, ...target, path };
     try {
       const message = `Reading the host key of ${formatAddress(target)}`;
-      const keys = await whileWaiting(ctx, message, (signal) => readHostKeys({ host, port, timeoutMs, signal }));
+      const keys = await whileWaiting(ctx, message, (signal) => scanHostKeys(scan, { signal }));
       return keys && { target, keys };
     } catch (error) {
-      target = await askTarget(ctx, name, target, (error as Error).message);
+      if (!(error instanceof FirewallError)) throw error;
+      target = await askTarget(ctx, name, target, error.reason);
     }
   }
   return undefined;
 }
 
 async function askPassword(ctx: UiContext, target: Account): Promise<string | undefined> {
-  const title = `Password for ${describeAccount(target)}`;
+  const title = `Password for ${formatAccount(target)}`;
   let password = await promptSecret(ctx, title);
   while (password === "") password = await promptSecret(ctx, `${title}\nThe password cannot be empty.`);
   return password;
@@ -72,11 +73,12 @@ async function askPassword(ctx: UiContext, target: Account): Promise<string | un
 
 async function confirmSave(ctx: UiContext, path: string, login: NewLogin, saved?: Settings): Promise<boolean> {
   const body = [
-    `Login: ${describeAccount(login)}`,
+    `Login: ${formatAccount(login)}`,
     `Password: in ${describeStorage(login.storage)}`,
     `Settings: ${path}`,
   ];
-  if (saved) body.push(`Replaces: ${describeAccount(saved)}`);
+  if (saved?.jump?.length) body.push(`Through: ${saved.jump.map(formatAccount).join(" > ")}`);
+  if (saved) body.push(`Replaces: ${formatAccount(saved)}`);
   if (saved?.auth.type === "privateKey" || saved?.auth.type === "agent") {
     body.push(`No longer used: the ${describeAuth(saved.auth)}`);
   }
@@ -85,7 +87,7 @@ async function confirmSave(ctx: UiContext, path: string, login: NewLogin, saved?
 
 /** Every step gives undefined when the user backs out, and nothing is written before the last one. */
 async function askLogin(ctx: UiContext, name: string, path: string, saved?: Settings): Promise<NewLogin | undefined> {
-  const server = await findServer(ctx, name, saved);
+  const server = await findServer(ctx, name, path, saved);
   if (!server) return undefined;
   const hostKeySha256 = await decidePins(ctx, saved, server.target, server.keys);
   if (!hostKeySha256) return undefined;
@@ -97,7 +99,7 @@ async function askLogin(ctx: UiContext, name: string, path: string, saved?: Sett
   return (await confirmSave(ctx, path, login, saved)) ? login : undefined;
 }
 
-/** `/clavister logins`. Resolves true if the settings at `path` changed. It never tries to log in. */
+/** `/clavister logins`. Resolves true if the settings at `path` changed. It never logs in to the firewall. */
 export async function runLoginWizard(ctx: ExtensionCommandContext, path: string, name: string): Promise<boolean> {
   if (ctx.mode !== "tui") {
     throw new Error(
@@ -112,6 +114,6 @@ export async function runLoginWizard(ctx: ExtensionCommandContext, path: string,
   }
   const { warnings } = await saveLogin(path, login, process.env);
   for (const warning of warnings) ctx.ui.notify(warning, "warning");
-  ctx.ui.notify(`Saved the login ${describeAccount(login)}.\nRun ${slashCommand("connect", path)} to try it.`, "info");
+  ctx.ui.notify(`Saved the login ${formatAccount(login)}.\nRun ${slashCommand("connect", path)} to try it.`, "info");
   return true;
 }

@@ -112,12 +112,12 @@ async function siblingMentions(path: string, id: string): Promise<boolean> {
   return false;
 }
 
-/** The password that may go with this login: one that `saveLogin` made here and that no other firewall uses. */
-export async function findOwnPassword({ path, auth }: Settings): Promise<SavedPassword | undefined> {
+/** The password that may go with this login: one that `saveLogin` made here and that no bastion or other firewall uses. */
+export async function findOwnPassword({ path, auth, jump = [] }: Settings): Promise<SavedPassword | undefined> {
   if (auth.type !== "keychain" && auth.type !== "passwordFile") return undefined;
   const location = auth.type === "keychain" ? auth.account : auth.passwordPath;
   const id = LAST_ID.exec(location)?.[1];
-  if (!id || (await siblingMentions(path, id))) return undefined;
+  if (!id || JSON.stringify(jump).includes(id) || (await siblingMentions(path, id))) return undefined;
   return settingsFolders(path)
     .map((folder) => (auth.type === "keychain" ? inKeychain : inFile)(folder, id))
     .find((candidate) => candidate.location === location);

@@ -13,7 +13,7 @@ export interface HostInput {
 
 type Address = Pick<Settings, "host" | "port">;
 
-function parseField<Value>(label: string, field: z.ZodType<Value>, text: string): Value {
+export function parseField<Value>(label: string, field: z.ZodType<Value>, text: string | string[]): Value {
   const result = field.safeParse(text);
   if (result.success) return result.data;
   throw new ConfigError("bad-input", `The ${label} ${result.error.issues[0]?.message}.`);
@@ -48,6 +48,11 @@ export function parseTarget(text: string): HostInput {
 /** `host:port`, with brackets around an IPv6 address. */
 export function formatAddress({ host, port }: Address): string {
   return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** `user@host:port`. */
+export function formatAccount(account: Address & Pick<Settings, "username">): string {
+  return `${account.username}@${formatAddress(account)}`;
 }
 
 function canonicalHost(host: string): string {
