@@ -17,10 +17,13 @@ const WINDOWS_AGENT_PIPE = "\\\\.\\pipe\\openssh-ssh-agent";
 const SAVE_AGAIN = 'Save the password again, or change "auth"';
 const passwordFileSchema = z.object({ password: z.string().min(1) });
 
+export function looksLikeVariable(name: string): boolean {
+  return /^(?:[A-Z_][A-Z\d_]*|[a-z][a-z\d]*(?:_[a-z][a-z\d]*)+)$/.test(name);
+}
+
 /** People write the secret where its variable's name belongs, so a name that looks like none is not repeated. */
 function describeVariable(name: string, field: string): string {
-  const looksLikeAName = /^(?:[A-Z_][A-Z\d_]*|[a-z][a-z\d]*(?:_[a-z][a-z\d]*)+)$/.test(name);
-  return `the environment variable ${looksLikeAName ? name : `that "auth.${field}" names`}`;
+  return `the environment variable ${looksLikeVariable(name) ? name : `that "auth.${field}" names`}`;
 }
 
 /** Which kind of login this is and where its secret is kept, for a person to read. */

@@ -82,7 +82,10 @@ export async function listFirewalls(defaultPath: string): Promise<string[]> {
 
 /** The settings file of a firewall, which need not exist. */
 export function firewallPath(defaultPath: string, name: string): string {
-  if (name === DEFAULT_FIREWALL) return defaultPath;
+  return name === DEFAULT_FIREWALL ? defaultPath : namedFirewallPath(defaultPath, name);
+}
+
+export function namedFirewallPath(defaultPath: string, name: string): string {
   if (!canBeNamed(name)) throw new ConfigError("bad-name", `That is not a firewall name. ${NAME_RULE}`);
   return join(dirname(defaultPath), NAMED_FOLDER, `${name}.json`);
 }

@@ -117,7 +117,7 @@ function wordField<const Words extends [string, ...string[]]>(...words: Words): 
   );
 }
 
-const bastionSchema = closedObject({
+export const bastionSchema: z.ZodType<Login> = closedObject({
   host: hostField.describe("The bastion's host name or IP address, as the hop before it knows it."),
   port: portField.prefault(DEFAULT_PORT).describe("Its SSH port."),
   username: usernameField.describe("The account on the bastion."),

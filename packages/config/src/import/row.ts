@@ -1,0 +1,102 @@
+import { dirname } from "node:path";
+import { looksLikeVariable } from "../credentials/credentials.ts";
+import { ConfigError } from "../errors.ts";
+import { parseJsonDocument } from "../files/json-document.ts";
+import { readTextFile } from "../files/read-file.ts";
+import { namedFirewallPath } from "../inventory/firewalls.ts";
+import { type Environment, resolvePath } from "../inventory/paths.ts";
+import { parseField, parsePort, parseTarget, parseUsername } from "../settings/address.ts";
+import { explainIssues } from "../settings/explain-issues.ts";
+import { fingerprintsField, pathField, VARIABLE_RULE, variableField } from "../settings/fields.ts";
+import {
+  bastionSchema,
+  DEFAULT_PORT,
+  haPeerField,
+  jumpField,
+  type Login,
+  type SettingsFile,
+} from "../settings/schema.ts";
+import { isOwnPeer, OWN_PEER_RULE, resolveBastions } from "../settings/settings.ts";
+import { tagsField } from "../settings/tags.ts";
+import type { Column, Row } from "./spreadsheet.ts";
+
+/** One row, checked. `settings.hostKeySha256` is empty if the row has no fingerprint. */
+export interface ImportedFirewall {
+  name: string;
+  line: number;
+  path: string;
+  settings: Login & Pick<SettingsFile, "jump" | "tags" | "haPeer">;
+}
+
+export interface RowContext {
+  defaultPath: string;
+  /** Where a relative path in a cell starts. */
+  folder: string;
+  env: Environment;
+}
+
+/** A spreadsheet writes a whole number as 22.0 or 22,00 if its column is formatted so. */
+const ZERO_DECIMALS = /[.,]00?$/;
+
+export function badRow(problem: string): ConfigError {
+  return new ConfigError("bad-input", problem);
+}
+
+function required({ cells }: Row, column: Column): string {
+  const cell = cells[column];
+  if (!cell) throw badRow(`The ${column} is empty. Fill it in, or remove the row.`);
+  return cell;
+}
+
+function readAccount(row: Row): Pick<Login, "host" | "port" | "username"> {
+  const { cells } = row;
+  const target = parseTarget(required(row, "host"));
+  const port = cells.port ? parsePort(cells.port.replace(ZERO_DECIMALS, "")) : (target.port ?? DEFAULT_PORT);
+  const username = parseUsername(cells.username ?? target.username ?? required(row, "username"));
+  if ((target.port ?? port) !== port || (target.username ?? username) !== username) {
+    throw badRow("The host has another port or user in it than their own columns. Keep one of the two.");
+  }
+  return { host: target.host, port, username };
+}
+
+/** Many a password is a valid name too, and it must not end up in a settings file. */
+function readVariableName(cell: string, env: Environment): string {
+  const name = parseField("passwordEnv", variableField, cell);
+  if (looksLikeVariable(name) || Object.hasOwn(env, name)) return name;
+  throw badRow(`The passwordEnv ${VARIABLE_RULE}. Write it in capitals, such as FW_PASSWORD.`);
+}
+
+function readFingerprints(cell: string): string[] {
+  const labelled = cell.match(/sha256:\s*[^\s,;]*/gi);
+  return parseField("fingerprint", fingerprintsField, labelled ?? cell.split(/[\s,;]+/));
+}
+
+async function readBastions(cell: string, folder: string): Promise<Login[]> {
+  const path = resolvePath(folder, parseField("jump", pathField, cell));
+  const text = await readTextFile(path, "bad-input");
+  if (text === undefined) {
+    throw badRow(`The jump names no file. Give the path, from ${folder}, of a JSON file with the bastion's settings.`);
+  }
+  const document = parseJsonDocument(path, text, "bad-input");
+  const result = (Array.isArray(document.value) ? jumpField : bastionSchema).safeParse(document.value);
+  if (!result.success) throw badRow(explainIssues(path, document, result.error.issues));
+  return resolveBastions(dirname(path), [result.data].flat());
+}
+
+/** Throws a ConfigError that repeats no cell, since any of them may hold a password by mistake. */
+export async function readRow(row: Row, { defaultPath, folder, env }: RowContext): Promise<ImportedFirewall> {
+  const { line, cells, overflows } = row;
+  if (overflows) throw badRow("It has more cells than the header. Put a cell with several tags in double quotes.");
+  const name = required(row, "name").normalize();
+  const path = namedFirewallPath(defaultPath, name);
+  const settings: ImportedFirewall["settings"] = {
+    ...readAccount(row),
+    hostKeySha256: cells.fingerprint ? readFingerprints(cells.fingerprint) : [],
+    auth: { type: "password", passwordEnv: readVariableName(required(row, "passwordEnv"), env) },
+    ...(cells.jump && { jump: await readBastions(cells.jump, folder) }),
+    ...(cells.tags && { tags: parseField("tags", tagsField, cells.tags) }),
+    ...(cells.haPeer && { haPeer: parseField("haPeer", haPeerField, cells.haPeer.normalize()) }),
+  };
+  if (isOwnPeer(path, settings.haPeer)) throw badRow(`The haPeer ${OWN_PEER_RULE}.`);
+  return { name, line, path, settings };
+}

@@ -1,0 +1,42 @@
+import { randomUUID } from "node:crypto";
+import { link, rm } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { writePrivateFolder } from "@pi-clavister/private-files";
+import { ConfigError, messageOf } from "../errors.ts";
+import { parseSettings } from "../settings/settings.ts";
+import type { ImportedFirewall } from "./row.ts";
+
+/** Resolves with the paths that stay. */
+async function removeAll(paths: string[]): Promise<string[]> {
+  const removals = await Promise.allSettled(paths.map((path) => rm(path, { recursive: true, force: true })));
+  return paths.filter((_, at) => removals[at]?.status === "rejected");
+}
+
+/** Creates all the settings files or none, and replaces no file. Each firewall needs a pinned key by now. */
+export async function writeImport(firewalls: ImportedFirewall[]): Promise<void> {
+  if (!firewalls[0]) return;
+  const files: Record<string, string> = {};
+  for (const { path, settings } of firewalls) {
+    const text = `${JSON.stringify(settings, null, 2)}\n`;
+    parseSettings(path, text);
+    files[basename(path)] = text;
+  }
+  const folder = dirname(firewalls[0].path);
+  const staging = join(folder, `.import-${randomUUID()}`);
+  const created: string[] = [];
+  try {
+    await writePrivateFolder(staging, files);
+    for (const { path } of firewalls) {
+      // Unlike a rename, a link fails if the name has been taken meanwhile.
+      await link(join(staging, basename(path)), path);
+      created.push(path);
+    }
+  } catch (error) {
+    const left = await removeAll(created);
+    const state = left.length > 0 ? `The import failed, and left ${left.join(", ")}` : "Nothing was imported";
+    const fix = "Check the free space and permissions, and import again";
+    throw new ConfigError("save-failed", `${state}. Cannot write to ${folder}: ${messageOf(error)}. ${fix}.`);
+  } finally {
+    await removeAll([staging]);
+  }
+}
