@@ -2,6 +2,7 @@ import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { removeOldSpills } from "./old-spills.ts";
+import { whenFreeSync } from "./when-free.ts";
 
 /**
  * A private file in a new folder of the system's temporary directory, made at the first `append`.
@@ -25,8 +26,9 @@ export class SpillFile {
     if (this.failure) return;
     try {
       if (!this.path) removeOldSpills(tmpdir(), this.#folderPrefix, this.#fileName);
-      this.path ??= join(mkdtempSync(resolve(tmpdir(), this.#folderPrefix)), this.#fileName);
-      appendFileSync(this.path, content, { mode: 0o600 });
+      const path = this.path ?? join(mkdtempSync(resolve(tmpdir(), this.#folderPrefix)), this.#fileName);
+      whenFreeSync(() => appendFileSync(path, content, { mode: 0o600 }));
+      this.path = path;
     } catch (error) {
       this.failure = (error as NodeJS.ErrnoException).code ?? "unknown error";
       this.path = undefined;

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, readdir, realpath, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, realpath, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isAbandoned, ownerTag } from "./owner.ts";
+import { removeWhenFree, whenFree } from "./when-free.ts";
 
 // The `atomically` package is no fit: it takes a short write on a full disk for a whole one, and importing it
 // installs signal handlers in the host.
@@ -10,21 +10,6 @@ import { isAbandoned, ownerTag } from "./owner.ts";
 const PRIVATE_FOLDERS = { recursive: true, mode: 0o700 };
 // Without the flush, a power cut could leave an empty file under the final name.
 const NEW_PRIVATE_FILE = { mode: 0o600, flag: "wx", flush: true };
-const RENAME_RETRY_DELAYS_MS = [25, 50, 100, 200, 400, 800];
-/** What Windows answers while an editor or a virus scanner has the file open. */
-const IN_USE = new Set<unknown>(["EPERM", "EBUSY", "EACCES"]);
-
-async function renameWhenFree(from: string, to: string): Promise<void> {
-  for (const delay of RENAME_RETRY_DELAYS_MS) {
-    try {
-      return await rename(from, to);
-    } catch (error) {
-      if (!IN_USE.has((error as NodeJS.ErrnoException).code)) throw error;
-      await sleep(delay);
-    }
-  }
-  await rename(from, to);
-}
 
 /** Makes a rename outlast a power cut. Some systems cannot, and the file is in place either way. */
 async function flushFolder(path: string): Promise<void> {
@@ -44,7 +29,7 @@ export async function removeAbandonedWrites(path: string): Promise<void> {
   for (const name of await readdir(dirname(target)).catch(() => [])) {
     const file = join(dirname(target), name);
     const isTemporary = name.startsWith(`${basename(target)}.`) && name.endsWith(".tmp");
-    if (isTemporary && isAbandoned(file)) await rm(file, { force: true });
+    if (isTemporary && isAbandoned(file)) await removeWhenFree(file);
   }
 }
 
@@ -55,9 +40,9 @@ export async function writePrivateFile(path: string, content: string | Uint8Arra
   await mkdir(dirname(target), PRIVATE_FOLDERS);
   try {
     await writeFile(temporary, content, NEW_PRIVATE_FILE);
-    await renameWhenFree(temporary, target);
+    await whenFree(() => rename(temporary, target));
   } catch (error) {
-    await rm(temporary, { force: true });
+    await removeWhenFree(temporary).catch(() => {});
     throw error;
   }
   await flushFolder(dirname(target));
@@ -81,9 +66,9 @@ export async function writePrivateFolder(
     for (const [name, content] of Object.entries(files))
       await writeFile(join(partial, name), content, NEW_PRIVATE_FILE);
     await flushFolder(partial);
-    await renameWhenFree(partial, path);
+    await whenFree(() => rename(partial, path));
   } catch (error) {
-    await rm(partial, { recursive: true, force: true });
+    await removeWhenFree(partial, { recursive: true }).catch(() => {});
     throw error;
   }
   await flushFolder(parent);

@@ -2,9 +2,9 @@ import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileS
 import { dirname, join } from "node:path";
 import { temporaryDirectory } from "@pi-clavister/test-kit";
 import { beforeEach, expect, test, vi } from "vitest";
-import { SpillFile, writePrivateFile, writePrivateFolder } from "../src/index.ts";
+import { removeWhenFree, SpillFile, whenFreeSync, writePrivateFile, writePrivateFolder } from "../src/index.ts";
 
-// The real file system, with a hook before each write and rename.
+// The real file system, with a hook before each write, rename and removal.
 const disk = vi.hoisted(() => ({ before: undefined }));
 vi.mock("node:fs/promises", async (original) => {
   const real = await original();
@@ -14,7 +14,7 @@ vi.mock("node:fs/promises", async (original) => {
       disk.before?.(name);
       return real[name](...args);
     };
-  return { ...real, writeFile: hook("writeFile"), rename: hook("rename") };
+  return { ...real, writeFile: hook("writeFile"), rename: hook("rename"), rm: hook("rm") };
 });
 
 let root: string;
@@ -74,6 +74,35 @@ test("a folder waits for another program to let go of it", async () => {
   };
   await writePrivateFolder(join(root, "folder"), files);
   expect([refusals, readdirSync(join(root, "folder"))]).toEqual([[], Object.keys(files)]);
+});
+
+test("a removal waits for another program, and takes a folder only when told to", async () => {
+  const path = join(root, "folder");
+  await writePrivateFolder(path, files);
+  await expect(removeWhenFree(path)).rejects.toMatchObject({ code: "ERR_FS_EISDIR" });
+  const refusals = ["EPERM", "EBUSY", "EACCES"];
+  disk.before = () => {
+    if (refusals.length > 0) throw fault(refusals.shift());
+  };
+  await removeWhenFree(path, { recursive: true });
+  expect(readdirSync(root)).toEqual([]);
+});
+
+test("a clean-up that fails does not hide why the write failed", async () => {
+  disk.before = (name) => {
+    throw fault(name === "rm" ? "EIO" : "ENOSPC");
+  };
+  await expect(writePrivateFile(join(root, "file"), "")).rejects.toMatchObject({ code: "ENOSPC" });
+  await expect(writePrivateFolder(join(root, "folder"), files)).rejects.toMatchObject({ code: "ENOSPC" });
+});
+
+test("a synchronous change waits only while the file is in use", () => {
+  const refusals = ["EPERM", "EBUSY", "ENOSPC", "EPERM"];
+  const change = () => {
+    throw fault(refusals.shift());
+  };
+  expect(() => whenFreeSync(change)).toThrow("ENOSPC");
+  expect(refusals).toEqual(["EPERM"]);
 });
 
 test("a folder replaces no earlier one, and writes nothing outside itself", async () => {
