@@ -2,6 +2,7 @@ export { type Credentials, describeAuth, readCredentials } from "./credentials/c
 export { forgetLogin, type NewLogin, ownsPassword, saveLogin } from "./credentials/login.ts";
 export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./credentials/password-store.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";
+export { decodeText } from "./files/decode.ts";
 export {
   DEFAULT_FIREWALL,
   firewallPath,
@@ -10,7 +11,14 @@ export {
   settingsFolders,
   slashCommand,
 } from "./inventory/firewalls.ts";
-export { type Environment, type LocateOptions, locateConfig, locateState } from "./inventory/paths.ts";
+export {
+  type Environment,
+  type LocateOptions,
+  locateConfig,
+  locateState,
+  refuseVariableIn,
+  resolvePath,
+} from "./inventory/paths.ts";
 export {
   formatAccount,
   formatAddress,

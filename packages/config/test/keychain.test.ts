@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { createPiHome, lacks, runPi, runProcess, waitUntil } from "@pi-clavister/test-kit";
@@ -84,6 +84,18 @@ describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
       return [password, replaced, stored(), await config.readCredentials(next, env).catch(({ message }) => message)];`,
     );
     expect(later).toEqual([login.password, ["next"], [], expect.stringContaining("not in the system keychain")]);
+  });
+
+  it("an entry that the first release saved still opens", async () => {
+    const env = await startBus();
+    const released = join(import.meta.dirname, "released");
+    cpSync(join(released, "keyrings"), join(env.HOME, ".local/share/keyrings"), { recursive: true });
+    await startKeyring(env, { unlock: true });
+    const path = JSON.stringify(join(released, "agent/clavister.d/hq.json"));
+    expect(await run(env, `return config.readCredentials(await config.loadSettings(${path}), env);`)).toEqual({
+      type: "password",
+      password: "Tundra-Heron-4821",
+    });
   });
 
   it("a save that is killed leaves no entry that the next forget misses", async () => {

@@ -97,9 +97,13 @@ export function explainFailure(progress: Progress, cause?: Cause): SshError {
   }
   if (server.greeting && !server.version) return notSsh(progress);
   if (cause?.level === "agent") {
+    const check =
+      process.platform === "win32"
+        ? "Check that the OpenSSH Authentication Agent service runs (Git Bash's own agent cannot be reached)"
+        : "Check SSH_AUTH_SOCK";
     return new SshError(
       "agent-unavailable",
-      `The ssh-agent cannot be used (${reason}). Check SSH_AUTH_SOCK, and that "ssh-add -l" lists an unlocked RSA, ECDSA or Ed25519 key.`,
+      `The ssh-agent cannot be used (${reason}). ${check}, and that "ssh-add -l" lists an unlocked RSA, ECDSA or Ed25519 key.`,
     );
   }
   const list = /^Handshake failed: no matching (.*)/.exec(cause?.message ?? "")?.[1];

@@ -14,6 +14,7 @@ export type Credentials =
   | { type: "agent"; socketPath: string; keySha256?: string | undefined };
 
 const WINDOWS_AGENT_PIPE = "\\\\.\\pipe\\openssh-ssh-agent";
+const NAMED_PIPE = /^[/\\]{2}[^/\\]+[/\\]pipe[/\\]/i;
 const SAVE_AGAIN = 'Save the password again, or change "auth"';
 const passwordFileSchema = z.object({ password: z.string().min(1) });
 
@@ -79,6 +80,11 @@ async function readKeyFingerprint(path: string, publicKeyPath: string): Promise<
   return fingerprintOfPublicKey(text) ?? missing(path, `${publicKeyPath} to hold one public key`, fix);
 }
 
+/** Git Bash sets SSH_AUTH_SOCK to an emulated socket, and on Windows Node can reach only a named pipe. */
+function findAgent({ SSH_AUTH_SOCK: socket = "" }: Environment): string {
+  return process.platform === "win32" && !NAMED_PIPE.test(socket) ? WINDOWS_AGENT_PIPE : socket;
+}
+
 /**
  * Fetches the secret that the settings point to. A secret is used exactly as stored, spaces included.
  * `signal` ends the wait for a keychain, and the call then rejects with its reason.
@@ -102,7 +108,7 @@ export async function readCredentials(
       return { type: "privateKey", key, passphrase: readVariable(path, env, auth.passphraseEnv, "passphraseEnv") };
     }
     case "agent": {
-      const socketPath = env.SSH_AUTH_SOCK || (process.platform === "win32" ? WINDOWS_AGENT_PIPE : undefined);
+      const socketPath = findAgent(env);
       if (!socketPath) missing(path, "ssh-agent, but SSH_AUTH_SOCK is not set", "Start the agent and run ssh-add");
       const keySha256 = auth.publicKeyPath ? await readKeyFingerprint(path, auth.publicKeyPath) : auth.keySha256;
       return { type: "agent", socketPath, keySha256 };

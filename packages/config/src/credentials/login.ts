@@ -1,6 +1,5 @@
-import { rm } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import { removeAbandonedWrites, writePrivateFile } from "@pi-clavister/private-files";
+import { removeAbandonedWrites, removeWhenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { ConfigError, messageOf } from "../errors.ts";
 import { removeProperty, setProperties } from "../files/edit-json.ts";
 import { readTextFile } from "../files/read-file.ts";
@@ -102,7 +101,7 @@ export async function forgetLogin(file: string, env: Environment): Promise<strin
     const what = `Nothing was removed. Cannot delete the ${describeAuth(settings.auth)}`;
     throw failure(what, error, `Try again once it can be reached, or delete ${settings.path} yourself`);
   });
-  await rm(path).catch((error: unknown) => {
+  await removeWhenFree(path).catch((error: unknown) => {
     throw failure(`Cannot delete ${settings.path}`, error, "Check the folder's permissions");
   });
   return warnings;

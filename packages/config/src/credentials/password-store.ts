@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rm, rmdir, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rmdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { isAbandoned, ownerTag, writePrivateFile } from "@pi-clavister/private-files";
+import { isAbandoned, ownerTag, removeWhenFree, whenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { messageOf, systemCode } from "../errors.ts";
 import { readSmallFile } from "../files/read-file.ts";
 import { listJsonFiles, settingsFolders } from "../inventory/firewalls.ts";
@@ -73,10 +73,10 @@ function inFile(folder: string, id: string): SavedPassword {
     write: (password) => writePrivateFile(file, `${JSON.stringify({ password })}\n`),
     async remove(): Promise<void> {
       for (const name of await listNames(dirname(file))) {
-        if (PASSWORD_OR_ITS_TEMPORARY.test(name)) await rm(join(dirname(file), name), { force: true });
+        if (PASSWORD_OR_ITS_TEMPORARY.test(name)) await removeWhenFree(join(dirname(file), name));
       }
       // This fails if the user has put something else there, which then stays.
-      await rmdir(dirname(file)).catch(() => {});
+      await whenFree(() => rmdir(dirname(file))).catch(() => {});
     },
   };
 }
@@ -96,7 +96,7 @@ export async function claim({ claimPath }: SavedPassword): Promise<void> {
 
 /** A claim that cannot be removed does no harm: a later sweep finds that its password is in use or gone. */
 export async function release({ claimPath }: Pick<SavedPassword, "claimPath">): Promise<void> {
-  await rm(claimPath, { force: true }).catch(() => {});
+  await removeWhenFree(claimPath).catch(() => {});
 }
 
 /** People start a second firewall from a copy of the first one's file, so two can point to one password. */

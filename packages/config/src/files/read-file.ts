@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { ConfigError, type ConfigErrorCode, messageOf, systemCode } from "../errors.ts";
+import { decodeText } from "./decode.ts";
 
 const MAX_FILE_KIB = 64;
 
@@ -20,9 +21,8 @@ export async function readSmallFile(path: string, code: ConfigErrorCode): Promis
 export async function readTextFile(path: string, code: ConfigErrorCode): Promise<string | undefined> {
   const bytes = await readSmallFile(path, code);
   try {
-    return bytes && new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    const fix = "Save it again as UTF-8 (Windows PowerShell's > writes UTF-16: use Set-Content -Encoding utf8)";
-    throw new ConfigError(code, `${path} is not UTF-8 text. ${fix}.`);
+    return bytes && decodeText(bytes);
+  } catch (error) {
+    throw new ConfigError(code, `Cannot read ${path}: ${messageOf(error)}.`);
   }
 }

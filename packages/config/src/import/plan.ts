@@ -1,8 +1,8 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { ConfigError } from "../errors.ts";
 import { firewallPath, scanFirewalls } from "../inventory/firewalls.ts";
-import type { Environment } from "../inventory/paths.ts";
+import { type Environment, resolvePath } from "../inventory/paths.ts";
 import { loadSettings, type Settings } from "../settings/settings.ts";
 import { hasTag } from "../settings/tags.ts";
 import { badRow, type ImportedFirewall, readRow } from "./row.ts";
@@ -72,7 +72,7 @@ export async function planImport(
     );
   }
 
-  const context = { defaultPath, folder: dirname(resolve(file)), env };
+  const context = { defaultPath, folder: dirname(resolvePath(".", file)), env };
   const problems: { line: number; problem: string }[] = [];
   for (const row of rows) {
     try {

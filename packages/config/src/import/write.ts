@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { link, rm } from "node:fs/promises";
+import { link, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { writePrivateFolder } from "@pi-clavister/private-files";
+import { removeWhenFree, whenFree, writePrivateFolder } from "@pi-clavister/private-files";
 import { ConfigError, messageOf } from "../errors.ts";
 import { parseSettings } from "../settings/settings.ts";
 import type { ImportedFirewall } from "./row.ts";
 
 /** Resolves with the paths that stay. */
 async function removeAll(paths: string[]): Promise<string[]> {
-  const removals = await Promise.allSettled(paths.map((path) => rm(path, { recursive: true, force: true })));
+  const removals = await Promise.allSettled(paths.map((path) => removeWhenFree(path, { recursive: true })));
   return paths.filter((_, at) => removals[at]?.status === "rejected");
 }
 
@@ -27,9 +27,16 @@ export async function writeImport(firewalls: ImportedFirewall[]): Promise<void> 
   try {
     await writePrivateFolder(staging, files);
     for (const { path } of firewalls) {
-      // Unlike a rename, a link fails if the name has been taken meanwhile.
-      await link(join(staging, basename(path)), path);
+      const staged = join(staging, basename(path));
+      // A link appears whole and, unlike a rename, fails if the name has been taken meanwhile.
+      const isLinked = await link(staged, path).then(
+        () => true,
+        () => false,
+      );
+      // FAT and some network shares have no links. There an empty file takes the name first, and fails in the same way.
+      if (!isLinked) await writeFile(path, "", { flag: "wx", mode: 0o600 });
       created.push(path);
+      if (!isLinked) await whenFree(() => rename(staged, path));
     }
   } catch (error) {
     const left = await removeAll(created);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, parse } from "node:path";
 import { ConfigError, messageOf, systemCode } from "../errors.ts";
-import { DEFAULT_FILE_NAME } from "./paths.ts";
+import { checkSettingsPath, DEFAULT_FILE_NAME } from "./paths.ts";
 
 export const DEFAULT_FIREWALL = "default";
 
@@ -59,6 +59,7 @@ function isWellNamed(file: string): boolean {
 }
 
 export async function scanFirewalls(defaultPath: string): Promise<FirewallScan> {
+  checkSettingsPath(defaultPath);
   const folder = join(dirname(defaultPath), NAMED_FOLDER);
   const files = await listJsonFiles(folder);
   const named = files.filter(isWellNamed).map((file) => basename(file, ".json"));

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ConfigError } from "../errors.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -15,6 +16,20 @@ export interface LocateOptions {
   env: Environment;
 }
 
+/** `%USERPROFILE%` or `$env:USERPROFILE`, which no shell has replaced. It would become a folder of that name. */
+export function hasVariable(path: string): boolean {
+  const withoutEscapes = path.startsWith("file:///") ? path.replace(/%[\da-f]{2}/gi, "_") : path;
+  return /%[a-z_][\w()]*%|\$env:\w/i.test(withoutEscapes);
+}
+
+export const VARIABLE_IN_PATH_RULE =
+  "has a variable such as %USERPROFILE% in it, which is not expanded. Write ~ for your home folder, or the full path";
+
+/** `subject` starts the error's sentence. */
+export function refuseVariableIn(path: string, subject: string): void {
+  if (hasVariable(path)) throw new ConfigError("bad-config", `${subject} ${VARIABLE_IN_PATH_RULE}.`);
+}
+
 /** Makes a path absolute. Both `~/` and `~\` mean the home folder, on every system. */
 export function resolvePath(base: string, path: string): string {
   if (path === "~" || path.startsWith("~/")) return join(homedir(), path.slice(1));
@@ -24,7 +39,14 @@ export function resolvePath(base: string, path: string): string {
 
 /** Where this user's processes tell each other what they are doing, whichever settings file each of them reads. */
 export function locateState(env: Environment): string {
-  return resolvePath(homedir(), env.CLAVISTER_STATE_DIR?.trim() || "~/.pi/clavister-state");
+  const path = resolvePath(homedir(), env.CLAVISTER_STATE_DIR?.trim() || "~/.pi/clavister-state");
+  refuseVariableIn(path, "CLAVISTER_STATE_DIR");
+  return path;
+}
+
+/** For whatever reads or writes at a settings path, wherever that path came from. */
+export function checkSettingsPath(path: string): void {
+  refuseVariableIn(path, `The settings path ${path}`);
 }
 
 /** The default firewall's settings file, which need not exist. The working directory is never searched. */

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import { z } from "zod";
+import { hasVariable, VARIABLE_IN_PATH_RULE } from "../inventory/paths.ts";
 
 // Each message continues a sentence that starts with the field's name. None repeats the value, which may be a secret.
 
@@ -46,10 +47,9 @@ export const VARIABLE_RULE = "must be the name of an environment variable, witho
 export const variableField: z.ZodType<string> = plainText(VARIABLE_RULE).regex(/^[A-Za-z_]\w*$/, VARIABLE_RULE);
 
 const PATH_RULE = "must be a path, never a file's content. Write each backslash twice, or use /";
-export const pathField: z.ZodType<string> = plainText(PATH_RULE).refine(
-  (path) => path.length <= 1024 && !/PRIVATE KEY-|PuTTY-User-Key/.test(path),
-  { error: PATH_RULE },
-);
+export const pathField: z.ZodType<string> = plainText(PATH_RULE)
+  .refine((path) => path.length <= 1024 && !/PRIVATE KEY-|PuTTY-User-Key/.test(path), { error: PATH_RULE })
+  .refine((path) => !hasVariable(path), { error: VARIABLE_IN_PATH_RULE });
 
 /** The one fingerprint in a text, in its usual spelling. */
 function readFingerprint(text: string): string | undefined {

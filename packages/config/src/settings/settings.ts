@@ -3,7 +3,7 @@ import { ConfigError } from "../errors.ts";
 import { parseJsonDocument } from "../files/json-document.ts";
 import { readTextFile } from "../files/read-file.ts";
 import { backupDirectoryOf, firewallNameOf } from "../inventory/firewalls.ts";
-import { resolvePath } from "../inventory/paths.ts";
+import { checkSettingsPath, resolvePath } from "../inventory/paths.ts";
 import { explainIssues } from "./explain-issues.ts";
 import { type Auth, type Login, type SettingsFile, settingsSchema } from "./schema.ts";
 
@@ -39,6 +39,7 @@ export function isOwnPeer(path: string, haPeer: string | undefined): boolean {
 
 export function parseSettings(file: string, text: string): Settings {
   const path = resolve(file);
+  checkSettingsPath(path);
   const document = parseJsonDocument(path, text, "bad-config");
   const result = settingsSchema.safeParse(document.value);
   if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
@@ -58,7 +59,9 @@ export function parseSettings(file: string, text: string): Settings {
 }
 
 /** Reads and checks one firewall's settings. It reads no secret. */
-export async function loadSettings(path: string): Promise<Settings> {
+export async function loadSettings(file: string): Promise<Settings> {
+  const path = resolvePath(".", file);
+  checkSettingsPath(path);
   const text = await readTextFile(path, "bad-config");
   if (text !== undefined) return parseSettings(path, text);
   throw new ConfigError(
