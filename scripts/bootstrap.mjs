@@ -1,21 +1,27 @@
 // Sets up a fresh clone and runs one task. It is plain JavaScript because it must start on Node 20.
 import { spawn, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import nodeModule from "node:module";
+import { constants } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
-const root = resolve(dirname(fileURLToPath(import.meta.url)), "..");
+const thisFile = fileURLToPath(import.meta.url);
+const root = resolve(dirname(thisFile), "..");
+const [task = "", ...args] = process.argv.slice(2);
+/** To a caller of the CLI, 1 means drift, and 70 a fault in the program. */
+const FAILED = task === "clavister" ? 70 : 1;
 const isWindows = process.platform === "win32";
 /** @type {NodeJS.ProcessEnv} */
 const env = { ...process.env, TURBO_TELEMETRY_DISABLED: "1", TURBO_NO_UPDATE_NOTIFIER: "1" };
 
 /**
- * @param {string} message
+ * @param {unknown} message
  * @returns {never}
  */
 function fail(message) {
   console.error(message);
-  process.exit(1);
+  process.exit(FAILED);
 }
 
 /**
@@ -28,7 +34,7 @@ function run(program, args) {
   const shell = isWindows && program === "npm";
   const { status, error } = spawnSync(program, args, { cwd: root, env, stdio: ["ignore", 2, 2], shell });
   if (error) fail(`Could not run ${program}: ${error.message}`);
-  if (status !== 0) process.exit(status ?? 1);
+  if (status !== 0) process.exit(FAILED);
 }
 
 /** @returns {string} A Node that is new enough. */
@@ -69,7 +75,43 @@ function findPnpm() {
   return join(binaries, readdirSync(binaries).find((name) => name.startsWith("exe.")) ?? "");
 }
 
-const [task = "", ...args] = process.argv.slice(2);
+/**
+ * Calls `stop` once npm's shell has gone, which dies of a signal without passing it on.
+ * @param {() => void} stop
+ * @returns {void}
+ */
+function whenOrphaned(stop) {
+  const parent = process.ppid;
+  setInterval(() => process.ppid === parent || stop(), 100).unref();
+}
+
+/** @returns {Promise<void>} The CLI runs in this process, which saves starting a second Node. */
+async function runCliHere() {
+  // Set before any TypeScript is loaded, so that a warm start never loads the type stripper.
+  nodeModule.enableCompileCache();
+  process.chdir(process.env.INIT_CWD ?? ".");
+  process.argv.splice(2, 1);
+  whenOrphaned(() => process.emit("SIGTERM"));
+  await import(pathToFileURL(join(root, "apps/cli/src/main.ts")).href);
+}
+
+/**
+ * @param {string[]} command
+ * @returns {void}
+ */
+function runChild([program = "", ...programArgs]) {
+  const cwd = task === "clavister" ? undefined : root;
+  const child = spawn(program, [...programArgs, ...args], { cwd, env, stdio: "inherit" });
+  // A task that outlived this process could go on to commit, so it gets each signal and says how it ended.
+  // On Windows the console has already told it, and kill() would end it before it could clean up.
+  const pass = (/** @type {NodeJS.Signals} */ signal) => void (isWindows || child.kill(signal));
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"])) process.on(signal, pass);
+  whenOrphaned(() => pass("SIGTERM"));
+  child.on("error", (error) => fail(`Could not run ${program}: ${error.message}`));
+  child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
+}
+
+process.on("uncaughtException", fail);
 const node = findNode();
 env.PATH = `${dirname(node)}${delimiter}${process.env.PATH}`;
 
@@ -97,15 +139,7 @@ const tasks = {
   ],
   "test:long": [node, join(root, "scripts/long-properties.ts")],
   bench: [node, join(root, "packages/bench/src/main.ts")],
-  clavister: [node, join(root, "apps/cli/src/main.ts")],
+  clavister: [node, thisFile, "clavister"],
 };
-const [program = "", ...taskArgs] = tasks[task] ?? fail(`Unknown task. Use one of: ${Object.keys(tasks).join(", ")}.`);
-const cwd = task === "clavister" ? process.env.INIT_CWD : root;
-const child = spawn(program, [...taskArgs, ...args], { cwd, env, stdio: "inherit" });
-// A task that outlived this process could go on to commit, so it gets each signal and says how it ended.
-for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"]))
-  process.on(signal, () => child.kill(signal));
-// npm's shell dies of a signal without passing it on, so its end counts as one.
-const parent = process.ppid;
-setInterval(() => process.ppid === parent || child.kill(), 100);
-child.on("exit", (code) => process.exit(code ?? 1));
+if (task === "clavister" && node === process.execPath) await runCliHere();
+else runChild(tasks[task] ?? fail(`Unknown task. Use one of: ${Object.keys(tasks).join(", ")}.`));
