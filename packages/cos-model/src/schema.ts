@@ -49,13 +49,24 @@ const addressPair: TypeDefinition = { kind: "address", refers: each<Kind>("addre
 const group = (kind: Kind): TypeDefinition => ({ kind, refers: { Members: kind } });
 const iface = (refers: Record<string, Kind> = {}, plain: Record<string, string> = {}): TypeDefinition => ({
   kind: "interface",
-  refers: { ...each<Kind>("address", "IP Network DefaultGateway PrivateIP"), ...refers },
+  refers: {
+    ...each<Kind>("address", "IP Network DefaultGateway PrivateIP IPv6IP IPv6Network IPv6DefaultGateway"),
+    ...refers,
+  },
   plain: { MTU: "1500", ...plain },
 });
 const management = (plain: Record<string, string>, refers: Record<string, Kind> = {}): TypeDefinition => ({
   refers: { Interface: "interface", Network: "address", LocalUserDatabase: "user-database", ...refers },
   plain: { AccessLevel: "", ...plain },
 });
+const route: TypeDefinition = {
+  naming: "indexed",
+  refers: {
+    ...each<Kind>("interface", "Interface ProxyARPInterfaces"),
+    ...each<Kind>("address", "Network Gateway LocalIP"),
+  },
+  plain: { Metric: "100", RouteMonitor: "False" },
+};
 const icmp: TypeDefinition = { kind: "service", plain: { MessageTypes: "All" } };
 const PROPOSAL = each(
   "",
@@ -81,7 +92,14 @@ export const TYPES: Record<string, TypeDefinition> = {
 
   ServiceTCPUDP: {
     kind: "service",
-    plain: { Type: "TCP", DestinationPorts: "", SourcePorts: "0-65535", ForwardICMPErrors: "False", ALG: "", Protocol: "" },
+    plain: {
+      Type: "TCP",
+      DestinationPorts: "",
+      SourcePorts: "0-65535",
+      ForwardICMPErrors: "False",
+      ALG: "",
+      Protocol: "",
+    },
   },
   ServiceICMP: icmp,
   ServiceICMPv6: icmp,
@@ -89,7 +107,10 @@ export const TYPES: Record<string, TypeDefinition> = {
   ServiceGroup: group("service"),
 
   DefaultInterface: { kind: "interface" },
-  Ethernet: iface({}, { DHCPEnabled: "False", AutoSwitchRoute: "False", ...each("", "EthernetDevice EthernetDevice.0 EthernetDevice.1") }),
+  Ethernet: iface(
+    {},
+    { DHCPEnabled: "False", AutoSwitchRoute: "False", ...each("", "EthernetDevice EthernetDevice.0 EthernetDevice.1") },
+  ),
   VLAN: iface(each<Kind>("interface", "BaseInterface Ethernet"), { VLANID: "" }),
   LinkAggregation: iface({ Members: "interface" }),
   LoopbackInterface: iface(),
@@ -104,7 +125,10 @@ export const TYPES: Record<string, TypeDefinition> = {
       IPsecAlgorithms: "ipsec-proposal",
       ProxyARPInterfaces: "interface",
     },
-    plain: each("", "AuthMethod IKEVersion DHGroup PFSDHGroup IKELifeTimeSeconds IPsecLifeTimeSeconds AutoInterfaceNetworkRoute"),
+    plain: each(
+      "",
+      "AuthMethod IKEVersion DHGroup PFSDHGroup IKELifeTimeSeconds IPsecLifeTimeSeconds AutoInterfaceNetworkRoute",
+    ),
   },
   IKEAlgorithms: { kind: "ike-proposal", plain: PROPOSAL },
   IPsecAlgorithms: { kind: "ipsec-proposal", plain: PROPOSAL },
@@ -113,18 +137,25 @@ export const TYPES: Record<string, TypeDefinition> = {
   SSHHostKey: { secrets: ["Key"] },
 
   RoutingTable: { kind: "routing-table", plain: { Ordering: "Only" } },
-  Route: {
-    naming: "indexed",
-    refers: { ...each<Kind>("interface", "Interface ProxyARPInterfaces"), ...each<Kind>("address", "Network Gateway LocalIP") },
-    plain: { Metric: "100", RouteMonitor: "False" },
-  },
+  Route: route,
+  Route6: route,
   RoutingRule: rule({}, each<Kind>("routing-table", "ForwardRoutingTable ReturnRoutingTable")),
-  Access: { naming: "indexed", refers: { Interface: "interface", Network: "address" }, plain: { Action: "Drop", ...LOGGING } },
+  Access: {
+    naming: "indexed",
+    refers: { Interface: "interface", Network: "address" },
+    plain: { Action: "Drop", ...LOGGING },
+  },
 
   IPRuleSet: { kind: "rule-set" },
   IPRuleFolder: { naming: "indexed" },
   IPRule: rule(
-    { Action: "", NATAction: "UseInterfaceAddress", SATTranslate: "DestinationIP", SATTranslateToPort: "", SATAllToOne: "False" },
+    {
+      Action: "",
+      NATAction: "UseInterfaceAddress",
+      SATTranslate: "DestinationIP",
+      SATTranslateToPort: "",
+      SATAllToOne: "False",
+    },
     { ...each<Kind>("address", "NATSenderAddress SATTranslateToIP"), NATPool: "nat-pool", RuleSet: "rule-set" },
   ),
   IPPolicy: rule(
@@ -170,7 +201,13 @@ export const RULE_TYPES: ReadonlySet<string> = new Set([
 ]);
 
 /** Properties of any type that say nothing about traffic. */
-export const COMMON_PROPERTIES: ReadonlySet<string> = new Set(["Name", "Comments", "CommentGroup", "readOnly", "Inherited"]);
+export const COMMON_PROPERTIES: ReadonlySet<string> = new Set([
+  "Name",
+  "Comments",
+  "CommentGroup",
+  "readOnly",
+  "Inherited",
+]);
 
 const DEFINITIONS = new Map(Object.entries(TYPES));
 
@@ -188,7 +225,9 @@ export function namingOf({ type, properties }: Pick<ConfigObject, "type" | "prop
 /** A property's text, or its known default. Undefined for a secret. */
 export function textOf({ type, properties }: ConfigObject, property: string): string | undefined {
   const value = properties[property];
-  return typeof value === "string" ? value : (value === undefined && definitionOf(type)?.plain?.[property]) || undefined;
+  return typeof value === "string"
+    ? value
+    : (value === undefined && definitionOf(type)?.plain?.[property]) || undefined;
 }
 
 /** The items of a list property. */

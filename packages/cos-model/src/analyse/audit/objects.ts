@@ -1,0 +1,92 @@
+import { definitionOf, itemsOf, type Kind, textOf } from "../../schema.ts";
+import { nameOf } from "../../tree.ts";
+import { type Catalogue, type Entry, kindOf } from "../model/catalogue.ts";
+import { doubtsOf } from "../model/doubts.ts";
+import { memberPropertiesOf } from "../model/members.ts";
+import { ICMP_PROPERTIES, servicePartOf } from "../model/service-objects.ts";
+import type { References } from "../references.ts";
+import { ALL_IPV4, ALL_IPV6, parseNetwork } from "../space/addresses.ts";
+import { single } from "../space/ranges.ts";
+import type { Finding } from "../types.ts";
+import { finding } from "./finding.ts";
+import { isPredefined, mayBePredefined } from "./predefined.ts";
+
+/** Objects of these kinds do nothing unless something names them. */
+const INERT: ReadonlySet<Kind | undefined> = new Set<Kind>([
+  "address",
+  "service",
+  "psk",
+  "schedule",
+  "rule-set",
+  "ike-proposal",
+  "ipsec-proposal",
+  "nat-pool",
+]);
+
+function predefinedTest(catalogue: Catalogue): (entry: Entry) => boolean {
+  return (entry) => isPredefined(entry, (name) => catalogue.find("interface", name) !== undefined);
+}
+
+export function findUnused(catalogue: Catalogue, references: References): Finding[] {
+  const isBuiltIn = predefinedTest(catalogue);
+  // A bare name that two folders hold may mean either.
+  const unresolved = new Set(references.all.flatMap(({ to, text }) => (to ? [] : text.split("/").at(-1))));
+  return catalogue
+    .ofType((type) => INERT.has(kindOf(type)) || type === "InterfaceGroup")
+    .filter((entry) => references.to(entry).length === 0 && !unresolved.has(nameOf(entry.object)) && !isBuiltIn(entry))
+    .map((entry) => finding("unused", entry, "Nothing refers to it"));
+}
+
+export function findMissing(catalogue: Catalogue, references: References): Finding[] {
+  const isScript = catalogue.configuration.source === "script";
+  const hidesPorts = isScript && catalogue.ofType(/^Ethernet$/).length === 0;
+  const isInterface = (name: string): boolean => hidesPorts || catalogue.find("interface", name) !== undefined;
+  // An object of a type that we do not know may be of any kind.
+  const foreign = new Set(catalogue.ofType((type) => !definitionOf(type)).map(({ name }) => name));
+  return references.all.flatMap(({ from, property, text, kind, to }) => {
+    if (!kind || to || foreign.has(text) || (kind === "address" && parseNetwork(text))) return [];
+    if (kind === "interface" && (hidesPorts || /^(?:any|core)$/.test(text))) return [];
+    if (text === "main" || (isScript && (kind === "certificate" || mayBePredefined(kind, text, isInterface))))
+      return [];
+    // A tunnel's peer may be a host name, and a filter may be switched off with a word.
+    if (/^dns:/i.test(text) || (!/Network$|Interface$|^Service$|^Members$/.test(property) && /^none$/i.test(text)))
+      return [];
+    return finding("missing", from, `Its ${property} names ${text}, which does not exist`);
+  });
+}
+
+/** An interface that waits for a lease has addresses of zeros, which are not the same address. */
+const UNSET = new Set([ALL_IPV4, ALL_IPV6].map(([zero = 0]) => single(zero).join()));
+
+export function findDuplicates(catalogue: Catalogue): Finding[] {
+  const isBuiltIn = predefinedTest(catalogue);
+  const candidates = catalogue.enabled(
+    (type) => /^(?:address|service)$/.test(kindOf(type) ?? "") || type === "InterfaceGroup",
+  );
+  return [...Map.groupBy(candidates, (entry) => meaningOf(entry, catalogue))].flatMap(([meaning, alike]) => {
+    if (meaning === undefined || alike.length < 2) return [];
+    const original = alike.find(isBuiltIn) ?? (alike[0] as Entry);
+    const copies = alike.filter((entry) => entry !== original && !isBuiltIn(entry));
+    return copies.map((entry) => finding("duplicate", entry, `Has the same value as ${original.name}`, [original]));
+  });
+}
+
+/** Undefined where two objects that look alike may still differ. */
+function meaningOf(entry: Entry, catalogue: Catalogue): string | undefined {
+  const { object } = entry;
+  const kind = kindOf(object.type) as Kind;
+  if (doubtsOf(entry, ICMP_PROPERTIES).length > 0 || object.children.length > 0) return undefined;
+  if (object.type === "FQDNAddress") return `fqdn ${textOf(object, "Address")?.toLowerCase()}`;
+  const lists = memberPropertiesOf(object.type, kind).map((property) =>
+    itemsOf(object, property).map((item) => catalogue.find(kind, item)?.name ?? parseNetwork(item)?.join() ?? item),
+  );
+  if (lists.length > 0) {
+    if (lists.flat().every((item) => UNSET.has(item))) return undefined;
+    return JSON.stringify([object.type, lists.map((items) => [...new Set(items)].sort())]);
+  }
+  const part = servicePartOf(object);
+  const extras = Object.entries(object.properties).filter(([name]) =>
+    /^(?:ALG|Protocol|MaxSessions|SYNRelay)$/.test(name),
+  );
+  return part && JSON.stringify([part, extras.sort(), textOf(object, "ForwardICMPErrors")]);
+}

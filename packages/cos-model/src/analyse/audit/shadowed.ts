@@ -1,0 +1,61 @@
+import { Budget } from "../budget.ts";
+import type { Model } from "../model/model.ts";
+import type { Rule, RuleSet } from "../model/rule.ts";
+import type { References } from "../references.ts";
+import { ruleLabel } from "../trace/explain.ts";
+import type { Finding } from "../types.ts";
+import { someOf } from "../words.ts";
+import { finding } from "./finding.ts";
+import { type Reach, ReachSearch } from "./reach.ts";
+
+/** One hard rule may use only this share of what is left, so that the others are still decided. */
+const SHARE_OF_ONE_RULE = 1 / 4;
+
+export function findShadowed(model: Model, references: () => References, steps = 50_000_000): Finding[] {
+  const isEntered = ({ entry }: RuleSet): boolean =>
+    entry !== undefined &&
+    references()
+      .to(entry)
+      .some(({ kind }) => !kind);
+  const search = new ReachSearch(model, isEntered);
+  const findings: Finding[] = [];
+  let left = steps;
+  for (const set of model.sets) {
+    for (const rule of set.rules) {
+      if (rule.builtIn) continue;
+      const share = Math.max(0, left * SHARE_OF_ONE_RULE);
+      const budget = new Budget(share);
+      const reach = search.reach(rule, budget);
+      left -= share - budget.left;
+      if (reach.kind === "undecided") {
+        findings.push(
+          finding(
+            "undecided",
+            rule.entry,
+            "The work budget ran out before a packet that reaches it was found or ruled out",
+          ),
+        );
+      } else if (reach.kind !== "reached") {
+        const by = reach.kind === "never" ? reach.by.map(({ entry }) => entry) : [];
+        findings.push(finding("shadowed", rule.entry, `Never reached: ${whyNot(rule, set, reach)}`, by));
+      }
+    }
+  }
+  return findings;
+}
+
+function whyNot(rule: Rule, set: RuleSet, reach: Reach): string {
+  if (reach.kind !== "never") return `no enabled Goto leads to ${set.name}`;
+  const { by, needsRoutes } = reach;
+  if (by.length === 0) {
+    if (needsRoutes) return "the routes and Access rules bring no such packet to its interfaces";
+    return set.entry ? `no packet that enters ${set.name} fits its filter` : "no packet fits its filter";
+  }
+  const names = someOf(
+    by.map(({ entry }) => ruleLabel(entry)),
+    4,
+  );
+  const opposite = { allow: "deny", deny: "allow" }[rule.action as string];
+  const conflict = by.some(({ action }) => action === opposite) ? ", with the opposite action" : "";
+  return `covered by ${names}${by.length > 1 ? " together" : ""}${needsRoutes ? ", given the routes" : ""}${conflict}`;
+}

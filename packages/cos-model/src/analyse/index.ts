@@ -1,0 +1,5 @@
+export { formatFlow, parseFlow } from "./flow.ts";
+export { managementRisks } from "./management.ts";
+export { Policy } from "./policy.ts";
+export { compareTraffic } from "./traffic/compare.ts";
+export * from "./types.ts";

@@ -1,0 +1,148 @@
+import { differingProperties } from "../compare/match.ts";
+import { itemsOf, textOf } from "../schema.ts";
+import type { ConfigObject, Configuration } from "../tree.ts";
+import { Catalogue, type Entry, kindOf } from "./model/catalogue.ts";
+import { InterfaceNumbers } from "./model/interface-numbers.ts";
+import { compileNetwork, type Network } from "./model/model.ts";
+import { ALL_ADDRESSES, formatNetworks } from "./space/addresses.ts";
+import { CORE } from "./space/boxes.ts";
+import { has, intersect, NOTHING, overlaps, type Ranges, subtract, unite } from "./space/ranges.ts";
+import { type Both, both } from "./traffic/suspects.ts";
+import { sentence, someOf } from "./words.ts";
+
+const SSH = /^RemoteMgmtSSH$/;
+/** What changes nothing about a login, or is judged by its effect. */
+const JUDGED_ELSEWHERE = /^(?:Name|Comments|CommentGroup|Interface|Network|Log\w+)$/;
+/** What an interface needs in order to carry anything. Its addresses and routes are judged by their effect. */
+const NOT_OF_THE_LINK =
+  /^(?:Name|Comments|CommentGroup|IP|IPv6IP|PrivateIP|(?:IPv6|Remote)?Network|(?:IPv6)?DefaultGateway)$/;
+
+const shown = (addresses: Ranges): string => someOf(formatNetworks(addresses), 3);
+
+/** What in a change may cut SSH management, one sentence each. We do not know where the administrator connects from. */
+export function managementRisks(
+  before: Configuration,
+  after: Configuration,
+  { username }: { username: string },
+): string[] {
+  const numbers = new InterfaceNumbers();
+  const models = both([before, after], (configuration) => compileNetwork(new Catalogue(configuration), numbers));
+  const risks = [...serverRisks(models), ...accountRisks(models, username), ...pathRisks(models)];
+  return [...new Set(risks)].map(sentence);
+}
+
+function counterpart({ catalogue }: Network, { object, name, parent }: Entry): Entry | undefined {
+  if (kindOf(object.type) === "interface") return catalogue.find("interface", name);
+  return catalogue
+    .ofType((type) => type === object.type)
+    .find((other) => other.name === name && other.parent?.name === parent?.name);
+}
+
+/** How an object was removed, disabled or edited. Values are left out, since some are secrets. */
+function fateOf(entry: Entry, after: Network, ignored: RegExp): string | undefined {
+  const other = counterpart(after, entry);
+  if (!other || other.off) return other ? "is disabled" : "is removed";
+  const edited = differingProperties(entry.object, other.object).filter((property) => !ignored.test(property));
+  return edited.length > 0 ? `gets another ${edited.join(", ")}` : undefined;
+}
+
+function serverRisks([before, after]: Both<Network>): string[] {
+  const servers = before.catalogue.enabled(SSH);
+  const keys = before.catalogue.enabled(/^(?:SSHHostKey|RemoteMgmtSettings)$/);
+  return [...servers, ...keys].flatMap((entry) => {
+    const fate = fateOf(entry, after, entry.object.type === "RemoteMgmtSettings" ? /^(?!SSH)/ : JUDGED_ELSEWHERE);
+    return fate ? `${entry.object.type} ${entry.name === entry.object.type ? "" : `${entry.name} `}${fate}` : [];
+  });
+}
+
+function accountRisks([before, after]: Both<Network>, username: string): string[] {
+  const databases = before.catalogue.enabled(SSH).map(({ object }) => textOf(object, "LocalUserDatabase"));
+  const serves = (name: string | undefined): boolean =>
+    databases.length === 0 || databases.some((each) => (each ?? name) === name);
+  const accounts = before.catalogue
+    .enabled(/^User$/)
+    .filter(({ name, parent }) => name.toLowerCase() === username.toLowerCase() && serves(parent?.name));
+  return accounts.flatMap((account) => {
+    const keyNames = itemsOf(account.object, "SSHKeys");
+    const keys = before.catalogue.enabled(/^SSHClientKey$/).filter(({ name }) => keyNames.includes(name));
+    return [account, ...keys].flatMap((entry) => {
+      const fate = fateOf(entry, after, /^Comment/);
+      return fate ? `The ${entry === account ? "account" : "SSH key"} ${entry.name} ${fate}` : [];
+    });
+  });
+}
+
+/** The sources that the SSH servers take on an interface. Without any in the file, every source may be one. */
+function listenedTo({ catalogue, resolver }: Network, arrival: number, side: "sure" | "maybe"): Ranges {
+  const servers = catalogue.enabled(SSH);
+  if (catalogue.ofType(SSH).length === 0 && catalogue.configuration.source === "script") return ALL_ADDRESSES;
+  const text = (object: ConfigObject, property: string): string => textOf(object, property) ?? "";
+  const here = servers.filter(({ object }) => has(resolver.interfaces(text(object, "Interface"))[side], arrival));
+  return unite(here.map(({ object }) => resolver.addresses(text(object, "Network"))[side]));
+}
+
+function pathRisks(models: Both<Network>): string[] {
+  const [before, after] = models;
+  // Numbers the interfaces that only a server names.
+  for (const model of models) listenedTo(model, CORE, "maybe");
+  return before.numbers.names.flatMap((name, arrival) => {
+    if (arrival === CORE) return [];
+    const [old, current] = both(models, ({ admission }) => admission.on(arrival, false));
+    const clients = intersect(listenedTo(before, arrival, "maybe"), old.passed);
+    if (clients.length === 0) return [];
+    const lost = ([was, is]: Both<Ranges>): Ranges => intersect(clients, subtract(was, is));
+    const sides = ["sure", "maybe"] as const;
+    const unheard = unite(sides.map((side) => lost(both(models, (model) => listenedTo(model, arrival, side)))));
+    const blocked = unite([lost([old.passed, current.passed]), lost([current.dropped, old.dropped])]);
+    const access = after.admission.accessOn(arrival).steps.find(({ sources }) => overlaps(sources, blocked));
+    const cause = access ? `the Access rule ${access.entry.name}` : "the routes or Access rules";
+    const otherGateway = subtract(intersect(clients, regatewayed(models, clients)), blocked);
+    return [
+      ...linkRisks(models, name),
+      ...(unheard.length > 0 ? [`SSH management may no longer take ${shown(unheard)} on ${name}`] : []),
+      ...(blocked.length > 0 ? [`SSH from ${shown(blocked)} on ${name} may now be dropped by ${cause}`] : []),
+      ...(otherGateway.length > 0 ? [`Replies to SSH from ${shown(otherGateway)} on ${name} take another route`] : []),
+    ];
+  });
+}
+
+/** The clients whose replies leave through another interface or gateway. */
+function regatewayed(models: Both<Network>, clients: Ranges): Ranges {
+  const stretches = models.flatMap(({ routing }) =>
+    routing.stretches.filter(({ addresses }) => overlaps(addresses, clients)),
+  );
+  return unite(
+    stretches.map(({ addresses: [start = 0] }) => {
+      const [old, current] = both(models, ({ routing, resolver }) => {
+        const { addresses, route } = routing.lookUp(start);
+        const gateway = route?.gateway === undefined ? undefined : resolver.addresses(route.gateway).sure;
+        return { addresses, hop: `${route?.exit} ${gateway?.length === 0 ? route?.gateway : gateway}` };
+      });
+      return old.hop === current.hop ? NOTHING : intersect(old.addresses, current.addresses);
+    }),
+  );
+}
+
+/** Changes to an interface, to its address, and to those that it runs over. */
+function linkRisks(models: Both<Network>, name: string): string[] {
+  const [before, after] = models;
+  const risks: string[] = [];
+  const names = new Set([name]);
+  for (const each of names) {
+    const entry = before.catalogue.find("interface", each);
+    if (!entry || entry.off) continue;
+    for (const base of ["BaseInterface", "Ethernet", "Members"].flatMap((key) => itemsOf(entry.object, key)))
+      names.add(base);
+    const fate = fateOf(entry, after, NOT_OF_THE_LINK);
+    if (fate) risks.push(`The interface ${each}, which may carry SSH management, ${fate}`);
+    const other = counterpart(after, entry);
+    if (!other || each !== name) continue;
+    const [old, current] = both([entry, other], ({ object }, side) => {
+      const lists = ["IP", "IPv6IP", "PrivateIP"].flatMap((property) => textOf(object, property) ?? []);
+      return unite(lists.map((list) => models[side].resolver.addresses(list).sure));
+    });
+    const gone = subtract(old, current);
+    if (gone.length > 0) risks.push(`The interface ${each} loses the address ${shown(gone)}`);
+  }
+  return risks;
+}

@@ -1,0 +1,86 @@
+import { orderKeyOf } from "../../edit/siblings.ts";
+import { definitionOf, type Kind, namingOf } from "../../schema.ts";
+import { type ConfigObject, type Configuration, nameOf } from "../../tree.ts";
+
+/** An object, with where it stands. */
+export interface Entry {
+  object: ConfigObject;
+  parent: Entry | undefined;
+  /** The name, after those of the folders that hold it. An object without one goes by its type and index. */
+  name: string;
+  /** For the objects that go by position: `3`, `2/5`, or `guests/1`. */
+  index: string | undefined;
+  /** It is disabled, or inside something that is. */
+  off: boolean;
+}
+
+/** Every object of a configuration, by type and by the names that references use. */
+export class Catalogue {
+  readonly configuration: Configuration;
+  readonly entries: Entry[] = [];
+  readonly #byType: Map<string, Entry[]>;
+  readonly #byKind = new Map<Kind, Map<string, Entry | undefined>>();
+
+  constructor(configuration: Configuration) {
+    this.configuration = configuration;
+    this.#add(configuration.root.children, undefined);
+    this.#byType = Map.groupBy(this.entries, ({ object }) => object.type);
+  }
+
+  ofType(matches: RegExp | ((type: string) => boolean)): Entry[] {
+    const test = matches instanceof RegExp ? (type: string): boolean => matches.test(type) : matches;
+    return [...this.#byType].flatMap(([type, entries]) => (test(type) ? entries : []));
+  }
+
+  enabled(matches: RegExp | ((type: string) => boolean)): Entry[] {
+    return this.ofType(matches).filter(({ off }) => !off);
+  }
+
+  /** By its path, or by its bare name if only one object has that. */
+  find(kind: Kind, reference: string): Entry | undefined {
+    let names = this.#byKind.get(kind);
+    if (!names) {
+      names = new Map();
+      const entries = this.ofType((type) => kindOf(type) === kind);
+      for (const entry of entries) {
+        const bare = nameOf(entry.object) ?? "";
+        names.set(bare, names.has(bare) ? undefined : entry);
+      }
+      for (const entry of entries) names.set(entry.name, entry);
+      this.#byKind.set(kind, names);
+    }
+    return names.get(reference);
+  }
+
+  #add(objects: readonly ConfigObject[], parent: Entry | undefined): void {
+    const counts = new Map<string, number>();
+    const within = parent ? `${parent.index ?? parent.name}/` : "";
+    for (const object of objects) {
+      let index: string | undefined;
+      if (namingOf(object) === "indexed") {
+        const order = orderKeyOf(object.type);
+        counts.set(order, (counts.get(order) ?? 0) + 1);
+        index = `${within}${counts.get(order)}`;
+      }
+      const own = nameOf(object);
+      const folder = index === undefined && parent?.object.type.endsWith("Folder") ? within : "";
+      const name = own === undefined ? `${object.type} ${index ?? ""}`.trimEnd() : folder + own;
+      const entry = { object, parent, name, index, off: object.disabled || parent?.off === true };
+      this.entries.push(entry);
+      if (object.children.length > 0) this.#add(object.children, entry);
+    }
+  }
+}
+
+/** Such as PPPoETunnel, RoamingVPN and L2TPServer, which the schema does not describe. */
+const OTHER_INTERFACE = /^(?!OSPF)\w*(?:Tunnel|VPN|Interface)$|^(?:L2TP|PPTP)\w*(?:Client|Server)$/;
+
+export function kindOf(type: string): Kind | undefined {
+  const definition = definitionOf(type);
+  return definition ? definition.kind : OTHER_INTERFACE.test(type) ? "interface" : undefined;
+}
+
+/** How a finding or a use points at an object. */
+export function placeOf({ object, name, index }: Entry): { type: string; name: string; index?: string } {
+  return { type: object.type, name, ...(index !== undefined && { index }) };
+}

@@ -1,0 +1,58 @@
+import { definitionOf } from "../schema.ts";
+import type { Configuration } from "../tree.ts";
+import { audit } from "./audit/audit.ts";
+import { Catalogue } from "./model/catalogue.ts";
+import { InterfaceNumbers } from "./model/interface-numbers.ts";
+import { compileModel, type Model } from "./model/model.ts";
+import { References } from "./references.ts";
+import { traceFlow } from "./trace/trace.ts";
+import type { AuditOptions, Finding, Flow, Trace, TraceOptions, Understood, Use } from "./types.ts";
+import { findUses } from "./uses.ts";
+
+/** Answers questions about one configuration, which must not change meanwhile. Each part is prepared on first use. */
+export class Policy {
+  readonly #catalogue: Catalogue;
+  #compiled: Model | undefined;
+  #indexed: References | undefined;
+
+  constructor(configuration: Configuration) {
+    this.#catalogue = new Catalogue(configuration);
+  }
+
+  /** What the firewall does with the first packet of a flow. */
+  trace(flow: Flow, options: TraceOptions = {}): Trace {
+    return traceFlow(this.#model(), flow, options);
+  }
+
+  /** Worst first. Asking for `shadowed` also gives the rules that stayed `undecided`. */
+  audit(options: AuditOptions = {}): Finding[] {
+    return audit(
+      { catalogue: this.#catalogue, model: () => this.#model(), references: () => this.#references() },
+      options,
+    );
+  }
+
+  /** What refers to a name, or holds an address or a port. Empty if nothing does; an unknown name is a `ModelError`. */
+  uses(query: string): Use[] {
+    return findUses(this.#catalogue, this.#references(), query);
+  }
+
+  understood(): Understood {
+    const counts = (isKnown: boolean): Record<string, number> => {
+      const entries = this.#catalogue.ofType((type) => (definitionOf(type) !== undefined) === isKnown);
+      const types = [...Map.groupBy(entries, ({ object }) => object.type)].sort(([a], [b]) => (a < b ? -1 : 1));
+      return Object.fromEntries(types.map(([type, { length }]) => [type, length]));
+    };
+    return { known: counts(true), unknown: counts(false) };
+  }
+
+  #model(): Model {
+    this.#compiled ??= compileModel(this.#catalogue, new InterfaceNumbers());
+    return this.#compiled;
+  }
+
+  #references(): References {
+    this.#indexed ??= new References(this.#catalogue);
+    return this.#indexed;
+  }
+}

@@ -1,0 +1,105 @@
+import { ModelError, nameOf } from "../../tree.ts";
+import { formatFlow, parseFlow } from "../flow.ts";
+import type { Model } from "../model/model.ts";
+import { ALLOW, DENY, EITHER, verdictOf } from "../model/outcomes.ts";
+import { interfacesOf } from "../model/route-sources.ts";
+import { formatNetworks, parseAddress } from "../space/addresses.ts";
+import { IN, OUT } from "../space/boxes.ts";
+import type { Point } from "../space/ranges.ts";
+import { ECHO_REQUEST, ECHO_REQUEST_IPV6, PROTOCOLS, servicePoint } from "../space/services.ts";
+import type { Flow, Trace, TracedRoute, TraceOptions } from "../types.ts";
+import { oneLine, sentence, someOf } from "../words.ts";
+import { explainDoubt, explainVerdict } from "./explain.ts";
+import { type Journey, judge, type Question } from "./judge.ts";
+import { findNearMisses } from "./near-misses.ts";
+import { translationOf } from "./translation.ts";
+
+export function traceFlow(model: Model, given: Flow, { nearMisses = 0 }: TraceOptions): Trace {
+  // A flow that a program built gets the same checks as one that was typed.
+  const text = formatFlow({ ...given, inInterface: undefined });
+  const flow = parseFlow(text);
+  const source = parseAddress(flow.source) as Point;
+  const named = given.inInterface === undefined ? undefined : interfaceCalled(model, given.inInterface);
+  const question: Question = {
+    arrival: named === undefined ? undefined : model.numbers.find(named),
+    source,
+    destination: parseAddress(flow.destination) as Point,
+    service: serviceOf(flow, typeof source === "bigint"),
+    sourcePort: flow.port === undefined ? 0 : flow.sourcePort,
+  };
+  const journeys = judge(model, question);
+  const first = journeys[0] as Journey;
+  const outcomes = journeys.reduce((sum, journey) => sum | journey.outcomes, 0);
+  const { cause, clause, entry } =
+    outcomes === EITHER ? explainDoubt(model, question, journeys) : explainVerdict(model, question, journeys, outcomes);
+  const interfaceOn = (axis: typeof IN | typeof OUT): string | null => {
+    const number = first.scan.packet[axis];
+    return (journeys.every(({ scan }) => scan.packet[axis] === number) && model.numbers.names[Number(number)]) || null;
+  };
+  const trace: Trace = {
+    verdict: verdictOf(outcomes),
+    rule: (entry && nameOf(entry.object)) ?? null,
+    ...(entry?.index !== undefined && { index: entry.index }),
+    cause,
+    reason: sentence(clause),
+    inInterface: named ?? interfaceOn(IN),
+    outInterface: interfaceOn(OUT),
+    nearMisses: [],
+  };
+  const route = trace.outInterface === null ? undefined : routeTo(model, question.destination, trace.outInterface);
+  if (route) trace.route = route;
+  const translation = outcomes === ALLOW ? agreedTranslation(model, journeys) : undefined;
+  if (translation) trace.translation = translation;
+  if (nearMisses > 0 && first.admission !== DENY) {
+    trace.nearMisses = findNearMisses(model, first.scan, text.slice(text.lastIndexOf(" ") + 1), nearMisses);
+  }
+  if (outcomes === EITHER && typeof flow.protocol === "string") trace.ask = pingFor(flow, trace.inInterface);
+  return trace;
+}
+
+function serviceOf({ protocol, port = 0 }: Flow, isIPv6: boolean): number {
+  if (protocol === "icmp") return isIPv6 ? ECHO_REQUEST_IPV6 : ECHO_REQUEST;
+  if (protocol === PROTOCOLS.icmp) return ECHO_REQUEST;
+  if (protocol === PROTOCOLS.icmpv6) return ECHO_REQUEST_IPV6;
+  return servicePoint(typeof protocol === "number" ? protocol : PROTOCOLS[protocol], port);
+}
+
+/** The configuration's own spelling of the name. */
+function interfaceCalled({ routing, numbers, catalogue }: Model, typed: string): string {
+  if (routing.interfaces.has(numbers.find(typed))) return typed;
+  const real = [...routing.interfaces].map((number) => numbers.names[number] as string);
+  const candidates = routing.isPartial ? numbers.names : real;
+  const name = candidates.includes(typed)
+    ? typed
+    : candidates.find((each) => each.toLowerCase() === typed.toLowerCase());
+  if (name) return name;
+  const entry = catalogue.find("interface", typed);
+  if (routing.isPartial && typed !== "any" && entry?.object.type !== "InterfaceGroup") return typed;
+  const problem =
+    entry && interfacesOf(catalogue).includes(entry) ? "is disabled" : "is not one interface of this firewall";
+  throw new ModelError(oneLine(`"${typed.slice(0, 60)}" ${problem}. Give --in one of ${someOf(real.toSorted(), 20)}.`));
+}
+
+function routeTo({ routing, resolver }: Model, destination: Point, exit: string): TracedRoute | undefined {
+  const { route } = routing.lookUp(destination);
+  if (!route) return undefined;
+  const gateway = route.gateway && (formatNetworks(resolver.addresses(route.gateway).sure)[0] ?? route.gateway);
+  return {
+    network: formatNetworks(route.network).join(),
+    interface: exit,
+    ...(gateway && { gateway }),
+    metric: route.metric,
+  };
+}
+
+function agreedTranslation(model: Model, journeys: Journey[]): Trace["translation"] {
+  const [first, ...others] = journeys.map(({ scan }) => translationOf(model, scan));
+  if (others.every((other) => other?.text === first?.text)) return first;
+  return { text: "The translation depends on the route or the source port." };
+}
+
+function pingFor({ source, destination, protocol, port }: Flow, arrival: string | null): string {
+  const srcif = arrival !== null && /^\w[\w.-]*$/.test(arrival) ? arrival : "<interface>";
+  const service = port === undefined ? "" : ` -${protocol} -port=${port}`;
+  return `ping ${destination} -srcif=${srcif} -srcip=${source}${service} -verbose`;
+}

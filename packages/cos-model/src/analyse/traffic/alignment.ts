@@ -1,0 +1,86 @@
+import { doubtsOfRule, type Rule } from "../model/rule.ts";
+import type { Box } from "../space/boxes.ts";
+import { type Ranges, rank } from "../space/ranges.ts";
+
+/** Gives rules that do the same to the same packets the same key, whatever they and their objects are called. */
+export class RuleKeys {
+  readonly #setsByIdentity = new Map<Ranges, number>();
+  readonly #numbers = new Map<string, number>();
+  readonly #keys = new Map<Rule, number>();
+
+  of(rule: Rule): number {
+    let key = this.#keys.get(rule);
+    if (key === undefined) {
+      key = this.#number(`${effectOf(rule)}|${this.#boxes(rule.sure)}|${this.#boxes(rule.maybe)}`);
+      this.#keys.set(rule, key);
+    }
+    return key;
+  }
+
+  #boxes(boxes: readonly Box[]): string {
+    let text = "";
+    for (const box of boxes) {
+      for (const ranges of box) {
+        const number = this.#setsByIdentity.get(ranges) ?? this.#number(ranges.join());
+        this.#setsByIdentity.set(ranges, number);
+        text += `${number},`;
+      }
+    }
+    return text;
+  }
+
+  #number(text: string): number {
+    const number = this.#numbers.get(text) ?? this.#numbers.size;
+    this.#numbers.set(text, number);
+    return number;
+  }
+}
+
+function effectOf(rule: Rule): string {
+  const bases = doubtsOfRule(rule).map(({ basis }) => basis);
+  return `${rule.action} ${rule.target?.name} ${bases.sort()}`;
+}
+
+export interface Alignment {
+  /** Rules that keep their place and what they do, but match other packets. */
+  edited: [Rule, Rule][];
+  /** Rules that were added, removed or moved. */
+  unpaired: Rule[];
+}
+
+export function align(before: readonly Rule[], after: readonly Rule[], keys: RuleKeys): Alignment {
+  const partners = new Map<Rule, number>();
+  const taken = new Set<number>();
+  const pairBy = (keyOf: (rule: Rule) => string | number): void => {
+    const free = [...after.keys()].filter((position) => !taken.has(position));
+    const queues = Map.groupBy(free.reverse(), (position) => keyOf(after[position] as Rule));
+    for (const rule of before) {
+      const position = partners.has(rule) ? undefined : queues.get(keyOf(rule))?.pop();
+      if (position === undefined) continue;
+      partners.set(rule, position);
+      taken.add(position);
+    }
+  };
+  pairBy((rule) => keys.of(rule));
+  pairBy((rule) => `${rule.entry.name} ${effectOf(rule)}`);
+
+  // The longest run of pairs that keep their order, by patience sorting.
+  type Run = { pair: [Rule, Rule]; previous: Run | undefined };
+  const ends: number[] = [];
+  const runs: Run[] = [];
+  for (const rule of before) {
+    const position = partners.get(rule);
+    if (position === undefined) continue;
+    const length = rank(ends, position);
+    ends[length] = position;
+    runs[length] = { pair: [rule, after[position] as Rule], previous: runs[length - 1] };
+  }
+  const pairs: [Rule, Rule][] = [];
+  for (let run = runs.at(-1); run; run = run.previous) pairs.push(run.pair);
+  pairs.reverse();
+  const kept = new Set(pairs.flat());
+  return {
+    edited: pairs.filter(([old, current]) => keys.of(old) !== keys.of(current)),
+    unpaired: [...before, ...after].filter((rule) => !kept.has(rule)),
+  };
+}

@@ -1,0 +1,14 @@
+/** Names come from a device, and a sentence that holds them must stay one line of plain text. */
+export function oneLine(text: string): string {
+  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ");
+}
+
+export function sentence(clause: string): string {
+  return `${oneLine(clause)}.`;
+}
+
+/** The first few items, and a count of the rest. */
+export function someOf(items: readonly string[], most = 6, separator = ", "): string {
+  const shown = items.slice(0, most).join(separator);
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
