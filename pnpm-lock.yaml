@@ -309,12 +309,18 @@ importers:
 
   packages/bench:
     devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing
       '@pi-clavister/cos-client':
         specifier: ^0.0.0
         version: link:../cos-client
+      '@pi-clavister/cos-model':
+        specifier: ^0.0.0
+        version: link:../cos-model
       '@pi-clavister/cos-simulator':
         specifier: ^0.0.0
         version: link:../cos-simulator

@@ -1,12 +1,15 @@
 // The simulators and their relays, apart from the clients so that neither slows the other's event loop.
-import { type Session, startSimulator } from "@pi-clavister/cos-simulator";
+import { once } from "node:events";
+import { type Session, type SimulatorOptions, startSimulator } from "@pi-clavister/cos-simulator";
 import { startRelay } from "@pi-clavister/test-kit";
 import { BIG_ROWS, PAGED_ROWS } from "./workloads.ts";
 
 const [count = 1, roundTripMs = 0] = process.argv.slice(2).map(Number);
+const [options] = (await once(process, "message")) as [SimulatorOptions];
 const big = Buffer.from(`${BIG_ROWS.join("\r\n")}\r\n`);
 
 function intercept(line: string, session: Session): boolean {
+  if (line === "activate") process.send?.(Date.now());
   if (line === "show Paged") session.print(PAGED_ROWS);
   if (line === "show Big") {
     session.write(big);
@@ -18,7 +21,8 @@ function intercept(line: string, session: Session): boolean {
 const devices = await Promise.all(
   Array.from({ length: count }, async () => {
     const { port, fingerprints, admin } = await startSimulator({
-      quirks: { pager: "everywhere" },
+      ...options,
+      quirks: { pager: "everywhere", ...options.quirks },
       maxSessions: 100,
       record: false,
       intercept,

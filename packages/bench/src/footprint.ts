@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Firewall } from "@pi-clavister/cos-client";
+import { beginEntry } from "../../cos-client/src/log.ts";
 import { type Lab, withLab } from "./devices.ts";
-import { round, table } from "./figures.ts";
+import { round, table, timed } from "./figures.ts";
 import { checkOutput, READ, WORKLOADS } from "./workloads.ts";
 
 const IDLE_CONNECTIONS = 50;
+const LOGGED_COMMANDS = 5000;
 
 async function liveKilobytes(): Promise<number> {
   setFlagsFromString("--expose-gc");
@@ -47,6 +49,19 @@ async function growth(firewall: Firewall): Promise<number> {
   return (await repeat(10_000)) - warm;
 }
 
+/** The log cannot be turned off, so its writer is timed alone. A change is written twice. */
+async function logging(directory: string, change: boolean): Promise<string> {
+  const subject = { firewall: "fw1", account: "admin@127.0.0.1:22", context: "", command: READ.command, change };
+  const fail = (text: string): never => {
+    throw new Error(text);
+  };
+  const { ms } = await timed(() => {
+    for (let turn = 0; turn < LOGGED_COMMANDS; turn++)
+      beginEntry(directory, { ...subject, actor: "cli" }, fail)({ outcome: "ok" });
+  });
+  return `${(ms / LOGGED_COMMANDS).toFixed(3)} ms`;
+}
+
 export function benchFootprint(): Promise<string> {
   return withLab(1, 0, async (lab) => {
     const firewall = new Firewall(lab.settingsPath, { env: lab.env });
@@ -54,6 +69,8 @@ export function benchFootprint(): Promise<string> {
       ["Longest block of the event loop, over 10 logins and 50 commands", `${round(await longestBlock(firewall))} ms`],
       ["An idle connection, after a 200 KB reply", `${round(await idleConnection(lab))} KB`],
       ["Growth over 10,000 commands", `${round(await growth(firewall))} KB`],
+      ["Logging a read", await logging(lab.directory, false)],
+      ["Logging a change", await logging(lab.directory, true)],
     ];
     await firewall.disconnect();
     return table(["Measure", "Result"], rows);

@@ -29,7 +29,7 @@ function measure(rules: number): Promise<string[][]> {
         ["`backup`", ...(await measureCli(lab, ["backup"], "config.sgs", 1, 3))],
       ];
     },
-    { reconfigureWaitMs: 0 },
+    { settings: { reconfigureWaitMs: 0 } },
   );
 }
 

@@ -2,6 +2,7 @@ import { type Lab, withLab } from "./devices.ts";
 import { median, round, shuffled, table } from "./figures.ts";
 import { clientPeer } from "./peers/client.ts";
 import { floorPeer } from "./peers/floor.ts";
+import { mcpPeer } from "./peers/mcp.ts";
 import type { Peer } from "./peers/peer.ts";
 import { piPeer } from "./peers/pi.ts";
 import { scriptedPeers } from "./peers/scripted.ts";
@@ -27,7 +28,13 @@ async function compare(
 }
 
 async function measureAll(lab: Lab, share: number): Promise<string> {
-  const peers = [floorPeer(lab.device), clientPeer(lab), await piPeer(lab), ...scriptedPeers(lab.device)];
+  const peers = [
+    floorPeer(lab.device),
+    clientPeer(lab),
+    await piPeer(lab),
+    await mcpPeer(lab),
+    ...scriptedPeers(lab.device),
+  ];
   try {
     const columns = [await compare(peers, CONNECT_SAMPLES, (peer) => peer.connect())];
     for (const workload of WORKLOADS) {

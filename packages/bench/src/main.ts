@@ -1,12 +1,26 @@
-// `npm run bench`, or `npm run bench -- <part>...`. It prints Markdown.
-import { availableParallelism, cpus } from "node:os";
-import { benchCommandLine } from "./command-line.ts";
+// `npm run bench`, or `npm run bench -- <part>... [--classbench <file>]...`. It prints Markdown.
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { benchCommandLine, benchOneRead } from "./command-line.ts";
+import { benchDeploy, benchRollout } from "./deploy.ts";
 import { benchFootprint } from "./footprint.ts";
+import { benchJobs } from "./jobs.ts";
 import { benchLarge } from "./large.ts";
 import { benchLatency } from "./latency.ts";
+import { benchAnalysis } from "./policy/analysis.ts";
+import { benchCompare } from "./policy/compare.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
+import { benchSubcommands } from "./subcommands.ts";
 import { benchThroughput } from "./throughput.ts";
+
+const { values, positionals } = parseArgs({
+  options: { classbench: { type: "string", multiple: true, default: [] } },
+  allowPositionals: true,
+});
+// npm runs a script at the repository's root, and names the caller's folder in INIT_CWD.
+const classBenchFiles = values.classbench.map((path) => resolve(process.env.INIT_CWD ?? "", path));
 
 const PARTS: Record<string, () => Promise<string>> = {
   "ssh-run": benchSshRun,
@@ -15,16 +29,24 @@ const PARTS: Record<string, () => Promise<string>> = {
   "latency-0": () => benchLatency(0),
   "latency-100": () => benchLatency(100),
   "start-up": benchStartUp,
+  "one-read": benchOneRead,
   cli: benchCommandLine,
+  deploy: benchDeploy,
+  rollout: benchRollout,
+  subcommands: benchSubcommands,
+  jobs: benchJobs,
   large: benchLarge,
-  // Last, because its large heap slows every later spawn.
+  policy: () => benchAnalysis(classBenchFiles),
+  // Last, because their large heaps slow every later spawn.
+  compare: benchCompare,
   throughput: benchThroughput,
 };
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+// The rollout spends minutes waiting to commit, so it runs only when it is named.
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS).filter((name) => name !== "rollout");
 console.log(`Node ${process.version}, ${process.platform}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const name of chosen) {
   const part = PARTS[name];
   if (!part) throw new Error(`There is no part "${name}". Use: ${Object.keys(PARTS).join(", ")}.`);
-  console.log(`\n## ${name}\n\n${await part()}`);
+  console.log(`\n## ${name}\n\n${await part()}\n\nLoad average: ${loadavg()[0]?.toFixed(1)}`);
 }

@@ -5,6 +5,6 @@ export interface Peer {
   name: string;
   /** Drops any connection, logs in again, and returns the time to the first prompt. */
   connect(): Promise<number | undefined>;
-  run(workload: Workload): Promise<{ ms: number; output: string }>;
+  run(workload: Pick<Workload, "command" | "context" | "lines">): Promise<{ ms: number; output: string }>;
   close(): Promise<void>;
 }

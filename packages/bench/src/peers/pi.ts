@@ -10,11 +10,15 @@ import type { Peer } from "./peer.ts";
 
 interface RpcEvent {
   type: string;
+  message?: string;
   result?: { content: [{ text: string }]; details: { fullOutputPath?: string } };
 }
 
+/** Runs `/clavister <line>` as a person would, and returns what Pi shows. */
+type Slash = (line: string) => Promise<string>;
+
 /** The real Pi in RPC mode, with a scripted model that calls the tool. */
-export async function piPeer({ settingsPath, env }: Lab): Promise<Peer> {
+export async function piPeer({ settingsPath, env }: Lab): Promise<Peer & { slash: Slash }> {
   const home = await createPiHome();
   const extensions = ["-e", repositoryRoot, "-e", join(import.meta.dirname, "pi-stopwatch.ts")];
   const args = preparePi(home, { args: [...extensions, "--clavister-config", settingsPath, "--mode", "rpc"] });
@@ -36,6 +40,15 @@ export async function piPeer({ settingsPath, env }: Lab): Promise<Peer> {
         if (type !== "tool_execution_end" || !result) continue;
         const path = result.details.fullOutputPath;
         output = path ? readFileSync(path, "utf8") : result.content[0].text;
+      }
+    },
+    async slash(line): Promise<string> {
+      pi.stdin.write(`${JSON.stringify({ type: "prompt", message: `/clavister ${line}` })}\n`);
+      let shown = "";
+      for (;;) {
+        const { type, message = "" } = JSON.parse((await events.next()).value) as RpcEvent;
+        if (type === "response") return shown;
+        shown += message;
       }
     },
     async close(): Promise<void> {

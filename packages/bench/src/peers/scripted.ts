@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Device } from "../devices.ts";
 import type { Peer } from "./peer.ts";
+import { hasPythonModule, PYTHON } from "./python.ts";
 
-// Debian's own interpreter, which is the one that sees python3-pexpect.
-const PYTHON = "/usr/bin/python3";
 const script = (name: string): string => join(import.meta.dirname, name);
 
 /** A script reads one job on each line (`connect`, or commands joined by `|`) and prints `<ms> <base64 output>`. */
@@ -53,9 +52,9 @@ export function scriptedPeers(device: Device): Peer[] {
   if (spawnSync("expect", ["-v"]).status === 0)
     peers.push(scriptedPeer("expect", ["expect", script("peer.exp")], device));
   else console.error("Leaving out expect: install Debian's expect.");
-  if (spawnSync(PYTHON, ["-c", "import pexpect"]).status === 0) {
+  if (hasPythonModule("pexpect")) {
     for (const form of ["default", "tuned"])
       peers.push(scriptedPeer(`pexpect, ${form}`, [PYTHON, script("peer.py"), form], device));
-  } else console.error("Leaving out pexpect: install Debian's python3-pexpect.");
+  }
   return peers;
 }
