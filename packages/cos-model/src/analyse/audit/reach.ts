@@ -1,7 +1,7 @@
 import { Budget } from "../budget.ts";
 import type { Model } from "../model/model.ts";
 import { doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
-import { ALL_ADDRESSES } from "../space/addresses.ts";
+import { ALL_ADDRESSES, shift } from "../space/addresses.ts";
 import { BoxIndex } from "../space/box-index.ts";
 import {
   type Box,
@@ -21,9 +21,10 @@ import {
   SOURCE,
   subtractBox,
   trimBox,
+  weightOf,
   withAxis,
 } from "../space/boxes.ts";
-import { type Ranges, single, subtract, unite } from "../space/ranges.ts";
+import { type Point, type Ranges, single, subtract, unite } from "../space/ranges.ts";
 
 /** Packets that go no further: a rule takes them, or, without a rule, the routes never bring them. */
 interface Obstacle {
@@ -76,6 +77,7 @@ export class ReachSearch {
     const { set } = this.#placeOf(rule);
     if (set !== this.#model.main && !this.#isEntered(set) && !this.#gotos.has(set)) return { kind: "no-goto" };
     try {
+      if (this.#blame(rule, true, this.#covering, samplesOf(rule)) === undefined) return { kind: "reached" };
       const withRoutes = this.#blame(rule, true);
       if (!withRoutes) return { kind: "reached" };
       const byRules = this.#blame(rule, false);
@@ -94,11 +96,16 @@ export class ReachSearch {
   }
 
   /** The rules that keep every packet from `rule`, or undefined if one gets through. */
-  #blame(rule: Rule, withRoutes: boolean, among = this.#covering): Set<Rule> | undefined {
+  #blame(
+    rule: Rule,
+    withRoutes: boolean,
+    among = this.#covering,
+    boxes = rule.maybe.flatMap(byFamily),
+  ): Set<Rule> | undefined {
     const blamed = new Set<Rule>();
-    for (const box of rule.maybe.flatMap(byFamily)) {
-      const unrouted = withRoutes ? this.#unrouted.near(box) : [];
+    for (const box of boxes) {
       const real = intersectBoxes(box, withAxis(EVERYTHING, OUT, REAL_INTERFACES));
+      const unrouted = withRoutes ? this.#unrouted.near(real) : [];
       for (const attempt of this.#approaches(rule, { box: real, obstacles: [...unrouted] }, among)) {
         if (this.#getsThrough(attempt, blamed, among)) return undefined;
       }
@@ -140,7 +147,7 @@ export class ReachSearch {
     for (let attempt = attempts.pop(); attempt; attempt = attempts.pop()) {
       const { box } = attempt;
       if (isEmpty(box)) continue;
-      this.#spend(attempt.obstacles.length + 1);
+      this.#spend(attempt.obstacles.length + weightOf(box));
       const obstacles = attempt.obstacles.filter((obstacle) => boxesOverlap(box, obstacle.box));
       const corner = cornerOf(box);
       if (!obstacles.some((obstacle) => boxHas(obstacle.box, corner))) return true;
@@ -177,6 +184,14 @@ export class ReachSearch {
   #spend(steps: number): void {
     if (!this.#budget.spend(steps)) throw new OutOfBudget();
   }
+}
+
+/** A rule's packets between its last addresses. Few rules come near those, and they settle most rules. */
+function samplesOf({ maybe }: Rule): Box[] {
+  const last = (ranges: Ranges): Ranges => single(shift(ranges.at(-1) as Point, -1));
+  return maybe
+    .flatMap(byFamily)
+    .map((box) => withAxis(withAxis(box, SOURCE, last(box[SOURCE])), DESTINATION, last(box[DESTINATION])));
 }
 
 /** The packets that never get to the rules: a source is not let in there, or a destination is not routed there. */

@@ -17,14 +17,26 @@ export interface Leaf {
 }
 
 interface Group {
-  items: string[];
+  entry: Entry;
   doubts: Doubt[];
+  /** Filled when the group is first opened. */
+  members?: Member[];
+  /** The last walk that opened it, and whether that reached it beyond doubt. */
+  walk: number;
+  wasSure: boolean;
+  isOpen: boolean;
+}
+
+interface Member {
+  leaf: Leaf;
+  group: Group | undefined;
 }
 
 /** Opens groups. It keeps its own stack, so they can be nested to any depth. */
 export class Members {
   readonly #catalogue: Catalogue;
-  readonly #groups = new Map<Entry, Group | undefined>();
+  readonly #groups = new Map<Entry, Group>();
+  #walks = 0;
 
   constructor(catalogue: Catalogue) {
     this.#catalogue = catalogue;
@@ -48,47 +60,60 @@ export class Members {
   }
 
   #open(kind: Kind, names: string[]): { leaves: Leaf[]; doubts: Doubt[] } {
+    const walk = ++this.#walks;
     const leaves: Leaf[] = [];
-    const doubts = new Set<Doubt>();
-    const open = new Set<Entry>();
-    /** Whether each group was reached beyond doubt. */
-    const seen = new Map<Entry, boolean>();
-    const stack: { holder?: Entry; items: Iterator<string, undefined>; doubt?: Doubt }[] = [{ items: names.values() }];
+    const doubts: Doubt[] = [];
+    const stack: { group?: Group; members: Member[]; next: number; doubt?: Doubt }[] = [
+      { members: this.#membersOf(kind, names, undefined), next: 0 },
+    ];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      const { value: text } = top.items.next();
-      if (text === undefined) {
-        if (top.holder) open.delete(top.holder);
+      const member = top.members[top.next++];
+      if (!member) {
+        if (top.group) top.group.isOpen = false;
         stack.pop();
         continue;
       }
-      const entry = this.#catalogue.find(kind, text);
-      const group = entry && this.#groupOf(entry, kind);
-      if (!entry || !group) {
-        leaves.push({ text, entry, holder: top.holder, doubt: top.doubt });
+      const { leaf, group } = member;
+      if (!group) {
+        leaves.push(top.doubt ? { ...leaf, doubt: top.doubt } : leaf);
         continue;
       }
-      if (open.has(entry)) throw loopError([...open].slice([...open].indexOf(entry)));
       const doubt = top.doubt ?? group.doubts[0];
-      if (seen.get(entry) || (doubt && seen.has(entry))) continue;
-      for (const each of group.doubts) doubts.add(each);
-      seen.set(entry, !doubt);
-      open.add(entry);
-      stack.push({ holder: entry, items: group.items.values(), doubt });
+      if (group.walk !== walk) doubts.push(...group.doubts);
+      else if (group.isOpen)
+        throw loopError(
+          stack.slice(stack.findIndex((step) => step.group === group)).flatMap((step) => step.group?.entry ?? []),
+        );
+      else if (group.wasSure || doubt) continue;
+      group.walk = walk;
+      group.wasSure = !doubt;
+      group.isOpen = true;
+      const { object } = group.entry;
+      group.members ??= this.#membersOf(
+        kind,
+        memberPropertiesOf(object.type, kind).flatMap((property) => itemsOf(object, property)),
+        group.entry,
+      );
+      stack.push({ group, members: group.members, next: 0, doubt });
     }
-    return { leaves, doubts: [...doubts] };
+    return { leaves, doubts };
+  }
+
+  #membersOf(kind: Kind, names: string[], holder: Entry | undefined): Member[] {
+    return names.map((text) => {
+      const entry = this.#catalogue.find(kind, text);
+      return { leaf: { text, entry, holder, doubt: undefined }, group: entry && this.#groupOf(entry, kind) };
+    });
   }
 
   #groupOf(entry: Entry, kind: Kind): Group | undefined {
-    if (this.#groups.has(entry)) return this.#groups.get(entry);
+    let group = this.#groups.get(entry);
     const { object, name, off } = entry;
-    const properties = memberPropertiesOf(object.type, kind);
-    let group: Group | undefined;
-    if (properties.length > 0) {
-      group = { items: properties.flatMap((property) => itemsOf(object, property)), doubts: [] };
-      if (kind !== "interface") group.doubts.push(...doubtsOf(entry));
-      if (off) group.doubts.push(disabledDoubt(entry));
-      if (object.children.length > 0) group.doubts.push(doubt("exclusion", `what ${name} holds`, contentOf(object)));
-    }
+    if (group || memberPropertiesOf(object.type, kind).length === 0) return group;
+    const doubts = kind === "interface" ? [] : doubtsOf(entry);
+    if (off) doubts.push(disabledDoubt(entry));
+    if (object.children.length > 0) doubts.push(doubt("exclusion", `what ${name} holds`, contentOf(object)));
+    group = { entry, doubts, walk: 0, wasSure: false, isOpen: false };
     this.#groups.set(entry, group);
     return group;
   }

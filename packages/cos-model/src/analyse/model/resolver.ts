@@ -86,8 +86,11 @@ export class Resolver {
     if (this.#leased.has(holder)) {
       return { value: ALL_IPV4, doubt: doubt("dynamic-address", `${holder?.name}, which is set by a lease`) };
     }
-    if (!this.#literals.has(text)) this.#literals.set(text, EVERY_ADDRESS.get(text) ?? parseNetwork(text));
-    const value = this.#literals.get(text);
+    let value = this.#literals.get(text);
+    if (!value) {
+      value = EVERY_ADDRESS.get(text) ?? parseNetwork(text);
+      this.#literals.set(text, value);
+    }
     return value ? { value, doubt: inherited } : { value: ALL_ADDRESSES, doubt: undefinedDoubt(text) };
   }
 

@@ -40,6 +40,11 @@ export class BoxIndex<Item> {
       const first = rank(edges, box[axis][0] as Point);
       const last = lastBucket(edges, box[axis].at(-1) as Point);
       if (last - first >= WIDEST_QUERY) continue;
+      if (first === last) {
+        const row = first * stride;
+        for (let word = 0; word < words; word++) found[word] = (found[word] as number) & (bits[row + word] as number);
+        continue;
+      }
       for (let word = 0; word < words; word++) {
         if (found[word] === 0) continue;
         let reached = 0;
@@ -74,10 +79,16 @@ function fillBuckets(axis: Axis, items: readonly (readonly Box[])[], words: numb
       else holders.set(box[axis], [position]);
     }
   });
-  const points = new Set<Point>();
-  for (const ranges of holders.keys()) for (const point of ranges) points.add(point);
-  const step = Math.ceil(points.size / MOST_BUCKETS);
-  const edges = [...points].filter((_, at) => at % step === 0).sort(comparePoints);
+  // An even sample of the sets' edges makes buckets that hold about as many each.
+  const sets = [...holders.keys()];
+  const step = Math.ceil(sets.reduce((sum, { length }) => sum + length, 0) / MOST_BUCKETS) | 1;
+  const sample = new Set<Point>();
+  let next = 0;
+  for (const ranges of sets) {
+    for (; next < ranges.length; next += step) sample.add(ranges[next] as Point);
+    next -= ranges.length;
+  }
+  const edges = [...sample].sort(comparePoints);
   const bits = new Int32Array((edges.length + 1) * words);
   for (const [ranges, positions] of holders) {
     for (let at = 0, bucket = 0; at < ranges.length; at += 2) {

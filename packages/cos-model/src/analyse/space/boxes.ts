@@ -1,6 +1,7 @@
 import { ALL_ADDRESSES, FAMILIES } from "./addresses.ts";
 import { covers, has, intersect, overlaps, type Point, type Ranges, sizeOf, subtract, unite } from "./ranges.ts";
 import { ALL_PORTS, ALL_SERVICES } from "./services.ts";
+import { SetNumbers } from "./set-numbers.ts";
 
 export const IN = 0;
 export const OUT = 1;
@@ -49,6 +50,11 @@ export function boxCovers(outer: Box, inner: Box): boolean {
 
 export function isEmpty(box: Box): boolean {
   return box.some((ranges) => ranges.length === 0);
+}
+
+/** What it costs to work with the box, in comparisons. */
+export function weightOf(box: Box): number {
+  return box.reduce((sum, { length }) => sum + length, 0);
 }
 
 export function intersectBoxes(a: Box, b: Box): Box {
@@ -107,11 +113,14 @@ export function largestOverlap<Item extends { box: Box }>(box: Box, items: reado
 
 /** Joins boxes that differ on one axis only, until none do. */
 export function mergeBoxes(boxes: readonly Box[], axes: readonly Axis[]): Box[] {
+  const numbers = new SetNumbers();
   let merged = [...boxes];
   for (let count = Infinity; merged.length > 1 && merged.length < count; ) {
     count = merged.length;
     for (const axis of axes) {
-      const groups = Map.groupBy(merged, (box) => withAxis(box, axis, []).join("|"));
+      const groups = Map.groupBy(merged, (box) =>
+        box.map((ranges, at) => (at === axis ? "" : numbers.of(ranges))).join(),
+      );
       merged = [...groups.values()].map((group) =>
         withAxis(group[0] as Box, axis, unite(group.map((box) => box[axis]))),
       );

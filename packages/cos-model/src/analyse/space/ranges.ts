@@ -68,7 +68,7 @@ export function intersect(a: Ranges, b: Ranges): Ranges {
 }
 
 export function subtract(a: Ranges, b: Ranges): Ranges {
-  return combine(a, b, (inA, inB) => inA && !inB);
+  return overlaps(a, b) ? combine(a, b, (inA, inB) => inA && !inB) : a;
 }
 
 /** What is in one of them, but not in both. */
@@ -78,8 +78,20 @@ export function difference(a: Ranges, b: Ranges): Ranges {
 
 export function unite(sets: readonly Ranges[]): Ranges {
   if (sets.length <= 1) return sets[0] ?? NOTHING;
-  const half = sets.length >> 1;
-  return combine(unite(sets.slice(0, half)), unite(sets.slice(half)), (inA, inB) => inA || inB);
+  const pairs: Ranges[] = [];
+  for (const set of sets) {
+    if (set.length === 2) pairs.push(set);
+    else for (const pair of pairsOf(set)) pairs.push(pair);
+  }
+  const edges: Point[] = [];
+  for (const pair of pairs.sort((a, b) => comparePoints(a[0] as Point, b[0] as Point))) {
+    const from = pair[0] as Point;
+    const to = pair[1] as Point;
+    const last = edges.length - 1;
+    if (last < 0 || (edges[last] as Point) < from) edges.push(from, to);
+    else if ((edges[last] as Point) < to) edges[last] = to;
+  }
+  return edges;
 }
 
 export function sizeOf(ranges: Ranges): number {

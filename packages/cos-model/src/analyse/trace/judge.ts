@@ -75,7 +75,10 @@ export function judge(model: Model, question: Question): Journey[] {
         const box = packet.map(single) as unknown as Box;
         const result = scan(main, packet, (set) => {
           const rules = set.near(box);
-          for (const { sure, maybe } of rules) notePorts([...sure, ...maybe]);
+          for (const { sure, maybe } of question.sourcePort === undefined ? rules : []) {
+            notePorts(sure);
+            notePorts(maybe);
+          }
           return rules;
         });
         const outcomes = afterAdmission(admitted, result.outcomes);

@@ -1,10 +1,11 @@
 import { doubtsOfRule, type Rule } from "../model/rule.ts";
 import type { Box } from "../space/boxes.ts";
-import { type Ranges, rank } from "../space/ranges.ts";
+import { rank } from "../space/ranges.ts";
+import { SetNumbers } from "../space/set-numbers.ts";
 
 /** Gives rules that do the same to the same packets the same key, whatever they and their objects are called. */
 export class RuleKeys {
-  readonly #setsByIdentity = new Map<Ranges, number>();
+  readonly #sets = new SetNumbers();
   readonly #numbers = new Map<string, number>();
   readonly #keys = new Map<Rule, number>();
 
@@ -19,13 +20,7 @@ export class RuleKeys {
 
   #boxes(boxes: readonly Box[]): string {
     let text = "";
-    for (const box of boxes) {
-      for (const ranges of box) {
-        const number = this.#setsByIdentity.get(ranges) ?? this.#number(ranges.join());
-        this.#setsByIdentity.set(ranges, number);
-        text += `${number},`;
-      }
-    }
+    for (const box of boxes) for (const ranges of box) text += `${this.#sets.of(ranges)},`;
     return text;
   }
 

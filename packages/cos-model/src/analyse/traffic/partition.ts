@@ -18,6 +18,7 @@ import {
   type Packet,
   subtractBox,
   trimBox,
+  weightOf,
   withAxis,
 } from "../space/boxes.ts";
 import { single, unite } from "../space/ranges.ts";
@@ -87,7 +88,7 @@ export class Partition {
   #cut(whole: Box, context: Context): void {
     const exits = both(context.exits, (side) => unite(side.filter((exit) => exit !== NO_ROUTE).map(single)));
     const tasks: { box: Box; views?: Both<View> }[] = [{ box: whole }];
-    for (let task = tasks.pop(); task && this.#budget.spend(10); task = tasks.pop()) {
+    for (let task = tasks.pop(); task && this.#budget.spend(4 * weightOf(task.box)); task = tasks.pop()) {
       const { box, views: wider } = task;
       if (isEmpty(box)) continue;
       const routed = both(exits, (side) => withAxis(box, OUT, side));

@@ -3,7 +3,17 @@ import type { Admitted } from "../model/admission.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, afterAdmission, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import type { Rule } from "../model/rule.ts";
-import { type Box, DESTINATION, IN, mergeBoxes, SERVICE, SOURCE, SOURCE_PORT, withAxis } from "../space/boxes.ts";
+import {
+  type Box,
+  DESTINATION,
+  IN,
+  mergeBoxes,
+  SERVICE,
+  SOURCE,
+  SOURCE_PORT,
+  weightOf,
+  withAxis,
+} from "../space/boxes.ts";
 import { intersect, pairsOf, type Ranges, single, subtract } from "../space/ranges.ts";
 import type { Cell } from "./partition.ts";
 import { type Both, both } from "./suspects.ts";
@@ -34,7 +44,7 @@ export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySe
       [DESTINATION, SERVICE, SOURCE_PORT, SOURCE, IN],
     )) {
       for (const arrival of numbersIn(box[IN])) {
-        if (!budget.spend(10)) break;
+        if (!budget.spend(20 * weightOf(box))) break;
         const admitted = both(models, ({ admission }, side) => admission.on(arrival, cell.isRerouted[side]));
         for (const [old, wider] of byAdmission(box[SOURCE], admitted[0])) {
           for (const [current, sources] of byAdmission(wider, admitted[1])) {
