@@ -1,5 +1,18 @@
+export * from "./analyse/index.ts";
 export { type Change, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange, labelOf } from "./compare/describe.ts";
 export { exportScript } from "./export.ts";
+export { type Identifier, type PendingObject, withPending, withScripted } from "./plan/overlay.ts";
+export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
+export { afterSteps, type Step, type Steps, scriptOf, stepsBetween, wireOf } from "./plan/steps.ts";
+export { type Verification, verifyChanges } from "./plan/verify.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
-export { type ConfigObject, type Configuration, ModelError, type SaveStamps, Secret, type Value } from "./tree.ts";
+export {
+  type ConfigObject,
+  type Configuration,
+  hasWithheldSecret,
+  ModelError,
+  type SaveStamps,
+  Secret,
+  type Value,
+} from "./tree.ts";

@@ -89,3 +89,10 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
 export function cloneObject({ type, properties, disabled, children }: ConfigObject): ConfigObject {
   return { type, properties: { ...properties }, disabled, children: children.map(cloneObject) };
 }
+
+export function hasWithheldSecret({ properties, children }: ConfigObject): boolean {
+  return (
+    Object.values(properties).some((value) => value instanceof Secret && value.isWithheld) ||
+    children.some(hasWithheldSecret)
+  );
+}

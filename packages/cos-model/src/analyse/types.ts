@@ -85,6 +85,7 @@ export const FINDING_KINDS = [
   "shadowed",
   "weak-ipsec",
   "undecided",
+  "unrouted",
   "duplicate",
   "unused",
 ] as const;
@@ -100,6 +101,8 @@ export interface Finding {
   detail: string;
   /** The rules that shadow it, or the object that it repeats. */
   by?: string[];
+  /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
+  contradicted?: true;
 }
 
 export interface AuditOptions {

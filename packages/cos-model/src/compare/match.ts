@@ -19,13 +19,18 @@ export function signatureOf({ type, properties, disabled }: ConfigObject, except
   return JSON.stringify([type, disabled, values.sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
 
-/** The properties that differ. A secret that either file withholds cannot be compared. */
+/** The properties that differ. A secret that the later file withholds cannot be compared. */
 export function differingProperties(before: ConfigObject, after: ConfigObject): string[] {
   const names: string[] = [];
   const check = (name: string): void => {
     const [old, current] = [before.properties[name], after.properties[name]];
     if (sameValue(old, current)) return;
-    if (old instanceof Secret && current instanceof Secret && old.isWithheld !== current.isWithheld) return;
+    if (old instanceof Secret && current instanceof Secret && current.isWithheld) return;
+    const isKeyword =
+      typeof old === "string" &&
+      definitionOf(after.type)?.plain?.[name] !== undefined &&
+      /^(?:Action|Type)$|Translat/.test(name);
+    if (isKeyword && old.toLowerCase() === String(current).toLowerCase()) return;
     if (old instanceof Secret || current instanceof Secret || textOf(before, name) !== textOf(after, name))
       names.push(name);
   };
@@ -35,7 +40,7 @@ export function differingProperties(before: ConfigObject, after: ConfigObject): 
 }
 
 /** The positions of a longest rising run of values, not necessarily side by side. */
-function longestRising(values: number[]): Set<number> {
+export function longestRising(values: number[]): Set<number> {
   const ends: number[] = [];
   const previous: (number | undefined)[] = [];
   for (const [position, value] of values.entries()) {

@@ -23,7 +23,7 @@ interface Subject {
 /** What planning must know of a script beyond its result. */
 export interface EditNotes {
   /** Objects that an `add` found already there, with how they looked. */
-  readded: { line: number; object: ConfigObject; signature: string; secrets: Value[] }[];
+  readded: { line: number; object: ConfigObject; original: ConfigObject }[];
   /** Lines that delete something that is not there. */
   absent: number[];
   /** It deletes or moves by number, so a second run would hit other objects. */
@@ -166,8 +166,8 @@ export class Editor {
     } else if (this.#added.has(existing)) {
       this.#fail(`The script adds this ${type} twice.`);
     } else {
-      const secrets = Object.values(existing.properties).filter((value) => typeof value !== "string");
-      this.notes.readded.push({ line: this.#line, object: existing, signature: signatureOf(existing), secrets });
+      const original = { ...existing, properties: { ...existing.properties } };
+      this.notes.readded.push({ line: this.#line, object: existing, original });
       this.#assign(existing, command, "add", siblings);
     }
     this.#added.add(existing ?? fresh);

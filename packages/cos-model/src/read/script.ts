@@ -23,7 +23,11 @@ export function readScript(text: string, normaliser: Normaliser): Configuration 
   const lines = splitScript(text);
   const configuration: Configuration = { root: createObject(ROOT_TYPE), source: "script", rulesAt: "root", stamps: {} };
   const editor = new Editor(configuration, normaliser, "read");
-  for (const line of lines) if (!NO_EDIT.test(line.command)) editor.apply(line);
+  for (const line of lines) {
+    if (/[^\P{Cc}\t]/u.test(line.command))
+      throw new ModelError("It holds a control character. Remove it.", line.number);
+    if (!NO_EDIT.test(line.command)) editor.apply(line);
+  }
   if (looksCut(text, lines, editor.depth)) {
     const fix = 'Use a whole one. If it is whole, end it with "cc /" and a line break.';
     throw new ModelError(`The script seems to be cut off here. ${fix}`, lines.at(-1)?.number);

@@ -15,6 +15,7 @@ test("rules that cover another only together are named", () => {
   expect(audit(site(HALVES), "shadowed")).toEqual([
     {
       kind: "shadowed",
+      contradicted: true,
       type: "IPPolicy",
       name: "whole",
       index: "4",
@@ -30,7 +31,7 @@ test("an uncertain rule covers nothing, but can be covered", () => {
 
 test("a rule whose network is not behind its interface is never reached", () => {
   const swapped = rule("r", "SourceInterface=wan SourceNetwork=lan_net");
-  expect(audit(site(swapped), "shadowed")).toMatchObject([{ by: [], detail: expect.stringContaining("routes") }]);
+  expect(audit(site(swapped), "unrouted")).toMatchObject([{ by: [], detail: expect.stringContaining("routes") }]);
 });
 
 test("without routes, interfaces are compared by name", () => {

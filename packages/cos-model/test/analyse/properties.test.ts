@@ -65,16 +65,16 @@ test("a trace agrees with brute force", async () => {
   }
 });
 
-test("the shadowed rules are those that no packet matches", async () => {
+test("the shadowed and unrouted rules are those that no packet matches", async () => {
   let together = 0;
   await fc.assert(
     fc.property(firewalls, (firewall) => {
       const reachedIn = (each) => new Set(WITH_OWN.flatMap((packet) => [...run(each, packet).matched]));
       const reached = reachedIn(firewall);
       const enabled = firewall.sets.flat().filter(({ disabled, folder }) => !disabled && folder !== "disabled");
-      const findings = new Policy(configurationOf(firewall)).audit({ kinds: ["shadowed"] });
-      expect(findings.map(({ kind, name }) => `${kind} ${name}`)).toEqual(
-        enabled.filter(({ name }) => !reached.has(name)).map(({ name }) => `shadowed ${name}`),
+      const findings = new Policy(configurationOf(firewall)).audit({ kinds: ["shadowed", "unrouted"] });
+      expect(findings.map(({ kind, name }) => (kind === "undecided" ? kind : name)).sort()).toEqual(
+        enabled.flatMap(({ name }) => (reached.has(name) ? [] : name)).sort(),
       );
       // The rules that get the blame are enough by themselves.
       for (const { name, by } of findings.filter((finding) => finding.by.length > 1)) {

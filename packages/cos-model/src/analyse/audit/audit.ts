@@ -36,6 +36,7 @@ export function audit(
     shadowed: () => ofReach("shadowed"),
     "weak-ipsec": () => findWeakIpsec(catalogue, references()),
     undecided: () => ofReach("undecided"),
+    unrouted: () => ofReach("unrouted"),
     duplicate: () => findDuplicates(catalogue),
     unused: () => findUnused(catalogue, references()),
   };

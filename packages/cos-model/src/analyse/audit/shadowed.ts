@@ -37,11 +37,19 @@ export function findShadowed(model: Model, references: () => References, steps =
         );
       } else if (reach.kind !== "reached") {
         const by = reach.kind === "never" ? reach.by.map(({ entry }) => entry) : [];
-        findings.push(finding("shadowed", rule.entry, `Never reached: ${whyNot(rule, set, reach)}`, by));
+        // The cure is another: a route or the rule's own filter, not the order of the rules.
+        const kind = reach.kind === "never" && reach.needsRoutes && by.length === 0 ? "unrouted" : "shadowed";
+        const found = finding(kind, rule.entry, `Never reached: ${whyNot(rule, set, reach)}`, by);
+        findings.push(isContradicted(rule, reach) ? { ...found, contradicted: true } : found);
       }
     }
   }
   return findings;
+}
+
+function isContradicted(rule: Rule, reach: Reach): boolean {
+  const opposite = { allow: "deny", deny: "allow" }[rule.action as string];
+  return reach.kind === "never" && reach.by.some(({ action }) => action === opposite);
 }
 
 function whyNot(rule: Rule, set: RuleSet, reach: Reach): string {
@@ -55,7 +63,6 @@ function whyNot(rule: Rule, set: RuleSet, reach: Reach): string {
     by.map(({ entry }) => ruleLabel(entry)),
     4,
   );
-  const opposite = { allow: "deny", deny: "allow" }[rule.action as string];
-  const conflict = by.some(({ action }) => action === opposite) ? ", with the opposite action" : "";
+  const conflict = isContradicted(rule, reach) ? ", with the opposite action" : "";
   return `covered by ${names}${by.length > 1 ? " together" : ""}${needsRoutes ? ", given the routes" : ""}${conflict}`;
 }

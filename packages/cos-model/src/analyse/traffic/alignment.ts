@@ -1,6 +1,6 @@
+import { longestRising } from "../../compare/match.ts";
 import { doubtsOfRule, type Rule } from "../model/rule.ts";
 import type { Box } from "../space/boxes.ts";
-import { rank } from "../space/ranges.ts";
 import { SetNumbers } from "../space/set-numbers.ts";
 
 /** Gives rules that do the same to the same packets the same key, whatever they and their objects are called. */
@@ -59,20 +59,12 @@ export function align(before: readonly Rule[], after: readonly Rule[], keys: Rul
   pairBy((rule) => keys.of(rule));
   pairBy((rule) => `${rule.entry.name} ${effectOf(rule)}`);
 
-  // The longest run of pairs that keep their order, by patience sorting.
-  type Run = { pair: [Rule, Rule]; previous: Run | undefined };
-  const ends: number[] = [];
-  const runs: Run[] = [];
-  for (const rule of before) {
-    const position = partners.get(rule);
-    if (position === undefined) continue;
-    const length = rank(ends, position);
-    ends[length] = position;
-    runs[length] = { pair: [rule, after[position] as Rule], previous: runs[length - 1] };
-  }
-  const pairs: [Rule, Rule][] = [];
-  for (let run = runs.at(-1); run; run = run.previous) pairs.push(run.pair);
-  pairs.reverse();
+  const paired = before.filter((rule) => partners.has(rule));
+  const positions = paired.map((rule) => partners.get(rule) as number);
+  const inOrder = longestRising(positions);
+  const pairs = paired.flatMap((rule, at): [Rule, Rule][] =>
+    inOrder.has(at) ? [[rule, after[positions[at] as number] as Rule]] : [],
+  );
   const kept = new Set(pairs.flat());
   return {
     edited: pairs.filter(([old, current]) => keys.of(old) !== keys.of(current)),

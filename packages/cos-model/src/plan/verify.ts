@@ -1,0 +1,55 @@
+import type { Change, PropertyChange } from "../compare/changes.ts";
+import { definitionOf } from "../schema.ts";
+
+export interface Verification {
+  /** Planned, and not found as planned. */
+  missing: Change[];
+  /** Found, and not planned so. */
+  unexpected: Change[];
+}
+
+/** What a firewall never fills in by itself. */
+const NEVER_DEFAULTED = new Set(["Comments", "Disabled", "Schedule"]);
+
+/** A masked secret, or a value that may be a default that we do not know, leaves no trace in a file. */
+function mayLeaveNoTrace(type: string, { name, from, to, secret }: PropertyChange): boolean {
+  const { refers = {}, plain = {} } = definitionOf(type) ?? {};
+  const isDefault = to === plain[name];
+  const mayBeDefault =
+    !plain[name] && !Object.hasOwn(refers, name) && !NEVER_DEFAULTED.has(name) && !/Ports$|^Address/.test(name);
+  return secret === true || (from === null && (isDefault || mayBeDefault));
+}
+
+function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): boolean {
+  if (checksOrder && planned.kind !== "removed" && planned.index !== found.index) return false;
+  if (planned.kind === "removed") return planned.name !== null || planned.index === found.index;
+  const foundByName = new Map(found.properties.map((property) => [property.name.toLowerCase(), property]));
+  for (const property of planned.properties) {
+    const seen = foundByName.get(property.name.toLowerCase());
+    foundByName.delete(property.name.toLowerCase());
+    const holds = seen
+      ? property.secret || seen.to?.toLowerCase() === property.to?.toLowerCase()
+      : mayLeaveNoTrace(planned.type, property);
+    if (!holds) return false;
+  }
+  const defaults = definitionOf(planned.type)?.plain ?? {};
+  const isFilledIn = ({ name, to }: PropertyChange): boolean =>
+    !NEVER_DEFAULTED.has(name) && (!defaults[name] || defaults[name] === to);
+  return [...foundByName.values()].every((extra) => planned.kind === "added" && isFilledIn(extra));
+}
+
+/** Compares the changes that were read back with those that were planned. Places count only once all of a plan is staged. */
+export function verifyChanges(planned: Change[], found: Change[], checksOrder: boolean): Verification {
+  const keyOf = ({ kind, type, parent, name }: Change): string =>
+    JSON.stringify([checksOrder || kind !== "moved" ? kind : "changed", type.toLowerCase(), parent, name]);
+  const waiting = Map.groupBy(planned, keyOf);
+  const unexpected = found.filter((change) => {
+    const candidates = waiting.get(keyOf(change)) ?? [];
+    const at = candidates.findIndex((candidate) => isAsPlanned(candidate, change, checksOrder));
+    if (at >= 0) candidates.splice(at, 1);
+    return at < 0;
+  });
+  const mayBeUnseen = ({ kind, type, properties }: Change): boolean =>
+    kind === "changed" && properties.every((each) => mayLeaveNoTrace(type, each));
+  return { missing: [...waiting.values()].flat().filter((change) => !mayBeUnseen(change)), unexpected };
+}
