@@ -4,6 +4,7 @@ export { CommandLineError } from "./line.ts";
 export { withoutCategory } from "./object.ts";
 export { type ListedProperty, readProperties } from "./properties.ts";
 export { quote, unquote } from "./quoting.ts";
+export { readTable, type TableRow } from "./rows.ts";
 export { type ScriptLine, splitScript } from "./script.ts";
 export { columnsOf, cutRow, isRule, listedRows } from "./table.ts";
 export { type Span, scanWords, splitWords, type Word } from "./words.ts";
