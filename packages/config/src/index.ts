@@ -12,6 +12,7 @@ export {
   slashCommand,
 } from "./inventory/firewalls.ts";
 export {
+  checkSettingsPath,
   type Environment,
   type LocateOptions,
   locateConfig,

@@ -2,11 +2,17 @@ import { isDeepStrictEqual } from "node:util";
 import { ConfigError, type Credentials, formatAccount, type Login, type Settings } from "@pi-clavister/config";
 import { type Bastion, nameBastion, SshError } from "@pi-clavister/ssh-transport";
 import pLimit, { type LimitFunction } from "p-limit";
+import { toFault } from "./explain.ts";
 import { cancelled } from "./fault.ts";
 import { Refusal } from "./refusal.ts";
 
 /** OpenSSH starts to drop connections when ten are logging in at once. */
 const MAX_PARALLEL_LOGINS = 8;
+
+/** A plain `SshError` would be taken to be about the firewall and its password. */
+function blameBastion(error: unknown): never {
+  throw toFault(error).restated({ details: { atBastion: true } });
+}
 
 /** One account on one bastion. A fleet's firewalls share it, and must not each try a wrong password on it. */
 class BastionAccount {
@@ -21,7 +27,7 @@ class BastionAccount {
     signal?.addEventListener("abort", leaveQueue);
     void this.#turns(() => {
       signal?.removeEventListener("abort", leaveQueue);
-      return this.#try(credentials, attempt).then(resolve, reject);
+      return this.#try(credentials, attempt).catch(blameBastion).then(resolve, reject);
     });
     return promise;
   }
@@ -41,9 +47,7 @@ class BastionAccount {
         this.#accepted = undefined;
         this.#turns.concurrency = 1;
       }
-      const { code, message, offered } = isKnownRight ? error : this.refusal.note(credentials, error);
-      // Without `passwordSent`, which the caller would take to be about the firewall's password.
-      throw new SshError(code, message, { offered });
+      throw isKnownRight ? error : this.refusal.note(credentials, error);
     }
   }
 }

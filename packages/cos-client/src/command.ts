@@ -63,7 +63,7 @@ export async function sendGuarded(
   if (step === "commit") return commit(transaction, request, { onStage });
   const activation = step === "cancel" && activations.find(settings);
   const answer = await sendPlainly();
-  if (activation) activations.end(settings, activation);
+  if (activation) await transaction.endActivation(activation);
   return answer;
 }
 

@@ -27,6 +27,9 @@ export type ErrorCode =
   | "question"
   | "config-errors"
   | "changes-moved"
+  | "already-pending"
+  | "plan-refused"
+  | "plan-mismatch"
   | "earlier-failure"
   | "not-committed"
   | "commit-unconfirmed"
@@ -45,8 +48,12 @@ export interface ErrorDetails {
   diagnostics?: Diagnostics;
   /** A read hit a limit. `report.incompleteOutput` holds all that arrived, if that is more than the tail. */
   incomplete?: boolean;
+  /** What a failed deploy could not take back. */
+  leftPending?: string[];
   /** The reference that has no value yet. */
   secret?: { name: string; type: string };
+  /** The login that failed was to a bastion, so the firewall was not reached. */
+  atBastion?: boolean;
   /** What the server offered, when no algorithm is shared. */
   offeredAlgorithms?: string[];
 }

@@ -1,21 +1,13 @@
 import { reportCapture } from "./capture.ts";
 import { type ErrorCode, FirewallError } from "./errors.ts";
 import type { Fault } from "./fault.ts";
+import type { CommandResult } from "./report.ts";
+import { redactedRows } from "./rows.ts";
 import type { Secrets } from "./secrets.ts";
 
-/** Fields that hold our own words or paths. A password such as `admin` must not alter them. */
-const OUR_FIELDS = new Set([
-  "status",
-  "holds",
-  "commit",
-  "source",
-  "name",
-  "path",
-  "from",
-  "to",
-  "newSettings",
-  "diff",
-]);
+/** Fields that hold our own words, and those of a result that hold paths. A password such as `admin` must not alter them. */
+const OUR_WORDS = new Set(["status", "holds", "commit", "source", "kind", "verdict"]);
+const OUR_PATHS = new Set(["path", "from", "to", "newSettings", "backup"]);
 /** Failures on this computer, whose reasons name its files and never quote the firewall or a secret. */
 const LOCAL_FAILURES: ErrorCode[] = [
   "no-config",
@@ -41,10 +33,22 @@ export class Exit {
     if (typeof value !== "object" || value === null || value instanceof FirewallError) return value;
     const fields = Object.entries(value).map(([name, field]) => [
       name,
-      OUR_FIELDS.has(name) ? field : this.value(field),
+      OUR_WORDS.has(name) && /^[a-z -]+$/.test(String(field)) ? field : this.value(field),
     ]);
     return Object.fromEntries(fields) as Value;
   };
+
+  result<Result>(result: Result): Result {
+    const paths = Object.entries(result ?? {}).filter(
+      ([name, field]) => OUR_PATHS.has(name) && typeof field === "string",
+    );
+    return paths.length > 0 ? { ...this.value(result), ...Object.fromEntries(paths) } : this.value(result);
+  }
+
+  command(result: CommandResult, withRows: boolean | undefined): CommandResult {
+    const shown = this.value(result);
+    return withRows ? { ...shown, rows: redactedRows(result.output, shown.output, this.value) } : shown;
+  }
 
   failure(fault: Fault, lateOutput = ""): FirewallError {
     const { outcome, code, alert, notes, details } = fault;

@@ -1,5 +1,6 @@
 import { ConfigError } from "@pi-clavister/config";
 import { CommandLineError } from "@pi-clavister/cos-cli-framing";
+import { ModelError } from "@pi-clavister/cos-model/tree";
 import { SessionError, type SessionErrorCode } from "@pi-clavister/cos-session";
 import { SshError } from "@pi-clavister/ssh-transport";
 import type { ErrorCode } from "./errors.ts";
@@ -72,6 +73,7 @@ export function toFault(error: unknown, isRead = false): Fault {
   if (error instanceof Fault) return error;
   if (error instanceof SessionError) return explainSessionError(error, isRead);
   if (error instanceof CommandLineError) return new Fault("not sent", "bad-command", error.message);
+  if (error instanceof ModelError) return new Fault("not sent", "bad-input", error.message);
   if (error instanceof ConfigError) return new Fault("not sent", error.code, error.message);
   if (!(error instanceof SshError)) throw error;
   return new Fault("not sent", error.code, error.message, { details: { offeredAlgorithms: error.offered } });

@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import {
   type ConfigError,
   DEFAULT_FIREWALL,
   type Environment,
+  firewallPath,
   loadSettings,
   locateState,
   type Settings,
+  settingsFolders,
 } from "@pi-clavister/config";
 import { type CommandRequest, FirewallSession } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
@@ -16,7 +19,7 @@ import { Exit } from "./exit.ts";
 import { toFault } from "./explain.ts";
 import type { CommandResult } from "./report.ts";
 import { Secrets } from "./secrets.ts";
-import { type FirewallState, Transaction } from "./transaction.ts";
+import { type FirewallState, Transaction, type TransactionParts } from "./transaction.ts";
 
 /** The key of the method that hands out unredacted text. The package does not export it. */
 export const TRANSACT: unique symbol = Symbol("transact");
@@ -26,6 +29,8 @@ export interface FirewallOptions {
   env?: Environment;
   /** What the log calls it. */
   name?: string;
+  /** The default firewall's settings file, by which an `haPeer` is found. */
+  defaultPath?: string;
   /** Called when `device` or `commitDueAt` may have changed. */
   onChange?: () => void;
 }
@@ -47,6 +52,8 @@ export interface RunOptions extends CallOptions {
   onProgress?: (progress: Progress) => void;
   /** A change that was asked for together with this command has failed, so `activate` and `commit` are refused. */
   afterFailedChange?: boolean;
+  /** Adds `rows` to a result that is a table. */
+  withRows?: boolean;
 }
 
 /** How work inside a transaction reaches its caller before it has ended. */
@@ -64,12 +71,14 @@ export class Firewall {
   readonly #exit: Exit;
   readonly #session: FirewallSession;
   readonly #onChange: () => void;
+  readonly #defaultPath: string;
   #settings: Settings | undefined;
+  #peer: Firewall | undefined;
 
   /** `source` is the path of a settings file, or the settings themselves. */
   constructor(
     source: string | Settings | UnusableFile,
-    { env = process.env, name = DEFAULT_FIREWALL, onChange = (): void => {} }: FirewallOptions = {},
+    { env = process.env, name = DEFAULT_FIREWALL, defaultPath, onChange = (): void => {} }: FirewallOptions = {},
   ) {
     this.settingsPath = typeof source === "string" ? source : source.path;
     this.#read = (): Settings | Promise<Settings> => {
@@ -77,6 +86,7 @@ export class Firewall {
       return "error" in source ? Promise.reject(source.error) : source;
     };
     this.#onChange = onChange;
+    this.#defaultPath = defaultPath ?? join(settingsFolders(this.settingsPath)[0], "clavister.json");
     const secrets = new Secrets();
     const activations = new ActivationRecords(locateState(env), onChange);
     const dialler = new Dialler(env, secrets, activations);
@@ -107,13 +117,17 @@ export class Firewall {
   }
 
   /** Runs one command, at the root or in the request's context. Throws `FirewallError`. */
-  run(request: CommandRequest, options: RunOptions = {}): Promise<CommandResult> {
+  async run(request: CommandRequest, options: RunOptions = {}): Promise<CommandResult> {
     const { onProgress, afterFailedChange } = options;
-    return this[TRANSACT](options, (transaction, { exit }) =>
-      withProgress(transaction, onProgress && ((progress) => onProgress(exit.value(progress))), (onStage) =>
+    let shown: CommandResult | undefined;
+    await this[TRANSACT](options, async (transaction, { exit }) => {
+      const report = onProgress && ((progress: Progress): void => onProgress(exit.value(progress)));
+      const result = await withProgress(transaction, report, (onStage) =>
         runCommand(transaction, request, { onStage, afterFailedChange }),
-      ),
-    );
+      );
+      shown = exit.command(result, options.withRows);
+    });
+    return shown as CommandResult;
   }
 
   /** Logs in, unless already connected, and waits for the prompt. It sends no command. */
@@ -149,6 +163,7 @@ export class Firewall {
   /** Disconnects, and reads the settings again on the next use. */
   reload(): Promise<void> {
     this.#settings = undefined;
+    this.#peer = undefined;
     this.#state.wording = new ErrorWording();
     this.#state.dialler.refusal.forget();
     return this.disconnect();
@@ -165,9 +180,16 @@ export class Firewall {
     try {
       return await this.#session.transact(async (cli) => {
         const settings = await this.#loadSettings();
-        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings });
+        const transaction = new Transaction({
+          ...this.#state,
+          cli,
+          settings,
+          actor,
+          warnings,
+          peer: this.#peerOf(settings, actor),
+        });
         try {
-          return exit.value(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
+          return exit.result(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
         } catch (error) {
           const fault = toFault(error);
           lateOutput = transaction.takeLateOutput();
@@ -179,6 +201,23 @@ export class Firewall {
     } finally {
       this.#onChange();
     }
+  }
+
+  /** The peer has a connection of its own, so that two nodes that are changed at once cannot wait for each other. */
+  #peerOf({ haPeer }: Settings, actor: Actor): TransactionParts["peer"] {
+    if (!haPeer) return undefined;
+    const { env } = this.#state;
+    const path = firewallPath(this.#defaultPath, haPeer);
+    if (this.#peer?.settingsPath !== path) this.#peer = new Firewall(path, { env, name: haPeer });
+    const peer = this.#peer;
+    return {
+      settings: () => peer.#loadSettings(),
+      transact: (signal, work) =>
+        peer.#session.transact(async (cli) => {
+          const parts = { ...peer.#state, cli, settings: await peer.#loadSettings(), actor, warnings: [] };
+          return work(new Transaction(parts)).finally(() => cli.logOut());
+        }, signal),
+    };
   }
 
   async #loadSettings(): Promise<Settings> {

@@ -1,4 +1,4 @@
-import { DEFAULT_FIREWALL, firewallPath, scanFirewalls } from "@pi-clavister/config";
+import { checkSettingsPath, DEFAULT_FIREWALL, firewallPath, locateState, scanFirewalls } from "@pi-clavister/config";
 import pLimit from "p-limit";
 import { FirewallError } from "./errors.ts";
 import { toFault } from "./explain.ts";
@@ -22,13 +22,14 @@ export function labelled({ name, oneOfSeveral }: Omit<NamedFirewall, "firewall">
 
 /** The default firewall and the named ones beside it, each with its own connection and queue. */
 export class Fleet {
-  readonly #defaultPath: string;
+  /** The default firewall's settings file, which need not exist. */
+  readonly defaultPath: string;
   readonly #options: FirewallOptions;
   readonly #firewalls = new Map<string, Firewall>();
   #closed = false;
 
   constructor(defaultPath: string, options: FirewallOptions = {}) {
-    this.#defaultPath = defaultPath;
+    this.defaultPath = defaultPath;
     this.#options = options;
   }
 
@@ -38,11 +39,16 @@ export class Fleet {
   }
 
   /** Read from the disk on each call, so that a new file needs no reload. */
-  #scan(): ReturnType<typeof scanFirewalls> {
-    return scanFirewalls(this.#defaultPath).catch((error: unknown) => {
+  async #scan(): ReturnType<typeof scanFirewalls> {
+    try {
+      // These would otherwise fail later, in the middle of other work.
+      checkSettingsPath(this.defaultPath);
+      locateState(this.#options.env ?? process.env);
+      return await scanFirewalls(this.defaultPath);
+    } catch (error) {
       const { outcome, code, reason } = toFault(error);
       throw new FirewallError(outcome, code, reason);
-    });
+    }
   }
 
   /** Never falls back: an unknown name is an error that lists the known ones. */
@@ -58,8 +64,31 @@ export class Fleet {
     throw new FirewallError("not sent", "unknown-firewall", `${problem} ${known}`);
   }
 
-  /** Every firewall. With no settings at all it is the default one, which explains how to create them. */
-  async all(): Promise<NamedFirewall[]> {
+  /** Every firewall, or those with a tag. With no settings at all it is the default one, which explains how to create them. */
+  async all(tag?: string): Promise<NamedFirewall[]> {
+    const everyOne = await this.#everyOne();
+    if (tag === undefined) return everyOne;
+    // A file that cannot be read may hold the tag, so it is kept, to be reported.
+    const tags = await Promise.all(
+      everyOne.map(({ firewall }) =>
+        firewall.settings().then(
+          ({ tags = [] }) => tags,
+          () => undefined,
+        ),
+      ),
+    );
+    const hasTag = (own: string[] | undefined): boolean =>
+      own?.some((each) => each.toLowerCase() === tag.toLowerCase()) ?? false;
+    if (tags.some(hasTag)) return everyOne.filter((_, at) => !tags[at] || hasTag(tags[at]));
+    const known = [...new Set(tags.flatMap((own) => own ?? []))].sort();
+    throw new FirewallError(
+      "not sent",
+      "unknown-firewall",
+      `No firewall has that tag. Known tags: ${known.join(", ") || "none"}.`,
+    );
+  }
+
+  async #everyOne(): Promise<NamedFirewall[]> {
     const { names, misnamed } = await this.#scan();
     const oneOfSeveral = names.length + misnamed.length > 1;
     const usable = names.length + misnamed.length > 0 ? names : [DEFAULT_FIREWALL];
@@ -75,12 +104,12 @@ export class Fleet {
   }
 
   /**
-   * Visits every firewall, several at a time, and disconnects each afterwards. A slow one holds up only itself.
+   * Visits every firewall, or the `targets`, several at a time, and disconnects each afterwards. A slow one holds up only itself.
    * Once a visit throws, no more are started, and the error is thrown when those under way have ended.
    */
-  async forEach(visit: (target: NamedFirewall) => Promise<void>): Promise<void> {
+  async forEach(visit: (target: NamedFirewall) => Promise<void>, targets?: NamedFirewall[]): Promise<void> {
     const failures: unknown[] = [];
-    await pLimit(MAX_PARALLEL_FIREWALLS).map(await this.all(), async (target) => {
+    await pLimit(MAX_PARALLEL_FIREWALLS).map(targets ?? (await this.all()), async (target) => {
       if (failures.length > 0) return;
       try {
         await visit(target);
@@ -93,8 +122,9 @@ export class Fleet {
   }
 
   /** The commands and transfers on record for these firewalls, oldest first. */
-  readLog(filter?: LogFilter): Promise<LogEntry[]> {
-    return readEntries(logDirectoryOf(this.#defaultPath), filter);
+  async readLog(filter?: LogFilter): Promise<LogEntry[]> {
+    await this.#scan();
+    return readEntries(logDirectoryOf(this.defaultPath), filter);
   }
 
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */
@@ -106,7 +136,8 @@ export class Fleet {
   #named(name: string, names: string[]): NamedFirewall {
     if (this.#closed) throw new FirewallError("not sent", "cancelled", "Cancelled.");
     const firewall =
-      this.#firewalls.get(name) ?? new Firewall(firewallPath(this.#defaultPath, name), { ...this.#options, name });
+      this.#firewalls.get(name) ??
+      new Firewall(firewallPath(this.defaultPath, name), { ...this.#options, name, defaultPath: this.defaultPath });
     this.#firewalls.set(name, firewall);
     return { name, firewall, oneOfSeveral: names.length > 1 };
   }

@@ -1,8 +1,8 @@
+import { describeForeign, formatChanges } from "./format-plan.ts";
+import type { ConfigDiff } from "./questions.ts";
 import { formatReport } from "./report.ts";
 import type { Applied } from "./workflows/apply.ts";
 import type { Backup } from "./workflows/backup.ts";
-import { formatChanges } from "./workflows/changes.ts";
-import type { ConfigDiff } from "./workflows/diff.ts";
 import type { Check } from "./workflows/probes.ts";
 
 const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
@@ -14,7 +14,10 @@ export function formatApplied(applied: Applied, settingsPath: string): string {
   const { activated, committed, newSettings } = applied;
   const warnings = activated.output.split("\n").filter((line) => /\bwarn/i.test(line));
   const next = newSettings ? [`Now replace ${settingsPath} with ${newSettings}.`] : [];
-  return formatReport({ ...committed, notes: [...warnings, ...committed.notes, ...next] });
+  return formatReport({
+    ...committed,
+    notes: [...describeForeign(applied.changes), ...warnings, ...committed.notes, ...next],
+  });
 }
 
 export function formatBackup({ path, files, warnings, alert }: Backup): string {
@@ -22,8 +25,22 @@ export function formatBackup({ path, files, warnings, alert }: Backup): string {
   return [alert, `Saved ${list} in ${path}`, ...warnings].filter(Boolean).join("\n");
 }
 
-export function formatDiff({ from, to, diff, warnings, alert }: ConfigDiff): string {
-  return [alert, diff || `No difference between ${from} and ${to}.`, ...warnings].filter(Boolean).join("\n");
+export function describeSaves({ saved, from, to }: ConfigDiff): string[] {
+  const sides = [
+    [from, saved.from],
+    [to, saved.to],
+  ] as const;
+  return sides.flatMap(([side, { ConfigUser, ConfigDate }]) =>
+    ConfigUser || ConfigDate
+      ? `Saved${ConfigUser ? ` by ${ConfigUser}` : ""}${ConfigDate ? ` at ${ConfigDate}` : ""}: ${side}`
+      : [],
+  );
+}
+
+export function formatDiff(compared: ConfigDiff): string {
+  const { from, to, diff, warnings, alert } = compared;
+  const body = diff ? [...describeSaves(compared), diff] : [`No difference between ${from} and ${to}.`];
+  return [alert, ...body, ...warnings].filter(Boolean).join("\n");
 }
 
 export function formatChecks(checks: Check[], productVersion: string): string {

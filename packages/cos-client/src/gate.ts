@@ -8,7 +8,7 @@ import { Fault } from "./fault.ts";
 import { beginEntry, type LogEnding } from "./log.ts";
 import { type Resolved, refuseReferenceIn, resolveReferences } from "./references.ts";
 import { checkRequest, checkTypeable } from "./request.ts";
-import type { Secrets } from "./secrets.ts";
+import { noteSecretsIn, type Secrets } from "./secrets.ts";
 
 export interface GateParts {
   /** The firewall's name, for the log. */
@@ -39,9 +39,9 @@ export class Gate {
 
   /** Refuses what must not reach the firewall. From here on, the secrets in the request are known to redaction. */
   admit(request: CommandRequest, maxLength: number = MAX_SCRIPT_LINE_LENGTH): Resolved {
-    const { secrets, settings, actor, env } = this.#parts;
+    const { settings, actor, env } = this.#parts;
     const { context = "" } = request;
-    secrets.noteCommand(`${context} ${request.command}`);
+    noteSecretsIn(`${context} ${request.command}`);
     try {
       const { command } = checkRequest(request, settings, maxLength);
       if (isModel(actor) && modelMayOnlyRead(settings, env) && !isKnownRead(command)) {
@@ -52,7 +52,7 @@ export class Gate {
       refuseReferenceIn(context);
       const resolved = resolveReferences(command, actor, env);
       if (resolved.secrets.length === 0) return resolved;
-      secrets.noteCommand(resolved.wire);
+      noteSecretsIn(resolved.wire);
       checkTypeable(resolved.wire, settings, MAX_SCRIPT_LINE_LENGTH);
       return resolved;
     } catch (error) {
@@ -60,9 +60,16 @@ export class Gate {
     }
   }
 
-  /** Runs `work`, and puts `request` on record with its outcome. */
-  async record<Result>(request: CommandRequest, isChange: boolean, work: () => Promise<Result>): Promise<Result> {
-    const end = this.#begin(request, isChange);
+  /** Runs `work`, and puts each request on record with its outcome. */
+  async record<Result>(
+    requests: CommandRequest | CommandRequest[],
+    isChange: boolean,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const ends = [requests].flat().map((request) => this.#begin(request, isChange));
+    const end = (ending: LogEnding): void => {
+      for (const each of ends) each(ending);
+    };
     try {
       const result = await work();
       end({ outcome: "ok" });

@@ -3,6 +3,7 @@ import { appendFileSync, createReadStream, mkdirSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { whenFreeSync } from "@pi-clavister/private-files";
 import type { Actor } from "./actor.ts";
 import { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
 
@@ -46,7 +47,7 @@ function append(directory: string, entry: LogEntry & { id?: string }, warn: (tex
       write();
     } catch {
       mkdirSync(directory, { recursive: true, mode: 0o700 });
-      write();
+      whenFreeSync(write);
     }
   } catch (error) {
     if (warnedAbout.has(directory)) return;

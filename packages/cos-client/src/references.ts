@@ -96,3 +96,9 @@ export function noteUse({ secrets }: Resolved): string[] {
       : `{{random:${name}}} was reused: it is the same key as before.`;
   });
 }
+
+/** The value of a reference that has one already. It makes no key, and is only ever compared. */
+export function peekReference(text: string, env: Environment): string | undefined {
+  const [, source, name = ""] = REFERENCE.exec(text) ?? [];
+  return source === "env" ? env[name] : source && VAULT.named.get(name)?.value;
+}

@@ -25,7 +25,10 @@ export interface Answer extends Omit<Report, "lateOutput"> {
   exactEcho: boolean;
 }
 
-export interface CommandResult extends Report, Answer {}
+export interface CommandResult extends Report, Answer {
+  /** Present if it was asked for, and the output is clearly a table. */
+  rows?: Record<string, string>[];
+}
 
 /** For a command that had its effect although its prompt never came back. */
 export function silentAnswer(output: string, notes: string[]): Answer {

@@ -19,7 +19,7 @@ function findUnexpandedSecret(command: string): string | undefined {
 }
 
 /** Returns the text as one line that this firewall can be sent. */
-export function checkTypeable(text: string, { encoding }: Settings, maxLength: number): string {
+export function checkTypeable(text: string, { encoding }: Pick<Settings, "encoding">, maxLength: number): string {
   const line = checkLine(text, "The command", maxLength);
   // Encoding keeps only a character's low byte, which could be a line break.
   if (encoding !== "latin1" || !/[^\x20-\xff]/.test(line)) return line;
@@ -28,7 +28,11 @@ export function checkTypeable(text: string, { encoding }: Settings, maxLength: n
 }
 
 /** Refuses what must not reach the firewall, before any connection is made. */
-export function checkRequest(request: CommandRequest, settings: Settings, maxLength: number): CommandRequest {
+export function checkRequest(
+  request: CommandRequest,
+  settings: Pick<Settings, "encoding" | "commandTimeoutMs">,
+  maxLength: number,
+): CommandRequest {
   const command = checkTypeable(request.command, settings, maxLength);
   for (const step of contextCommands(request.context ?? "")) checkTypeable(step, settings, maxLength);
   const { timeoutMs = settings.commandTimeoutMs } = request;

@@ -9,6 +9,10 @@ export function redactText(text: string): string {
   return redact(text, VAULT.known);
 }
 
+export function noteSecretsIn(line: string): void {
+  for (const secret of secretsIn(line)) VAULT.known.add(secret);
+}
+
 /** What is masked for one firewall on top of that: its own login secrets, and the rest of a table that it began. */
 export class Secrets {
   readonly #login = new KnownSecrets();
@@ -19,10 +23,6 @@ export class Secrets {
   noteLogin(credentials: Credentials): void {
     if (credentials.type === "password") this.#login.add(credentials.password);
     if (credentials.type === "privateKey" && credentials.passphrase) this.#login.add(credentials.passphrase);
-  }
-
-  noteCommand(line: string): void {
-    for (const secret of secretsIn(line)) VAULT.known.add(secret);
   }
 
   noteOutput(output: string): void {
@@ -37,8 +37,7 @@ export class Secrets {
   /** Masks late output as if it went on each table that was left open. */
   maskLateRows(lateOutput: string): string {
     const headers = [...this.#openTablesBefore, ...this.#openTables];
-    // While output keeps arriving, the table may not have ended.
-    this.#openTablesBefore = lateOutput ? new Set(headers) : this.#openTables;
+    this.#openTablesBefore = this.#openTables;
     this.#openTables = new Set();
     const continued = (text: string, header: string): string =>
       this.redact(`${header}\n${text}`).split("\n").slice(header.split("\n").length).join("\n");

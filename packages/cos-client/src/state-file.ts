@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import type { Settings } from "@pi-clavister/config";
 
 /** What we wrote for ourselves. Such a file is an aid, so one that is missing, torn or of another version counts as none. */
 export function readStateFile<Content>(path: string, version: number): Content | undefined {
@@ -10,7 +11,9 @@ export function readStateFile<Content>(path: string, version: number): Content |
   }
 }
 
-/** A firewall's address as a file name. */
-export function fileNameOf({ host, port }: { host: string; port: number }): string {
-  return `${encodeURIComponent(host.toLowerCase())}_${port}`;
+/** A firewall's address as a file name. The same address behind another bastion is another firewall. */
+export function fileNameOf({ host, port, jump = [] }: Pick<Settings, "host" | "port" | "jump">): string {
+  return [{ host, port }, ...jump.slice(-1)]
+    .map((address) => `${encodeURIComponent(address.host.toLowerCase())}_${address.port}`)
+    .join("@");
 }

@@ -1,18 +1,22 @@
 import { join } from "node:path";
-import { locateState, type Settings } from "@pi-clavister/config";
+import { type Environment, locateState, type Settings } from "@pi-clavister/config";
 import { isKnownRead, type Prompt } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest, LoginFacts, SessionReply, SessionTransaction } from "@pi-clavister/cos-session";
 import type { Actor } from "./actor.ts";
 import { Leftovers } from "./backups/leftovers.ts";
+import type { Activation } from "./commit/activation.ts";
 import type { ActivationRecords } from "./commit/records.ts";
 import type { Dialler } from "./dialler.ts";
 import { type ErrorWording, WRONG_READ } from "./error-wording.ts";
 import { toFault } from "./explain.ts";
 import { Fault } from "./fault.ts";
-import { Gate, type GateParts } from "./gate.ts";
+import { Gate, type GateParts, logDirectoryOf } from "./gate.ts";
+import { type LogEntry, readEntries } from "./log.ts";
 import { notesOn } from "./notes.ts";
 import { noteUse, type Resolved } from "./references.ts";
 import type { Answer, CommandResult } from "./report.ts";
+
+const RECENT_MS = 31 * 86_400_000;
 
 /** What a firewall keeps from one transaction to the next. */
 export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets"> {
@@ -23,6 +27,12 @@ export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets
 
 export interface TransactionParts extends FirewallState, GateParts {
   cli: SessionTransaction;
+  /** The other node of an HA pair. */
+  peer?: {
+    settings(): Promise<Settings>;
+    /** Gives `work` a turn on a new login. */
+    transact<Result>(signal: AbortSignal, work: (peer: Transaction) => Promise<Result>): Promise<Result>;
+  };
 }
 
 function rethrow(error: unknown): never {
@@ -45,6 +55,14 @@ export class Transaction {
     this.actor = parts.actor;
     this.activations = parts.activations;
     this.warnings = parts.warnings;
+  }
+
+  get name(): string {
+    return this.#parts.name;
+  }
+
+  get env(): Environment {
+    return this.#parts.env;
   }
 
   get leftovers(): Leftovers {
@@ -135,6 +153,45 @@ export class Transaction {
     return this.#gate.record({ command: `(download) ${path}` }, false, download);
   }
 
+  upload(path: string, bytes: Buffer, timeoutMs: number): Promise<void> {
+    return this.#gate.record({ command: `(upload) ${path}` }, true, () =>
+      this.#parts.cli.upload(path, bytes, timeoutMs),
+    );
+  }
+
+  /** Puts the lines of an uploaded script on record, with the outcome of `work`, which runs it. */
+  recordingLines<Result>(lines: string[], work: () => Promise<Result>): Promise<Result> {
+    return this.#gate.record(
+      lines.map((command) => ({ command })),
+      true,
+      work,
+    );
+  }
+
+  /** This firewall's changes in the log of the last month. */
+  readRecentChanges(): Promise<LogEntry[]> {
+    const filter = { since: new Date(Date.now() - RECENT_MS), firewall: this.name, changesOnly: true };
+    return readEntries(logDirectoryOf(this.settings.path), filter).catch(() => []);
+  }
+
+  /** Runs `work` on the other node of an HA pair. It does nothing for a firewall on its own. */
+  async onPeer<Result>(work: (peer: Transaction) => Promise<Result>): Promise<Result | undefined> {
+    return this.#parts.peer?.transact(this.signal, work).catch((error: unknown) => {
+      const fault = toFault(error);
+      throw fault.restated({ reason: `On the HA peer ${this.settings.haPeer}: ${fault.reason}` });
+    });
+  }
+
+  /** An activation on either node of a pair changes both. Resolves with the reason if it could not be written down. */
+  async saveActivation(activation: Activation): Promise<Error | undefined> {
+    const failures = await Promise.all((await this.#nodes()).map((node) => this.activations.save(node, activation)));
+    return failures.find(Boolean);
+  }
+
+  async endActivation(activation: Activation): Promise<void> {
+    for (const node of await this.#nodes()) this.activations.end(node, activation);
+  }
+
   /** What the firewall has printed outside the replies. It is taken once, for the result that the caller gets. */
   takeLateOutput(): string {
     return this.#parts.secrets.maskLateRows(this.#parts.cli.takeOtherOutput());
@@ -162,6 +219,11 @@ export class Transaction {
     await this.learnErrorWording().catch(toFault);
     if (wording.isError(command, answer.output)) throw refusal(answer);
     return answer;
+  }
+
+  async #nodes(): Promise<Settings[]> {
+    const peer = await this.#parts.peer?.settings().catch(() => undefined);
+    return peer ? [this.settings, peer] : [this.settings];
   }
 
   async #send(

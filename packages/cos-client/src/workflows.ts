@@ -3,46 +3,28 @@ import { type Progress, withProgress } from "./command.ts";
 import { Standing } from "./commit/standing.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 import { formatApplied } from "./format.ts";
-import { type Applied, apply } from "./workflows/apply.ts";
+import { type Applied, type ApplySteps, apply } from "./workflows/apply.ts";
 import { type Backup, takeBackup } from "./workflows/backup.ts";
 import { type Changes, listChanges } from "./workflows/changes.ts";
-import { type ConfigDiff, compare, type DiffSides } from "./workflows/diff.ts";
 import { runChecks } from "./workflows/doctor.ts";
 import type { Check } from "./workflows/probes.ts";
-import { play, type ScriptLine, type ScriptSteps } from "./workflows/script.ts";
 
-export interface ApplyOptions extends CallOptions {
+export interface ApplyOptions extends CallOptions, Pick<ApplySteps, "newSettings" | "expect" | "checks"> {
   /** Shows what is pending and asks. It may use the firewall. Nothing is activated unless it resolves to true. */
   confirm(changes: Changes, signal: AbortSignal): Promise<boolean>;
   /** A line for the countdown, once a second. */
   onProgress?(text: string): void;
-  /** The path of settings to prove access with, for a change of the port, address or password. */
-  newSettings?: string;
 }
 
 export type ApplyResult = Applied & { text: string };
-export type DiffOptions = DiffSides & CallOptions;
-export type ScriptOptions = ScriptSteps & CallOptions;
 
 function callOptions(given: AbortSignal | CallOptions = {}): CallOptions {
   return given instanceof AbortSignal ? { signal: given } : given;
 }
 
-/** Runs lines as one transaction. All are checked before the first is sent, and the first failure stops the rest. */
-export function runScript(firewall: Firewall, lines: ScriptLine[], options: ScriptOptions): Promise<void> {
-  const { onProgress, onResult } = options;
-  return firewall[TRANSACT](options, (transaction, { exit }) =>
-    play(transaction, lines, {
-      ...options,
-      onProgress: onProgress && ((progress): void => onProgress(exit.value(progress))),
-      onResult: (result, line) => onResult(exit.value(result), exit.value(line)),
-    }),
-  );
-}
-
-/** Reads the pending changes and the configuration errors. */
+/** Reads the pending changes with their values and their effect on traffic, and the configuration errors. */
 export function readChanges(firewall: Firewall, options?: AbortSignal | CallOptions): Promise<Changes> {
-  return firewall[TRANSACT](callOptions(options), listChanges);
+  return firewall[TRANSACT](callOptions(options), async (transaction) => (await listChanges(transaction)).changes);
 }
 
 /** Shows what is pending, asks, activates, and commits if a new login works. */
@@ -51,7 +33,7 @@ export async function applyChanges(firewall: Firewall, options: ApplyOptions): P
   const applied = await firewall[TRANSACT](options, (transaction, { exit, call }) =>
     withProgress(transaction, onProgress, (onStage) =>
       apply(transaction, {
-        newSettings: options.newSettings,
+        ...options,
         onStage,
         confirm: (changes) => call(() => options.confirm(exit.value(changes), transaction.signal)),
       }),
@@ -64,13 +46,6 @@ export async function applyChanges(firewall: Firewall, options: ApplyOptions): P
 export function backUp(firewall: Firewall, options?: AbortSignal | CallOptions): Promise<Backup> {
   return firewall[TRANSACT](callOptions(options), (transaction) =>
     new Standing(transaction).aroundWorkflow(() => takeBackup(transaction)),
-  );
-}
-
-/** Compares the firewall with a backup, or two backups. */
-export function diffConfiguration(firewall: Firewall, options: DiffOptions = {}): Promise<ConfigDiff> {
-  return firewall[TRANSACT](options, (transaction, { exit }) =>
-    new Standing(transaction).aroundWorkflow(() => compare(transaction, options, exit.value)),
   );
 }
 

@@ -1,10 +1,8 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { redact } from "@pi-clavister/redaction";
 import { writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { backUp, diffConfiguration, Firewall, formatBackup, formatDiff } from "../src/index.ts";
-import { redactedDiff } from "../src/workflows/redacted-diff.ts";
 import { failureOf, hangUpAfter, startRig } from "./rig.ts";
 
 const mode = (path) => statSync(path).mode & 0o777;
@@ -34,7 +32,7 @@ test("a backup is whole, private and dated, and leaves no script behind", async 
   expect((await rig.run("script")).output).toBe(scriptsBefore);
   expect(
     rig.simulator.commands.filter(({ line }) => line.startsWith("scp")).map(({ connection }) => connection),
-  ).toEqual([2, 4]);
+  ).toEqual([1, 1]);
 });
 
 test.each([
@@ -93,8 +91,8 @@ test("a binary package without XML is kept, with a warning, and so is a backup w
   await using rig = await startRig({ intercept });
   rig.simulator.console(["add IP4Address new Address=192.0.2.7"]);
   expect((await backUp(rig.firewall)).warnings).toEqual([
+    expect.stringMatching(/^With 1 change.*different/),
     expect.stringMatching(/^No XML/),
-    expect.stringMatching(/^1 change.*different/),
   ]);
 });
 
@@ -137,6 +135,14 @@ describe("the last backup", () => {
   });
 });
 
+test("firmware that allows one channel on a connection gives each file its own", async () => {
+  await using rig = await startRig({ quirks: { channels: "one" } });
+  expect(await backUp(rig.firewall)).toMatchObject({
+    files: [{ name: "config.bak" }, { name: "config.sgs" }],
+    warnings: [],
+  });
+});
+
 test("a read-only account gets config.bak, and is told about the script", async () => {
   await using rig = await startRig({ account: "auditor" });
   const { path, warnings } = await backUp(rig.firewall);
@@ -174,8 +180,9 @@ describe("diff", () => {
     );
     const { diff, source } = await diffConfiguration(rig.firewall);
     expect(source).toBe("xml");
-    expect(diff).toMatch(/^-.*web_server.*192\.0\.2\.10.*\n\+.*web_server.*192\.0\.2\.99/m);
-    expect(diff).toMatch(/^-.*PSKAscii="\[REDACTED\]".*\n\+.*PSKAscii="\[REDACTED, changed\]"/m);
+    expect(diff).toBe(
+      "* IP4Address web_server\n    Address: 192.0.2.10 → 192.0.2.99\n* PSK branch_psk\n    PSKAscii: [REDACTED, changed]",
+    );
     expect(diff).not.toMatch(/Glacier|Brand-New/);
 
     const second = await backUp(rig.firewall);
@@ -184,7 +191,7 @@ describe("diff", () => {
       from: basename(first.path),
       to: join(second.path, "config.bak"),
     });
-    expect(between.diff.split("\n").slice(2)).toEqual(diff.split("\n").slice(2));
+    expect(between.diff).toBe(diff);
     expect(rig.simulator.loginAttempts).toBe(logins);
     expect((await diffConfiguration(rig.firewall)).diff).toBe("");
   });
@@ -193,9 +200,7 @@ describe("diff", () => {
     await using rig = await startRig();
     writeFileSync(join((await backUp(rig.firewall)).path, "config.bak"), "FPKG compressed");
     commitAsColleague(rig, "add IP4Address new Address=192.0.2.7");
-    expect(formatDiff(await diffConfiguration(rig.firewall))).toMatch(
-      /\n\+add IP4Address new .*Scripts were compared/s,
-    );
+    expect(formatDiff(await diffConfiguration(rig.firewall))).toMatch(/^\+ IP4Address new .*Scripts were compared/s);
   });
 
   test("never takes two Latin-1 scripts for equal", async () => {
@@ -207,7 +212,7 @@ describe("diff", () => {
         return path;
       });
       const outcome = await diffConfiguration(rig.firewall, { from, to }).then(formatDiff, ({ message }) => message);
-      expect(outcome).toContain(encoding === "latin1" ? "+set X y Comments=ö" : 'set "encoding": "latin1"');
+      expect(outcome).toContain(encoding === "latin1" ? "Comments: å → ö" : 'set "encoding": "latin1"');
     }
   });
 
@@ -227,30 +232,5 @@ describe("diff", () => {
     expect((await failureOf(diffConfiguration(rig.firewall, { to: rig.firewall.settingsPath }))).code).toBe(
       "bad-backup",
     );
-  });
-
-  const compare = (before, after) => redactedDiff({ label: "a", lines: before }, { label: "b", lines: after }, redact);
-
-  test("hides a changed key line whose header is outside the hunk, and any terminal escape", () => {
-    const key = (last) => [
-      "-----BEGIN RSA PRIVATE KEY-----",
-      ...Array.from({ length: 9 }, (_, row) => `body${row}`),
-      last,
-      "-----END RSA PRIVATE KEY-----",
-    ];
-    const diff = compare(key("bodyOld"), [...key("bodyNew"), "x\x1b[2J"]);
-    expect(diff).not.toMatch(/body|\x1b/);
-    expect(diff).toContain("+[REDACTED, changed]");
-  });
-
-  test("tells which of two secrets on a line changed", () => {
-    expect(
-      compare(['<U Password="a1" SharedSecret="b1" Port="1"/>'], ['<U Password="a1" SharedSecret="b2" Port="2"/>']),
-    ).toContain('+<U Password="[REDACTED]" SharedSecret="[REDACTED, changed]" Port="2"/>');
-  });
-
-  test("of two wholly different configurations holds every line", () => {
-    const lines = (prefix) => Array.from({ length: 20_000 }, (_, index) => `${prefix}${index}`);
-    expect(compare(lines("a"), lines("b")).split("\n")).toHaveLength(40_003);
   });
 });

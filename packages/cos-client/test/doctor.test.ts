@@ -22,10 +22,11 @@ test("a healthy device passes, on read-only commands, and the report identifies 
       "Firmware",
       "Pager",
       "Error wording",
+      "Model",
       "Round trip",
     ].map((name) => `${name} ok`),
   );
-  expect(rig.lines().filter((line) => !/^(cc \/$|show |help |about$)/.test(line))).toEqual([]);
+  expect(rig.lines().filter((line) => !/^(cc \/$|show |help |about$|scp -f )/.test(line))).toEqual([]);
   expect(reportOf(checks)).toMatch(
     /SSH-2\.0-1\n.*cOS Core 15\.00.*--- More \(1\/\d\) ---.*Error: <name> on <name> at <address>/s,
   );

@@ -1,6 +1,6 @@
 import { createAccount, lacks, lacksRoot, startSshd } from "@pi-clavister/test-kit";
 import { describe, expect, it } from "vitest";
-import { applyChanges, backUp, scanHostKeys } from "../src/index.ts";
+import { applyChanges, backUp, examine, scanHostKeys } from "../src/index.ts";
 import { failureOf, startRig } from "./rig.ts";
 
 const hop = (sshd, more) => ({
@@ -34,6 +34,16 @@ describe.skipIf(lacks("sshd", "ssh-keygen"))("jump", () => {
     const settings = await rig.firewall.settings();
     await Promise.all(Array.from({ length: 40 }, () => scanHostKeys(settings)));
     expect(count(sshd, "Accepted publickey")).toBe(40);
+  });
+
+  it("doctor passes no stage of a firewall whose bastion has another key", async () => {
+    await using sshd = await startSshd();
+    await using rig = await startRig({
+      settings: { jump: [hop(sshd, { hostKeySha256: `SHA256:${"A".repeat(43)}` })] },
+    });
+    const [first, ...rest] = await examine(rig.firewall);
+    expect(first).toMatchObject({ name: "Reachability", status: "failed", detail: expect.stringContaining("Bastion") });
+    expect(new Set(rest.map(({ status }) => status))).toEqual(new Set(["skipped"]));
   });
 
   it("names the bastion whose secret is missing", async () => {

@@ -36,6 +36,8 @@ export class Connection {
   readonly events: EventEmitter<SessionEvents> = new EventEmitter();
   lastLogin: LoginFacts = {};
   #driver: CliDriver | undefined;
+  #ssh: SshConnection | undefined;
+  #allowsSecondChannel = true;
   #otherOutput = "";
 
   /** While it is logged in and open. */
@@ -60,6 +62,7 @@ export class Connection {
         this.keepOtherOutput(driver.takeUnsolicited());
         if (this.#driver !== driver) return;
         this.#driver = undefined;
+        this.#ssh = undefined;
         this.events.emit("disconnected");
       },
     });
@@ -71,9 +74,32 @@ export class Connection {
     this.lastLogin.elapsedMs = performance.now() - startedAt;
     if (driver.isIdle) {
       this.#driver = driver;
+      this.#ssh = ssh;
       this.events.emit("connected", prompt);
     }
     return driver;
+  }
+
+  /**
+   * Runs a file transfer beside the shell. Firmware may allow only one channel on a connection, and has few session
+   * slots, so if that fails the shell is closed and the transfer gets a connection of its own.
+   */
+  async transfer<Result>(
+    route: Route,
+    signal: AbortSignal,
+    work: (ssh: SshConnection) => Promise<Result>,
+  ): Promise<Result> {
+    const shared = this.#allowsSecondChannel && this.#ssh;
+    try {
+      if (shared) return await work(shared);
+    } catch (error) {
+      if (signal.aborted) throw error;
+    }
+    this.#driver?.close();
+    const own = await route.dial(signal);
+    const result = await work(own).finally(() => own.close());
+    if (shared) this.#allowsSecondChannel = false;
+    return result;
   }
 
   keepOtherOutput(text: string): void {

@@ -105,15 +105,14 @@ export class SessionTransaction {
     return this.#send(this.#connection.driver, command, timeoutMs);
   }
 
-  /** Fetches a file on a connection of its own: firmware may allow one channel on each, and has few session slots. */
-  async download(path: string, limits: Omit<DownloadOptions, "signal">): Promise<Buffer> {
-    this.logOut();
-    const ssh = await this.#route.dial(this.signal);
-    try {
-      return await ssh.download(path, { ...limits, signal: this.signal });
-    } finally {
-      ssh.close();
-    }
+  download(path: string, limits: Omit<DownloadOptions, "signal">): Promise<Buffer> {
+    const { signal } = this;
+    return this.#connection.transfer(this.#route, signal, (ssh) => ssh.download(path, { ...limits, signal }));
+  }
+
+  upload(path: string, bytes: Buffer, timeoutMs: number): Promise<void> {
+    const { signal } = this;
+    return this.#connection.transfer(this.#route, signal, (ssh) => ssh.upload(path, bytes, { timeoutMs, signal }));
   }
 
   /** Returns and forgets what the firewall has printed outside the replies, such as log lines. */

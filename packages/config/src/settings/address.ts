@@ -47,7 +47,7 @@ export function parseTarget(text: string): HostInput {
 
 /** `host:port`, with brackets around an IPv6 address. */
 export function formatAddress({ host, port }: Address): string {
-  return `${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
 /** `user@host:port`. */

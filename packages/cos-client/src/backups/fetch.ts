@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { rm } from "node:fs/promises";
+import { removeWhenFree } from "@pi-clavister/private-files";
 import { toFault } from "../explain.ts";
 import { Fault } from "../fault.ts";
 import type { Transaction } from "../transaction.ts";
@@ -57,7 +57,9 @@ export async function withScript<Result>(
   let mayExist = true;
   try {
     await make(name).catch((error: unknown) => {
-      mayExist = toFault(error).outcome === "outcome unknown";
+      // A transfer that fails may have left a part of its file.
+      const { outcome, code } = toFault(error);
+      mayExist = outcome === "outcome unknown" || ["transfer-failed", "link-lost", "cancelled"].includes(code);
       throw error;
     });
     return await use(name);
@@ -81,6 +83,7 @@ export async function removeLeftovers(transaction: Transaction): Promise<void> {
   for (const claim of await transaction.leftovers.orphans()) {
     const { thing } = claim;
     if (thing.kind === "script") await removeScript(transaction, thing.name, claim);
-    else await rm(thing.path, { recursive: true, force: true }).then(claim.settle, () => {});
+    else if (thing.kind === "folder")
+      await removeWhenFree(thing.path, { recursive: true }).then(claim.settle, () => {});
   }
 }

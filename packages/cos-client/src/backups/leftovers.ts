@@ -1,20 +1,22 @@
 import { randomUUID } from "node:crypto";
-import { readdir, rm } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
-import { writePrivateFile } from "@pi-clavister/private-files";
+import type { Change } from "@pi-clavister/cos-model";
+import { removeWhenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { fileNameOf, readStateFile } from "../state-file.ts";
 
 const FORMAT_VERSION = 1;
 /** After this long, a process with the recorded id is taken for another one. */
 const LONGEST_WORK_MS = 86_400_000;
 
-/** Something that holds secrets for a while, and must not outlive a crash. */
-export type Leftover = { kind: "script"; name: string } | { kind: "folder"; path: string };
+/** Something that exists only while work is under way, and must not outlive a crash. */
+export type Leftover =
+  { kind: "script"; name: string } | { kind: "folder"; path: string } | { kind: "edits"; changes: Change[] };
 
-export interface Claim<Thing = Leftover> {
-  thing: Thing;
+export interface Claim {
+  thing: Leftover;
   /** It is gone, so nothing is left to clean up. */
   settle(): Promise<void>;
   /** This process is done with it. If it was not settled, the next run takes it over. */
@@ -26,7 +28,7 @@ interface Stored {
   computer: string;
   madeAt: number;
   hostKeys: string[];
-  thing: unknown;
+  thing: Leftover;
 }
 
 const inUseHere = new Set<string>();
@@ -43,7 +45,7 @@ function isOrphan(path: string, { pid, computer, madeAt }: Stored): boolean {
 }
 
 /** Records things before they are made, so that a later run removes what a killed one left, and nothing else. */
-export class Leftovers<Thing = Leftover> {
+export class Leftovers {
   readonly #directory: string;
   readonly #hostKeys: string[];
 
@@ -53,7 +55,7 @@ export class Leftovers<Thing = Leftover> {
   }
 
   /** A record that cannot be written stops nothing: the work cleans up after itself unless it is killed. */
-  async claim(thing: Thing): Promise<Claim<Thing>> {
+  async claim(thing: Leftover): Promise<Claim> {
     const path = join(this.#directory, `${randomUUID()}.json`);
     const stored: Stored = {
       pid: process.pid,
@@ -67,21 +69,21 @@ export class Leftovers<Thing = Leftover> {
     return toClaim(path, thing);
   }
 
-  async orphans(): Promise<Claim<Thing>[]> {
+  async orphans(): Promise<Claim[]> {
     const names = await readdir(this.#directory).catch(() => []);
     return names.flatMap((name) => {
       const path = join(this.#directory, name);
       const stored = readStateFile<Stored>(path, FORMAT_VERSION);
       const isThisFirewall = stored?.hostKeys.some((key) => this.#hostKeys.includes(key));
-      return stored && isThisFirewall && isOrphan(path, stored) ? [toClaim(path, stored.thing as Thing)] : [];
+      return stored && isThisFirewall && isOrphan(path, stored) ? [toClaim(path, stored.thing)] : [];
     });
   }
 }
 
-function toClaim<Thing>(path: string, thing: Thing): Claim<Thing> {
+function toClaim(path: string, thing: Leftover): Claim {
   return {
     thing,
-    settle: (): Promise<void> => rm(path, { force: true }).catch(() => {}),
+    settle: (): Promise<void> => removeWhenFree(path).catch(() => {}),
     release: (): void => void inUseHere.delete(path),
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { basename, join, resolve } from "node:path";
-import type { Settings } from "@pi-clavister/config";
+import { basename, join } from "node:path";
+import { refuseVariableIn, resolvePath, type Settings } from "@pi-clavister/config";
 import { writePrivateFolder } from "@pi-clavister/private-files";
 import { Fault } from "../fault.ts";
 import { redactText } from "../secrets.ts";
@@ -25,6 +25,8 @@ export interface Snapshot {
   script?: Buffer;
 }
 
+export type Purpose = "apply" | "deploy" | "rollback";
+
 /** Whose backup it is, and its place in the order, which a wrong clock cannot upset. */
 interface BackupLabel {
   sequence: number;
@@ -32,18 +34,26 @@ interface BackupLabel {
   port: number;
   hostKeys: string[];
   settingsPath: string;
+  /** Set if a workflow made it for itself. It is then never the last backup, or drift before it would vanish. */
+  purpose?: Purpose;
 }
 
 export interface StoredBackup {
   name: string;
   snapshot: Snapshot;
   /** Its label shows that it was taken from another firewall. */
-  isForeign: boolean;
+  isForeign?: boolean;
+  /** It is one file, not a backup folder. */
+  isFile?: boolean;
 }
 
 interface Folder {
   name: string;
   label: BackupLabel | undefined;
+}
+
+export function isBackupName(text: string): boolean {
+  return BACKUP_NAME.test(text);
 }
 
 function nameForNow(): string {
@@ -79,17 +89,29 @@ async function listFolders(directory: string): Promise<Folder[]> {
 }
 
 /** This firewall's own. Where firewalls share a directory, a folder without a label could be anyone's. */
-async function listOwnFolders(settings: Settings): Promise<Folder[]> {
+export async function listOwnFolders(settings: Settings): Promise<Folder[]> {
   const folders = await listFolders(settings.backupDirectory);
   const isShared = folders.some(({ label }) => label && !isOf(settings, label));
   return folders.filter(({ label }) => (label ? isOf(settings, label) : !isShared));
 }
 
 /** Saves a dated, private folder. It appears whole or not at all, and no earlier backup is touched. */
-export async function saveBackup(settings: Settings, leftovers: Leftovers, snapshot: Snapshot): Promise<string> {
+export async function saveBackup(
+  settings: Settings,
+  leftovers: Leftovers,
+  snapshot: Snapshot,
+  purpose?: Purpose,
+): Promise<string> {
   const { backupDirectory, host, port, hostKeySha256: hostKeys, path: settingsPath } = settings;
   const [newest] = await listFolders(backupDirectory);
-  const label: BackupLabel = { sequence: (newest?.label?.sequence ?? 0) + 1, host, port, hostKeys, settingsPath };
+  const label: BackupLabel = {
+    sequence: (newest?.label?.sequence ?? 0) + 1,
+    host,
+    port,
+    hostKeys,
+    settingsPath,
+    purpose,
+  };
   const files = {
     ...(snapshot.package && { [PACKAGE_FILE]: snapshot.package }),
     ...(snapshot.script && { [SCRIPT_FILE]: snapshot.script }),
@@ -110,14 +132,14 @@ export async function saveBackup(settings: Settings, leftovers: Leftovers, snaps
   }
 }
 
-async function readIfPresent(path: string): Promise<Buffer | undefined> {
+export async function readIfPresent(path: string): Promise<Buffer | undefined> {
   const stats = await stat(path).catch(ifMissing(undefined));
   if (!stats) return undefined;
   if (stats.size > MAX_FILE_BYTES) unreadable(new Error(`${path} is larger than the limit of 64 MiB.`));
   return readFile(path).catch(unreadable);
 }
 
-async function readFolder(path: string): Promise<Snapshot> {
+export async function readFolder(path: string): Promise<Snapshot> {
   return {
     package: await readIfPresent(join(path, PACKAGE_FILE)),
     script: await readIfPresent(join(path, SCRIPT_FILE)),
@@ -125,23 +147,25 @@ async function readFolder(path: string): Promise<Snapshot> {
 }
 
 /** The newest of this firewall's backups that is whole. */
-export async function loadLastBackup(settings: Settings): Promise<StoredBackup> {
-  for (const { name } of await listOwnFolders(settings)) {
+export async function loadLastBackup(settings: Settings, madeBy: "backup" | "any" = "backup"): Promise<StoredBackup> {
+  for (const { name, label } of await listOwnFolders(settings)) {
+    if (label?.purpose && madeBy === "backup") continue;
     const snapshot = await readFolder(join(settings.backupDirectory, name));
-    if (snapshot.package && !describeDamage(inspectPackage(snapshot.package)))
-      return { name, snapshot, isForeign: false };
+    if (snapshot.package && !describeDamage(inspectPackage(snapshot.package))) return { name, snapshot };
   }
   const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. Run backup first.`;
   throw new Fault("not sent", "no-backup", reason);
 }
 
 /** `reference` is a backup's name, or the path of a backup folder or file. */
-export async function loadBackup(settings: Settings, reference: string): Promise<StoredBackup> {
-  const path = BACKUP_NAME.test(reference) ? join(settings.backupDirectory, reference) : resolve(reference);
+export async function loadBackup(settings: Settings | undefined, reference: string): Promise<StoredBackup> {
+  refuseVariableIn(reference, "A backup's path");
+  const path =
+    settings && isBackupName(reference) ? join(settings.backupDirectory, reference) : resolvePath(".", reference);
   const stats = await stat(path).catch(() => undefined);
   if (!stats) {
-    const names = (await listOwnFolders(settings)).slice(0, 5).map(({ name }) => name);
-    const latest = names.length > 0 ? `The latest are: ${names.join(", ")}.` : `${settings.backupDirectory} has none.`;
+    const names = settings ? (await listOwnFolders(settings)).slice(0, 5).map(({ name }) => name) : [];
+    const latest = names.length > 0 ? `The latest are: ${names.join(", ")}.` : "Check the path, or run backup.";
     throw new Fault(
       "not sent",
       "no-backup",
@@ -149,9 +173,14 @@ export async function loadBackup(settings: Settings, reference: string): Promise
     );
   }
   if (!stats.isDirectory()) {
-    const snapshot = { [/\.sgs$/i.test(path) ? "script" : "package"]: await readIfPresent(path) };
-    return { name: reference, snapshot, isForeign: false };
+    // The content says which it is, whatever the file is called.
+    const bytes = await readIfPresent(path);
+    return { name: reference, snapshot: { package: bytes, script: bytes }, isFile: true };
   }
   const label = labelOf(path);
-  return { name: basename(path), snapshot: await readFolder(path), isForeign: !!label && !isOf(settings, label) };
+  return {
+    name: basename(path),
+    snapshot: await readFolder(path),
+    isForeign: settings && label && !isOf(settings, label),
+  };
 }

@@ -12,6 +12,13 @@ const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
 /** An explicit wait must leave this share of the window for the login and the commit. */
 const LEAST_RESERVE = 0.1;
 
+export interface ActivateOptions {
+  /** Sees the pending list as it was last read, and may throw to stop the activation. */
+  inspect?(pending: string[] | undefined): Promise<void>;
+  /** What the caller's own checks on the new login will take. */
+  checkMs?: number;
+}
+
 /** The firewall's own time from `activate` to the rollback, if it shows it. */
 async function readWindowMs(transaction: Transaction, { pending = [] }: Baseline): Promise<number | undefined> {
   // The value shown would be a pending edit, which may not govern this activation.
@@ -28,36 +35,40 @@ export function answerIfSilent(error: unknown): Answer {
   return silentAnswer(error.output, ["No prompt came back, which is normal while the firewall reconfigures."]);
 }
 
-/** Records what is pending and when it will be rolled back, then sends `activate`. `inspect` may throw to stop it. */
+/** Records what is pending and when it will be rolled back, then sends `activate`. */
 export async function activate(
   transaction: Transaction,
   request: CommandRequest,
-  inspect?: (pending: string[] | undefined) => Promise<void>,
+  { inspect, checkMs = 0 }: ActivateOptions = {},
 ): Promise<Answer> {
   const { activations, settings } = transaction;
+  // The commit will need a login on the other node too, so one that does not answer is found out now.
+  const peerLoginMs =
+    (await transaction.onPeer(async (peer) => peer.enter().then(() => peer.lastLogin.elapsedMs))) ?? 0;
   const { baseline, shownWindowMs } = await prepare(transaction, request);
   const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
   await inspect?.(baseline.pending);
-  const loginMs = transaction.lastLogin.elapsedMs ?? 0;
+  baseline.checkMs += checkMs;
+  const loginMs = (transaction.lastLogin.elapsedMs ?? 0) + peerLoginMs;
 
   const earlier = activations.find(settings);
   const activatedAt = Date.now();
   const rollbackAt = activatedAt + windowMs;
   const activation: Activation = { id: randomUUID(), activatedAt, rollbackAt, loginMs, baseline };
-  const unsaved = await activations.save(settings, activation);
+  const unsaved = await transaction.saveActivation(activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
   try {
     const result = await transaction.sendInPlace(request.command, timeoutMs);
     const saidMs = shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000;
-    if (saidMs) await activations.save(settings, { ...activation, rollbackAt: activatedAt + saidMs });
+    if (saidMs) await transaction.saveActivation({ ...activation, rollbackAt: activatedAt + saidMs });
     if (!unsaved) return result;
     const note = `This activation could not be recorded (${unsaved.message}), so commit it from this process. Set CLAVISTER_STATE_DIR to a folder that you can write.`;
     return { ...result, notes: [...result.notes, note] };
   } catch (error) {
     if (error instanceof Fault && error.outcome !== "outcome unknown") {
-      activations.end(settings, activation);
-      if (earlier) await activations.save(settings, earlier);
+      await transaction.endActivation(activation);
+      if (earlier) await transaction.saveActivation(earlier);
     }
     throw error;
   }

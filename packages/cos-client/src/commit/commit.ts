@@ -7,7 +7,7 @@ import { type Answer, silentAnswer } from "../report.ts";
 import type { Transaction } from "../transaction.ts";
 import type { Activation } from "./activation.ts";
 import { type Doubt, holdsAny, readPending } from "./evidence.ts";
-import { type Proof, proveAccess } from "./proof.ts";
+import { type Proof, type ProofSteps, proveAccess } from "./proof.ts";
 import { scheduleCommit } from "./schedule.ts";
 import { readFate } from "./standing.ts";
 import { findUndone } from "./witness.ts";
@@ -22,6 +22,7 @@ export interface CommitOptions {
   onStage?: OnStage;
   /** The same turn with the settings that the new login uses, after a change of the port, address or password. */
   afterwards?: Transaction;
+  verify?: ProofSteps["verify"];
 }
 
 function isOverdue(activation: Activation | undefined): activation is Activation {
@@ -39,6 +40,7 @@ async function findDoubt(
   const listedAfter = await readPending(transaction);
   if (holdsAny(listedAfter, pending)) return "still-pending";
   if (await findUndone(transaction, witnesses)) return "undone";
+  if (await transaction.onPeer((peer) => findUndone(peer, witnesses))) return "not-on-peer";
   if (SAYS_COMMITTED.test(answer)) return undefined;
   // A rollback empties the list just as a commit does, so that counts only where a rollback is ruled out.
   const cannotBeRollback =
@@ -50,7 +52,7 @@ async function findDoubt(
 export async function commit(
   transaction: Transaction,
   request: CommandRequest,
-  { onStage, afterwards = transaction }: CommitOptions = {},
+  { onStage, afterwards = transaction, verify }: CommitOptions = {},
 ): Promise<Answer> {
   const { activations, settings } = transaction;
   const activation = activations.find(settings);
@@ -64,6 +66,7 @@ export async function commit(
     schedule,
     baseline: activation?.baseline,
     afterwards,
+    verify,
     onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt)),
   }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt))));
 
@@ -82,6 +85,6 @@ export async function commit(
     return "unread";
   });
   if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt);
-  if (activation) activations.end(settings, activation);
+  if (activation) await transaction.endActivation(activation);
   return { ...answer, headline: COMMITTED };
 }

@@ -5,7 +5,7 @@ import type { Baseline } from "./activation.ts";
 import { chooseWitnesses, findUndone } from "./witness.ts";
 
 /** Why a commit that was sent cannot be called a success. */
-export type Doubt = "still-pending" | "undone" | "no-sign" | "unread";
+export type Doubt = "still-pending" | "undone" | "not-on-peer" | "no-sign" | "unread";
 
 /** What could be read back after an activation's deadline. */
 export type Fate = "unread" | "gone" | "pending" | "in-place";
@@ -16,6 +16,8 @@ export type Conflict =
   | { kind: "missing-edits"; rows: string[] }
   | { kind: "undone"; label: string }
   | { kind: "activated-again" }
+  | { kind: "check-failed"; command: string; text: string }
+  | { kind: "not-on-peer"; label: string }
   | { kind: "settled-elsewhere" };
 
 /** A value in the listing of one object. */

@@ -5,6 +5,7 @@ import type { Transaction } from "../transaction.ts";
 import type { Baseline } from "./activation.ts";
 import { type Conflict, checkObjects, compareLists, readBaseline, readPending } from "./evidence.ts";
 import type { Schedule } from "./schedule.ts";
+import { findUndone } from "./witness.ts";
 
 /** Failures that the next login may not have. A refused password is not among them. */
 const PASSING_FAILURES: ErrorCode[] = [
@@ -33,6 +34,8 @@ export interface ProofSteps {
   /** The same turn, with the settings that the new login uses. */
   afterwards: Transaction;
   onStage(stage: Stage): void;
+  /** More that must hold on the new login. */
+  verify?(attempt: Transaction): Promise<Conflict | undefined>;
 }
 
 /** What a new login found after the hold. */
@@ -103,10 +106,15 @@ export async function proveAccess(transaction: Transaction, steps: ProofSteps): 
   await waitUntil(logInAt, transaction.signal);
 
   onStage("logging-in");
-  return onNewLogin(afterwards, schedule, async (attempt) => {
+  return onNewLogin(afterwards, schedule, async (attempt): Promise<Proof> => {
     await attempt.enter();
     const listed = listAt === undefined ? await readPending(attempt) : listedEarly;
     const conflict = baseline && (compareLists(baseline.pending, listed) ?? (await checkObjects(attempt, baseline)));
-    return { listed, conflict };
+    if (conflict) return { listed, conflict };
+    const label = await attempt.onPeer(async (peer) => {
+      await peer.enter();
+      return findUndone(peer, baseline?.witnesses ?? []);
+    });
+    return { listed, conflict: label ? { kind: "not-on-peer", label } : await steps.verify?.(attempt) };
   });
 }

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
-import { writePrivateFile } from "@pi-clavister/private-files";
+import { whenFreeSync, writePrivateFile } from "@pi-clavister/private-files";
 import type { Actor } from "../actor.ts";
 import { fileNameOf, readStateFile } from "../state-file.ts";
 import type { Activation } from "./activation.ts";
@@ -15,7 +15,7 @@ interface Stored extends Activation {
   hostKeys: string[];
 }
 
-type Address = Pick<Settings, "host" | "port" | "hostKeySha256">;
+type Address = Pick<Settings, "host" | "port" | "jump" | "hostKeySha256">;
 
 /** The open activation of each firewall, in a file that all of this user's processes read. */
 export class ActivationRecords {
@@ -57,7 +57,7 @@ export class ActivationRecords {
   end(address: Address, { id }: Activation): void {
     const path = this.#pathOf(address);
     this.#unsaved.delete(path);
-    if (readStateFile<Stored>(path, FORMAT_VERSION)?.id === id) rmSync(path, { force: true });
+    if (readStateFile<Stored>(path, FORMAT_VERSION)?.id === id) whenFreeSync(() => rmSync(path, { force: true }));
     this.#onChange();
   }
 

@@ -6,7 +6,7 @@ import type { Activation } from "./activation.ts";
 import { type Fate, holdsAny, readPending } from "./evidence.ts";
 import { waitUntil } from "./proof.ts";
 import { findUndone } from "./witness.ts";
-import { describeFate, describeLostAccess, describeOwedCommit } from "./wording.ts";
+import { describeFate, describeLostAccess, describeOwedCommit, describeRollback } from "./wording.ts";
 
 const LOST_ACCESS: ErrorCode[] = [
   "refused",
@@ -23,11 +23,27 @@ const LOST_ACCESS: ErrorCode[] = [
 const ROLLBACK_LAG = 1 / 30;
 const LONGEST_LAG_MS = 1000;
 
-export async function readFate(
+function waitForRollback({ activatedAt, rollbackAt }: Activation, signal: AbortSignal): Promise<void> {
+  return waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), signal);
+}
+
+/** Waits until an open activation has been rolled back. The caller reports that, so its reader is not told again. */
+export async function awaitRollback(
   transaction: Transaction,
-  { activatedAt, rollbackAt, baseline }: Activation,
-): Promise<Fate> {
-  await waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), transaction.signal);
+  onStage?: (describe: () => string) => void,
+): Promise<void> {
+  const { activations, settings, actor, signal } = transaction;
+  const open = activations.find(settings);
+  if (!open || activations.wasTold(settings, open, actor)) return;
+  onStage?.(() => `Not committed. The firewall ${describeRollback(open.rollbackAt)}.`);
+  await waitForRollback(open, signal);
+  await activations.noteTold(settings, open, actor);
+  transaction.logOut();
+}
+
+export async function readFate(transaction: Transaction, activation: Activation): Promise<Fate> {
+  const { baseline } = activation;
+  await waitForRollback(activation, transaction.signal);
   if (await findUndone(transaction, baseline.witnesses)) return "gone";
   if (holdsAny(await readPending(transaction), baseline.pending)) return "pending";
   return baseline.witnesses.some(({ showsAll }) => showsAll) ? "in-place" : "unread";

@@ -1,36 +1,13 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { CommandRequest } from "@pi-clavister/cos-session";
+import { parseRow, requestFor } from "../pending/rows.ts";
 import type { Transaction } from "../transaction.ts";
 import type { Witness } from "./activation.ts";
 
 const MAX_WITNESSES = 3;
-const ROW = /^([-+*!o]) (\w+)(?: (\S+))?$/;
-/** Only plain names are typed back to the firewall. */
-const PATH_STEP = /^(?:(\d+)(?:\((\w[\w.-]*)\))?|(\w[\w.-]*))$/;
-const RULE_TYPE = /(?:Policy|^IPRule|^GotoRule|^ReturnRule|^IPRuleFolder)$/;
-/** The pending list gives a path of names, and `cc` needs the type of each. */
-const PARENT_TYPES: Record<string, string[]> = {
-  Route: ["RoutingTable"],
-  User: ["LocalUserDatabase"],
-  OSPFArea: ["OSPFProcess"],
-  OSPFInterface: ["OSPFProcess", "OSPFArea"],
-};
 const PROPERTY_ROW = /^\s*\w+:\s|\bdisabled\b/i;
 /** What an activation may change by itself. */
 const VOLATILE_ROW = /^\s*(?:Index|Active\w*):|\sRead-only$/;
-
-function requestFor(type: string, path: string, indexesMayShift: boolean): CommandRequest | undefined {
-  const steps = path.split("/").flatMap((step) => (step ? [PATH_STEP.exec(step)] : []));
-  const names = steps.map((step) => step?.[3] ?? (indexesMayShift ? step?.[2] : step?.[1]));
-  if (names.includes(undefined)) return undefined;
-  const parents = RULE_TYPE.test(type)
-    ? steps.slice(0, -1).map((step) => (step?.[1] ? "IPRuleFolder" : "IPRuleSet"))
-    : (PARENT_TYPES[type] ?? []);
-  return {
-    command: `show ${type} ${names.slice(parents.length).join("/")}`.trimEnd(),
-    context: parents.map((parent, depth) => `${parent} ${names[depth]}`).join(" > "),
-  };
-}
 
 /** Empty if there is no such object. */
 async function lookAt(transaction: Transaction, request: CommandRequest): Promise<string> {
@@ -49,10 +26,15 @@ function digestOf(rows: string, salt: string): string | null {
 /** A few of the pending objects, spread over the list. A rollback undoes all of them, so one would show it. */
 export async function chooseWitnesses(transaction: Transaction, pending: string[]): Promise<Witness[]> {
   const indexesMayShift = pending.some((row) => row.startsWith("-"));
-  const candidates = pending.flatMap((row) => {
-    const [, flag, type, path = ""] = ROW.exec(row) ?? [];
-    const request = type && requestFor(type, path, indexesMayShift);
-    return request ? [{ label: `${type} ${path}`.trimEnd(), request, flag }] : [];
+  const candidates = pending.flatMap((text) => {
+    const row = parseRow(text);
+    const steps = row ? [...row.parents, row.identifier] : [];
+    if (!row || (indexesMayShift && steps.some(({ name, index }) => index && !name))) return [];
+    return {
+      label: text.slice(2),
+      request: requestFor("show", row, indexesMayShift ? "name" : "number"),
+      flag: row.flag,
+    };
   });
   const stride = Math.ceil(candidates.length / MAX_WITNESSES);
   const witnesses: Witness[] = [];

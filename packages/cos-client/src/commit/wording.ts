@@ -53,6 +53,10 @@ export function describeConflict(conflict: Conflict): string {
       return `${conflict.label} no longer holds what we activated: someone cancelled the activation or edited it.`;
     case "activated-again":
       return "Someone has activated again since we did, so what waits for a commit is not only ours.";
+    case "check-failed":
+      return `The answer to "${conflict.command}" does not hold "${conflict.text}".`;
+    case "not-on-peer":
+      return `${conflict.label} is not as activated on the HA peer. Check that the nodes synchronise.`;
     case "settled-elsewhere":
       return "Another process has committed, cancelled or replaced this activation.";
   }
@@ -100,6 +104,7 @@ const DOUBTS: Record<Doubt, string> = {
   "still-pending": "changes that were activated are still pending",
   undone: "an object no longer holds what was activated",
   "no-sign": "nothing in the answers shows that it took effect",
+  "not-on-peer": "the HA peer does not hold it",
   unread: "its effect could not be read back",
 };
 

@@ -4,6 +4,7 @@ import { PACKAGE_FILE, SCRIPT_FILE, saveBackup } from "../backups/store.ts";
 import { readPending } from "../commit/evidence.ts";
 import { toFault } from "../explain.ts";
 import { Fault } from "../fault.ts";
+import { counted } from "../shorten.ts";
 import type { Transaction } from "../transaction.ts";
 
 export interface Backup {
@@ -14,16 +15,23 @@ export interface Backup {
   alert?: string;
 }
 
+/** An account that gets no shell may still fetch `config.bak`, so only a failed login stops the backup here. */
+async function warnOfPending(transaction: Transaction): Promise<void> {
+  const pending = await transaction
+    .enter()
+    .then(() => readPending(transaction))
+    .catch(toFault);
+  if (pending instanceof Fault && (transaction.signal.aborted || !transaction.lastLogin.ssh)) throw pending;
+  if (pending instanceof Fault || !pending?.length) return;
+  transaction.warnings.push(
+    `With ${counted(pending.length, "change")} pending, ${PACKAGE_FILE} and ${SCRIPT_FILE} may hold different configurations: the committed one, and one with those changes.`,
+  );
+}
+
 /** The script is optional: a read-only account cannot create one, and a lost link must not cost the restorable file. */
 async function tryScript(transaction: Transaction): Promise<Buffer | undefined> {
   const { warnings, signal } = transaction;
   try {
-    const pending = await readPending(transaction);
-    if (pending?.length) {
-      warnings.push(
-        `${pending.length} change(s) were pending, so ${PACKAGE_FILE} and ${SCRIPT_FILE} may hold different configurations: the committed one, and one with those changes.`,
-      );
-    }
     const script = await fetchScript(transaction);
     if (script.length === 0) throw new Fault("rejected", "bad-backup", "The firewall sent an empty file.");
     return script;
@@ -38,6 +46,7 @@ async function tryScript(transaction: Transaction): Promise<Buffer | undefined> 
 /** Saves the restorable `config.bak` and a readable script. Their content goes to private files and nowhere else. */
 export async function takeBackup(transaction: Transaction): Promise<Backup> {
   const { settings, leftovers, warnings } = transaction;
+  await warnOfPending(transaction);
   const restorable = await fetchPackage(transaction);
   if (inspectPackage(restorable).kind === "opaque") {
     warnings.push(`No XML was found in ${PACKAGE_FILE}, so it could not be checked. It was saved as it came.`);

@@ -64,8 +64,9 @@ async function checkLogin(transaction: Transaction): Promise<Examined[]> {
   const { ssh } = transaction.lastLogin;
   if (fault) {
     const lostAt = ssh ? LOGIN_STAGES.length - 1 : 0;
-    const stage =
+    const byCode =
       fault.code === "link-lost" ? lostAt : LOGIN_STAGES.findIndex(([, codes]) => codes.includes(fault.code));
+    const stage = fault.details.atBastion ? 0 : byCode;
     // A fault on this side, such as a missing password, proves nothing about any stage.
     if (stage < 0) throw fault;
     return LOGIN_STAGES.map(([name], index) =>

@@ -1,5 +1,9 @@
+import { Policy } from "@pi-clavister/cos-model";
+import { fetchPackage } from "../backups/fetch.ts";
 import { WRONG_READ } from "../error-wording.ts";
+import { toFault } from "../explain.ts";
 import { Fault } from "../fault.ts";
+import { hasXml, LIVE, toConfiguration } from "../model/load.ts";
 import type { Answer } from "../report.ts";
 import type { Transaction } from "../transaction.ts";
 
@@ -73,6 +77,21 @@ export const PROBES: [name: string, probe: (transaction: Transaction, hide: Hide
         line === undefined ? `${lines.length} lines that are not shown` : JSON.stringify(line.slice(0, 200));
       const detail = `${known ? "recognised" : "not a known one, so it is learnt from this answer before changes"}: ${wording}`;
       return { status: known ? "ok" : "warning", detail };
+    },
+  ],
+  [
+    "Model",
+    async (transaction): Promise<Finding> => {
+      const snapshot = await fetchPackage(transaction).then((bytes) => ({ package: bytes }), toFault);
+      if (snapshot instanceof Fault)
+        return { status: "warning", detail: `config.bak could not be fetched (${snapshot.code})` };
+      if (!hasXml(snapshot)) return { status: "warning", detail: "no XML was found in config.bak" };
+      const { known, unknown } = new Policy(toConfiguration(LIVE, snapshot, transaction)).understood();
+      const [understood, others] = [known, unknown].map((counts) =>
+        Object.values(counts).reduce((sum, count) => sum + count, 0),
+      );
+      const types = Object.keys(unknown).join(", ");
+      return { detail: `${understood} objects are of known types${others ? `, and ${others} are not: ${types}` : ""}` };
     },
   ],
   [

@@ -1,10 +1,12 @@
-import { isKnownRead, lifecycleStep } from "@pi-clavister/cos-cli-framing";
+import type { Settings } from "@pi-clavister/config";
+import { isKnownRead, lifecycleStep, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
 import { type Progress, sendGuarded, withProgress } from "../command.ts";
 import { answerIfSilent } from "../commit/activate.ts";
 import { Standing } from "../commit/standing.ts";
 import { toFault } from "../explain.ts";
 import type { Fault } from "../fault.ts";
 import type { Answer, CommandResult } from "../report.ts";
+import { checkRequest } from "../request.ts";
 import type { Transaction } from "../transaction.ts";
 import { Place } from "./script-place.ts";
 
@@ -36,6 +38,17 @@ function atLine(error: unknown, { number, command }: ScriptLine, commandsRun: nu
       ? "No line was sent."
       : `${commandsRun} of ${total} commands ran before it, and none after it.`;
   return fault.restated({ reason: `${cause} ${rest}` });
+}
+
+/** For a script that is planned, not typed: the same mistakes are refused, and nothing is resolved or recorded. */
+export function checkScript(lines: ScriptLine[], { encoding = "utf-8" }: Partial<Settings> = {}): void {
+  for (const line of lines) {
+    try {
+      checkRequest(line, { encoding, commandTimeoutMs: 1 }, MAX_SCRIPT_LINE_LENGTH);
+    } catch (error) {
+      throw atLine(error, line, "none", lines.length);
+    }
+  }
 }
 
 /** Runs lines in order, each `cc` kept for the lines after it. All are checked first, and a failure stops the rest. */

@@ -11,3 +11,8 @@ export function shorten(
     ? [...lines.slice(0, length), `… and ${more} more. --full shows them.`]
     : [`${more} earlier ones are left out. --full shows them.`, ...lines.slice(more)];
 }
+
+/** Such as `1 rule` or `3 rules`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,64 @@
+import { basename, join } from "node:path";
+import type { Settings } from "@pi-clavister/config";
+import { type Change, labelOf } from "@pi-clavister/cos-model";
+import { writePrivateFile } from "@pi-clavister/private-files";
+import { readStateFile } from "../state-file.ts";
+import { listOwnFolders, type Purpose, readFolder, readIfPresent, type Snapshot } from "./store.ts";
+
+const OUTCOME_FILE = "committed.json";
+const AFTER_FILE = "after.bak";
+const FORMAT_VERSION = 1;
+
+/** What is added to the backup that a workflow made, once its change has been committed. */
+interface CommitOutcome {
+  purpose: Purpose;
+  scriptDigest?: string;
+  /** As `PSK name: PSKAscii`. */
+  secretsChanged: string[];
+}
+
+export interface Committed extends CommitOutcome {
+  name: string;
+  /** Each is absent if it could not be read at the time. */
+  before?: Snapshot;
+  after?: Snapshot;
+}
+
+export async function recordCommit(
+  folder: string,
+  { changes, ...outcome }: Omit<CommitOutcome, "secretsChanged"> & { changes: Change[] },
+): Promise<void> {
+  const secretsChanged = changes.flatMap((change) =>
+    change.properties.flatMap(({ name, secret }) =>
+      secret && change.kind === "changed" ? `${labelOf(change)}: ${name}` : [],
+    ),
+  );
+  await writePrivateFile(
+    join(folder, OUTCOME_FILE),
+    JSON.stringify({ version: FORMAT_VERSION, ...outcome, secretsChanged }),
+  );
+}
+
+export async function recordResult(folder: string, snapshot: Snapshot): Promise<void> {
+  await writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
+}
+
+/** The newest committed change of this firewall that `accept` takes. */
+export async function findCommitted(
+  settings: Settings,
+  accept: (outcome: CommitOutcome) => boolean,
+): Promise<Committed | undefined> {
+  for (const { name } of await listOwnFolders(settings)) {
+    const folder = join(settings.backupDirectory, name);
+    const outcome = readStateFile<CommitOutcome>(join(folder, OUTCOME_FILE), FORMAT_VERSION);
+    if (!outcome || !accept(outcome)) continue;
+    const [before, after] = [await readFolder(folder), await readIfPresent(join(folder, AFTER_FILE))];
+    return {
+      ...outcome,
+      name: basename(folder),
+      before: before.package || before.script ? before : undefined,
+      after: after && { package: after, script: after },
+    };
+  }
+  return undefined;
+}

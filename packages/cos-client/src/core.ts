@@ -1,0 +1,20 @@
+// What running commands needs. It loads faster than the whole package, since it leaves out the configuration model.
+export { isKnownRead, isKnownVerb, lifecycleStep } from "@pi-clavister/cos-cli-framing";
+export { splitScript as parseScript } from "@pi-clavister/cos-cli-framing/syntax";
+export type { CommandRequest } from "@pi-clavister/cos-session";
+export { type HostKey, readHostKeys } from "@pi-clavister/ssh-transport";
+export type { Actor } from "./actor.ts";
+export type { Progress } from "./command.ts";
+export { describeOwedCommit, describeRollback } from "./commit/wording.ts";
+export { type ErrorCode, type ErrorDetails, FirewallError, type Outcome } from "./errors.ts";
+export { type CallOptions, Firewall, type FirewallOptions, type RunOptions } from "./firewall.ts";
+export { Fleet, labelled, type NamedFirewall } from "./fleet.ts";
+export { type ScanTarget, scanHostKeys } from "./key-scan.ts";
+export type { LogEntry, LogFilter } from "./log.ts";
+export { type CommandResult, formatAsides, formatReport, type Report } from "./report.ts";
+export { keepMatching } from "./rows.ts";
+export { runScript, type ScriptOptions } from "./run-script.ts";
+export { redactText } from "./secrets.ts";
+export { counted, shorten } from "./shorten.ts";
+export { defineSecret, revealSecret, SECRET_NAME } from "./vault.ts";
+export type { ScriptLine } from "./workflows/script.ts";

@@ -1,0 +1,90 @@
+// Plans, deploys and rollbacks as callers see them. All that they hand back is redacted.
+import { type Progress, withProgress } from "./command.ts";
+import { Standing } from "./commit/standing.ts";
+import { type Deployed, type DeploySteps, deploy } from "./deploy/deploy.ts";
+import type { ExpectedFlow } from "./deploy/plan.ts";
+import { type Plan, proposeBackup, proposeScript, proposeUndo, toPlan } from "./deploy/proposal.ts";
+import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
+import { loadConfiguration } from "./model/load.ts";
+import { type Answered, atPlace, type QuestionOptions } from "./questions.ts";
+import { noteSecretsIn } from "./secrets.ts";
+import type { Transaction } from "./transaction.ts";
+import { checkScript, type ScriptLine } from "./workflows/script.ts";
+
+export interface DeployOptions extends CallOptions, Pick<DeploySteps, "expect" | "checks"> {
+  /** Shows the plan and asks. Without it, the work stops at the plan, and nothing is sent. */
+  confirm?(plan: Plan, signal: AbortSignal): Promise<boolean>;
+  /** Asks whether to reject what a killed run had staged. Without it, such leftovers are an error. */
+  confirmLeftovers?(rows: string[], signal: AbortSignal): Promise<boolean>;
+  /** What is being done, once a second. */
+  onProgress?(text: string): void;
+}
+
+export type DeployResult = Deployed & { alert?: string };
+
+/** What a script would change, computed from the configuration. None of it is sent. */
+export function planChanges(
+  firewall: Firewall | undefined,
+  lines: ScriptLine[],
+  options: QuestionOptions & { expect?: ExpectedFlow[] } = {},
+): Promise<Answered & { plan: Plan }> {
+  for (const { command } of lines) noteSecretsIn(command);
+  return atPlace(firewall, options, options.from !== undefined, async (place) => {
+    checkScript(lines, place.settings);
+    const { from, configuration } = await loadConfiguration(place, options.from);
+    // A file is planned as it is, whatever was deployed on the firewall.
+    const proposal = await proposeScript(
+      options.from ? { warnings: [] } : place,
+      configuration,
+      lines,
+      place.env ?? process.env,
+    );
+    const { plan } = toPlan(configuration, proposal, place.settings?.username ?? "", options.expect);
+    return { plan, from, warnings: place.warnings };
+  });
+}
+
+function transact(
+  firewall: Firewall,
+  options: DeployOptions,
+  steps: (transaction: Transaction) => Pick<DeploySteps, "purpose" | "propose">,
+): Promise<DeployResult> {
+  const { confirm, confirmLeftovers, expect, checks } = options;
+  const onProgress = ({ stage }: Progress): void => void (stage && options.onProgress?.(stage));
+  return firewall[TRANSACT](options, (transaction, { exit, call }) => {
+    const { signal } = transaction;
+    const standing = new Standing(transaction);
+    return standing.aroundWorkflow(() =>
+      withProgress(transaction, onProgress, async (onStage) => {
+        const work = steps(transaction);
+        await standing.lookBack();
+        return deploy(transaction, {
+          ...work,
+          expect,
+          checks,
+          onStage,
+          confirm: confirm && ((plan) => call(() => confirm(exit.value(plan), signal))),
+          confirmLeftovers: confirmLeftovers && ((rows) => call(() => confirmLeftovers(exit.value(rows), signal))),
+        });
+      }),
+    );
+  });
+}
+
+/** Backs up, plans, asks, stages, reads back, commits safely, and compares the result with the plan. */
+export function deployScript(firewall: Firewall, lines: ScriptLine[], options: DeployOptions): Promise<DeployResult> {
+  for (const { command } of lines) noteSecretsIn(command);
+  return transact(firewall, options, (transaction) => {
+    checkScript(lines, transaction.settings);
+    return { purpose: "deploy", propose: (current) => proposeScript(transaction, current, lines, transaction.env) };
+  });
+}
+
+/** Deploys the way back to a backup, or without one, undoes the last deploy or apply. */
+export function rollBack(firewall: Firewall, options: DeployOptions & { to?: string }): Promise<DeployResult> {
+  const { to } = options;
+  return transact(firewall, options, (transaction) => ({
+    purpose: "rollback",
+    propose: (current) => (to ? proposeBackup(transaction, current, to) : proposeUndo(transaction, current)),
+  }));
+}

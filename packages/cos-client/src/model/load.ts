@@ -1,0 +1,98 @@
+import type { Environment, Settings } from "@pi-clavister/config";
+import { type Configuration, ModelError, readConfiguration } from "@pi-clavister/cos-model";
+import { isSecretName } from "@pi-clavister/redaction";
+import { isModel } from "../actor.ts";
+import { fetchPackage, fetchScript } from "../backups/fetch.ts";
+import { describeDamage, inspectPackage } from "../backups/package.ts";
+import { loadBackup, type Snapshot, type StoredBackup } from "../backups/store.ts";
+import { readPending } from "../commit/evidence.ts";
+import { Fault } from "../fault.ts";
+import { counted } from "../shorten.ts";
+import type { Transaction } from "../transaction.ts";
+
+export const LIVE = "the firewall";
+export const FROM_SCRIPT =
+  "A script was read, for want of XML. It may leave out predefined objects, interfaces and exclusions.";
+
+/** What reading a backup needs. A file that is named by its path needs no settings. */
+export interface Place {
+  settings?: Settings;
+  env?: Environment;
+  warnings: string[];
+}
+
+export function hasXml({ package: bytes }: Snapshot): boolean {
+  return bytes !== undefined && inspectPackage(bytes).kind === "xml";
+}
+
+/** The XML holds every object, so the script is read only where there is none, or where `prefer` says so. */
+export function toConfiguration(
+  name: string,
+  snapshot: Snapshot,
+  { settings }: Place,
+  prefer?: "script",
+): Configuration {
+  const bytes = hasXml(snapshot) && !(prefer && snapshot.script) ? snapshot.package : snapshot.script;
+  try {
+    if (!bytes) throw new ModelError("It holds no XML and no script.");
+    return readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    throw new Fault("not sent", "bad-backup", `The configuration of ${name} cannot be read. ${error.message}`);
+  }
+}
+
+export async function loadStored(place: Place, reference: string): Promise<StoredBackup> {
+  const stored = await loadBackup(place.settings, reference);
+  const damage = stored.snapshot.package && describeDamage(inspectPackage(stored.snapshot.package));
+  if (damage && !stored.isFile)
+    throw new Fault("not sent", "bad-backup", `${stored.name} ${damage}. Use another backup.`);
+  if (stored.isForeign) place.warnings.push(`${stored.name} is a backup of another firewall.`);
+  return stored;
+}
+
+/** The firewall's own configuration, with a warning if changes are pending. A script is fetched only if it is needed. */
+export async function fetchSnapshot(transaction: Transaction, needs?: "script"): Promise<Snapshot> {
+  // This proves that a kept connection is alive, before a transfer waits on it.
+  await transaction.enter();
+  const pending = await readPending(transaction);
+  if (pending?.length !== 0) {
+    const what = pending ? counted(pending.length, "pending change") : "any pending changes";
+    transaction.warnings.push(`This answer may leave out ${what}.`);
+  }
+  return needs && !isModel(transaction.actor) ? { script: await fetchScript(transaction) } : fetchReadable(transaction);
+}
+
+async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
+  const snapshot = { package: await fetchPackage(transaction) };
+  if (hasXml(snapshot)) return snapshot;
+  if (isModel(transaction.actor)) {
+    throw new Fault(
+      "not sent",
+      "bad-backup",
+      "This firewall's config.bak holds no XML. Ask the user to run backup, and name it with --from.",
+    );
+  }
+  return { ...snapshot, script: await fetchScript(transaction) };
+}
+
+export async function fetchCurrent(
+  transaction: Transaction,
+): Promise<{ snapshot: Snapshot; configuration: Configuration }> {
+  const snapshot = await fetchReadable(transaction);
+  return { snapshot, configuration: toConfiguration(LIVE, snapshot, transaction) };
+}
+
+/** One configuration to ask questions of: a backup or a file if `from` names one, and else the firewall. */
+export async function loadConfiguration(
+  place: Place | Transaction,
+  from: string | undefined,
+): Promise<{ from: string; configuration: Configuration }> {
+  const { name, snapshot } =
+    from === undefined
+      ? { name: LIVE, snapshot: await fetchSnapshot(place as Transaction) }
+      : await loadStored(place, from);
+  const configuration = toConfiguration(name, snapshot, place);
+  if (configuration.source === "script") place.warnings.push(FROM_SCRIPT);
+  return { from: name, configuration };
+}

@@ -1,0 +1,19 @@
+import { deployScript, parseScript, rollBack } from "../src/index.ts";
+import { startRig } from "./rig.ts";
+
+export const INBOUND = "SourceInterface=wan SourceNetwork=all-nets DestinationInterface=dmz";
+export const PUBLISH = `add IP4Address mail Address=192.0.2.25 Comments="mail server"
+add ServiceTCPUDP smtp DestinationPorts=25
+add IPPolicy Index=1 Name=mail_in ${INBOUND} DestinationNetwork=mail Service=smtp`;
+export const yes = async () => true;
+
+/** A rig whose commits are quick, with a way to deploy and to read the committed objects without the save stamps. */
+export async function startDeployRig({ settings, ...options } = {}) {
+  const rig = await startRig({ reconfigureMs: 0, settings: { reconfigureWaitMs: 10, ...settings }, ...options });
+  return Object.assign(rig, {
+    deploy: (text, more) => deployScript(rig.firewall, parseScript(text), { confirm: yes, ...more }),
+    rollBack: (more) => rollBack(rig.firewall, { confirm: yes, ...more }),
+    committed: () => rig.simulator.committedXml.split("\n").slice(1).join("\n"),
+    pending: () => rig.simulator.console(["show -changes"]),
+  });
+}

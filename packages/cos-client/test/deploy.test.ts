@@ -1,0 +1,320 @@
+import { basename, join } from "node:path";
+import { startPair } from "@pi-clavister/cos-simulator";
+import { temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { describe, expect, test } from "vitest";
+import {
+  applyChanges,
+  backUp,
+  deployScript,
+  diffConfiguration,
+  Fleet,
+  formatChanges,
+  formatPlan,
+  parseFlow,
+  parseScript,
+  planChanges,
+  readChanges,
+} from "../src/index.ts";
+import { INBOUND, PUBLISH, startDeployRig, yes } from "./deploy-rig.ts";
+import { failureOf } from "./rig.ts";
+
+const NOTHING = "There are no changes.";
+const THEIRS = "add IP4Address theirs Address=192.0.2.8";
+const edits = (rig) => rig.lines().filter((line) => /^(add|set|delete|reject|activate|commit|script -exec)/.test(line));
+const manyAddresses = (count) =>
+  Array.from(
+    { length: count },
+    (_, index) => `add IP4Address host${index} Address=10.9.${index >> 8}.${index % 256} Comments="costs $${index}"`,
+  ).join("\n");
+const DEVICES = [
+  {},
+  { scriptHolds: "committed" },
+  { scriptHolds: "committed", backupHolds: "pending" },
+  { indexesShift: "at-commit", rules: "rule-set", pendingList: "until-activate" },
+  { errors: "unknown-wording", upload: "refused", channels: "one", secrets: "masked", activateSession: "dropped" },
+];
+
+test("plan states values, traffic, broken references, shadowed rules and risks, and sends nothing", async () => {
+  await using rig = await startDeployRig();
+  const script = `${PUBLISH}
+add IPPolicy Name=again ${INBOUND} DestinationNetwork=web_server Service=https
+delete ServiceTCPUDP ssh
+set RemoteMgmtSSH ssh_mgmt Network=lan_net`;
+  const text = formatPlan((await planChanges(rig.firewall, parseScript(script))).plan);
+  expect(text).toContain("+ IP4Address mail Address=192.0.2.25");
+  expect(text).toContain("opens wan any → 192.0.2.25 tcp/25 (mail_in)");
+  expect(text).toMatch(
+    /Risk to management access: SSH .* on wan.*Broken reference: IPPolicy 4\(block_ssh\).*Newly shadowed: IPPolicy 6\(again\)/s,
+  );
+  expect(edits(rig)).toEqual([]);
+});
+
+describe.each(DEVICES)("on a device with %j", (quirks) => {
+  test.each([
+    ["a few lines", PUBLISH],
+    ["many lines", `${manyAddresses(40)}\nadd PSK far Type=ASCII PSKAscii={{random:far}}\n${PUBLISH}`],
+  ])("a script of %s is committed once, although it is deployed twice, and is then undone", async (_, script) => {
+    await using rig = await startDeployRig({ quirks });
+    const before = rig.committed();
+    expect((await rig.deploy(script)).status).toBe("committed");
+    const after = rig.committed();
+    expect(after).toMatch(/<IPPolicy Name="mail_in".*<IPPolicy Name="lan_https"/s);
+    rig.simulator.commands = [];
+    expect([(await rig.deploy(script)).status, edits(rig), rig.committed()]).toEqual(["unchanged", [], after]);
+    expect([(await rig.rollBack()).status, rig.committed()]).toEqual(["committed", before]);
+    expect((await rig.rollBack()).status).toBe("unchanged");
+    expect(rig.simulator.console(["script"])).not.toContain(".sgs");
+  });
+
+  test.each([3, 40])("a script that fails after %i lines leaves nothing", async (count) => {
+    await using rig = await startDeployRig({ quirks });
+    const script = `${manyAddresses(count)}\ndelete IPPolicy lan_ping\nset IPPolicy web_in Index=1\n${PUBLISH} NoSuchProperty=1`;
+    expect((await failureOf(rig.deploy(script))).message).toContain("Nothing of ours is pending");
+    expect(rig.pending()).toBe(NOTHING);
+    expect(rig.lines().filter((line) => /^(activate|reject -all)/.test(line))).toEqual([]);
+    expect(rig.simulator.console(["script"])).not.toContain(".sgs");
+  });
+});
+
+test("bulk goes by upload, in a few round trips, and secrets are typed", async () => {
+  await using rig = await startDeployRig();
+  await rig.run("ha");
+  rig.relay.roundTrips = 0;
+  let tripsAtActivate;
+  rig.answers.activate = (session) => {
+    tripsAtActivate = rig.relay.roundTrips;
+    session.execute("activate");
+  };
+  await rig.deploy(`${manyAddresses(1000)}\nadd PSK far Type=ASCII PSKAscii=Typed-Key-42`);
+  expect(tripsAtActivate).toBeLessThan(120);
+  expect(rig.lines().filter((line) => line.startsWith("add "))).toEqual([expect.stringContaining("Typed-Key-42")]);
+  expect(rig.committed()).toContain('Comments="costs $999"');
+  expect(await new Fleet(rig.firewall.settingsPath).readLog()).toContainEqual(
+    expect.objectContaining({ command: expect.stringContaining("host999"), outcome: "ok" }),
+  );
+});
+
+test.each([
+  [`${PUBLISH}\nactivate`, "bad-input", /Line 4: Only add, set, delete and cc/],
+  ["shutdown", "bad-input", /Line 1/],
+  ["set IP4Address nope Address=192.0.2.1", "bad-input", /no IP4Address "nope"/],
+  ["add IP4Address web_server Address=192.0.2.99", "bad-input", /exists, with another Address/],
+  ["delete IP4Address web_server", "config-errors", /web_server/],
+  ["set PSK branch_psk PSKAscii=$KEY", "placeholder", /looks like a variable/],
+  ["set PSK branch_psk Comments={{random:k}}", "bad-reference", /whole value/],
+])("the script %j is refused before anything is sent", async (script, code, message) => {
+  await using rig = await startDeployRig();
+  expect(await failureOf(rig.deploy(script))).toMatchObject({
+    outcome: "not sent",
+    code,
+    message: expect.stringMatching(message),
+  });
+  expect(edits(rig)).toEqual([]);
+});
+
+describe("beside a colleague", () => {
+  const duringStaging = (rig, ...commands) => {
+    rig.answers["show -errors"] = (session) => {
+      delete rig.answers["show -errors"];
+      rig.simulator.console(commands);
+      session.execute("show -errors");
+    };
+  };
+
+  test("it refuses when anything is pending, also if that came while it asked", async () => {
+    await using rig = await startDeployRig();
+    const confirm = async () => !!rig.simulator.console([THEIRS]);
+    for (const options of [{ confirm }, {}]) {
+      expect(await failureOf(rig.deploy(PUBLISH, options))).toMatchObject({
+        outcome: "not sent",
+        code: "already-pending",
+      });
+    }
+    expect(edits(rig)).toEqual([]);
+  });
+
+  test("their new object stops it, and stays when ours are rejected", async () => {
+    await using rig = await startDeployRig();
+    duringStaging(rig, THEIRS);
+    expect((await failureOf(rig.deploy(PUBLISH))).code).toBe("plan-mismatch");
+    expect(rig.pending()).toMatch(/-\n\+ +IP4Address +theirs$/);
+  });
+
+  test("an object of ours that they have edited is named and left", async () => {
+    await using rig = await startDeployRig();
+    duringStaging(rig, "set IP4Address mail Address=192.0.2.26");
+    const error = await failureOf(rig.deploy(PUBLISH));
+    expect(error.details.leftPending).toEqual(["IP4Address mail, which no longer holds what we staged"]);
+    expect(rig.pending()).toMatch(/-\n\+ +IP4Address +mail$/);
+  });
+
+  test("changes shows old and new values, traffic, and what is not ours", async () => {
+    await using rig = await startDeployRig();
+    await rig.run("set IP4Address web_server Address=192.0.2.11");
+    rig.simulator.console([THEIRS]);
+    expect(formatChanges(await readChanges(rig.firewall))).toMatch(
+      /\* IP4Address web_server\n +Address: 192\.0\.2\.10 → 192\.0\.2\.11\n.*opens wan any → 192\.0\.2\.11 tcp\/443 \(web_in\).*closes .*192\.0\.2\.10.*Not ours, by this computer's log: IP4Address theirs\n/s,
+    );
+    rig.simulator.console(["set IP4Address web_server Address=192.0.2.12"]);
+    expect((await readChanges(rig.firewall)).effects.changes.map(({ ours }) => ours)).toEqual([false, false]);
+  });
+
+  test("changes leaves out the defaults that show lists, and sees an edit of one", async () => {
+    await using rig = await startDeployRig();
+    rig.simulator.console([...PUBLISH.split("\n"), "set IPPolicy lan_https SourceAddressTranslation=NAT"]);
+    expect(formatChanges(await readChanges(rig.firewall, { actor: "model" }))).toMatch(
+      /Service=smtp\n\* IPPolicy 2\(lan_https\)\n +SourceAddressTranslation: <empty> → NAT\n.*opens wan any → 192.0.2.25/s,
+    );
+  });
+
+  test("apply notices a second edit to an object that it had shown", async () => {
+    await using rig = await startDeployRig();
+    await rig.run("set IP4Address web_server Address=192.0.2.11");
+    const confirm = async () => !!rig.simulator.console(["set IP4Address web_server Address=192.0.2.12"]);
+    expect((await failureOf(applyChanges(rig.firewall, { confirm }))).code).toBe("changes-moved");
+  });
+});
+
+test("where config.bak holds pending edits, changes takes the old values from a backup, or says that it has none", async () => {
+  await using rig = await startDeployRig({ quirks: { backupHolds: "pending" } });
+  rig.simulator.console(["set IP4Address web_server Address=192.0.2.11"]);
+  expect(formatChanges(await readChanges(rig.firewall))).toMatch(/web_server.*old values could not be read/s);
+  await applyChanges(rig.firewall, { confirm: yes });
+  expect((await failureOf(rig.rollBack())).message).toContain("could not save the configuration from before");
+  await backUp(rig.firewall);
+  rig.simulator.console(["set IP4Address web_server Address=192.0.2.12"]);
+  expect(formatChanges(await readChanges(rig.firewall))).toContain("192.0.2.11 → 192.0.2.12");
+});
+
+describe("checks", () => {
+  test("a flow that would not be as expected stops a deploy and an apply", async () => {
+    await using rig = await startDeployRig();
+    const options = { expect: [{ flow: parseFlow("198.51.100.9 192.0.2.25 tcp/25"), expected: "deny", line: 1 }] };
+    expect((await failureOf(rig.deploy(PUBLISH, options))).message).toMatch(/plan-refused.*expected deny, got allow/s);
+    expect(edits(rig)).toEqual([]);
+    rig.simulator.console(PUBLISH.split("\n"));
+    expect((await failureOf(applyChanges(rig.firewall, { confirm: yes, ...options }))).code).toBe("plan-refused");
+  });
+
+  test("a read that fails on the new login withholds the commit, and edits that the rollback keeps are rejected", async () => {
+    await using rig = await startDeployRig({ validationTimeoutMs: 3000, quirks: { editsAtRollback: "kept" } });
+    const before = rig.committed();
+    const error = await failureOf(rig.deploy(PUBLISH, { checks: [{ command: "ha", text: "peer is DEAD" }] }));
+    expect(error.message).toMatch(
+      /^not sent \(not-committed\): Commit withheld.*peer is DEAD.*Nothing of ours is pending/s,
+    );
+    expect([rig.committed(), rig.pending()]).toEqual([before, NOTHING]);
+    expect(
+      (await rig.deploy(PUBLISH, { checks: [{ command: "show IP4Address mail", text: "192.0.2.25" }] })).status,
+    ).toBe("committed");
+    expect((await failureOf(rig.deploy(PUBLISH, { checks: [{ command: "shutdown", text: "x" }] }))).code).toBe(
+      "bad-command",
+    );
+  });
+});
+
+test("a script that deletes by number is not carried out twice", async () => {
+  await using rig = await startDeployRig();
+  expect([(await rig.deploy("delete IPPolicy 2")).status, (await rig.deploy("delete IPPolicy 2")).status]).toEqual([
+    "committed",
+    "unchanged",
+  ]);
+  rig.simulator.console([THEIRS, "activate", "commit"]);
+  expect((await failureOf(rig.deploy("delete IPPolicy 2"))).code).toBe("plan-refused");
+});
+
+describe("rollback", () => {
+  const ROTATE = "set PSK branch_psk PSKAscii={{random:rotated}}";
+
+  test("restores a key without showing it, and a second deploy leaves the new one alone", async () => {
+    await using rig = await startDeployRig();
+    const before = rig.committed();
+    expect([(await rig.deploy(ROTATE)).status, (await rig.deploy(ROTATE)).status]).toEqual(["committed", "unchanged"]);
+    const dryRun = await rig.rollBack({ confirm: undefined });
+    expect(dryRun.plan.commands).toEqual(["set PSK branch_psk PSKAscii=[REDACTED] -force"]);
+    expect(JSON.stringify([dryRun, await rig.rollBack()])).not.toContain("Glacier");
+    expect(rig.committed()).toBe(before);
+  });
+
+  test("never writes a masked secret, and names it before anything is sent", async () => {
+    await using rig = await startDeployRig({ quirks: { backupSecrets: "masked" } });
+    await rig.deploy(ROTATE);
+    rig.simulator.commands = [];
+    expect((await failureOf(rig.rollBack())).message).toMatch(/PSK branch_psk: PSKAscii is masked/);
+    expect(edits(rig)).toEqual([]);
+  });
+
+  test("undoes an apply, refuses after later changes, and goes back to a named backup", async () => {
+    await using rig = await startDeployRig();
+    const before = rig.committed();
+    const { path } = await backUp(rig.firewall);
+    await rig.run("delete IPPolicy block_ssh");
+    await applyChanges(rig.firewall, { confirm: yes });
+    expect((await rig.rollBack({ confirm: undefined })).plan.commands).toEqual([
+      expect.stringMatching(/^add IPPolicy Name=block_ssh .*Index=3/),
+    ]);
+    rig.simulator.console([THEIRS, "activate", "commit"]);
+    expect((await failureOf(rig.rollBack())).message).toMatch(/changes-moved.*IP4Address theirs/);
+    // The workflows' own backups do not hide this drift.
+    expect((await diffConfiguration(rig.firewall)).from).toBe(basename(path));
+    await rig.rollBack({ to: basename(path) });
+    expect(rig.committed()).toBe(before);
+  });
+
+  test("refuses another device's backup, as a folder or as a file", async () => {
+    await using rig = await startDeployRig();
+    await using other = await startDeployRig({ name: "fw2" });
+    const { path } = await backUp(other.firewall);
+    for (const to of [path, join(path, "config.bak")])
+      expect((await failureOf(rig.rollBack({ to }))).message).toContain("another device");
+  });
+});
+
+describe("an HA pair", () => {
+  async function startPairRig() {
+    const pair = await startPair({ reconfigureMs: 0, validationTimeoutMs: 3000 });
+    const directory = temporaryDirectory();
+    const path = join(directory.path, "clavister.json");
+    const env = {
+      ...writeSettings(path, pair.master, { haPeer: "second", reconfigureWaitMs: 10 }),
+      CLAVISTER_STATE_DIR: directory.path,
+    };
+    writeSettings(join(directory.path, "clavister.d/second.json"), pair.slave, { haPeer: "default" });
+    const fleet = new Fleet(path, { env });
+    return {
+      pair,
+      fleet,
+      deploy: async () => deployScript((await fleet.get()).firewall, parseScript(PUBLISH), { confirm: yes }),
+      async [Symbol.asyncDispose]() {
+        await fleet.close();
+        await pair[Symbol.asyncDispose]();
+        directory[Symbol.dispose]();
+      },
+    };
+  }
+
+  test("gets a change once, and an activation is known on both nodes", async () => {
+    await using rig = await startPairRig();
+    const { master, slave } = rig.pair;
+    await rig.deploy();
+    expect([master, slave].map(({ committedXml }) => committedXml.includes("mail_in"))).toEqual([true, true]);
+    expect(slave.commands.filter(({ line }) => /^(add|activate|commit)/.test(line))).toEqual([]);
+    await (await rig.fleet.get()).firewall.run({ command: "activate" });
+    expect((await (await rig.fleet.get("second")).firewall.run({ command: "ha" })).notes).toEqual([
+      expect.stringMatching(/commit is owed/),
+    ]);
+  });
+
+  test.each([
+    ["does not answer", (pair) => pair.slave.close(), "refused", 0],
+    ["has edits pending", (pair) => pair.slave.console([THEIRS]), "already-pending", 0],
+    ["has another configuration", (pair) => pair.slave.commitAlone([THEIRS]), "plan-refused", 0],
+    ["does not get the change", (pair) => Object.assign(pair, { synchronised: false }), "not-committed", 1],
+    ["locks us out", (pair) => pair.slave.lockOut("while-activated"), "not-committed", 1],
+  ])("commits nothing if the peer %s", async (_, trouble, code, activations) => {
+    await using rig = await startPairRig();
+    await trouble(rig.pair);
+    expect(await failureOf(rig.deploy())).toMatchObject({ code, message: expect.stringContaining("HA peer") });
+    expect(rig.pair.master.commands.filter(({ line }) => /^(activate|commit)/.test(line))).toHaveLength(activations);
+  });
+});
