@@ -8,6 +8,26 @@ import {
   type Sink,
 } from "@pi-clavister/subcommands";
 
+let lastProgress = "";
+
+/** Rewrites one line on a terminal, and adds a line to a log when there is something new to say. */
+export function showProgress(text: string): void {
+  const { isTTY, columns } = process.stderr;
+  if (isTTY) process.stderr.write(`\x1b[K${text.slice(0, (columns || 80) - 1)}\r`);
+  else if (text.replace(/\d+/g, "") !== lastProgress.replace(/\d+/g, "")) process.stderr.write(`${text}\n`);
+  lastProgress = text;
+}
+
+export function endProgress(): void {
+  if (lastProgress && process.stderr.isTTY) process.stderr.write("\x1b[K");
+  lastProgress = "";
+}
+
+export function remark(text: string): void {
+  endProgress();
+  process.stderr.write(`${text}\n`);
+}
+
 /** What one firewall has to say: results on stdout, everything else on stderr. */
 export class ShellOutput implements Sink {
   readonly #label: Label;
@@ -15,7 +35,6 @@ export class ShellOutput implements Sink {
   /** Firewalls that run side by side print whole, as each ends. */
   readonly #held: string[] | undefined;
   #labelled = false;
-  #showsProgress = false;
 
   constructor(label: Label, { json, sideBySide }: { json: boolean; sideBySide: boolean }) {
     this.#label = label;
@@ -32,32 +51,23 @@ export class ShellOutput implements Sink {
   }
 
   notice(text: string): void {
-    this.#endProgress();
-    if (text) process.stderr.write(`${labelled(this.#label, text)}\n`);
+    if (text) remark(labelled(this.#label, text));
   }
 
-  /** Rewrites one line on a terminal, and adds a line to a log. */
   progress(text: string): void {
-    const { isTTY, columns } = process.stderr;
-    const line = this.#label.oneOfSeveral ? `${this.#label.name}: ${text}` : text;
-    process.stderr.write(isTTY ? `\x1b[K${line.slice(0, columns - 1)}\r` : `${line}\n`);
-    this.#showsProgress = isTTY;
+    showProgress(this.#label.oneOfSeveral ? `${this.#label.name}: ${text}` : text);
   }
 
   end(json: Record<string, unknown>, failure?: Failure): void {
-    this.#endProgress();
+    endProgress();
     if (this.#json) process.stdout.write(`${JSON.stringify(json)}\n`);
     else if (this.#held && (this.#held.length > 0 || !failure)) this.#print(this.#held.join("\n"));
     if (failure) this.notice(formatReport(failure.report));
   }
 
-  #endProgress(): void {
-    if (this.#showsProgress) process.stderr.write("\x1b[K");
-    this.#showsProgress = false;
-  }
-
   #print(text: string): void {
     if (this.#json) return;
+    endProgress();
     process.stdout.write(`${this.#labelled ? text : labelled(this.#label, text)}\n`);
     this.#labelled = true;
   }

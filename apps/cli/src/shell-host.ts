@@ -1,7 +1,7 @@
 import { execute, Fleet, type Host, locateConfig, type NextSteps } from "@pi-clavister/subcommands";
 import type { Invocation } from "@pi-clavister/subcommands/front";
 import { exitCodeFor, raiseExitCode } from "./exit-codes.ts";
-import { ShellOutput } from "./output.ts";
+import { endProgress, remark, ShellOutput, showProgress } from "./output.ts";
 
 const NEXT_STEPS: NextSteps = {
   "no-config": () => "Copy clavister.config.example.json there and fill it in, or name another file with --config.",
@@ -13,6 +13,7 @@ const NEXT_STEPS: NextSteps = {
 async function confirm(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> {
   const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  endProgress();
   process.stderr.write(`${details}\n${question} `);
   const answer = await terminal.question(`${yes}? [y/N] `, { signal }).catch(() => "");
   terminal.close();
@@ -21,14 +22,22 @@ async function confirm(details: string, question: string, yes: string, signal: A
 
 export async function runInShell(invocation: Invocation, version: string, signal: AbortSignal): Promise<void> {
   const { options } = invocation;
-  const fleet = new Fleet(locateConfig({ explicitPath: options.config, cwd: process.cwd(), env: process.env }));
+  const settingsPath = locateConfig({ explicitPath: options.config, cwd: process.cwd(), env: process.env });
+  const fleet = new Fleet(settingsPath);
   const host: Host = {
     actor: "cli",
     version,
     signal,
     nextSteps: NEXT_STEPS,
     fleet: async () => fleet,
-    open: (label) => new ShellOutput(label, { json: "json" in options, sideBySide: "all" in options }),
+    open: (label) =>
+      new ShellOutput(label, { json: "json" in options, sideBySide: "all" in options || "tag" in options }),
+    fleetView: {
+      progress: (text) => process.stderr.isTTY && showProgress(text),
+      summary: (text) => remark(`\n${text}`),
+    },
+    serveMcp: async (allowChanges) =>
+      (await import("@pi-clavister/mcp")).serve({ settingsPath, allowChanges, version, signal }),
     // Touching process.stdin opens it, so that waits until it is needed.
     get confirm(): Host["confirm"] {
       return process.stdin.isTTY ? confirm : undefined;

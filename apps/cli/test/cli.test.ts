@@ -55,7 +55,7 @@ test("wrong arguments send nothing and say how to fix them", async () => {
     ],
     [["run"], "either commands or --file"],
     [["run", "--file", "missing.sgs"], "cannot read the script missing.sgs"],
-    [["run", "--file", "utf16.sgs"], "Save it as UTF-8"],
+    [["run", "--file", "utf16.sgs"], "Save it again as UTF-8"],
     [["run", "ha", "--all", "--firewall", "a"], "cannot be used with"],
     [["apply"], "Add --yes"],
   ];
@@ -159,7 +159,10 @@ test("a day's work: doctor, backup, a change, apply, and a diff that reports the
     stdout: expect.stringMatching(/^Committed from a new login/),
     stderr: expect.stringMatching(/IP4Address +new.*Rollback in \d+ s/s),
   });
-  expect(await rig.cli("diff")).toMatchObject({ code: 1, stdout: expect.stringMatching(/^\+.*"new"/m) });
+  expect(await rig.cli("diff")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^1 change .*^Saved by admin .*^\+ IP4Address new /ms),
+  });
 });
 
 test.concurrent.each([

@@ -7,6 +7,8 @@ export const NEXT_STEPS: NextSteps = {
   "no-credential": (path) => `${slashCommand("logins", path)} saves a password.`,
   "no-secret": (_path, { secret }) =>
     `The user enters it with /clavister secret ${secret?.name}${secret?.type === "PSK" ? "" : ` ${secret?.type}`}`,
-  "login-refused": (path) =>
-    `${slashCommand("logins", path)} saves another password, and ${slashCommand("connect", path)} tries at once.`,
+  "login-refused": (path, { atBastion }) =>
+    atBastion
+      ? `Correct "jump" in the settings file. ${slashCommand("connect", path)} then tries at once.`
+      : `${slashCommand("logins", path)} saves another password, and ${slashCommand("connect", path)} tries at once.`,
 };

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
-import type { Fleet } from "@pi-clavister/cos-client";
+import type { Fleet } from "@pi-clavister/cos-client/core";
 import type { Footer } from "./footer.ts";
 import { lazily } from "./lazily.ts";
 
@@ -10,7 +10,7 @@ export const READ_ONLY_FLAG = "clavister-read-only";
 /** The process outlives `/reload` and `/new`; this module and the session do not. */
 const handOver = globalThis as { clavisterUncommitted?: string };
 
-const loadClient = lazily(() => import("@pi-clavister/cos-client"));
+const loadClient = lazily(() => import("@pi-clavister/cos-client/core"));
 const loadDiscovery = lazily(() => import("@pi-clavister/config/discovery"));
 
 /** The state of one Pi session. The libraries behind it load on first use. */

@@ -23,6 +23,12 @@ test("a header hides secrets and escapes, even in unfinished arguments, and name
 });
 
 describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
+  test("Pi lists the extension by its name", async () => {
+    await using rig = await startRig();
+    await using pi = await rig.terminal();
+    expect(await pi.waitFor("[Extensions]")).toMatch(/\[Extensions\]\s+clavister/);
+  });
+
   test("the header shows at once, results collapse, and the footer follows the commit", async () => {
     let release;
     const change = "set PSK branch_psk PSKAscii=typed-key-77";

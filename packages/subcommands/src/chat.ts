@@ -1,8 +1,10 @@
-import type { Report } from "@pi-clavister/cos-client";
+import { formatReport, keepMatching, labelled, type Report } from "@pi-clavister/cos-client/core";
 import type { Label, Sink } from "./host.ts";
 import { joinReports, type Presented, present } from "./present.ts";
 
 export interface ChatResult extends Presented {
+  /** The text without its cap. */
+  whole: string;
   failed: boolean;
   json: Record<string, unknown>;
 }
@@ -12,6 +14,7 @@ export function chatSink(
   label: Label,
   onResult: (result: ChatResult) => void,
   onProgress: (text: string) => void,
+  match?: string,
 ): Sink {
   const parts: Report[] = [];
   return {
@@ -20,7 +23,13 @@ export function chatSink(
     progress: onProgress,
     async end(json, failure): Promise<void> {
       if (failure) parts.push(failure.report);
-      onResult({ ...(await present(label, joinReports(parts))), failed: failure !== undefined, json });
+      const report = keepMatching(joinReports(parts), failure ? undefined : match);
+      onResult({
+        ...(await present(label, report)),
+        whole: labelled(label, formatReport(report)),
+        failed: failure !== undefined,
+        json,
+      });
     },
   };
 }

@@ -5,6 +5,10 @@ export interface OptionDefinition {
   /** What its value is called in help. An option without one is a switch. */
   value?: string;
   help: string;
+  /** It may be given several times. Its values are joined by line breaks. */
+  repeats?: true;
+  /** Its value is any file of the user's, so a model is not offered it. */
+  readsFile?: true;
 }
 
 export interface OperandsDefinition {
@@ -24,7 +28,7 @@ export interface Definition {
   /** `local` uses no network. `saves` reads the firewall and writes a file here. */
   effect: "local" | "reads" | "saves" | "changes";
   startedBy: Starter[];
-  /** `one` firewall; `fleet`, which is one or `--all`; `every`, which is all unless one is named; or `none`. */
+  /** `one` firewall; `fleet`, which is one, `--all` or `--tag`; `every`, which is all unless one is named; or `none`. */
   targets: "one" | "fleet" | "every" | "none";
   operands?: OperandsDefinition;
   options?: Record<string, OptionDefinition>;

@@ -1,15 +1,14 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
-import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client";
+import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
 import type { Invocation } from "./definition.ts";
-import type { Host, Label, Output, Verdict, Visit } from "./host.ts";
+import type { Ending, FleetTools, Host, Label, Output, Together, Verdict, Visit } from "./host.ts";
 import { SUBCOMMANDS, type Subcommand } from "./list.ts";
-import { type Failure, failureFields, toFailure } from "./result.ts";
+import { failureFields, toFailure } from "./result.ts";
+import { summarise } from "./summary.ts";
 
-/** How the work ended on one firewall. */
-export interface Ending {
-  firewall: string;
-  verdict?: Verdict;
-  failure?: Failure;
+/** Names and comments from a file have not been through a terminal's renderer, as the firewall's replies have. */
+function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
 }
 
 async function report(
@@ -22,48 +21,96 @@ async function report(
   const ending: Ending = { firewall: label.name };
   const output: Output = {
     json: {},
-    write: (part) => sink.write({ output: "", lateOutput: "", notes: [], ...part }),
-    notice: (text) => sink.notice(text),
+    write(part): void {
+      ending.headline ||= part.headline ?? part.output?.split("\n", 1)[0];
+      sink.write({ lateOutput: "", notes: [], ...part, output: withoutControls(part.output ?? "") });
+    },
+    notice: (text) => sink.notice(withoutControls(text)),
     progress: (text) => sink.progress(text),
   };
   try {
     ending.verdict = await work(output);
+    ending.status = output.json.status as string | undefined;
   } catch (error) {
     if (!(error instanceof FirewallError)) throw error;
     ending.failure = toFailure(error, host.nextSteps, target);
+    ending.failure.report.output = withoutControls(ending.failure.report.output);
     output.json.error = failureFields(ending.failure);
   }
   await sink.end({ firewall: label.name, ok: !ending.failure, ...output.json }, ending.failure);
   return ending;
 }
 
-async function visitTargets(
-  invocation: Invocation,
-  { targets }: Subcommand,
-  visit: Visit,
+/** `--all` or `--tag`: progress while it runs, and a summary at the end. */
+async function onFleet(tag: string | undefined, job: Visit | Together, host: Host): Promise<Ending[]> {
+  const fleet = await host.fleet();
+  const targets = await fleet.all(tag);
+  const endings: Ending[] = [];
+  const busy = new Set<string>();
+  const showProgress = (): void =>
+    host.fleetView?.progress(`${endings.length} of ${targets.length} done. Working on ${[...busy].join(", ")}`);
+  const tools: FleetTools = {
+    async report(target, work): Promise<Ending> {
+      const ending = await report(host, target, work, target);
+      endings.push(ending);
+      return ending;
+    },
+    visitAll: (chosen, visit) =>
+      fleet.forEach(async (target) => {
+        busy.add(target.name);
+        showProgress();
+        await visit(target);
+        busy.delete(target.name);
+        if (busy.size > 0) showProgress();
+      }, chosen),
+  };
+  if (typeof job !== "function") await job.together(targets, tools);
+  else
+    await tools.visitAll(targets, async (target) => void (await tools.report(target, (output) => job(target, output))));
+  host.fleetView?.summary(withoutControls(summarise(endings)));
+  return endings;
+}
+
+async function onTargets(
+  { options }: Invocation,
+  { targets, printsFile }: Subcommand,
+  job: Visit | Together,
   host: Host,
 ): Promise<Ending[]> {
-  const { firewall: name, all } = invocation.options;
+  if (typeof job !== "function" || "all" in options || "tag" in options) return onFleet(options.tag, job, host);
   const fleet = await host.fleet();
+  const chosen =
+    targets === "every" && options.firewall === undefined ? await fleet.all() : [await fleet.get(options.firewall)];
   const endings: Ending[] = [];
-  const visitOne = async (target: NamedFirewall): Promise<void> =>
-    void endings.push(await report(host, target, (output) => visit(target, output), target));
-  if (all !== undefined) await fleet.forEach(visitOne);
-  else if (targets !== "every" || name !== undefined) await visitOne(await fleet.get(name));
-  else for (const target of await fleet.all()) await visitOne(target);
+  for (const target of chosen) {
+    const label = printsFile ? { name: target.name, oneOfSeveral: false } : target;
+    endings.push(await report(host, label, (output) => job(target, output), target));
+  }
   return endings;
 }
 
 /** Runs a subcommand on its firewalls. One firewall's failure does not stop another. Throws only `UsageError`. */
-export async function execute(invocation: Invocation, host: Host): Promise<Ending[]> {
+export async function execute(invocation: Invocation, given: Host): Promise<Ending[]> {
   const subcommand = SUBCOMMANDS[invocation.name] as Subcommand;
   const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
+  const host = withOneQuestionAtATime(given);
   try {
     const job = await (await subcommand.load())(invocation, host);
-    if (typeof job === "function") return await visitTargets(invocation, subcommand, job, host);
-    return job ? [await report(host, label, job.alone)] : [];
+    if (!job) return [];
+    return "alone" in job ? [await report(host, label, job.alone)] : await onTargets(invocation, subcommand, job, host);
   } catch (error) {
     if (!(error instanceof FirewallError)) throw error;
     return [await report(host, label, () => Promise.reject(error))];
   }
+}
+
+/** Firewalls run side by side, and there is one keyboard. */
+function withOneQuestionAtATime(host: Host): Host {
+  let last: Promise<unknown> = Promise.resolve();
+  const confirm: Host["confirm"] = (details, ...rest) => {
+    const asking = last.then(() => host.confirm?.(withoutControls(details), ...rest) ?? false);
+    last = asking.catch(() => {});
+    return asking;
+  };
+  return Object.create(host, { confirm: { get: () => host.confirm && confirm } });
 }

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { Actor, Fleet, NamedFirewall, Report } from "@pi-clavister/cos-client";
+import type { Actor, Fleet, NamedFirewall, Report } from "@pi-clavister/cos-client/core";
 import type { Invocation } from "./definition.ts";
 import type { NextSteps } from "./next-step.ts";
 import type { Failure } from "./result.ts";
@@ -26,6 +26,8 @@ export interface Host {
   nextSteps: NextSteps;
   fleet(): Promise<Fleet>;
   open(label: Label): Sink;
+  /** For work on many firewalls. */
+  fleetView?: { progress(text: string): void; summary(text: string): void };
   /** Absent where nobody can be asked. */
   confirm?(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean>;
   /** Present where `--file -` can be read. */
@@ -35,6 +37,9 @@ export interface Host {
     ask(title: string): Promise<string | undefined>;
     show(name: string, value: string): Promise<unknown>;
   };
+  /** Present where standard input and output are free for a protocol. */
+  serveMcp?(allowChanges: boolean): Promise<void>;
+  /** Present where a person can be led through a login. */
   editLogin?(action: "logins" | "forget", firewall: string | undefined): Promise<void>;
 }
 
@@ -55,7 +60,29 @@ export interface Alone {
   alone(output: Output): Promise<Verdict>;
 }
 
-export type Job = Visit | Alone | undefined;
+/** How the work ended on one firewall. */
+export interface Ending {
+  firewall: string;
+  verdict?: Verdict;
+  failure?: Failure;
+  /** The JSON result's `status`, and the first line of its text. */
+  status?: string;
+  headline?: string;
+}
+
+export interface FleetTools {
+  /** Gives one firewall its result. */
+  report(target: NamedFirewall, work: (output: Output) => Promise<Verdict>): Promise<Ending>;
+  /** Visits firewalls side by side, with progress. */
+  visitAll(targets: NamedFirewall[], visit: (target: NamedFirewall) => Promise<void>): Promise<void>;
+}
+
+/** Work that orders the firewalls of `--all` or `--tag` itself. */
+export interface Together {
+  together(targets: NamedFirewall[], tools: FleetTools): Promise<void>;
+}
+
+export type Job = Visit | Alone | Together | undefined;
 
 /** Checks the arguments and reads the files that they name, once. It returns what is left to do. */
 export type Work = (invocation: Invocation, host: Host) => Job | Promise<Job>;

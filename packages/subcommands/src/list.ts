@@ -3,10 +3,39 @@ import type { Definition } from "./definition.ts";
 import type { Work } from "./host.ts";
 
 export interface Subcommand extends Definition {
+  /** Its text is meant to be saved, so one firewall's gets no name above it. */
+  printsFile?: true;
   load(): Promise<Work>;
 }
 
 const FULL = { help: "do not shorten the list" };
+const SOURCE = { from: { value: "backup", help: "read this backup or file instead of the firewall" }, full: FULL };
+const SCRIPT = { value: "path", help: "the script; - reads standard input" };
+const BACKUP = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
+const COMMITTING = {
+  yes: { help: "do not ask" },
+  expect: { value: "path", help: "flows that must get their verdict from the new configuration" },
+  check: { value: "read => text", help: "must hold on the new login, or the commit is withheld", repeats: true },
+  full: FULL,
+} as const;
+const PLAN_FIELDS = [
+  "changes",
+  "opens",
+  "closes",
+  "unknownTraffic",
+  "trafficComplete",
+  "findings",
+  "risks",
+  "misses",
+  "commands",
+  "cannotRebuild",
+  "notes",
+];
+const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
+  effect: "reads",
+  startedBy: ["person", "cli", "model"],
+  targets: "fleet",
+};
 
 const connection = (): Promise<typeof import("./work/connection.ts")> => import("./work/connection.ts");
 
@@ -71,17 +100,19 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     options: {
       file: { value: "path", help: "a script with one command on each line; - reads standard input" },
       context: { value: "context", help: 'where to start, such as "IPRuleSet main"' },
+      match: { value: "text", help: "keep only the lines that hold this text, and their header" },
       "timeout-ms": { value: "ms", help: "for each command" },
     },
     json: ["results"],
     load: async () => (await import("./work/run.ts")).run,
   },
   changes: {
-    summary: "Show pending changes and configuration errors",
+    summary: "Show pending changes, what they do to traffic, and errors",
     effect: "reads",
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
-    json: ["pending", "errors"],
+    options: { full: FULL },
+    json: ["pending", "errors", "changes", "opens", "closes", "unknownTraffic"],
     load: async () => (await import("./work/changes.ts")).changes,
   },
   apply: {
@@ -90,11 +121,39 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli"],
     targets: "one",
     options: {
-      yes: { help: "do not ask" },
+      ...COMMITTING,
       "new-settings": { value: "file", help: "prove access with these settings: a new port, address or password" },
     },
-    json: ["status", "text"],
+    json: ["status", "text", "changes", "backup"],
     load: async () => (await import("./work/apply.ts")).apply,
+  },
+  plan: {
+    summary: "Show what a script would change, and send nothing",
+    effect: "reads",
+    startedBy: ["person", "cli"],
+    targets: "fleet",
+    options: { file: SCRIPT, expect: COMMITTING.expect, ...SOURCE },
+    json: [...PLAN_FIELDS, "from", "warnings"],
+    load: async () => (await import("./work/plan.ts")).plan,
+  },
+  deploy: {
+    summary: "Make all of a script's changes or none, and commit safely",
+    effect: "changes",
+    startedBy: ["person", "cli"],
+    targets: "fleet",
+    options: { file: SCRIPT, ...COMMITTING },
+    json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
+    load: async () => (await import("./work/deploy.ts")).deploy,
+  },
+  rollback: {
+    summary: "Undo the last deploy or apply, or go back to a backup",
+    effect: "changes",
+    startedBy: ["person", "cli"],
+    targets: "fleet",
+    operands: { usage: "[<backup>]", min: 0, max: 1, looksLike: BACKUP },
+    options: { "dry-run": { help: "print the commands, and send nothing" }, ...COMMITTING },
+    json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
+    load: async () => (await import("./work/deploy.ts")).rollback,
   },
   backup: {
     summary: "Save config.bak and a readable script",
@@ -109,9 +168,49 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "reads",
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
-    operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i },
-    json: ["drift", "from", "to", "source", "diff", "warnings"],
+    operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: BACKUP },
+    options: SOURCE,
+    json: ["drift", "from", "to", "source", "diff", "changes", "saved", "warnings"],
     load: async () => (await import("./work/diff.ts")).diff,
+  },
+  uses: {
+    ...QUESTION,
+    summary: "Show what refers to a name, or contains an address or a port",
+    operands: { usage: "<name, address or port>", min: 1, max: 1 },
+    options: SOURCE,
+    json: ["uses", "from", "warnings"],
+    load: async () => (await import("./work/uses.ts")).uses,
+  },
+  trace: {
+    ...QUESTION,
+    summary: "Show which route and rule decide a flow",
+    operands: { usage: "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47>", min: 0, max: 3 },
+    options: {
+      in: { value: "interface", help: "where it arrives, if not where its source is routed" },
+      file: {
+        value: "path",
+        help: "one flow on each line, optionally after the expected allow or deny",
+        readsFile: true,
+      },
+      ...SOURCE,
+    },
+    json: ["flows", "from", "warnings"],
+    load: async () => (await import("./work/trace.ts")).trace,
+  },
+  audit: {
+    ...QUESTION,
+    summary: "Find shadowed and any-any rules, unused objects and weak settings",
+    options: { kind: { value: "kind", help: "only findings of this kind, such as shadowed" }, ...SOURCE },
+    json: ["findings", "from", "warnings"],
+    load: async () => (await import("./work/audit.ts")).audit,
+  },
+  export: {
+    ...QUESTION,
+    summary: "Print the configuration as a stable, redacted script",
+    options: { from: SOURCE.from },
+    printsFile: true,
+    json: ["script", "from", "warnings"],
+    load: async () => (await import("./work/export.ts")).exportScript,
   },
   log: {
     summary: "Show the commands that were run from this computer",
@@ -126,11 +225,38 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     json: ["entries"],
     load: async () => (await import("./work/log.ts")).log,
   },
+  list: {
+    summary: "List the firewalls, one on each line",
+    effect: "local",
+    startedBy: ["person", "cli", "model"],
+    targets: "every",
+    options: { tag: { value: "tag", help: "only those with this tag" } },
+    json: ["host", "port", "username", "tags", "haPeer", "jump"],
+    load: async () => (await import("./work/list.ts")).list,
+  },
+  import: {
+    summary: "Make settings files from a spreadsheet",
+    effect: "saves",
+    startedBy: ["person", "cli"],
+    targets: "none",
+    operands: { usage: "<csv>", min: 1, max: 1 },
+    json: ["imported", "unchanged"],
+    load: async () => (await import("./work/import.ts")).importFirewalls,
+  },
+  mcp: {
+    summary: "Serve the firewalls to other agents and editors, over MCP on stdio",
+    effect: "changes",
+    startedBy: ["cli"],
+    targets: "none",
+    options: { "allow-changes": { help: "let the client send any command, not only reads" } },
+    load: async () => (await import("./work/mcp.ts")).mcp,
+  },
   doctor: {
     summary: "Check the device with read-only commands",
     effect: "reads",
     startedBy: ["person", "cli"],
     targets: "fleet",
+    options: { full: { help: "with --all or --tag, print each whole report" } },
     json: ["healthy", "checks"],
     load: async () => (await import("./work/doctor.ts")).doctor,
   },

@@ -15,9 +15,13 @@ export function offered({ starter }: Menu): Map<string, Subcommand> {
 }
 
 export function optionsOf({ options, targets }: Definition, menu: Menu): Map<string, OptionDefinition> {
-  const all = targets === "fleet" && { all: { help: "every firewall, 32 at a time" } };
+  const all = targets === "fleet" && {
+    all: { help: "every firewall, 32 at a time" },
+    tag: { value: "tag", help: "every firewall with this tag" },
+  };
   const firewall = targets !== "none" && { firewall: { value: "name", help: "a firewall in clavister.d" } };
-  return new Map(Object.entries({ ...options, ...firewall, ...all, ...menu.options }));
+  const entries = Object.entries<OptionDefinition>({ ...options, ...firewall, ...all, ...menu.options });
+  return new Map(entries.filter(([, { readsFile }]) => !readsFile || menu.starter !== "model"));
 }
 
 function columns(rows: string[][]): string[] {

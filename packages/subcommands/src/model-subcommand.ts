@@ -1,44 +1,58 @@
-import type { CommandRequest } from "@pi-clavister/cos-client";
+import type { Fleet } from "@pi-clavister/cos-client/core";
 import { type ChatResult, chatSink } from "./chat.ts";
 import { UsageError } from "./definition.ts";
 import { execute } from "./execute.ts";
 import type { Host } from "./host.ts";
-import type { Menu } from "./menu.ts";
-import { parseLine } from "./parse.ts";
+import { type Menu, offered } from "./menu.ts";
+import type { NextSteps } from "./next-step.ts";
+import type { Parsed } from "./parse.ts";
 
-const MODEL_MENU: Menu = { starter: "model", prefix: "/" };
+export const MODEL_MENU: Menu = { starter: "model", prefix: "/" };
 
-type Caller = Pick<Host, "actor" | "nextSteps"> & {
-  fleet: Awaited<ReturnType<Host["fleet"]>>;
+export interface ModelHost {
+  fleet: Fleet;
+  actor: "model" | "mcp";
+  nextSteps: NextSteps;
+  /** A script or a client will read the result as data. */
+  wantsRows?: boolean;
   signal?: AbortSignal;
   onProgress(text: string): void;
-};
+}
 
 /** No command of cOS Core starts with a slash. */
 export function isSubcommand(command: string): boolean {
   return command.trimStart().startsWith("/");
 }
 
+function plain(text: string, failed: boolean): ChatResult {
+  return { text, whole: text, failed, json: {} };
+}
+
 /** Runs one of the read-only subcommands for a model, and returns the result for each firewall. */
 export async function runSubcommand(
-  { command, context, firewall }: CommandRequest & { firewall?: string },
-  { fleet, signal = new AbortController().signal, onProgress, ...caller }: Caller,
+  parse: (firewalls: string[]) => Parsed,
+  { firewall, match }: { firewall?: string; match?: string },
+  { fleet, actor, nextSteps, signal = new AbortController().signal, onProgress }: ModelHost,
 ): Promise<ChatResult[]> {
   const results: ChatResult[] = [];
   try {
-    if (context) throw new UsageError("A command that starts with / takes no context.");
-    const names = (await fleet.all().catch(() => [])).map(({ name }) => name);
-    const parsed = parseLine(MODEL_MENU, command.trim().replace(/^\/(?:clavister )?/, ""), names);
-    if ("help" in parsed) return [{ text: parsed.help, failed: false, json: {} }];
-    const named = parsed.options.firewall ?? (firewall || undefined);
-    if (firewall && (named !== firewall || "all" in parsed.options))
+    const parsed = parse((await fleet.all().catch(() => [])).map(({ name }) => name));
+    if ("help" in parsed) return [plain(parsed.help, false)];
+    const options = { firewall: firewall || undefined, ...parsed.options };
+    if (firewall && (options.firewall !== firewall || "all" in options || "tag" in options)) {
       throw new UsageError("Name the firewall in one way only.");
-    const open: Host["open"] = (label) => chatSink(label, (result) => results.push(result), onProgress);
-    const host: Host = { ...caller, version: "", signal, fleet: async () => fleet, open };
-    await execute({ ...parsed, options: { ...parsed.options, firewall: named } }, host);
+    }
+    // A shortened list would hide lines that match.
+    if (match && offered(MODEL_MENU).get(parsed.name)?.options?.full) Object.assign(options, { full: "" });
+    const open: Host["open"] = (label) => chatSink(label, (result) => results.push(result), onProgress, match);
+    const fleetView = { progress: onProgress, summary: (text: string): unknown => results.unshift(plain(text, false)) };
+    await execute(
+      { ...parsed, options },
+      { actor, nextSteps, version: "", signal, fleet: async () => fleet, open, fleetView },
+    );
     return results;
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return [{ text: `not sent (bad-command): ${error.message}`, failed: true, json: {} }];
+    return [plain(`not sent (bad-command): ${error.message}`, true)];
   }
 }

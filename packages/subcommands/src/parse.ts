@@ -39,15 +39,16 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
     const definition = known.get(token.name) ?? misfit(menu, name, subcommand);
     const { value = "" } = token;
     // An unset shell variable or a repeated option must not send a command somewhere else.
-    if (definition.value && token.name in options && token.name !== "timeout-ms")
+    if (definition.value && token.name in options && !definition.repeats && token.name !== "timeout-ms")
       refuse(menu, name, `Give --${token.name} once.`);
     if (!definition.value && token.inlineValue) refuse(menu, name, `--${token.name} takes no value.`);
     if (definition.value && (!value.trim() || value.startsWith("--"))) {
       refuse(menu, name, `--${token.name} needs a value. It is empty.`);
     }
-    options[token.name] = value;
+    options[token.name] = definition.repeats && token.name in options ? `${options[token.name]}\n${value}` : value;
   }
-  if ("all" in options && "firewall" in options) refuse(menu, name, "--all cannot be used with --firewall.");
+  const [first, second] = ["all", "tag", "firewall"].filter((option) => option in options);
+  if (second) refuse(menu, name, `--${first} cannot be used with --${second}.`);
   const { min = 0, max = 0 } = subcommand.operands ?? {};
   if (positionals.length < min || positionals.length > max) misfit(menu, name, subcommand);
   return { name, operands: positionals, options };
@@ -84,7 +85,7 @@ export function parseLine(menu: Menu, line: string, firewalls: string[]): Parsed
       words.length - position > (operands?.restOfLine && !given("file") ? 1 : (operands?.min ?? 0));
     const isName =
       !operands || (operands.looksLike ? !operands.looksLike.test(text) : firewalls.includes(text) && leavesOperands);
-    if (mayNameFirewall && isName && !(operands && (given("firewall") || given("all"))))
+    if (mayNameFirewall && isName && !(operands && (given("firewall") || given("all") || given("tag"))))
       args.push(`--firewall=${text}`);
     else if (!operands?.restOfLine) args.push(text);
     // An option at the end of a command would reach the default firewall as a part of it.

@@ -1,4 +1,4 @@
-import { formatReport, labelled, type Progress, type Report } from "@pi-clavister/cos-client";
+import { formatReport, labelled, type Progress, type Report } from "@pi-clavister/cos-client/core";
 import { capOutput, type OutputLimits } from "@pi-clavister/private-files";
 import type { Label } from "./host.ts";
 

@@ -1,4 +1,11 @@
-import type { ErrorCode, ErrorDetails, FirewallError, NamedFirewall, Outcome, Report } from "@pi-clavister/cos-client";
+import type {
+  ErrorCode,
+  ErrorDetails,
+  FirewallError,
+  NamedFirewall,
+  Outcome,
+  Report,
+} from "@pi-clavister/cos-client/core";
 import type { NextSteps } from "./next-step.ts";
 
 /** A `FirewallError` with the front end's next step. */

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Writable } from "node:stream";
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { type ChatResult, chatSink, execute } from "@pi-clavister/subcommands";
+import { type ChatResult, chatSink, type Ending, execute } from "@pi-clavister/subcommands";
 import { type Invocation, offered, parseLine } from "@pi-clavister/subcommands/front";
 import { Activity } from "../activity.ts";
 import { editLogin } from "../login/edit-login.ts";
@@ -13,6 +13,8 @@ import { ENTRY_TYPE, MENU, type ShownEntry } from "./menu.ts";
 import { secretDialogs } from "./secret-dialogs.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
+
+const MAX_OUTCOMES = 10;
 
 type Shown = Pick<ChatResult, "text" | "failed">;
 
@@ -36,11 +38,26 @@ function titleOf(session: Session, invocation: Invocation | undefined, failed: b
   return printable(redactTyped(session, MENU.prefix + words.join(" "), options.firewall)).trimEnd();
 }
 
-async function perform(session: Session, ctx: ExtensionCommandContext, invocation: Invocation): Promise<Shown[]> {
+/** The model sees none of a slash command, and would go on believing that its edits are pending. */
+function tellModel(pi: ExtensionAPI, { name }: Invocation, endings: Ending[]): void {
+  const outcomes = endings.map(
+    ({ firewall, failure, headline }) => `${firewall}: ${failure?.report.headline ?? headline}`,
+  );
+  const more = outcomes.length > MAX_OUTCOMES ? ` And ${outcomes.length - MAX_OUTCOMES} more.` : "";
+  const content = `The user ran ${MENU.prefix}${name}. ${outcomes.slice(0, MAX_OUTCOMES).join(" ").replaceAll("\n", " ")}${more}`;
+  pi.sendMessage({ customType: `${ENTRY_TYPE}-outcome`, content, display: false }, { triggerTurn: false });
+}
+
+async function perform(
+  pi: ExtensionAPI,
+  session: Session,
+  ctx: ExtensionCommandContext,
+  invocation: Invocation,
+): Promise<Shown[]> {
   const results: Shown[] = [];
   const activity = new Activity(ctx, `${MENU.prefix}${invocation.name}`);
   if (offered(MENU).get(invocation.name)?.effect !== "local") activity.show();
-  await execute(invocation, {
+  const endings = await execute(invocation, {
     actor: "person",
     secrets: secretDialogs(ctx),
     version,
@@ -48,9 +65,12 @@ async function perform(session: Session, ctx: ExtensionCommandContext, invocatio
     nextSteps: NEXT_STEPS,
     fleet: session.fleet,
     open: (label) => chatSink(label, (result) => results.push(result), activity.say),
+    fleetView: { progress: activity.say, summary: (text) => results.push({ text, failed: false }) },
     confirm: ctx.hasUI ? activity.confirm : undefined,
     editLogin: (action, firewall) => editLogin(session, ctx, action, firewall),
   }).finally(() => activity.end());
+  const { effect, options } = offered(MENU).get(invocation.name) ?? {};
+  if (effect === "changes" && options?.yes && endings.length > 0 && !session.ended) tellModel(pi, invocation, endings);
   return results;
 }
 
@@ -68,7 +88,7 @@ export async function dispatch(
     if ("help" in parsed) results = [{ text: parsed.help, failed: false }];
     else {
       invocation = parsed;
-      results = await perform(session, ctx, invocation);
+      results = await perform(pi, session, ctx, invocation);
     }
   } catch (error) {
     results = [{ text: (error as Error).message, failed: true }];

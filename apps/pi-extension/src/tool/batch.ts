@@ -9,19 +9,23 @@ type WrittenArguments = { command?: unknown; firewall?: string };
  */
 export class Batch {
   failed: WrittenArguments[] = [];
+  /** Calls that a script made, whose result is read as data. */
+  readonly fromScripts: Set<string> = new Set();
   readonly #running = new Map<string, WrittenArguments>();
 
   constructor(pi: ExtensionAPI, tool: string) {
     pi.on("turn_start", () => {
       this.failed = [];
     });
-    pi.on("tool_execution_start", ({ toolName, toolCallId, args }) => {
+    pi.on("tool_execution_start", ({ toolName, toolCallId, parentToolCallId, args }) => {
+      if (toolName === tool && parentToolCallId) this.fromScripts.add(toolCallId);
       if (toolName === tool) this.#running.set(toolCallId, { ...args });
     });
     pi.on("tool_execution_end", ({ toolCallId, isError }) => {
       const args = this.#running.get(toolCallId);
       if (args && isError) this.failed.push(args);
       this.#running.delete(toolCallId);
+      this.fromScripts.delete(toolCallId);
     });
   }
 

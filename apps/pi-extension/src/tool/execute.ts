@@ -1,5 +1,5 @@
 import type { AgentToolResult, AgentToolUpdateCallback } from "@earendil-works/pi-coding-agent";
-import { type CallResult, type ModelCall, runModelCall } from "@pi-clavister/subcommands";
+import { type CallResult, type ModelCall, type ModelHost, runModelCall } from "@pi-clavister/subcommands";
 import { NEXT_STEPS } from "../next-steps.ts";
 import type { Session } from "../session.ts";
 import type { Batch } from "./batch.ts";
@@ -15,15 +15,19 @@ export async function execute(
   signal: AbortSignal | undefined,
   onUpdate: AgentToolUpdateCallback<Details> | undefined,
 ): Promise<AgentToolResult<Details>> {
-  const { text, failed, excused, ...details } = await runModelCall(call, {
+  const isForScript = batch.fromScripts.has(id);
+  const host: ModelHost = {
     fleet: await session.fleet(),
     actor: "model",
     nextSteps: NEXT_STEPS,
-    failedBefore: batch.failed,
+    wantsRows: isForScript,
     signal,
     onProgress: (progress) => onUpdate?.({ content: [{ type: "text", text: progress }], details: {} }),
-  });
+  };
+  const { text, data, failed, excused, ...details } = await runModelCall(call, host, batch.failed);
   if (excused) batch.excuse(id);
   if (failed) throw new Error(text);
-  return { content: [{ type: "text", text }], details };
+  // Pi puts structured content into its events, so a whole large result is made only for a script that reads it.
+  const structuredContent = isForScript ? JSON.parse(JSON.stringify(data)) : undefined;
+  return { content: [{ type: "text", text }], details, structuredContent };
 }

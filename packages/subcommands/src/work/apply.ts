@@ -1,28 +1,37 @@
 import { applyChanges, formatChanges, labelled } from "@pi-clavister/cos-client";
 import type { Visit, Work } from "../host.ts";
 import { askerFor } from "./ask.ts";
+import { conditionsOf } from "./conditions.ts";
 
-export const apply: Work = (invocation, host): Visit => {
+export const apply: Work = async (invocation, host): Promise<Visit> => {
   const ask = askerFor(invocation, host);
+  const conditions = await conditionsOf(invocation, host);
   return async (target, output) => {
-    const { status, text } = await applyChanges(target.firewall, {
+    const applied = await applyChanges(target.firewall, {
+      ...conditions,
       signal: host.signal,
       actor: host.actor,
       newSettings: invocation.options["new-settings"],
       onProgress: output.progress,
       async confirm(changes, signal): Promise<boolean> {
+        const text = formatChanges(changes, "full" in invocation.options);
         if (ask)
           return ask(
-            labelled(target, formatChanges(changes)),
+            labelled({ ...target, oneOfSeveral: true }, text),
             "Activate these changes?",
             "Activate, then commit",
             signal,
           );
-        output.notice(formatChanges(changes));
+        output.notice(text);
         return true;
       },
     });
-    Object.assign(output.json, { status, text });
+    const { status, text } = applied;
+    Object.assign(
+      output.json,
+      { status, text },
+      applied.status === "committed" && { changes: applied.changes.effects?.changes, backup: applied.backup },
+    );
     output.write({ output: text });
     return status === "declined" ? "declined" : undefined;
   };

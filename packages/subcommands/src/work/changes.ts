@@ -2,12 +2,17 @@ import { formatChanges, readChanges } from "@pi-clavister/cos-client";
 import type { Work } from "../host.ts";
 import { reportFields } from "../result.ts";
 
+const NOTHING = { changes: [], opens: [], closes: [], unknown: [] };
+const UNREAD = { changes: null, opens: null, closes: null, unknown: null };
+
 export const changes: Work =
-  (_invocation, { signal, actor }) =>
+  ({ options }, { signal, actor }) =>
   async ({ firewall }, output) => {
     const found = await readChanges(firewall, { signal, actor });
     for (const name of ["pending", "errors"] as const) {
       output.json[name] = { holds: found[name].holds, ...reportFields(found[name].result) };
     }
-    output.write({ output: formatChanges(found) });
+    const { changes, opens, closes, unknown } = found.effects ?? (found.pending.holds === "nothing" ? NOTHING : UNREAD);
+    Object.assign(output.json, { changes, opens, closes, unknownTraffic: unknown });
+    output.write({ output: formatChanges(found, "full" in options) });
   };

@@ -1,22 +1,25 @@
-import { diffConfiguration, formatDiff } from "@pi-clavister/cos-client";
+import { describeChange, describeSaves, diffConfiguration, shorten, summariseChanges } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
-import type { Visit, Work } from "../host.ts";
+import type { Work } from "../host.ts";
+import { onConfiguration, writeAnswer } from "./source.ts";
 
-export const diff: Work = ({ operands, options }, { signal, actor }): Visit => {
-  if (actor !== "person" && actor !== "cli" && operands.some((name) => !/^[\dTZ.-]{20,}$/.test(name))) {
-    throw new UsageError("Name a backup by its folder's name. Other files are for the user.");
-  }
-  const [from, to] = operands;
-  if (from && "all" in options)
-    throw new UsageError("a backup belongs to one firewall. Use --firewall instead of --all.");
-  return async ({ firewall }, output) => {
-    const compared = await diffConfiguration(firewall, { from, to, signal, actor });
-    Object.assign(output.json, { drift: compared.diff !== "" }, compared);
-    output.write({
-      output: formatDiff({ ...compared, warnings: [], alert: undefined }),
-      alert: compared.alert,
-      notes: compared.warnings,
-    });
-    return compared.diff ? "found" : undefined;
-  };
+export const diff: Work = (invocation, host) => {
+  const { operands, options } = invocation;
+  const [from, to, third] = options.from ? [options.from, ...operands] : operands;
+  if (third) throw new UsageError("diff compares two. With --from, give only the other.");
+  return onConfiguration(invocation, host, [from, to], async (firewall, output) => {
+    const compared = await diffConfiguration(firewall, { from, to, signal: host.signal, actor: host.actor });
+    const { alert: _, changes, ...fields } = compared;
+    Object.assign(output.json, { drift: changes.length > 0, ...fields, changes });
+    const sides = `between ${compared.from} and ${compared.to}`;
+    const listed = shorten(changes.map(describeChange), { full: "full" in options });
+    writeAnswer(
+      output,
+      compared,
+      changes.length === 0
+        ? [`No difference ${sides}.`]
+        : [`${summariseChanges(changes)} ${sides}.`, ...describeSaves(compared), ...listed],
+    );
+    return changes.length > 0 ? "found" : undefined;
+  });
 };

@@ -1,18 +1,10 @@
-import { dirname, join } from "node:path";
-import { ConfigError, DEFAULT_FIREWALL, formatAddress, settingsFolders } from "@pi-clavister/config";
+import { dirname } from "node:path";
+import { ConfigError, formatAddress } from "@pi-clavister/config";
 import { explainRows, type ImportedFirewall, planImport, writeImport } from "@pi-clavister/config/import";
-import { FirewallError, type Fleet, type HostKey, type NamedFirewall, scanHostKeys } from "@pi-clavister/cos-client";
+import { FirewallError, type HostKey, scanHostKeys } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Alone, Host, Output, Verdict, Work } from "../host.ts";
 import { readInput } from "../read-input.ts";
-
-async function defaultPathOf(fleet: Fleet): Promise<string> {
-  const [{ name, firewall }] = (await fleet.all()) as [NamedFirewall];
-  if (name === DEFAULT_FIREWALL) return firewall.settingsPath;
-  // A misnamed file has no path to go by, and this throws the way to rename it.
-  if (!fleet.used.has(name)) await firewall.settings();
-  return join(settingsFolders(firewall.settingsPath)[0], "clavister.json");
-}
 
 /** Every key is read before the first question, so that nobody verifies ten and then learns that a row is wrong. */
 async function scanAll(file: string, firewalls: ImportedFirewall[], host: Host, output: Output): Promise<HostKey[][]> {
@@ -71,7 +63,7 @@ function rethrow(error: unknown): never {
 
 export const importFirewalls: Work = async ({ operands: [file = ""] }, host): Promise<Alone> => {
   const text = await readInput("spreadsheet", file, host);
-  const defaultPath = await defaultPathOf(await host.fleet());
+  const { defaultPath } = await host.fleet();
   const { added, unchanged, ignoredColumns } = await planImport(file, text, defaultPath, process.env).catch(rethrow);
   return {
     async alone(output): Promise<Verdict> {

@@ -15,6 +15,11 @@ function cellsOf(settings: Settings): string[] {
   return [formatAccount(settings), tags.join(","), haPeer ? `peer ${haPeer}` : "", via && `via ${via}`];
 }
 
+function fieldsOf({ host, port, username, tags = [], haPeer, jump = [] }: Settings): Record<string, unknown> {
+  const bastions = jump.map((bastion) => ({ host: bastion.host, port: bastion.port, username: bastion.username }));
+  return { host, port, username, tags, haPeer: haPeer ?? null, jump: bastions };
+}
+
 /** A broken file's reason takes the place of all columns but the name. A column that nobody fills is left out. */
 function formatLines(firewalls: { name: string; settings: Settings | FirewallError }[]): string {
   const rows = firewalls.map(({ name, settings }) =>
@@ -39,9 +44,7 @@ export const list: Work = ({ options }, host): Visit | Alone => {
         Object.assign(json, { ok: false, error: failureFields(toFailure(settings, host.nextSteps, target)) });
         return "found";
       }
-      const { port, username, tags = [], haPeer = null, jump = [] } = settings;
-      const bastions = jump.map(({ host, port, username }) => ({ host, port, username }));
-      Object.assign(json, { host: settings.host, port, username, tags, haPeer, jump: bastions });
+      Object.assign(json, fieldsOf(settings));
       return undefined;
     };
   }
@@ -53,6 +56,11 @@ export const list: Work = ({ options }, host): Visit | Alone => {
       const firewalls = [];
       for (const target of targets) firewalls.push({ name: target.name, settings: await settingsOf(target) });
       output.write({ output: formatLines(firewalls) });
+      // A script in Pi, or an MCP client, gets the data beside the text.
+      output.json.firewalls = firewalls.map(({ name, settings }) => ({
+        name,
+        ...(settings instanceof FirewallError ? { error: settings.reason } : fieldsOf(settings)),
+      }));
       return firewalls.some(({ settings }) => settings instanceof FirewallError) ? "found" : undefined;
     },
   };

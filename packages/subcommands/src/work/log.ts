@@ -1,7 +1,7 @@
 import type { LogEntry } from "@pi-clavister/cos-client";
+import { shorten } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Alone, Work } from "../host.ts";
-import { shorten } from "../shorten.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

@@ -1,4 +1,4 @@
-import { isKnownVerb, runScript, type ScriptLine } from "@pi-clavister/cos-client";
+import { isKnownVerb, keepMatching, runScript, type ScriptLine } from "@pi-clavister/cos-client/core";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Visit, Work } from "../host.ts";
 import { describeProgress } from "../present.ts";
@@ -46,7 +46,7 @@ async function linesOf({ operands, options }: Invocation, host: Host): Promise<S
 }
 
 export const run: Work = async (invocation, host): Promise<Visit> => {
-  const { context, "timeout-ms": timeout } = invocation.options;
+  const { context, match, json, "timeout-ms": timeout } = invocation.options;
   if (!/^\d*$/.test(timeout ?? "")) throw new UsageError("--timeout-ms takes whole milliseconds, such as 60000.");
   const lines = await linesOf(invocation, host);
   return async ({ firewall }, output) => {
@@ -56,11 +56,13 @@ export const run: Work = async (invocation, host): Promise<Visit> => {
       context,
       timeoutMs: timeout ? Number(timeout) : undefined,
       signal: host.signal,
+      withRows: json !== undefined,
       actor: host.actor,
       // A shell gets the output itself soon enough, and a log should not fill with its tail.
       onProgress: (progress) => (progress.stage || host.actor !== "cli") && output.progress(describeProgress(progress)),
-      onResult(result, { number, command }): void {
-        results.push({ line: number, command, ...reportFields(result), headline: result.headline });
+      onResult(whole, { number, command }): void {
+        const result = keepMatching(whole, match);
+        results.push({ line: number, command, ...reportFields(result), headline: result.headline, rows: result.rows });
         if (lines.length > 1) output.write({ alert: result.alert, output: `> ${command}` });
         output.write(lines.length > 1 ? { ...result, alert: undefined } : result);
       },

@@ -1,4 +1,4 @@
-import { describeAuth, formatAddress } from "@pi-clavister/config";
+import { describeAuth, formatAccount } from "@pi-clavister/config";
 import { describeRollback, type Firewall, FirewallError } from "@pi-clavister/cos-client";
 import type { Work } from "../host.ts";
 import { toFailure } from "../result.ts";
@@ -7,7 +7,8 @@ async function describe(firewall: Firewall): Promise<string> {
   const settings = await firewall.settings();
   const { device, commitDueAt } = firewall;
   const rows = [
-    ["Target", `${settings.username}@${formatAddress(settings)}`],
+    ["Target", formatAccount(settings)],
+    ...(settings.jump ?? []).map((bastion) => ["Through", formatAccount(bastion)]),
     ["State", device ? `connected to ${device}` : "not connected"],
     ...(commitDueAt ? [["Commit", `none yet, so the last activation ${describeRollback(commitDueAt)}`]] : []),
     ["Login", describeAuth(settings.auth)],

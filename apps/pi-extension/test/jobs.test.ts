@@ -1,0 +1,49 @@
+import { DEMO_CONFIGURATION, largeConfiguration } from "@pi-clavister/cos-simulator";
+import { expect, test } from "vitest";
+import { call, startRig } from "./rig.ts";
+
+test("a web server is published in two turns of calls, with the traffic shown before the commit", async () => {
+  await using rig = await startRig({ settings: { reconfigureWaitMs: 100 } });
+  const { toolResults } = await rig.agent([
+    [
+      call("add IP4Address shop Address=192.0.2.20"),
+      call("add ServiceTCPUDP shop_ports DestinationPorts=443"),
+      call(
+        "add IPPolicy Name=shop_in SourceInterface=wan SourceNetwork=all-nets DestinationInterface=dmz DestinationNetwork=shop Service=shop_ports Index=1",
+      ),
+      call("/changes"),
+    ],
+    [call("activate"), call("commit"), call("/trace 198.51.100.9 192.0.2.20 tcp/443")],
+  ]);
+  expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
+  expect(toolResults[3].text).toContain("opens wan any → 192.0.2.20 tcp/443 (shop_in)");
+  expect(toolResults.slice(5).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/^Committed/),
+    expect.stringMatching(/allow.*shop_in/is),
+  ]);
+  expect(rig.home.model.requests).toHaveLength(3);
+  expect(rig.simulator.committedXml).toContain('Name="shop_in"');
+});
+
+test("one call and under 4,000 characters tell what is wrong with 400 rules", async () => {
+  await using rig = await startRig({
+    configuration: [...largeConfiguration({ rules: 400, addresses: 600 }), ...DEMO_CONFIGURATION],
+  });
+  const [{ text, isError }] = (await rig.agent([call("/audit")])).toolResults;
+  expect([isError, text.length < 4000]).toEqual([false, true]);
+  for (const name of ["vendor_test", "no_plain_http", "low_to_dmz", "legacy_ike"]) expect(text).toContain(name);
+});
+
+test("the model can name a backup, and no other file", async () => {
+  await using rig = await startRig();
+  const [name] = /\d{4}-\d\d-\d\dT[\d.-]+Z/.exec(Object.values(await rig.slash("backup")).join());
+  const { toolResults } = await rig.agent([
+    call(`/uses web_server --from ${name}`),
+    call(`/export --from ${rig.settingsPath}`),
+    call(`/diff ${rig.settingsPath}`),
+    call(`/trace --file ${rig.settingsPath}`),
+  ]);
+  expect(toolResults.map(({ isError }) => isError)).toEqual([false, true, true, true]);
+  expect(toolResults[0].text).toContain("web_in");
+  for (const { text } of toolResults.slice(1)) expect(text).toMatch(/^not sent \(bad-command\)/);
+});

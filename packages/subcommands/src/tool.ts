@@ -1,0 +1,45 @@
+// The model's tool as every front end offers it. Pi loads this at start-up, so it imports nothing.
+
+export const TOOL_NAME = "clavister_command";
+
+export const TOOL_DESCRIPTION: string = [
+  "Run one command in a live Clavister cOS Core firewall's CLI (no pipes). Each call starts at the root: use context, not cc.",
+  "Discover with help <command>, help <Type>, show <Type> [<name>].",
+  "Prefer these to reading tables: /trace <src> <dst> <tcp/443|udp/53|icmp>, /uses <name|address|port>, /audit, /changes, /diff, /export, /log, /list.",
+  "Edits: add IP4Address <name> Address=; add ServiceTCPUDP <name> DestinationPorts=;",
+  "add IPPolicy Name= SourceInterface= SourceNetwork= DestinationInterface= DestinationNetwork= Service= [Index=1] [Action=Deny]; set; delete.",
+  'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
+  "Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (same NAME, same key), or {{secret:NAME}} for the user's.",
+].join(" ");
+
+export const TOOL_GUIDELINES: string[] = [
+  `${TOOL_NAME}: edits are only pending. Send them and /changes in one batch, and read its traffic and errors: activate applies every administrator's changes.`,
+  `${TOOL_NAME}: then send activate and commit as two calls of one batch. commit waits about 25 s and is sent only if a new login works. Report success only if it says "Committed".`,
+];
+
+/** A misspelt "context" or "firewall" must fail, not run the command somewhere else. */
+export const TOOL_PARAMETERS = {
+  type: "object",
+  required: ["command"] as string[],
+  properties: {
+    command: { type: "string" },
+    context: { type: "string", description: 'Such as "RoutingTable main" or "OSPFProcess p1 > OSPFArea a1"' },
+    firewall: { type: "string", description: "Its name, if there are several" },
+    match: { type: "string", description: "Keep only lines with this text" },
+    timeoutMs: { type: "integer", minimum: 1, maximum: 600_000 },
+  },
+  additionalProperties: false,
+} as const;
+
+/** What a script gets: the whole result, never cut. */
+export const TOOL_RESULT = {
+  type: "object",
+  required: ["output", "notes"] as string[],
+  properties: {
+    output: { type: "string" },
+    rows: { type: "array", items: { type: "object" }, description: "If the output is a table" },
+    results: { type: "array", items: { type: "object" }, description: "For a / command, each firewall's JSON" },
+    lateOutput: { type: "string" },
+    notes: { type: "array", items: { type: "string" } },
+  },
+} as const;

@@ -1,0 +1,20 @@
+import type { DeployOptions } from "@pi-clavister/cos-client";
+import { type Invocation, UsageError } from "../definition.ts";
+import type { Host } from "../host.ts";
+import { readFlows } from "./flows.ts";
+
+/** What `--expect` and `--check` ask of a change. */
+export async function conditionsOf(
+  { options }: Invocation,
+  host: Host,
+): Promise<Pick<DeployOptions, "expect" | "checks">> {
+  const checks = options.check?.split("\n").map((check) => {
+    const [, command = "", text = ""] = /^(.*?)=>(.*)$/.exec(check)?.map((part) => part.trim()) ?? [];
+    if (!command || !text)
+      throw new UsageError(
+        '--check takes a read and the text that it must give, as in "ping 192.0.2.1 => Received:1".',
+      );
+    return { command, text };
+  });
+  return { checks, expect: options.expect ? await readFlows(options.expect, host) : undefined };
+}

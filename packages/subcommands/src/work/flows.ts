@@ -1,0 +1,25 @@
+import { type ExpectedFlow, ModelError, parseFlow, parseScript, type Trace } from "@pi-clavister/cos-client";
+import { UsageError } from "../definition.ts";
+import type { Host } from "../host.ts";
+import { readInput } from "../read-input.ts";
+
+export function toFlow(text: string, place = ""): ExpectedFlow {
+  const [, expected, rest = ""] = /^(?:(allow|deny)\s+)?(.*?)(?:\s+#.*)?$/is.exec(text) ?? [];
+  try {
+    return { flow: parseFlow(rest), expected: expected?.toLowerCase() as ExpectedFlow["expected"] };
+  } catch (error) {
+    throw error instanceof ModelError ? new UsageError(place + error.message) : error;
+  }
+}
+
+/** One flow on each line, optionally after the verdict that is expected. */
+export async function readFlows(file: string, host: Host): Promise<ExpectedFlow[]> {
+  const lines = parseScript(await readInput("flows file", file, host));
+  if (lines.length === 0)
+    throw new UsageError(`${file} has no flow. Write one on each line, as in: allow 192.168.1.5 192.0.2.10 tcp/443`);
+  return lines.map(({ number, command }) => ({ ...toFlow(command, `${file}, line ${number}: `), line: number }));
+}
+
+export function describeVerdict({ verdict, rule, index }: Trace): string {
+  return rule || index ? `${verdict} by ${[index && `rule ${index}`, rule].filter(Boolean).join(" ")}` : verdict;
+}

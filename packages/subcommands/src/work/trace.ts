@@ -1,0 +1,63 @@
+import { counted, formatFlow, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
+import { UsageError } from "../definition.ts";
+import type { Job, Work } from "../host.ts";
+import { describeVerdict, readFlows, toFlow } from "./flows.ts";
+import { onConfiguration, writeAnswer } from "./source.ts";
+
+const NEAR_MISSES = 5;
+
+function explain(trace: Trace): string[] {
+  const { reason, inInterface, outInterface, route, translation, nearMisses, ask } = trace;
+  return [
+    reason,
+    ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${outInterface ?? "?"}`] : []),
+    ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
+    ...(translation ? [`Translation: ${translation.text}`] : []),
+    ...nearMisses.map(({ rule, index, why }) => `Near miss: rule ${[index, rule].filter(Boolean).join(" ")}: ${why}`),
+    ...(ask ? [`To ask the firewall: ${ask}`] : []),
+  ];
+}
+
+export const trace: Work = async (invocation, host): Promise<Job> => {
+  const { operands, options } = invocation;
+  const { from, file } = options;
+  if (operands.length > 0 === (file !== undefined) || (file && options.in)) {
+    throw new UsageError("give either one flow, as in 192.168.1.5 192.0.2.10 tcp/443, or --file.");
+  }
+  const flows = file
+    ? await readFlows(file, host)
+    : [toFlow([...operands, ...(options.in ? ["--in", options.in] : [])].join(" "))];
+  return onConfiguration(invocation, host, [from], async (firewall, output) => {
+    const nearMisses = file ? 0 : NEAR_MISSES;
+    const answer = await traceFlows(
+      firewall,
+      flows.map(({ flow }) => flow),
+      { from, nearMisses, signal: host.signal, actor: host.actor },
+    );
+    const results = flows.map(({ flow, expected, line }, at) => ({
+      flow: formatFlow(flow),
+      line,
+      expected,
+      ...(answer.traces[at] as Trace),
+    }));
+    output.json.flows = results;
+    const misses = results.filter(({ expected, verdict }) => expected && expected !== verdict);
+    const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
+    const counts = [...Map.groupBy(results, ({ verdict }) => verdict)].map(
+      ([verdict, { length }]) => `${length} ${verdict}`,
+    );
+    const full = "full" in options;
+    const lines = file
+      ? [
+          `${counted(results.length, "flow")}: ${counts.join(", ")}. ${misses.length} not as expected.`,
+          ...shorten(
+            misses.map((miss) => `Line ${miss.line}, expected ${miss.expected}: ${brief(miss)}. ${miss.reason}`),
+            { full },
+          ),
+          ...shorten(results.filter(({ expected }) => !expected).map(brief), { full }),
+        ]
+      : results.flatMap((result) => [`${result.flow}: ${result.verdict}`, ...explain(result)]);
+    writeAnswer(output, answer, lines);
+    return misses.length > 0 ? "found" : undefined;
+  });
+};
