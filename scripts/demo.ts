@@ -1,20 +1,28 @@
 // `npm start`: the real Pi, with this extension alone, pointed at a simulated firewall.
-import { spawn } from "node:child_process";
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { startSimulator } from "../packages/cos-simulator/src/index.ts";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { DEMO_CONFIGURATION, startSimulator } from "../packages/cos-simulator/src/index.ts";
 
-const TOUR = ["about", "stats", "ha", "show IP4Address"];
+/** Each subcommand, with text that shows that it worked: Pi exits with 0 even when one fails. */
+const TOUR: [line: string, proof: string][] = [
+  ["run stats", "Uptime"],
+  ["run show IP4Address", "web_server"],
+  ["trace 198.51.100.9 192.0.2.10 tcp/443", "Allowed by"],
+  ["audit", "shadowed"],
+];
 
 const root = resolve(import.meta.dirname, "..");
 const directory = await mkdtemp(join(tmpdir(), "clavister-demo-"));
 const settingsPath = join(directory, "clavister.json");
-const simulator = await startSimulator({ name: "simulator" });
+const simulator = await startSimulator({ name: "simulator", configuration: DEMO_CONFIGURATION });
 const { host, port, admin, fingerprints } = simulator;
 
-async function runPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdin: "inherit" | "ignore"): Promise<number> {
+function startPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdio: StdioOptions): ChildProcess {
   const pi = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
   // An installed copy of the extension would clash with this one, and points at real firewalls.
   const isolated = ["--no-extensions", "-e", root, "--clavister-config", settingsPath];
@@ -26,8 +34,14 @@ async function runPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdin: "inheri
     CLAVISTER_KEYCHAIN: "off",
     ...extraEnv,
   };
-  const child = spawn(process.execPath, [pi, ...isolated, ...args], { env, stdio: [stdin, "inherit", "inherit"] });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  const child = spawn(process.execPath, [pi, ...isolated, ...args], { env, stdio });
+  // On Windows the console tells the child itself, and kill() would end it by force.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => process.platform === "win32" || child.kill(signal));
+  return child;
+}
+
+async function exitCodeOf(child: ChildProcess): Promise<number> {
   await once(child, "close");
   return child.exitCode ?? 1;
 }
@@ -42,14 +56,14 @@ async function tour(): Promise<number> {
   };
   await writeFile(join(directory, "models.json"), JSON.stringify({ providers: { unused } }));
   const offline = { PI_CODING_AGENT_DIR: directory, PI_OFFLINE: "1", PI_TELEMETRY: "0" };
-  console.log(`No terminal, so here is /clavister run with ${TOUR.join(", ")}, on a simulated firewall:\n`);
-  const code = await runPi(
-    ["--no-session", "-p", ...TOUR.map((command) => `/clavister run ${command}`)],
-    offline,
-    "ignore",
-  );
-  // Pi exits with 0 even when a slash command fails.
-  return code || Number(!TOUR.every((command) => simulator.commands.some(({ line }) => line === command)));
+  console.log("There is no terminal, so here is a tour of a simulated firewall.");
+  for (const [line, proof] of TOUR) {
+    const pi = startPi(["--no-session", "-p", `/clavister ${line}`], offline, ["ignore", "pipe", "inherit"]);
+    const [output, code] = await Promise.all([text(pi.stdout as Readable), exitCodeOf(pi)]);
+    console.log(`\n> /clavister ${line}\n${output.trimEnd()}`);
+    if (code !== 0 || !output.includes(proof)) return code || 1;
+  }
+  return 0;
 }
 
 try {
@@ -61,11 +75,11 @@ try {
   if (process.stdin.isTTY && process.stdout.isTTY) {
     const notice = [
       `Simulated firewall on ${host}:${port}, user ${admin.username}, password ${admin.password}.`,
-      "Try /clavister run stats, or ask your model about it. Ctrl-D quits.",
+      "Try /clavister audit, or ask your model about it. Ctrl-D quits.",
       "Logins and backups that you save here are deleted when you quit.",
     ];
     const args = ["-e", join(root, "scripts/demo-notice.ts"), ...process.argv.slice(2)];
-    process.exitCode = await runPi(args, { CLAVISTER_DEMO_NOTICE: notice.join("\n") }, "inherit");
+    process.exitCode = await exitCodeOf(startPi(args, { CLAVISTER_DEMO_NOTICE: notice.join("\n") }, "inherit"));
   } else {
     process.exitCode = await tour();
   }

@@ -8,24 +8,35 @@ import { createPiHome, openPiTerminal, repositoryRoot, writeSettings } from "../
 const COLUMNS = 96;
 const ROWS = 80;
 const CELL = { width: 8.4, height: 17 };
-const REQUEST = "Rotate the key of the branch tunnel and activate it.";
-const COMMANDS = ["set PSK branch_psk PSKAscii=Quartz-Marten-5521", "show -changes", "activate"];
+const REQUEST = "Publish the shop, 192.0.2.20, on HTTPS.";
+const BATCHES = [
+  [
+    "add IP4Address shop Address=192.0.2.20",
+    "add IPPolicy Name=shop_in SourceInterface=wan SourceNetwork=all-nets DestinationInterface=dmz DestinationNetwork=shop Service=https",
+    "/changes",
+  ],
+  ["activate", "commit"],
+];
 
 async function capture(): Promise<string> {
   const simulator = await startSimulator({ name: "hq-fw1" });
   const home = await createPiHome();
-  Object.assign(home.env, writeSettings(join(home.agentDirectory, "clavister.json"), simulator), {
-    COLORTERM: "truecolor",
-    PI_TRUE_COLOR: "1",
-  });
+  Object.assign(
+    home.env,
+    writeSettings(join(home.agentDirectory, "clavister.json"), simulator, { reconfigureWaitMs: 4000 }),
+    {
+      COLORTERM: "truecolor",
+      PI_TRUE_COLOR: "1",
+    },
+  );
   const settings = { defaultProvider: "scripted", defaultModel: "m", theme: "dark" };
   writeFileSync(join(home.agentDirectory, "settings.json"), JSON.stringify(settings));
-  const calls = COMMANDS.map((command) => ({ tool: "clavister_command", args: { command } }));
-  const turns = [...calls, "Activated. It rolls back unless it is committed."];
+  const calls = BATCHES.map((batch) => batch.map((command) => ({ tool: "clavister_command", args: { command } })));
+  const turns = [...calls, "Committed. HTTPS from the internet now reaches the shop, and nothing else changed."];
   const pi = await openPiTerminal(home, { args: ["-e", repositoryRoot], turns, columns: COLUMNS, rows: ROWS });
   try {
     pi.submit(REQUEST);
-    await pi.waitFor(/unless it is committed\.\s+─.*commit owed/s);
+    await pi.waitFor(/nothing else changed\.\s+─/);
     return pi.screen(true);
   } finally {
     await pi[Symbol.asyncDispose]();
@@ -80,7 +91,7 @@ const size = `width="${Math.ceil((COLUMNS + 2) * CELL.width)}" height="${(rows.l
 const font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" xml:space="preserve"';
 const svg = [
   `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${font}>`,
-  "<title>Pi running commands on a simulated firewall</title>",
+  "<title>Pi publishes a server on a simulated firewall</title>",
   '<rect width="100%" height="100%" fill="#18181e"/>',
   ...rows,
   "</svg>\n",

@@ -41,16 +41,16 @@ describe.skipIf(lacks("git", "tmux", "sshd"))("pi install from a git URL", () =>
     expect(existsSync(join(clone, "node_modules/@earendil-works/pi-coding-agent"))).toBe(false);
     await user.pi(["install", join(clone, "apps/pi-ssh")]);
 
-    const tool = join(origin, "apps/pi-extension/src/tool/register.ts");
-    writeFileSync(tool, readFileSync(tool, "utf8").replace("One CLI line", "One newer CLI line"));
+    const tool = join(origin, "packages/subcommands/src/tool.ts");
+    writeFileSync(tool, readFileSync(tool, "utf8").replace("Run one command", "Run one newer command"));
     git(origin, "commit", "--quiet", "--all", "--message=Newer");
     // Offline, "pi update" does nothing. Installing again takes the same path through Pi.
     await user.pi(["install", source]);
 
     expect(await user.readFirewall()).toEqual(["clavister_command", "ssh_run"]);
-    expect(JSON.stringify(user.home.model.requests.at(-1).tools)).toContain("One newer CLI line");
+    expect(JSON.stringify(user.home.model.requests.at(-1).tools)).toContain("Run one newer command");
     expect(await user.runOnServer()).toMatch(/^42$/m);
-    expect((await user.run(join(clone, "node_modules/.bin/clavister"), "run", "stats")).stdout).toMatch(/^Uptime/);
+    await user.useCli(join(clone, "node_modules/.bin/clavister"));
   });
 
   test("works for one project with --local, on the oldest Pi", async () => {

@@ -11,12 +11,11 @@ const MAY_IMPORT = {
   redaction: ours("cos-cli-framing"),
   "cos-model": ["sax", "ipaddr.js", ...ours("cos-cli-framing")],
   "private-files": ["node"],
-  config: ["node", "zod", "jsonc-parser", "@napi-rs/keyring", ...ours("private-files")],
+  config: ["node", "zod", "jsonc-parser", "csv-parse", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],
   "cos-session": ["node", ...ours("cos-cli-framing", "ssh-transport")],
   "cos-client": [
     "node",
-    "diff",
     "p-limit",
     ...ours("config", "cos-cli-framing", "cos-model", "cos-session", "private-files", "redaction", "ssh-transport"),
   ],
@@ -26,9 +25,10 @@ const MAY_IMPORT = {
   openssh: ["node"],
   "pi-kit": ["node", ...PI, ...ours("private-files")],
   // The login wizard, the footer and the call header are Pi's own, and use the libraries directly.
-  "pi-extension": ["node", "typebox", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
+  "pi-extension": ["node", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
   "pi-ssh": ["node", "typebox", ...PI, ...ours("openssh", "pi-kit", "redaction")],
-  cli: ["node", ...ours("subcommands")],
+  cli: ["node", ...ours("mcp", "subcommands")],
+  mcp: ["@modelcontextprotocol/server", ...ours("subcommands")],
 };
 
 const specifiersIn = (file) => [...read(file).matchAll(/\b(?:from |import ?\(?)"([^"\s]+)"/g)].map(([, name]) => name);

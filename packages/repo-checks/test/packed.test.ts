@@ -60,7 +60,7 @@ test("the framing package installs with no dependency", async () => {
 test("the CLI works on its own", async () => {
   await using user = await startUser();
   await install(user, "cli");
-  expect((await user.run("node_modules/.bin/clavister", "run", "stats")).stdout).toMatch(/^Uptime/);
+  await user.useCli("node_modules/.bin/clavister");
 });
 
 describe.skipIf(lacks("ssh", "sshd", "tmux"))("outside the checkout", () => {

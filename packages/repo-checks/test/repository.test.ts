@@ -10,7 +10,7 @@ test("the demo runs commands on its own simulator, never on the user's firewall"
   await using user = await startUser();
   user.home.env.CLAVISTER_CONFIG = user.settingsPath;
   expect((await user.run(process.execPath, join(repositoryRoot, "scripts/demo.ts"))).stdout).toMatch(
-    /Uptime.*web_server/s,
+    /Uptime.*web_server.*Allowed by web_in.*vendor_test/s,
   );
   expect(user.simulator.loginAttempts).toBe(0);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, globSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
@@ -52,23 +52,40 @@ export async function succeed(running) {
 /** A throw-away Pi home with a firewall. Its npm keeps the developer's registry settings and cache. */
 export async function startUser(simulatorOptions) {
   const home = await createPiHome();
-  const simulator = await startSimulator(simulatorOptions);
+  const simulator = await startSimulator({ reconfigureMs: 10, ...simulatorOptions });
   const settingsPath = join(home.agentDirectory, "clavister.json");
   const registryAccess = Object.entries(process.env).filter(([name]) =>
     /^(NODE_EXTRA_CA_CERTS|(https?|no)_proxy|npm_config_(registry|cafile))$/i.test(name),
   );
-  Object.assign(home.env, writeSettings(settingsPath, simulator), Object.fromEntries(registryAccess), {
-    npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), ".npmrc"),
-    npm_config_cache: process.env.npm_config_cache ?? join(homedir(), ".npm"),
-    npm_config_prefer_offline: "true",
-    npm_config_audit: "false",
-  });
+  Object.assign(
+    home.env,
+    writeSettings(settingsPath, simulator, { reconfigureWaitMs: 100 }),
+    Object.fromEntries(registryAccess),
+    {
+      npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), ".npmrc"),
+      npm_config_cache: process.env.npm_config_cache ?? join(homedir(), ".npm"),
+      npm_config_prefer_offline: "true",
+      npm_config_audit: "false",
+    },
+  );
   return {
     home,
     simulator,
     settingsPath,
     pi: (args, more) => succeed(runPi(home, { args, ...more })),
     run: (program, ...args) => succeed(runProcess(program, args, { cwd: home.path, env: home.env })),
+    /** Uses each part that the clavister command loads on demand. */
+    async useCli(clavister) {
+      expect((await this.run(clavister, "run", "stats")).stdout).toMatch(/^Uptime/);
+      expect((await this.run(clavister, "trace", "198.51.100.9", "192.0.2.10", "tcp/443")).stdout).toContain("web_in");
+      writeFileSync(join(home.path, "new.sgs"), "add IP4Address new Address=192.0.2.7");
+      expect((await this.run(clavister, "deploy", "--file", "new.sgs", "--yes")).stdout).toMatch(/^Committed/);
+      expect((await this.run(clavister, "rollback", "--dry-run")).stdout).toMatch(/^delete IP4Address new/);
+      const row = `hq,127.0.0.1,${simulator.port},admin,${simulator.fingerprints[0]},FIREWALL_PASSWORD`;
+      writeFileSync(join(home.path, "fleet.csv"), `name,host,port,username,fingerprint,passwordEnv\n${row}`);
+      expect((await this.run(clavister, "import", "fleet.csv")).stdout).toMatch(/^Imported 1/);
+      await this.run(clavister, "mcp");
+    },
     /** Has the model read the firewall, and returns the tools that it was offered beyond Pi's own. */
     async readFirewall(args = [], version) {
       const turns = [{ tool: "clavister_command", args: { command: "stats" } }];
