@@ -80,7 +80,7 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     await pi.waitFor("Added IP4Address new.");
     pi.paste("/clavister apply ");
     pi.press("Enter");
-    await pi.waitFor(/\+ +IP4Address +new.*Activate these changes\?\s+→ Cancel/s);
+    await pi.waitFor(/\+ +IP4Address +new.*default: Activate these changes\?\s+→ Cancel/s);
     pi.press("Down", "Enter");
     await pi.waitFor(/Waiting \d+ s for the new rules\. Rollback in \d+ s/);
     pi.submit("/clavister run commit");

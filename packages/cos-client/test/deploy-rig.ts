@@ -17,3 +17,7 @@ export async function startDeployRig({ settings, ...options } = {}) {
     pending: () => rig.simulator.console(["show -changes"]),
   });
 }
+
+export const THEIRS = "add IP4Address theirs Address=192.0.2.8";
+export const edits = (rig) =>
+  rig.lines().filter((line) => /^(add|set|delete|reject|activate|commit|script -exec)/.test(line));

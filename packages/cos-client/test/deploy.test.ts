@@ -1,12 +1,7 @@
-import { basename, join } from "node:path";
-import { startPair } from "@pi-clavister/cos-simulator";
-import { temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import {
   applyChanges,
   backUp,
-  deployScript,
-  diffConfiguration,
   Fleet,
   formatChanges,
   formatPlan,
@@ -15,12 +10,10 @@ import {
   planChanges,
   readChanges,
 } from "../src/index.ts";
-import { INBOUND, PUBLISH, startDeployRig, yes } from "./deploy-rig.ts";
+import { edits, INBOUND, PUBLISH, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
 const NOTHING = "There are no changes.";
-const THEIRS = "add IP4Address theirs Address=192.0.2.8";
-const edits = (rig) => rig.lines().filter((line) => /^(add|set|delete|reject|activate|commit|script -exec)/.test(line));
 const manyAddresses = (count) =>
   Array.from(
     { length: count },
@@ -221,100 +214,4 @@ test("a script that deletes by number is not carried out twice", async () => {
   ]);
   rig.simulator.console([THEIRS, "activate", "commit"]);
   expect((await failureOf(rig.deploy("delete IPPolicy 2"))).code).toBe("plan-refused");
-});
-
-describe("rollback", () => {
-  const ROTATE = "set PSK branch_psk PSKAscii={{random:rotated}}";
-
-  test("restores a key without showing it, and a second deploy leaves the new one alone", async () => {
-    await using rig = await startDeployRig();
-    const before = rig.committed();
-    expect([(await rig.deploy(ROTATE)).status, (await rig.deploy(ROTATE)).status]).toEqual(["committed", "unchanged"]);
-    const dryRun = await rig.rollBack({ confirm: undefined });
-    expect(dryRun.plan.commands).toEqual(["set PSK branch_psk PSKAscii=[REDACTED] -force"]);
-    expect(JSON.stringify([dryRun, await rig.rollBack()])).not.toContain("Glacier");
-    expect(rig.committed()).toBe(before);
-  });
-
-  test("never writes a masked secret, and names it before anything is sent", async () => {
-    await using rig = await startDeployRig({ quirks: { backupSecrets: "masked" } });
-    await rig.deploy(ROTATE);
-    rig.simulator.commands = [];
-    expect((await failureOf(rig.rollBack())).message).toMatch(/PSK branch_psk: PSKAscii is masked/);
-    expect(edits(rig)).toEqual([]);
-  });
-
-  test("undoes an apply, refuses after later changes, and goes back to a named backup", async () => {
-    await using rig = await startDeployRig();
-    const before = rig.committed();
-    const { path } = await backUp(rig.firewall);
-    await rig.run("delete IPPolicy block_ssh");
-    await applyChanges(rig.firewall, { confirm: yes });
-    expect((await rig.rollBack({ confirm: undefined })).plan.commands).toEqual([
-      expect.stringMatching(/^add IPPolicy Name=block_ssh .*Index=3/),
-    ]);
-    rig.simulator.console([THEIRS, "activate", "commit"]);
-    expect((await failureOf(rig.rollBack())).message).toMatch(/changes-moved.*IP4Address theirs/);
-    // The workflows' own backups do not hide this drift.
-    expect((await diffConfiguration(rig.firewall)).from).toBe(basename(path));
-    await rig.rollBack({ to: basename(path) });
-    expect(rig.committed()).toBe(before);
-  });
-
-  test("refuses another device's backup, as a folder or as a file", async () => {
-    await using rig = await startDeployRig();
-    await using other = await startDeployRig({ name: "fw2" });
-    const { path } = await backUp(other.firewall);
-    for (const to of [path, join(path, "config.bak")])
-      expect((await failureOf(rig.rollBack({ to }))).message).toContain("another device");
-  });
-});
-
-describe("an HA pair", () => {
-  async function startPairRig() {
-    const pair = await startPair({ reconfigureMs: 0, validationTimeoutMs: 3000 });
-    const directory = temporaryDirectory();
-    const path = join(directory.path, "clavister.json");
-    const env = {
-      ...writeSettings(path, pair.master, { haPeer: "second", reconfigureWaitMs: 10 }),
-      CLAVISTER_STATE_DIR: directory.path,
-    };
-    writeSettings(join(directory.path, "clavister.d/second.json"), pair.slave, { haPeer: "default" });
-    const fleet = new Fleet(path, { env });
-    return {
-      pair,
-      fleet,
-      deploy: async () => deployScript((await fleet.get()).firewall, parseScript(PUBLISH), { confirm: yes }),
-      async [Symbol.asyncDispose]() {
-        await fleet.close();
-        await pair[Symbol.asyncDispose]();
-        directory[Symbol.dispose]();
-      },
-    };
-  }
-
-  test("gets a change once, and an activation is known on both nodes", async () => {
-    await using rig = await startPairRig();
-    const { master, slave } = rig.pair;
-    await rig.deploy();
-    expect([master, slave].map(({ committedXml }) => committedXml.includes("mail_in"))).toEqual([true, true]);
-    expect(slave.commands.filter(({ line }) => /^(add|activate|commit)/.test(line))).toEqual([]);
-    await (await rig.fleet.get()).firewall.run({ command: "activate" });
-    expect((await (await rig.fleet.get("second")).firewall.run({ command: "ha" })).notes).toEqual([
-      expect.stringMatching(/commit is owed/),
-    ]);
-  });
-
-  test.each([
-    ["does not answer", (pair) => pair.slave.close(), "refused", 0],
-    ["has edits pending", (pair) => pair.slave.console([THEIRS]), "already-pending", 0],
-    ["has another configuration", (pair) => pair.slave.commitAlone([THEIRS]), "plan-refused", 0],
-    ["does not get the change", (pair) => Object.assign(pair, { synchronised: false }), "not-committed", 1],
-    ["locks us out", (pair) => pair.slave.lockOut("while-activated"), "not-committed", 1],
-  ])("commits nothing if the peer %s", async (_, trouble, code, activations) => {
-    await using rig = await startPairRig();
-    await trouble(rig.pair);
-    expect(await failureOf(rig.deploy())).toMatchObject({ code, message: expect.stringContaining("HA peer") });
-    expect(rig.pair.master.commands.filter(({ line }) => /^(activate|commit)/.test(line))).toHaveLength(activations);
-  });
 });

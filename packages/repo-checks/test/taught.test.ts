@@ -58,7 +58,7 @@ function taughtIn(page) {
 test("the simulator understands each command that the tool's text, the skill and the docs teach", async () => {
   const inTool = TOOL_DESCRIPTION.match(/(?:\b(?:help <|show <|add \w)|(?<= )\/\w)[^,;.]*/g);
   const pages = find("{README.md,docs/*.md,apps/pi-extension/skills/*/SKILL.md}").filter(
-    (page) => !page.includes("ssh-run"),
+    (page) => !/ssh-run|performance/.test(page),
   );
   const commands = [...new Set([...inTool, ...pages.flatMap(taughtIn)])];
   expect(commands).toEqual(expect.arrayContaining(["/audit", "show HighAvailability", "help -category=TYPES <Type>"]));

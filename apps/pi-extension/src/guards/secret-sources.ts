@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, parse } from "node:path";
-import { locateConfig } from "@pi-clavister/config/discovery";
+import { dirname, join } from "node:path";
+import { backupDirectoryOf, locateConfig } from "@pi-clavister/config/discovery";
 import { listFolder, orElse } from "./disk.ts";
 
 /** Where the secrets of all firewalls are kept. */
@@ -51,20 +51,20 @@ export class SecretSourceReader {
   read(): SecretSources {
     const main = dirname(this.#defaultPath);
     const named = join(main, "clavister.d");
-    const stem = parse(this.#defaultPath).name;
     const sources: SecretSources = {
       settingsFolders: [main, named],
-      backupFolders: [join(main, "clavister-backups"), join(main, `${stem}-backups`)],
+      backupFolders: [join(named, "any.json"), this.#defaultPath].map((file) =>
+        dirname(backupDirectoryOf(file, undefined)),
+      ),
       passwordFiles: [],
       keyFiles: [],
       variables: [],
       passwords: [],
     };
     for (const file of [this.#defaultPath, ...listFolder(named).filter((path) => /\.json$/i.test(path))]) {
-      const { dir, name } = parse(file);
-      const firewall = file === join(main, "clavister.json") ? "default" : name;
+      const dir = dirname(file);
       for (const [setting, value] of this.#membersOf(file)) {
-        if (setting === "backupDirectory") sources.backupFolders.push(join(resolveFrom(dir, value), firewall));
+        if (setting === "backupDirectory") sources.backupFolders.push(backupDirectoryOf(file, resolveFrom(dir, value)));
         else if (setting === "passwordPath") sources.passwordFiles.push(resolveFrom(dir, value));
         else if (setting === "privateKeyPath") sources.keyFiles.push(resolveFrom(dir, value));
         else if (setting === "passwordEnv" || setting === "passphraseEnv") sources.variables.push(value.trim());

@@ -97,11 +97,13 @@ function pathRisks(models: Both<Network>): string[] {
     const access = after.admission.accessOn(arrival).steps.find(({ sources }) => overlaps(sources, blocked));
     const cause = access ? `the Access rule ${access.entry.name}` : "the routes or Access rules";
     const otherGateway = subtract(intersect(clients, regatewayed(models, clients)), blocked);
+    const named = (sources: Ranges): string =>
+      subtract(clients, sources).length === 0 && formatNetworks(sources).length > 3 ? "any address" : shown(sources);
     return [
       ...linkRisks(models, name),
-      ...(unheard.length > 0 ? [`SSH management may no longer take ${shown(unheard)} on ${name}`] : []),
-      ...(blocked.length > 0 ? [`SSH from ${shown(blocked)} on ${name} may now be dropped by ${cause}`] : []),
-      ...(otherGateway.length > 0 ? [`Replies to SSH from ${shown(otherGateway)} on ${name} take another route`] : []),
+      ...(unheard.length > 0 ? [`SSH management may no longer take ${named(unheard)} on ${name}`] : []),
+      ...(blocked.length > 0 ? [`SSH from ${named(blocked)} on ${name} may now be dropped by ${cause}`] : []),
+      ...(otherGateway.length > 0 ? [`Replies to SSH from ${named(otherGateway)} on ${name} take another route`] : []),
     ];
   });
 }

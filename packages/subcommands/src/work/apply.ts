@@ -18,7 +18,7 @@ export const apply: Work = async (invocation, host): Promise<Visit> => {
         if (ask)
           return ask(
             labelled({ ...target, oneOfSeveral: true }, text),
-            "Activate these changes?",
+            `${target.name}: Activate these changes?`,
             "Activate, then commit",
             signal,
           );

@@ -73,7 +73,7 @@ async function changeJob(invocation: Invocation, host: Host, change: Change): Pr
       if (ask)
         return ask(
           labelled({ ...target, oneOfSeveral: true }, formatPlan(plan, full)),
-          "Make these changes?",
+          `${target.name}: Make these changes?`,
           "Deploy, then commit",
           signal,
         );

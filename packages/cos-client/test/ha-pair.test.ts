@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { startPair } from "@pi-clavister/cos-simulator";
+import { temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { expect, test } from "vitest";
+import { deployScript, Fleet, parseScript } from "../src/index.ts";
+import { PUBLISH, THEIRS, yes } from "./deploy-rig.ts";
+import { failureOf } from "./rig.ts";
+
+async function startPairRig() {
+  const pair = await startPair({ reconfigureMs: 0, validationTimeoutMs: 3000 });
+  const directory = temporaryDirectory();
+  const path = join(directory.path, "clavister.json");
+  const env = {
+    ...writeSettings(path, pair.master, { haPeer: "second", reconfigureWaitMs: 10 }),
+    CLAVISTER_STATE_DIR: directory.path,
+  };
+  writeSettings(join(directory.path, "clavister.d/second.json"), pair.slave, { haPeer: "default" });
+  const fleet = new Fleet(path, { env });
+  return {
+    pair,
+    fleet,
+    deploy: async () => deployScript((await fleet.get()).firewall, parseScript(PUBLISH), { confirm: yes }),
+    async [Symbol.asyncDispose]() {
+      await fleet.close();
+      await pair[Symbol.asyncDispose]();
+      directory[Symbol.dispose]();
+    },
+  };
+}
+
+test("gets a change once, and an activation is known on both nodes", async () => {
+  await using rig = await startPairRig();
+  const { master, slave } = rig.pair;
+  await rig.deploy();
+  expect([master, slave].map(({ committedXml }) => committedXml.includes("mail_in"))).toEqual([true, true]);
+  expect(slave.commands.filter(({ line }) => /^(add|activate|commit)/.test(line))).toEqual([]);
+  await (await rig.fleet.get()).firewall.run({ command: "activate" });
+  expect((await (await rig.fleet.get("second")).firewall.run({ command: "ha" })).notes).toEqual([
+    expect.stringMatching(/commit is owed/),
+  ]);
+});
+
+test.each([
+  ["does not answer", (pair) => pair.slave.close(), "refused", 0],
+  ["has edits pending", (pair) => pair.slave.console([THEIRS]), "already-pending", 0],
+  ["has another configuration", (pair) => pair.slave.commitAlone([THEIRS]), "plan-refused", 0],
+  ["does not get the change", (pair) => Object.assign(pair, { synchronised: false }), "not-committed", 1],
+  ["locks us out", (pair) => pair.slave.lockOut("while-activated"), "not-committed", 1],
+])("commits nothing if the peer %s", async (_, trouble, code, activations) => {
+  await using rig = await startPairRig();
+  await trouble(rig.pair);
+  expect(await failureOf(rig.deploy())).toMatchObject({ code, message: expect.stringContaining("HA peer") });
+  expect(rig.pair.master.commands.filter(({ line }) => /^(activate|commit)/.test(line))).toHaveLength(activations);
+});
