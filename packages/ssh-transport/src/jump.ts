@@ -1,8 +1,9 @@
 import type { ClientChannel } from "ssh2";
 import { openChannel } from "./channel.ts";
-import { connectionOver, logIn, readHostKeys } from "./connect.ts";
+import { readHostKeys } from "./connect.ts";
 import { addressOf } from "./diagnosis.ts";
 import { printable, SshError } from "./errors.ts";
+import { connectionOver, logIn } from "./login.ts";
 import type { Transport } from "./transport.ts";
 import type { Bastion, ConnectOptions, Endpoint, HostKey, OpenStream, SshConnection } from "./types.ts";
 
