@@ -5,11 +5,11 @@ import { runInNewContext } from "node:vm";
 import { Firewall } from "@pi-clavister/cos-client";
 import { beginEntry } from "../../cos-client/src/log.ts";
 import { type Lab, withLab } from "./devices.ts";
-import { round, table, timed } from "./figures.ts";
+import { median, round, table, timed } from "./figures.ts";
 import { checkOutput, READ, WORKLOADS } from "./workloads.ts";
 
 const IDLE_CONNECTIONS = 50;
-const LOGGED_COMMANDS = 5000;
+const LOGGED_COMMANDS = 100;
 
 async function liveKilobytes(): Promise<number> {
   setFlagsFromString("--expose-gc");
@@ -55,11 +55,13 @@ async function logging(directory: string, change: boolean): Promise<string> {
   const fail = (text: string): never => {
     throw new Error(text);
   };
-  const { ms } = await timed(() => {
-    for (let turn = 0; turn < LOGGED_COMMANDS; turn++)
-      beginEntry(directory, { ...subject, actor: "cli" }, fail)({ outcome: "ok" });
-  });
-  return `${(ms / LOGGED_COMMANDS).toFixed(3)} ms`;
+  const times: number[] = [];
+  while (times.length < LOGGED_COMMANDS) {
+    // Without the pause of a round trip, the processor's caches would make it look far cheaper.
+    await sleep(20);
+    times.push((await timed(() => beginEntry(directory, { ...subject, actor: "cli" }, fail)({ outcome: "ok" }))).ms);
+  }
+  return `${median(times).toFixed(2)} ms`;
 }
 
 export function benchFootprint(): Promise<string> {

@@ -35,7 +35,7 @@ const JOBS: Job[] = [
     told: ["192.0.2.20 tcp/8443", "Committed"],
     committed: [/Name="shop" Address="192.0.2.20"/, /Name="shop_in".* Service="shop_web"/],
   },
-  { name: "Explain a drop", turns: [["/trace 192.168.1.5 198.51.100.1 tcp/22"]], told: ["deny by rule 3 block_ssh"] },
+  { name: "Explain a drop", turns: [["/trace 192.168.1.5 198.51.100.1 tcp/22"]], told: ["Denied by block_ssh"] },
   {
     name: "Audit 400 rules",
     // The seed has four rules, and the demo five.
