@@ -33,6 +33,8 @@ const QUOTING_VERBS = [
   "sysmsgs",
   "crashdump",
 ];
+/** These forms of `script` print no script's text. */
+const SCRIPT_HOUSEKEEPING = /^script(?: -(?:create|remove) -name=\S+)?$/;
 const CONFIGURING_VERBS = [
   "add",
   "set",
@@ -68,7 +70,9 @@ export function commandTraits(command: string): CommandTraits {
   const [verb = "", ...rest] = words;
   const readOnly = isReadOnly(words);
   const asksForHelp = hasBareQuestionMark(command) || rest.some((word) => HELP_OPTIONS.includes(word));
-  const mayQuotePrompt = asksForHelp || QUOTING_VERBS.some((quoting) => quoting.startsWith(verb));
+  const quotes =
+    QUOTING_VERBS.some((quoting) => quoting.startsWith(verb)) && !SCRIPT_HOUSEKEEPING.test(words.join(" "));
+  const mayQuotePrompt = asksForHelp || quotes;
   const late = asksForHelp ? undefined : lateOutputOf(words);
   const traits = { verb, readOnly, mayQuotePrompt, late };
   return { ...traits, errorsAt: errorsAt(words, traits) };
