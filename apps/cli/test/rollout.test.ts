@@ -121,6 +121,20 @@ test("a fleet is asked once, and a firewall whose plan changes meanwhile is skip
   expect([rig.simulator, other].map(blocks)).toEqual([true, false]);
 });
 
+test("the rollback of a rollout that stopped leaves an older change on the firewalls that it never reached", async () => {
+  await using rig = await startRig();
+  await using other = await startSimulator({ reconfigureMs: 20 });
+  rig.addFirewall("other", other, { reconfigureWaitMs: 100 });
+  const deploy = (options) => asPerson(rig, "deploy", options, async () => true);
+  rig.write("block.sgs", BLOCK);
+  await deploy({ all: "" });
+  rig.write("block.sgs", "add IP4Address newer Address=192.0.2.77");
+  await deploy({});
+  await asPerson(rig, "rollback", { all: "", file: undefined }, async () => true);
+  expect([rig.simulator, other].map(blocks)).toEqual([true, true]);
+  expect(rig.simulator.committedXml).not.toContain("newer");
+});
+
 test("after a kill, the next run names the leftovers, and only a person can have them removed", async () => {
   let killed;
   const intercept = (line) => line.startsWith("add IPPolicy") && !killed.killed && killed.kill("SIGKILL");

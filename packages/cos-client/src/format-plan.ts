@@ -7,7 +7,7 @@ import type { Changes } from "./workflows/changes.ts";
 
 const FINDING_TITLES: Record<string, string> = {
   missing: "Broken reference",
-  unrouted: "Never reached",
+  unrouted: "Newly without traffic",
   undecided: "Not decided",
 };
 

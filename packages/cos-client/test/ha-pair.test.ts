@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { startPair } from "@pi-clavister/cos-simulator";
 import { temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { deployScript, Fleet, parseScript } from "../src/index.ts";
+import { applyChanges, deployScript, Fleet, parseScript, rollBack } from "../src/index.ts";
 import { PUBLISH, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
@@ -14,7 +14,10 @@ async function startPairRig() {
     ...writeSettings(path, pair.master, { haPeer: "second", reconfigureWaitMs: 10 }),
     CLAVISTER_STATE_DIR: directory.path,
   };
-  writeSettings(join(directory.path, "clavister.d/second.json"), pair.slave, { haPeer: "default" });
+  writeSettings(join(directory.path, "clavister.d/second.json"), pair.slave, {
+    haPeer: "default",
+    reconfigureWaitMs: 10,
+  });
   const fleet = new Fleet(path, { env });
   return {
     pair,
@@ -51,4 +54,20 @@ test.each([
   await trouble(rig.pair);
   expect(await failureOf(rig.deploy())).toMatchObject({ code, message: expect.stringContaining("HA peer") });
   expect(rig.pair.master.commands.filter(({ line }) => /^(activate|commit)/.test(line))).toHaveLength(activations);
+});
+
+test("the other node can undo a deploy", async () => {
+  await using rig = await startPairRig();
+  await rig.deploy();
+  await rollBack((await rig.fleet.get("second")).firewall, { confirm: yes });
+  expect([rig.pair.master, rig.pair.slave].some(({ committedXml }) => committedXml.includes("mail_in"))).toBe(false);
+});
+
+test("apply activates nothing if the nodes disagree", async () => {
+  await using rig = await startPairRig();
+  rig.pair.slave.commitAlone([THEIRS]);
+  rig.pair.master.console(PUBLISH.split("\n"));
+  const { firewall } = await rig.fleet.get();
+  expect((await failureOf(applyChanges(firewall, { confirm: yes }))).message).toContain("HA peer");
+  expect(rig.pair.master.commands.filter(({ line }) => line === "activate")).toEqual([]);
 });

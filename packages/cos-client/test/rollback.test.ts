@@ -1,8 +1,9 @@
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { applyChanges, backUp, diffConfiguration } from "../src/index.ts";
 import { edits, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
-import { failureOf } from "./rig.ts";
+import { failureOf, hangUpAfter } from "./rig.ts";
 
 const ROTATE = "set PSK branch_psk PSKAscii={{random:rotated}}";
 
@@ -47,4 +48,14 @@ test("refuses another device's backup, as a folder or as a file", async () => {
   const { path } = await backUp(other.firewall);
   for (const to of [path, join(path, "config.bak")])
     expect((await failureOf(rig.rollBack({ to }))).message).toContain("another device");
+});
+
+test("refuses a file from a device with the same name and another host key", async () => {
+  const withKey = (xml, key) => xml.replace("</SecurityGateway>", `<SSHHostKey Name="k" Key="${key}"/>$&`);
+  await using rig = await startDeployRig();
+  const [ours, theirs] = ["ours", "theirs"].map((key) => withKey(rig.simulator.committedXml, key));
+  rig.answers["scp -f config.bak"] = hangUpAfter(`C0600 ${Buffer.byteLength(ours)} config.bak\n${ours}\0`);
+  const to = join(rig.directory, "other.xml");
+  writeFileSync(to, theirs);
+  expect((await failureOf(rig.rollBack({ to }))).message).toContain("another device");
 });

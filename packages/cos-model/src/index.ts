@@ -1,6 +1,7 @@
 export * from "./analyse/index.ts";
 export { type Change, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange, labelOf } from "./compare/describe.ts";
+export { mayBeDefault } from "./defaults.ts";
 export { exportScript } from "./export.ts";
 export { type Identifier, type PendingObject, withPending, withScripted } from "./plan/overlay.ts";
 export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
@@ -14,5 +15,6 @@ export {
   ModelError,
   type SaveStamps,
   Secret,
+  sameValue,
   type Value,
 } from "./tree.ts";

@@ -13,6 +13,8 @@ const FORMAT_VERSION = 1;
 interface CommitOutcome {
   purpose: Purpose;
   scriptDigest?: string;
+  /** The result was read back, and was as planned. */
+  verified?: boolean;
   /** As `PSK name: PSKAscii`. */
   secretsChanged: string[];
 }

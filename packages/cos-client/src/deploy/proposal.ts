@@ -7,9 +7,12 @@ import {
   hasWithheldSecret,
   labelOf,
   planScript,
+  Secret,
   type Step,
+  sameValue,
   scriptOf,
   stepsBetween,
+  type Value,
 } from "@pi-clavister/cos-model";
 import { isSecretName } from "@pi-clavister/redaction";
 import { findCommitted } from "../backups/history.ts";
@@ -29,6 +32,7 @@ export interface Proposal {
   /** What cannot be restored, beyond what comparing the two shows. */
   obstacles?: string[];
   scriptDigest?: string;
+  undoes?: Plan["undoes"];
 }
 
 export interface Plan extends Effects {
@@ -37,6 +41,8 @@ export interface Plan extends Effects {
   /** What the CLI cannot rebuild. The rest of the plan would go ahead without it. */
   cannotRebuild: string[];
   notes: string[];
+  /** The change that a rollback without a backup's name undoes. Firewalls that got the same script share its `rollout`. */
+  undoes?: { backup: string; rollout: string };
 }
 
 function holds(current: Configuration, snapshot: Snapshot | undefined, place: Place): boolean {
@@ -50,27 +56,31 @@ export async function proposeScript(
   lines: ScriptLine[],
   env: Environment,
 ): Promise<Proposal> {
-  const scriptDigest = createHash("sha256")
-    .update(lines.map(({ command }) => command).join("\n"))
-    .digest("base64");
+  const resolve = (reference: string): string | undefined => peekReference(reference, env);
+  // With another value for a secret, it is another script.
+  const texts = lines.map(({ command }) =>
+    command.replace(/\{\{(?:env|secret):.+?\}\}/g, (text) => resolve(text) ?? text),
+  );
+  const scriptDigest = createHash("sha256").update(texts.join("\n")).digest("base64");
   const earlier =
     place.settings && (await findCommitted(place.settings, (outcome) => outcome.scriptDigest === scriptDigest));
-  const ranBefore =
-    earlier !== undefined && (holds(current, earlier.after, place) || !holds(current, earlier.before, place));
-  const resolve = (reference: string): string | undefined => peekReference(reference, env);
+  const isAsLeft = holds(current, earlier?.after, place);
+  if (isAsLeft && earlier?.verified)
+    return { target: current, notes: [`This script was deployed at ${earlier.name}.`] };
+  const ranBefore = earlier !== undefined && (isAsLeft || !holds(current, earlier.before, place));
   const { after, absent, isPositional, keptSecrets } = planScript(current, lines, {
     alsoSecret: isSecretName,
     resolve,
     ranBefore,
   });
   if (ranBefore && isPositional) {
-    if (holds(current, earlier.after, place))
-      return { target: current, notes: [`This script was deployed at ${earlier.name}.`] };
-    const reason = `This script was deployed at ${earlier.name}, and it deletes or moves by number, so now it would hit other objects. Name them instead.`;
+    const reason = `This script was deployed at ${earlier.name}, and it names objects by number, so now it could hit others. Use their names.`;
     throw new Fault("not sent", "plan-refused", reason);
   }
   const notes = [
-    ...(absent.length > 0 ? [`What line ${absent.join(", ")} deletes is not there.`] : []),
+    ...(absent.length > 0
+      ? [`Nothing is there to delete for line${absent.length > 1 ? "s" : ""} ${absent.join(", ")}.`]
+      : []),
     ...(keptSecrets > 0
       ? [`Kept ${counted(keptSecrets, "existing key")}. To replace one, use set with a new {{random:NAME}}.`]
       : []),
@@ -78,8 +88,15 @@ export async function proposeScript(
   return { target: after, notes, scriptDigest };
 }
 
-function deviceName({ root }: Configuration): string {
-  return String(root.children.find(({ type }) => type === "Device")?.properties.Name ?? "");
+/** For a file without a label. A fleet may share one device name, but not its host keys. */
+function isAnotherDevice(backup: Configuration, current: Configuration): boolean {
+  const valuesOf = ({ root }: Configuration, type: string, property: string): Value[] =>
+    root.children.flatMap((object) => (object.type === type && object.properties[property]) || []);
+  if (valuesOf(backup, "Device", "Name").join() !== valuesOf(current, "Device", "Name").join()) return true;
+  const [old = [], now = []] = [backup, current].map((each) =>
+    valuesOf(each, "SSHHostKey", "Key").filter((key) => key instanceof Secret && !key.isWithheld),
+  );
+  return old.length > 0 && now.length > 0 && !old.some((key) => now.some((other) => sameValue(key, other)));
 }
 
 /** The way back to a named backup. */
@@ -90,7 +107,7 @@ export async function proposeBackup(
 ): Promise<Proposal> {
   const { name, snapshot, isForeign } = await loadStored({ settings: transaction.settings, warnings: [] }, reference);
   const target = toConfiguration(name, snapshot, transaction, current.source === "script" ? "script" : undefined);
-  if (isForeign ?? deviceName(target) !== deviceName(current)) {
+  if (isForeign ?? isAnotherDevice(target, current)) {
     throw new Fault("not sent", "plan-refused", `${name} is a backup of another device. Name one of this firewall's.`);
   }
   if (target.source !== current.source) {
@@ -139,7 +156,16 @@ export async function proposeUndo(transaction: Transaction, current: Configurati
   const obstacles = isMasked
     ? last.secretsChanged.map((secret) => `${secret} is masked in the backup, so it cannot be restored`)
     : [];
-  return { target, notes: [`Undoes the ${last.purpose} of ${last.name}.`], obstacles };
+  const what = `the ${last.purpose} of ${last.name}`;
+  const isUndone = since?.length !== 0;
+  // The digest covers the script's secrets, so only a part of it leaves the backup's folder.
+  const undoes = { backup: last.name, rollout: last.scriptDigest?.slice(0, 4) ?? last.purpose };
+  return {
+    target,
+    notes: [isUndone ? `The last change, ${what}, is undone already.` : `Undoes ${what}.`],
+    obstacles,
+    undoes,
+  };
 }
 
 /** What a proposal comes to. The plan is computed from the steps, so it promises only what they do. */
@@ -156,6 +182,7 @@ export function toPlan(
     commands: scriptOf(steps, ({ shown }) => shown),
     cannotRebuild: [...texts(false), ...(proposal.obstacles ?? [])],
     notes: [...proposal.notes, ...texts(true)],
+    undoes: proposal.undoes,
   };
   return { plan, steps };
 }

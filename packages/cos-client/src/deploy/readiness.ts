@@ -2,7 +2,7 @@ import { type Configuration, compareConfigurations, labelOf } from "@pi-claviste
 import { readPending } from "../commit/evidence.ts";
 import { describeRollback } from "../commit/wording.ts";
 import { Fault } from "../fault.ts";
-import { fetchCurrent } from "../model/load.ts";
+import { type Current, fetchCurrent } from "../model/load.ts";
 import { unexplainedRows } from "../pending/rows.ts";
 import type { Transaction } from "../transaction.ts";
 import type { Effects } from "./plan.ts";
@@ -54,12 +54,12 @@ export async function refusePending(
 }
 
 /** The other node's configuration, if this firewall has one. A pair is changed only while both answer and agree. */
-export function readAgreeingPeer(transaction: Transaction, current: Configuration): Promise<Configuration | undefined> {
+export function readAgreeingPeer(transaction: Transaction, current: Configuration): Promise<Current | undefined> {
   return transaction.onPeer(async (peer) => {
     await refusePending(peer);
-    const { configuration } = await fetchCurrent(peer);
-    const differences = compareConfigurations(current, configuration).filter(({ type }) => !PER_NODE.has(type));
-    if (differences.length === 0) return configuration;
+    const found = await fetchCurrent(peer);
+    const differences = compareConfigurations(current, found.configuration).filter(({ type }) => !PER_NODE.has(type));
+    if (differences.length === 0) return found;
     const output = differences.slice(0, ROWS_SHOWN).map(labelOf).join("\n");
     throw new Fault(
       "not sent",

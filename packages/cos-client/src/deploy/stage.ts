@@ -8,13 +8,17 @@ import { Place } from "../workflows/script-place.ts";
 /** An upload, its run and its removal cost about as many round trips as this. */
 const WORTH_UPLOADING = 15;
 
-/** Steps with a secret are always typed, so that no file on the firewall ever holds one. */
-function splitAtSecrets(steps: Step[]): Step[][] {
-  const runs: Step[][] = [];
+/** No file on the firewall may ever hold a secret. Nobody knows in which encoding a Latin-1 firewall reads a script. */
+function mayBeUploaded({ command }: Step, { settings }: Transaction): boolean {
+  return typeof command === "string" && (settings.encoding === "utf-8" || /^\p{ASCII}*$/u.test(command));
+}
+
+function splitIntoRuns(steps: Step[], transaction: Transaction): { run: Step[]; isUploadable: boolean }[] {
+  const runs: { run: Step[]; isUploadable: boolean }[] = [];
   for (const step of steps) {
-    const last = runs.at(-1);
-    if (last && typeof last[0]?.command === typeof step.command) last.push(step);
-    else runs.push([step]);
+    const [last, isUploadable] = [runs.at(-1), mayBeUploaded(step, transaction)];
+    if (last?.isUploadable === isUploadable) last.run.push(step);
+    else runs.push({ run: [step], isUploadable });
   }
   return runs;
 }
@@ -48,9 +52,9 @@ export async function stage(transaction: Transaction, steps: Step[], onStage: On
   onStage?.(() => `Staging: ${done} of ${steps.length} commands.`);
   await transaction.learnErrorWording();
   let takesUploads = true;
-  for (const run of splitAtSecrets(steps)) {
+  for (const { run, isUploadable } of splitIntoRuns(steps, transaction)) {
     const lines = scriptOf(run, wireOf);
-    const isBulk: boolean = takesUploads && run.length >= WORTH_UPLOADING && typeof run[0]?.command === "string";
+    const isBulk: boolean = takesUploads && run.length >= WORTH_UPLOADING && isUploadable;
     if (isBulk && (await upload(transaction, lines))) {
       done += run.length;
       continue;

@@ -76,9 +76,12 @@ async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
   return { ...snapshot, script: await fetchScript(transaction) };
 }
 
-export async function fetchCurrent(
-  transaction: Transaction,
-): Promise<{ snapshot: Snapshot; configuration: Configuration }> {
+export interface Current {
+  snapshot: Snapshot;
+  configuration: Configuration;
+}
+
+export async function fetchCurrent(transaction: Transaction): Promise<Current> {
   const snapshot = await fetchReadable(transaction);
   return { snapshot, configuration: toConfiguration(LIVE, snapshot, transaction) };
 }

@@ -1,6 +1,6 @@
 import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
 import { parseCommand, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
-import type { Change } from "@pi-clavister/cos-model";
+import { type Change, mayBeDefault } from "@pi-clavister/cos-model";
 import type { LogEntry } from "../log.ts";
 
 const EDIT = /^(?:add|set|delete|undelete) /i;
@@ -47,7 +47,12 @@ export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean 
       facts.has(secret ? property.toLowerCase() : `${property.toLowerCase()}=${even(to)}`);
     // The firewall fills in what an `add` leaves out.
     if (kind === "added")
-      return facts.has("add") && properties.every((each) => isWritten(each) || !facts.has(each.name.toLowerCase()));
+      return (
+        facts.has("add") &&
+        properties.every(
+          (each) => isWritten(each) || (!facts.has(each.name.toLowerCase()) && mayBeDefault(type, each.name, each.to)),
+        )
+      );
     return (kind !== "moved" || facts.has("index") || facts.has("add")) && properties.every(isWritten);
   };
 }

@@ -1,3 +1,4 @@
+import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import type { Change, Identifier, PendingObject } from "@pi-clavister/cos-model";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 
@@ -6,9 +7,10 @@ export interface PendingRow extends PendingObject {
   text: string;
 }
 
-const ROW = /^([-+*!o]) (\w+)(?: (\S+))?$/;
-/** Only plain names are understood, since they are typed back to the firewall. */
-const PATH_STEP = /^(?:(\d+)(?:\((\w[\w.-]*)\))?|(\w[\w.-]*))$/;
+const ROW = /^([-+*!o]) (\w+)(?: (.+))?$/;
+const PATH_STEPS = /\d+\(.*?\)(?=\/|$)|[^/]+/g;
+/** Names are typed back to the firewall, so none may look like an option. Only a rule's or folder's may hold a space. */
+const PATH_STEP = /^(?:(\d+)(?:\(([\p{L}\p{N}_]\P{C}*)\))?|([\p{L}\p{N}_][\p{L}\p{N}_.-]*))$/u;
 const RULE_TYPE = /(?:Policy|^IPRule|^GotoRule|^ReturnRule|^IPRuleFolder)$/;
 /** The list gives a path of names, and `cc` needs the type of each. */
 const PARENT_TYPES = new Map([
@@ -20,7 +22,7 @@ const PARENT_TYPES = new Map([
 
 export function parseRow(text: string): PendingRow | undefined {
   const [, flag, type, path] = ROW.exec(text) ?? [];
-  const matches = path?.split("/").map((step) => PATH_STEP.exec(step)) ?? [];
+  const matches = path?.match(PATH_STEPS)?.map((step) => PATH_STEP.exec(step)) ?? [];
   if (!flag || !type || matches.includes(null)) return undefined;
   const steps = matches.map(
     (match): Identifier => ({ index: Number(match?.[1]) || undefined, name: match?.[2] ?? match?.[3] }),
@@ -44,22 +46,23 @@ export function requestFor(
   const word = ({ name, index }: Identifier): string =>
     String((by === "name" ? (name ?? index) : (index ?? name)) ?? "");
   if (parents[0]?.type === "AddressFolder")
-    return { command: `${verb} ${type} ${[...parents, identifier].map(word).join("/")}` };
+    return { command: `${verb} ${type} ${quote([...parents, identifier].map(word).join("/"))}` };
   return {
-    command: `${verb} ${type} ${word(identifier)}`.trimEnd(),
-    context: parents.map((parent) => `${parent.type} ${word(parent)}`).join(" > "),
+    command: `${verb} ${type} ${word(identifier) && quote(word(identifier))}`.trimEnd(),
+    context: parents.map((parent) => `${parent.type} ${quote(word(parent))}`).join(" > "),
   };
 }
 
 /** The same for a row and for the change of its object. Objects without a name share one. */
 export function keyOfRow({ type, parents, identifier }: PendingRow): string {
   const path = parents.filter((parent) => parent.type !== "IPRuleSet" || parent.name !== "main");
-  return `${type} ${path.map(({ name, index }) => name ?? index).join("/")} ${identifier.name ?? ""}`;
+  return `${type.toLowerCase()} ${path.map(({ name, index }) => name ?? index).join("/")} ${identifier.name ?? ""}`;
 }
 
 export function keysOfChange({ type, parent, name, from, properties }: Change): string[] {
   const oldName = properties.find((property) => property.name === "Name")?.from;
-  return [`${type} ${parent} ${name ?? ""}`, `${type} ${from?.parent ?? parent} ${oldName ?? name ?? ""}`];
+  const kind = type.toLowerCase();
+  return [`${kind} ${parent} ${name ?? ""}`, `${kind} ${from?.parent ?? parent} ${oldName ?? name ?? ""}`];
 }
 
 /** The rows that none of the changes explains. One that cannot be taken apart counts as explained if it names a change. */
@@ -69,6 +72,8 @@ export function unexplainedRows(rows: string[], changes: Change[]): string[] {
     const row = parseRow(text);
     return row
       ? !keys.has(keyOfRow(row))
-      : !changes.some(({ type, name }) => name && text.includes(` ${type} `) && text.includes(name));
+      : !changes.some(
+          ({ type, name }) => name && text.toLowerCase().includes(` ${type.toLowerCase()} `) && text.includes(name),
+        );
   });
 }

@@ -8,7 +8,7 @@ import { commit, type OnStage } from "../commit/commit.ts";
 import { leftUncommitted } from "../commit/wording.ts";
 import { type CommitCheck, refuseBadChecks, runChecks, timeChecks } from "../deploy/checks.ts";
 import type { ExpectedFlow } from "../deploy/plan.ts";
-import { refuseMisses } from "../deploy/readiness.ts";
+import { readAgreeingPeer, refuseMisses } from "../deploy/readiness.ts";
 import { toFault } from "../explain.ts";
 import { Fault } from "../fault.ts";
 import { fetchCurrent } from "../model/load.ts";
@@ -54,6 +54,8 @@ export async function apply(transaction: Transaction, steps: ApplySteps): Promis
       "The pending values could not be read, so the flows cannot be checked. Nothing was activated.",
     );
   if (changes.effects) refuseMisses(changes.effects);
+  // An activation overwrites the other node's configuration.
+  if (view) await readAgreeingPeer(transaction, view.committed);
   if (!(await confirm(changes))) return { status: "declined" };
 
   onStage?.(() => "Activating.");

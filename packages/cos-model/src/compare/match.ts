@@ -26,11 +26,6 @@ export function differingProperties(before: ConfigObject, after: ConfigObject): 
     const [old, current] = [before.properties[name], after.properties[name]];
     if (sameValue(old, current)) return;
     if (old instanceof Secret && current instanceof Secret && current.isWithheld) return;
-    const isKeyword =
-      typeof old === "string" &&
-      definitionOf(after.type)?.plain?.[name] !== undefined &&
-      /^(?:Action|Type)$|Translat/.test(name);
-    if (isKeyword && old.toLowerCase() === String(current).toLowerCase()) return;
     if (old instanceof Secret || current instanceof Secret || textOf(before, name) !== textOf(after, name))
       names.push(name);
   };

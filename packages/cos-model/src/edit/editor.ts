@@ -5,11 +5,11 @@ import {
   type ScriptLine,
   withoutCategory,
 } from "@pi-clavister/cos-cli-framing/syntax";
-import { signatureOf } from "../compare/match.ts";
 import { MAX_DEPTH, type Normaliser } from "../read/values.ts";
-import { namingOf } from "../schema.ts";
+import { definitionOf, namingOf, RULE_TYPES, TYPES } from "../schema.ts";
 import { type ConfigObject, type Configuration, createObject, ModelError, nameOf, type Value } from "../tree.ts";
 import { Siblings } from "./siblings.ts";
+import { conflictsBetween, resetTo } from "./twin.ts";
 
 const BY_NUMBER = /^(\d+)(?:\((.*)\))?$/;
 
@@ -22,12 +22,14 @@ interface Subject {
 
 /** What planning must know of a script beyond its result. */
 export interface EditNotes {
-  /** Objects that an `add` found already there, with how they looked. */
-  readded: { line: number; object: ConfigObject; original: ConfigObject }[];
+  /** Objects that an `add` found already there, with how they looked, and the place that it asked for and that they had. */
+  readded: { line: number; object: ConfigObject; original: ConfigObject; asked?: number; place?: number }[];
   /** Lines that delete something that is not there. */
   absent: number[];
-  /** It deletes or moves by number, so a second run would hit other objects. */
+  /** It names an object by its number, so a second run could hit another. */
   isPositional: boolean;
+  /** How many lines can shift the numbers of other objects. */
+  shifts: number;
 }
 
 /**
@@ -35,7 +37,7 @@ export interface EditNotes {
  * taken to be predefined. To `plan` one, that is an error, and an `add` of what is there already adds nothing.
  */
 export class Editor {
-  readonly notes: EditNotes = { readded: [], absent: [], isPositional: false };
+  readonly notes: EditNotes = { readded: [], absent: [], isPositional: false, shifts: 0 };
   /** Lets a planner keep the secret that is there. */
   chooseSecret: (current: Value, written: Value, verb: "add" | "set") => Value = (_current, written) => written;
   readonly #configuration: Configuration;
@@ -112,8 +114,10 @@ export class Editor {
     }
     const [, number, name] = BY_NUMBER.exec(identifier) ?? [];
     const numbered = number ? siblings.list(type)[Number(number) - 1] : undefined;
-    if (numbered?.type === type && namingOf(numbered) === "indexed" && (!name || name === nameOf(numbered)))
+    if (numbered?.type === type && namingOf(numbered) === "indexed" && (!name || name === nameOf(numbered))) {
+      this.notes.isPositional ||= !name && !this.#added.has(numbered);
       return numbered;
+    }
     const [named, namesake] = siblings.named(type, name ?? identifier);
     if (!namesake) return named;
     // A generated script enters the folder that it has just added.
@@ -160,6 +164,7 @@ export class Editor {
     const isIndexed = namingOf(fresh) === "indexed";
     if (namingOf(fresh) === "named" && !nameOf(fresh)) this.#fail(`The ${type} needs a name.`);
     const existing = isIndexed ? this.#findTwin(fresh, siblings) : siblings.named(type, nameOf(fresh))[0];
+    if (index) this.notes.shifts++;
     if (!existing) {
       siblings.add(fresh);
       if (index) siblings.move(fresh, index);
@@ -167,7 +172,10 @@ export class Editor {
       this.#fail(`The script adds this ${type} twice.`);
     } else {
       const original = { ...existing, properties: { ...existing.properties } };
-      this.notes.readded.push({ line: this.#line, object: existing, original });
+      const list = index ? siblings.list(type) : undefined;
+      const places = list && { asked: Math.min(index ?? 0, list.length), place: list.indexOf(existing) + 1 };
+      this.notes.readded.push({ line: this.#line, object: existing, original, ...places });
+      if (this.#mode === "plan") resetTo(existing, fresh);
       this.#assign(existing, command, "add", siblings);
     }
     this.#added.add(existing ?? fresh);
@@ -177,8 +185,7 @@ export class Editor {
   #findTwin(fresh: ConfigObject, siblings: Siblings): ConfigObject | undefined {
     if (this.#mode === "read") return undefined;
     const namesakes = siblings.named(fresh.type, nameOf(fresh)).filter((each) => !this.#added.has(each));
-    const holds = (each: ConfigObject): boolean =>
-      signatureOf({ ...each, properties: { ...each.properties, ...fresh.properties } }) === signatureOf(each);
+    const holds = (each: ConfigObject): boolean => conflictsBetween(each, fresh).length === 0;
     return namesakes.find(holds) ?? (nameOf(fresh) ? namesakes[0] : undefined);
   }
 
@@ -187,16 +194,32 @@ export class Editor {
     const object = this.#require(subject);
     const index = this.#assign(object, command, "set", subject.siblings);
     if (!index) return;
-    this.notes.isPositional ||= /^\d+$/.test(subject.identifier ?? "");
+    this.notes.shifts++;
     subject.siblings.move(object, index);
   }
 
   #delete({ words }: Command): void {
     const subject = this.#subject(words);
     const object = this.#find(subject);
-    this.notes.isPositional ||= /^\d+$/.test(subject.identifier ?? "");
+    this.notes.shifts++;
     if (object) subject.siblings.remove(object);
-    else this.notes.absent.push(this.#line);
+    else {
+      if (this.#mode === "plan") this.#refuseWrongType(subject);
+      this.notes.absent.push(this.#line);
+    }
+  }
+
+  /** Deleting what is not there is no error, since the script may have run before. A slip in the type must not pass as that. */
+  #refuseWrongType({ type, identifier = "", siblings }: Subject): void {
+    const name = BY_NUMBER.exec(identifier)?.[2] ?? identifier;
+    const definition = definitionOf(type);
+    const isAkin = (other: string): boolean =>
+      definition
+        ? (RULE_TYPES.has(type) && RULE_TYPES.has(other)) ||
+          (!!definition.kind && definition.kind === TYPES[other]?.kind)
+        : siblings.list(type).length === 0;
+    const actual = Object.keys(TYPES).find((other) => isAkin(other) && name && siblings.named(other, name).length > 0);
+    if (actual) this.#fail(`There is no ${type} "${name}". The object of that name has the type ${actual}.`);
   }
 
   /** Returns the `Index` that the line gives, if any. */

@@ -1,6 +1,6 @@
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
-import { differingProperties } from "../compare/match.ts";
 import { Editor } from "../edit/editor.ts";
+import { conflictsBetween } from "../edit/twin.ts";
 import { Normaliser } from "../read/values.ts";
 import { type Configuration, cloneObject, ModelError, Secret, type Value } from "../tree.ts";
 
@@ -16,7 +16,7 @@ export interface Planned {
   after: Configuration;
   /** Lines that delete something that is not there. */
   absent: number[];
-  /** It deletes or moves by number, so a second run would hit other objects. */
+  /** It names an object by its number, so a second run could hit another. */
   isPositional: boolean;
   /** How many existing secrets were left alone although the script gives one. */
   keptSecrets: number;
@@ -45,13 +45,14 @@ export function planScript(
   };
   for (const line of lines) editor.apply(line);
   editor.finish();
-  const { readded, absent, isPositional } = editor.notes;
-  for (const { line, object, original } of readded) {
-    // A property that the file leaves out may have this very value as its default.
-    const other = differingProperties(original, object).filter((name) => name in original.properties);
+  const { readded, absent, isPositional, shifts } = editor.notes;
+  for (const { line, object, original, asked = 0, place = 0 } of readded) {
+    const other = conflictsBetween(original, object);
+    // The script's other lines may have shifted it, and since an earlier run, so may anyone's.
+    if (!ranBefore && asked && Math.abs(place - asked) >= shifts) other.push(`Index, ${place}`);
     if (other.length === 0) continue;
     throw new ModelError(
-      `A ${object.type} of that name exists, with another ${other.join(" and ")}. Use set, or another name.`,
+      `That ${object.type} exists, with another ${other.join(" and ")}. Use set, or another name.`,
       line,
     );
   }

@@ -1,5 +1,5 @@
 import type { Change, PropertyChange } from "../compare/changes.ts";
-import { definitionOf } from "../schema.ts";
+import { mayBeDefault } from "../defaults.ts";
 
 export interface Verification {
   /** Planned, and not found as planned. */
@@ -8,16 +8,9 @@ export interface Verification {
   unexpected: Change[];
 }
 
-/** What a firewall never fills in by itself. */
-const NEVER_DEFAULTED = new Set(["Comments", "Disabled", "Schedule"]);
-
-/** A masked secret, or a value that may be a default that we do not know, leaves no trace in a file. */
+/** A masked secret, or a value that may be a default, leaves no trace in a file. */
 function mayLeaveNoTrace(type: string, { name, from, to, secret }: PropertyChange): boolean {
-  const { refers = {}, plain = {} } = definitionOf(type) ?? {};
-  const isDefault = to === plain[name];
-  const mayBeDefault =
-    !plain[name] && !Object.hasOwn(refers, name) && !NEVER_DEFAULTED.has(name) && !/Ports$|^Address/.test(name);
-  return secret === true || (from === null && (isDefault || mayBeDefault));
+  return secret === true || (from === null && mayBeDefault(type, name, to));
 }
 
 function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): boolean {
@@ -27,15 +20,15 @@ function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): bool
   for (const property of planned.properties) {
     const seen = foundByName.get(property.name.toLowerCase());
     foundByName.delete(property.name.toLowerCase());
+    const isBackToDefault = seen?.to === null && mayBeDefault(planned.type, property.name, property.to);
     const holds = seen
-      ? property.secret || seen.to?.toLowerCase() === property.to?.toLowerCase()
+      ? property.secret || isBackToDefault || seen.to?.toLowerCase() === property.to?.toLowerCase()
       : mayLeaveNoTrace(planned.type, property);
     if (!holds) return false;
   }
-  const defaults = definitionOf(planned.type)?.plain ?? {};
-  const isFilledIn = ({ name, to }: PropertyChange): boolean =>
-    !NEVER_DEFAULTED.has(name) && (!defaults[name] || defaults[name] === to);
-  return [...foundByName.values()].every((extra) => planned.kind === "added" && isFilledIn(extra));
+  return [...foundByName.values()].every(
+    ({ name, to }) => planned.kind === "added" && mayBeDefault(planned.type, name, to),
+  );
 }
 
 /** Compares the changes that were read back with those that were planned. Places count only once all of a plan is staged. */

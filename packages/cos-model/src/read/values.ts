@@ -15,9 +15,15 @@ const SECRET_NAME =
   /(?:password|passwd|passphrase|secret|community|token|(?<!Public)Key|PIN|PSKAscii|PSKHex)(?:\.\d+)?$/i;
 
 const byLowerCase = (names: string[]): Map<string, string> => new Map(names.map((name) => [name.toLowerCase(), name]));
+const KEYWORD_PROPERTY = /Action$|^(?:Type|SATTranslate)$|Translation$/;
+const KEYWORDS = byLowerCase(
+  "Allow Deny Drop Reject NAT SAT SLB_SAT FwdFast Accept Expect None Auto TCP UDP TCPUDP ASCII HEX SingleIP OutgoingInterfaceIP UseInterfaceAddress DestinationIP SourceIP".split(
+    " ",
+  ),
+);
 const TYPE_SPELLINGS = byLowerCase(Object.keys(TYPES));
 
-type Role = "text" | "secret" | "references" | "other";
+type Role = "text" | "secret" | "references" | "keyword" | "other";
 
 /** Brings what XML and scripts write in different ways to one form, and finds the secrets. */
 export class Normaliser {
@@ -50,6 +56,7 @@ export class Normaliser {
     const role = this.#roleOf(type, property);
     if (role === "text") return text;
     if (role === "secret") return new Secret(text);
+    if (role === "keyword") return KEYWORDS.get(text.toLowerCase()) ?? text;
     if (text.includes(","))
       return text
         .split(",")
@@ -71,6 +78,7 @@ export class Normaliser {
     const { refers = {}, plain = {}, secrets = [] } = definitionOf(type) ?? {};
     if (FREE_TEXT.has(property)) return "text";
     if (Object.hasOwn(refers, property)) return "references";
+    if (Object.hasOwn(plain, property) && KEYWORD_PROPERTY.test(property)) return "keyword";
     if (Object.hasOwn(plain, property) || /^(?:Allow|Enable|Use|Require)[A-Z]/.test(property)) return "other";
     return secrets.includes(property) || SECRET_NAME.test(property) || this.#alsoSecret(property) ? "secret" : "other";
   }

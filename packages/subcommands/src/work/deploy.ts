@@ -47,7 +47,7 @@ async function changeJob(invocation: Invocation, host: Host, change: Change): Pr
       // These may be work that someone still wants, so --yes does not answer for them.
       confirmLeftovers: async (rows, signal) => {
         const details = labelled(target, ["A run that was killed left these changes pending:", ...rows].join("\n"));
-        return (await host.confirm?.(details, "Remove them?", "Reject them, and go on", signal)) ?? false;
+        return (await host.confirm?.(details, "Should they be removed?", "Reject them, then deploy", signal)) ?? false;
       },
     });
   const write = (result: DeployResult, output: Output): Verdict => {

@@ -31,6 +31,12 @@ async function findSecondNodes(targets: NamedFirewall[]): Promise<Map<string, st
   return second;
 }
 
+/** A rollout may have stopped half way. Undoing each firewall's own last change would then take older ones from the rest. */
+function latestRollout(results: (DeployResult | FirewallError)[]): string | undefined {
+  const undone = results.flatMap((result) => (result instanceof FirewallError ? [] : (result.plan.undoes ?? [])));
+  return undone.sort((a, b) => a.backup.localeCompare(b.backup)).at(-1)?.rollout;
+}
+
 /** Notes do not make two plans differ, since they name each firewall's own backups. */
 function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], full: boolean): string {
   const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, notes: [] }, true));
@@ -52,8 +58,7 @@ export function inWaves({ run, write, ask, full, host }: Rollout): Together {
   return {
     async together(targets, { report, visitAll }): Promise<void> {
       const second = await findSecondNodes(targets);
-      const planned = new Map<NamedFirewall, Plan>();
-      const unplanned: string[] = [];
+      const results = new Map<NamedFirewall, DeployResult | FirewallError>();
       await visitAll(
         targets.filter(({ name }) => !second.has(name)),
         async (target) => {
@@ -61,18 +66,28 @@ export function inWaves({ run, write, ask, full, host }: Rollout): Together {
           const result = await run(target, async () => false).catch((error: unknown) =>
             error instanceof FirewallError ? error : Promise.reject(error),
           );
-          if (!(result instanceof FirewallError) && result.status === "declined")
-            return void planned.set(target, result.plan);
-          if (result instanceof FirewallError) unplanned.push(target.name);
-          await report(target, async (output) =>
-            result instanceof FirewallError ? Promise.reject(result) : write(result, output),
-          );
+          results.set(target, result);
         },
       );
+      const rollout = latestRollout([...results.values()]);
+      const plans = new Map<NamedFirewall, Plan>();
+      const unplanned: string[] = [];
+      for (const target of targets) {
+        const result = results.get(target);
+        if (result instanceof FirewallError) {
+          unplanned.push(target.name);
+          await report(target, () => Promise.reject(result));
+        } else if (result && result.plan.undoes?.rollout !== rollout) {
+          await report(target, async (output) => {
+            output.json.status = "unchanged";
+            return void output.write({ headline: "Left alone: the change that is being undone never reached it." });
+          });
+        } else if (result?.status === "declined") plans.set(target, result.plan);
+        else if (result) await report(target, async (output) => write(result, output));
+      }
 
-      const waiting = targets.filter((target) => planned.has(target));
-      const plans = new Map(waiting.map((target) => [target, planned.get(target) as Plan]));
-      const details = describePlans(plans, unplanned.sort(), full);
+      const waiting = [...plans.keys()];
+      const details = describePlans(plans, unplanned, full);
       const question = `Make these changes on ${counted(waiting.length, "firewall")}?`;
       if (!ask && waiting.length > 0) host.open({ name: "", oneOfSeveral: false }).notice(details);
       const isAgreed = waiting.length === 0 || !ask || (await ask(details, question, "Deploy in waves", host.signal));
