@@ -61,3 +61,8 @@ test("export is stable, holds no secret, and reads back as the same configuratio
     stderr: expect.stringContaining("secrets are masked"),
   });
 });
+
+test.skipIf(process.platform === "win32")("a file that never ends is refused at the size limit", async () => {
+  await using rig = await startRig();
+  expect((await rig.cli("audit", "--from", "/dev/zero")).stderr).toContain("limit of 64 MiB");
+});

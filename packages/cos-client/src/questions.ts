@@ -5,6 +5,7 @@ import {
   exportScript,
   type Finding,
   type Flow,
+  isAddressOrPort,
   Policy,
   type Trace,
   type Use,
@@ -100,12 +101,14 @@ export function auditConfiguration(
 }
 
 /** What refers to a name, or contains an address or a port. */
-export function findUses(
+export async function findUses(
   firewall: Firewall | undefined,
   query: string,
   options: QuestionOptions = {},
 ): Promise<Answered & { uses: Use[] }> {
-  return ask(firewall, options, (configuration) => ({ uses: new Policy(configuration).uses(query) }));
+  const answer = await ask(firewall, options, (configuration) => ({ uses: new Policy(configuration).uses(query) }));
+  if (isAddressOrPort(query)) answer.warnings.push("What holds everything, such as all-nets, is left out.");
+  return answer;
 }
 
 /** The configuration as a stable script, with placeholders for its secrets. */

@@ -1,5 +1,7 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import { orderKeyOf } from "./edit/siblings.ts";
+import { EXPORT_END, EXPORT_START } from "./read/script.ts";
+import { isComment, repeatedSecretsHider } from "./repeated-secrets.ts";
 import { definitionOf, namingOf, RULE_TYPES } from "./schema.ts";
 import { type ConfigObject, type Configuration, nameOf, type Value } from "./tree.ts";
 
@@ -26,7 +28,7 @@ function inStableOrder(objects: ConfigObject[]): ConfigObject[] {
     .map(({ object }) => object);
 }
 
-function writeObjects(objects: ConfigObject[], lines: string[]): void {
+function writeObjects(objects: ConfigObject[], lines: string[], hide: (comment: string) => string): void {
   const counts = new Map<string, number>();
   for (const object of inStableOrder(objects)) {
     const { type, properties, disabled, children } = object;
@@ -38,7 +40,9 @@ function writeObjects(objects: ConfigObject[], lines: string[]): void {
       .filter(([name, value]) => (name === "Name" ? naming !== "named" : value !== defaults?.[name]))
       .sort(([a], [b]) => Number(b === "Name") - Number(a === "Name") || compareText(a, b));
     const name = naming === "named" ? [written(nameOf(object) ?? "")] : [];
-    const assignments = values.map(([property, value]) => `${property}=${written(value)}`);
+    const assignments = values.map(
+      ([property, value]) => `${property}=${written(isComment(property) ? hide(String(value)) : value)}`,
+    );
     lines.push(
       [naming === "singleton" ? "set" : "add", type, ...name, ...assignments, ...(disabled ? ["-disable"] : [])].join(
         " ",
@@ -46,20 +50,22 @@ function writeObjects(objects: ConfigObject[], lines: string[]): void {
     );
     if (children.length === 0) continue;
     lines.push(["cc", type, ...(naming === "indexed" ? [index] : name)].join(" "));
-    writeObjects(children, lines);
+    writeObjects(children, lines, hide);
     lines.push("cc ..");
   }
 }
 
 /** The configuration as a script for version control: stable, without save stamps, and with placeholders for secrets. */
-export function exportScript({ root, rulesAt }: Configuration): string {
+export function exportScript(configuration: Configuration): string {
+  const { root, rulesAt } = configuration;
+  const hide = repeatedSecretsHider(configuration);
   const { rules = [], others = [] } = Object.groupBy(root.children, ({ type }) =>
     RULE_TYPES.has(type) ? "rules" : "others",
   );
-  const lines: string[] = [];
-  writeObjects(others, lines);
+  const lines = [EXPORT_START];
+  writeObjects(others, lines, hide);
   if (rulesAt === "rule-set") lines.push("cc IPRuleSet main");
-  writeObjects(rules, lines);
+  writeObjects(rules, lines, hide);
   if (rulesAt === "rule-set") lines.push("cc ..");
-  return lines.join("\n");
+  return [...lines, EXPORT_END].join("\n");
 }

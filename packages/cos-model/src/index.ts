@@ -1,5 +1,5 @@
 export * from "./analyse/index.ts";
-export { type Change, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
+export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange, labelOf } from "./compare/describe.ts";
 export { mayBeDefault } from "./defaults.ts";
 export { exportScript } from "./export.ts";
@@ -8,6 +8,7 @@ export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
 export { afterSteps, type Step, type Steps, scriptOf, stepsBetween, wireOf } from "./plan/steps.ts";
 export { type Verification, verifyChanges } from "./plan/verify.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
+export { repeatedSecretsHider } from "./repeated-secrets.ts";
 export {
   type ConfigObject,
   type Configuration,

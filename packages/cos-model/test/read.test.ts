@@ -75,9 +75,35 @@ test("secrets print as placeholders in every way, also those of unknown types", 
 
 test("an export reads back as the same configuration, and does not depend on the order of named objects", () => {
   const exported = exportScript(readConfiguration(xml()));
-  expect(compareConfigurations(readConfiguration(xml()), readConfiguration(exported))).toEqual([]);
+  const both = [readConfiguration(xml()), readConfiguration(exported)];
+  for (const [from, to] of [both, both.toReversed()])
+    expect(compareConfigurations(from, to, { ofFiles: true })).toEqual([]);
   expect(exportScript(readConfiguration(exported))).toBe(exported);
   expect(exportScript(readConfiguration(xml().replace("2026-05-04", "2026-06-01")))).toBe(exported);
+});
+
+test("an export that is cut between two lines is an error", () => {
+  const lines = exportScript(readConfiguration(xml())).split("\n");
+  for (let count = 1; count < lines.length; count++)
+    expect(() => readConfiguration(`${lines.slice(0, count).join("\n")}\n`)).toThrow("cut off");
+});
+
+test("a secret is not printed from a comment, an abbreviated property, or a property that sounds like a switch", () => {
+  const configuration = readConfiguration(`add PSK a PSKAscii="Quiet Birch" Comments="key is Quiet Birch."
+add PSK b PSKAs=Birch-2
+add Thing c EnablePassword=Birch-3 UsePassword=Yes`);
+  const changes = compareConfigurations(readConfiguration("add Thing x"), configuration);
+  for (const text of [exportScript(configuration), JSON.stringify(changes)]) {
+    expect(text).toMatch(/key is \[REDACTED\]\..*UsePassword.*True|UsePassword.*True.*key is \[REDACTED\]/s);
+    expect(text).not.toContain("Birch");
+  }
+});
+
+test("a header's bytes do not make a package a script, and a control character in a comment is kept", () => {
+  expect(readConfiguration(Buffer.from(`FPKG\n#\0\x01${xml()}`)).source).toBe("xml");
+  expect(readConfiguration(`# <SecurityGateway>\nadd Thing x`).source).toBe("script");
+  const { root } = readConfiguration('<SecurityGateway><A Comments="&#27;&#x1B;"/></SecurityGateway>');
+  expect(root.children[0].properties.Comments).toBe("\x1b\x1b");
 });
 
 test("XML that is cut anywhere is an error, never a smaller configuration", () => {
@@ -91,6 +117,8 @@ const GENERATED =
 test.each([
   [xml().replace("</AddressFolder>", ""), /^Line \d+: The XML is broken/],
   [xml().replace('PSKAscii="Quiet', "PSKAscii=Quiet"), /^Line 7: The XML is broken(?!.*Birch)/],
+  [xml() + xml().slice(0, 200), /More than one root/],
+  [xml() + xml(), /More than one root/],
   [`<SecurityGateway>${"<A>".repeat(5000)}`, /nested more than 32/],
   ["cc A a\n".repeat(5000), /^Line 33: .*nested more than 32/],
   [`${GENERATED}cc ..\nadd IP4Address b Address=192.0`, /^Line 5: .*cut off/],

@@ -8,7 +8,7 @@ import { summarise } from "./summary.ts";
 
 /** Names and comments from a file have not been through a terminal's renderer, as the firewall's replies have. */
 function withoutControls(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, "\ufffd");
 }
 
 async function report(

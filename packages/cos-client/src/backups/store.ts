@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { refuseVariableIn, resolvePath, type Settings } from "@pi-clavister/config";
 import { writePrivateFolder } from "@pi-clavister/private-files";
 import { Fault } from "../fault.ts";
@@ -135,8 +137,15 @@ export async function saveBackup(
 export async function readIfPresent(path: string): Promise<Buffer | undefined> {
   const stats = await stat(path).catch(ifMissing(undefined));
   if (!stats) return undefined;
-  if (stats.size > MAX_FILE_BYTES) unreadable(new Error(`${path} is larger than the limit of 64 MiB.`));
-  return readFile(path).catch(unreadable);
+  const refuseIfLarge = (size: number): void => {
+    if (size > MAX_FILE_BYTES) unreadable(new Error(`${path} is larger than the limit of 64 MiB.`));
+  };
+  refuseIfLarge(stats.size);
+  // A pipe or a device has no size, and may never end.
+  const reading = stats.isFile() ? readFile(path) : buffer(createReadStream(path, { end: MAX_FILE_BYTES }));
+  const bytes = await reading.catch(unreadable);
+  refuseIfLarge(bytes.length);
+  return bytes;
 }
 
 export async function readFolder(path: string): Promise<Snapshot> {

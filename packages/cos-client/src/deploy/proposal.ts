@@ -7,6 +7,7 @@ import {
   hasWithheldSecret,
   labelOf,
   planScript,
+  repeatedSecretsHider,
   Secret,
   type Step,
   sameValue,
@@ -177,9 +178,10 @@ export function toPlan(
 ): { plan: Plan; steps: Step[] } {
   const { steps, obstacles } = stepsBetween(current, proposal.target);
   const texts = (minor: boolean): string[] => obstacles.filter((each) => each.minor === minor).map(({ text }) => text);
+  const hide = repeatedSecretsHider(current, proposal.target);
   const plan: Plan = {
     ...effectsOf(current, afterSteps(current, steps, isSecretName), username, expect),
-    commands: scriptOf(steps, ({ shown }) => shown),
+    commands: scriptOf(steps, ({ shown }) => hide(shown)),
     cannotRebuild: [...texts(false), ...(proposal.obstacles ?? [])],
     notes: [...proposal.notes, ...texts(true)],
     undoes: proposal.undoes,

@@ -39,12 +39,16 @@ export async function compare(place: Place | Transaction, { from, to }: DiffSide
   } else if (prefer) warnings.push("Scripts were compared, for want of XML, and they may leave out objects.");
   if ([before, after].some(({ root }) => hasWithheldSecret(root)))
     warnings.push("Some secrets are masked, so a change of one cannot be seen.");
+  if (before.schemaVersion && after.schemaVersion && before.schemaVersion !== after.schemaVersion) {
+    const versions = `${before.schemaVersion} and ${after.schemaVersion}`;
+    warnings.push(`The two are of versions ${versions}. A default may differ between them, which is not shown.`);
+  }
   const saved = { from: before.stamps, to: after.stamps };
   return {
     from: old.name,
     to: current.name,
     source: prefer ?? "xml",
-    changes: compareConfigurations(before, after),
+    changes: compareConfigurations(before, after, { ofFiles: true }),
     saved,
     warnings,
   };

@@ -2,12 +2,12 @@ import { ModelError } from "../tree.ts";
 import { formatAddress, parseAddress } from "./space/addresses.ts";
 import { PROTOCOLS } from "./space/services.ts";
 import type { Flow } from "./types.ts";
-import { oneLine } from "./words.ts";
+import { oneLine, quoted } from "./words.ts";
 
 const FORM = "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47> [--in <interface>]";
 
 function refusal(word: string, problem: string): ModelError {
-  return new ModelError(`"${oneLine(word.slice(0, 60))}" ${problem}`);
+  return new ModelError(`${quoted(word)} ${problem}`);
 }
 
 export function parseFlow(text: string): Flow {

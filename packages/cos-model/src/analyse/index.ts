@@ -3,3 +3,4 @@ export { managementRisks } from "./management.ts";
 export { Policy } from "./policy.ts";
 export { compareTraffic } from "./traffic/compare.ts";
 export * from "./types.ts";
+export { isAddressOrPort } from "./uses.ts";

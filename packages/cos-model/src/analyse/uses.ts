@@ -1,4 +1,4 @@
-import { itemsOf } from "../schema.ts";
+import { itemsOf, textOf } from "../schema.ts";
 import { ModelError, nameOf } from "../tree.ts";
 import { parseService } from "./flow.ts";
 import { type Catalogue, type Entry, kindOf, placeOf } from "./model/catalogue.ts";
@@ -10,7 +10,7 @@ import { holdsWholeFamily, parseNetwork } from "./space/addresses.ts";
 import { covers, overlaps, type Ranges, single, unite } from "./space/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, onPorts, PROTOCOLS, wholeProtocols } from "./space/services.ts";
 import type { Use } from "./types.ts";
-import { oneLine } from "./words.ts";
+import { quoted } from "./words.ts";
 
 /** A property that holds what was asked for, or names something that does. */
 interface Link {
@@ -23,6 +23,14 @@ interface Link {
 
 /** `via` keeps this many objects at each end, so that a deep chain does not make the answer grow with its square. */
 const VIA_ENDS = 8;
+
+const SERVICE_QUERY = /^(?:\d+|(?:tcp|udp|proto)\/.*|icmp)$/i;
+const PORT_PROPERTIES = ["SATTranslateToPort", "DestNewSinglePort", "DestNewPort", "DestBasePort"];
+
+/** The answer to such a query leaves out the objects that hold everything. */
+export function isAddressOrPort(query: string): boolean {
+  return parseNetwork(query.trim()) !== undefined || SERVICE_QUERY.test(query.trim());
+}
 
 const linkOf = ({ from, property, kind }: Reference, next?: Link): Link => ({
   from,
@@ -73,11 +81,11 @@ function firstLinks(catalogue: Catalogue, references: References, query: string)
   if (network) return holdersOfNetwork(catalogue, references, network);
   const byName = linksToName(catalogue, references, query, (name) => name === query);
   if (byName) return byName;
-  if (/^(?:\d+|(?:tcp|udp|proto)\/.*|icmp)$/i.test(query)) return holdersOfService(catalogue, servicesOf(query));
+  if (SERVICE_QUERY.test(query)) return holdersOfService(catalogue, servicesOf(query));
   const loosely = linksToName(catalogue, references, query, (name) => name.toLowerCase() === query.toLowerCase());
   if (loosely) return loosely;
   const forms = "Give a name, an address such as 192.0.2.10 or 192.0.2.0/24, or a port such as tcp/443.";
-  throw new ModelError(`No object is called "${oneLine(query.slice(0, 60))}". ${forms}`);
+  throw new ModelError(`No object is called ${quoted(query)}. ${forms}`);
 }
 
 /** Undefined when nothing has or mentions the name. */
@@ -131,8 +139,17 @@ function holdersOfService(catalogue: Catalogue, wanted: Ranges): Link[] {
       { ServiceTCPUDP: "DestinationPorts", ServiceIPProto: "IPProto" }[from.object.type] ?? "MessageTypes";
     return { from, property, isPossible: false };
   });
-  const listeners = catalogue
-    .ofType(/^RemoteMgmtSSH$/)
-    .filter(({ object }) => overlaps(wanted, onPorts(PROTOCOLS.tcp, single(Number(itemsOf(object, "Port")[0]) || 0))));
-  return [...services, ...listeners.map((from) => ({ from, property: "Port", isPossible: false }))];
+  const withPort = (types: RegExp, properties: string[], protocols: number[]): Link[] =>
+    catalogue.ofType(types).flatMap((from) =>
+      properties.flatMap((property) => {
+        const port = Number(textOf(from.object, property));
+        const isWanted = port > 0 && protocols.some((protocol) => overlaps(wanted, onPorts(protocol, single(port))));
+        return isWanted ? { from, property, isPossible: false } : [];
+      }),
+    );
+  return [
+    ...services,
+    ...withPort(/^RemoteMgmtSSH$/, ["Port"], [PROTOCOLS.tcp]),
+    ...withPort(/Policy$|^IPRule$/, PORT_PROPERTIES, [PROTOCOLS.tcp, PROTOCOLS.udp]),
+  ];
 }

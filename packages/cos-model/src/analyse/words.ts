@@ -3,6 +3,11 @@ export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ");
 }
 
+/** A word that a user typed, for a message. A command may have landed there, so nothing after `=` is repeated. */
+export function quoted(typed: string): string {
+  return `"${oneLine(typed.replace(/=.*/s, "=…").slice(0, 60))}"`;
+}
+
 export function sentence(clause: string): string {
   return `${oneLine(clause)}.`;
 }

@@ -1,3 +1,4 @@
+import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
 import { namingOf, textOf } from "../schema.ts";
 import { type ConfigObject, type Configuration, nameOf, Secret } from "../tree.ts";
 import { differingProperties, type Pair, pairChildren, signatureOf } from "./match.ts";
@@ -36,10 +37,14 @@ function describeProperty(
   return { name, from: side(before), to: side(after), ...(isSecret && { secret: true }) };
 }
 
-function propertyChanges({ before, after }: Pair): PropertyChange[] {
+function propertyChanges({ before, after }: Pair, { ofFiles }: CompareOptions): PropertyChange[] {
+  const wasWithheld = (name: string): boolean => {
+    const old = before?.properties[name];
+    return old instanceof Secret && old.isWithheld && after?.properties[name] instanceof Secret;
+  };
   const names =
     before && after
-      ? differingProperties(before, after)
+      ? differingProperties(before, after).filter((name) => !(ofFiles && wasWithheld(name)))
       : Object.keys((before ?? after)?.properties ?? {}).filter((name) => name !== "Name");
   const changes = names.map((name) => describeProperty(name, before, after));
   if ((before?.disabled ?? false) === (after?.disabled ?? false)) return changes;
@@ -53,11 +58,12 @@ function collect(
   after: ConfigObject | undefined,
   parent: string,
   found: Map<Change, ConfigObject>,
+  options: CompareOptions,
 ): void {
   for (const pair of pairChildren(before, after).flat()) {
     const object = (pair.after ?? pair.before) as ConfigObject;
     const index = pair.afterIndex ?? pair.beforeIndex;
-    const properties = propertyChanges(pair);
+    const properties = propertyChanges(pair, options);
     const kind = !pair.before ? "added" : !pair.after ? "removed" : pair.moved ? "moved" : "changed";
     const name = (namingOf(object) !== "singleton" && nameOf(object)) || null;
     if (kind !== "changed" || properties.length > 0) {
@@ -65,7 +71,7 @@ function collect(
       found.set({ kind, type: object.type, name, parent, ...(index && { index }), ...from, properties }, object);
     }
     if (pair.before?.children.length || pair.after?.children.length) {
-      collect(pair.before, pair.after, `${parent}${parent && "/"}${name ?? index ?? object.type}`, found);
+      collect(pair.before, pair.after, `${parent}${parent && "/"}${name ?? index ?? object.type}`, found, options);
     }
   }
 }
@@ -86,9 +92,24 @@ function joinMoves(found: Map<Change, ConfigObject>): Change[] {
   return changes.filter((change) => !joined.has(change));
 }
 
+export interface CompareOptions {
+  /** Both are files, so a secret that either withholds cannot be compared. In a plan, a new value for one is a change. */
+  ofFiles?: boolean;
+}
+
 /** What was added, removed, changed and moved. A value that is spelt out in one file and left to its default in the other is no change. */
-export function compareConfigurations(before: Configuration, after: Configuration): Change[] {
+export function compareConfigurations(
+  before: Configuration,
+  after: Configuration,
+  options: CompareOptions = {},
+): Change[] {
   const found = new Map<Change, ConfigObject>();
-  collect(before.root, after.root, "", found);
-  return joinMoves(found);
+  collect(before.root, after.root, "", found, options);
+  const changes = joinMoves(found);
+  const hide = repeatedSecretsHider(before, after);
+  for (const comment of changes.flatMap(({ properties }) => properties.filter(({ name }) => isComment(name)))) {
+    comment.from &&= hide(comment.from);
+    comment.to &&= hide(comment.to);
+  }
+  return changes;
 }

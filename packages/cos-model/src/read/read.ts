@@ -4,7 +4,7 @@ import { Normaliser } from "./values.ts";
 import { ROOT_TYPE, readXml } from "./xml.ts";
 
 const MAX_SIZE = 64 * 1024 * 1024;
-const XML_START = new RegExp(`<${ROOT_TYPE}[\\s>]`);
+const XML_START = `<${ROOT_TYPE}`;
 const XML_END = `</${ROOT_TYPE}>`;
 
 export interface ReadOptions {
@@ -24,11 +24,14 @@ function decode(bytes: Uint8Array, encoding: string, problem: string): string {
 }
 
 /** Where the XML is. A script whose comment quotes the tag is no XML. */
-function xmlSpan(text: string): [start: number, end: number] | undefined {
-  const start = text.search(XML_START);
-  if (start < 0 || /^\W{0,3}(?:add|set|cc) |^\s*#/m.test(text.slice(0, start))) return undefined;
-  const end = text.lastIndexOf(XML_END);
-  return [start, end > start ? end + XML_END.length : text.length];
+function xmlSpan(file: Buffer | string): [start: number, end: number] | undefined {
+  const start = file.indexOf(XML_START);
+  if (start < 0) return undefined;
+  const lead = file.slice(file.lastIndexOf("\n", start) + 1, start).toString();
+  if (/^\s*(?:(?:add|set|cc) |#)[\t\P{Cc}]*$/iu.test(lead)) return undefined;
+  const end = file.lastIndexOf(XML_END);
+  const isCut = end < file.lastIndexOf(XML_START);
+  return [start, isCut ? file.length : end + XML_END.length];
 }
 
 /** Reads a `config.bak`, its bare XML or a script, whichever the content is. Throws `ModelError`. */
@@ -38,8 +41,7 @@ export function readConfiguration(
 ): Configuration {
   if (file.length > MAX_SIZE) throw new ModelError("The file is larger than the limit of 64 MiB.");
   const normaliser = new Normaliser(alsoSecret);
-  // One character for each byte, so that the XML is found inside a binary package.
-  const span = xmlSpan(typeof file === "string" ? file : new TextDecoder("latin1").decode(file));
+  const span = xmlSpan(typeof file === "string" ? file : Buffer.from(file.buffer, file.byteOffset, file.length));
   if (span) {
     const problem = "The XML is not valid UTF-8. Compare the config.sgs files of two backups instead.";
     return readXml(
@@ -48,6 +50,6 @@ export function readConfiguration(
     );
   }
   const problem =
-    'It holds no XML, and is not a UTF-8 script. Save it as UTF-8, or for a Latin-1 firewall set "encoding": "latin1".';
+    'It holds no XML, and is not a UTF-8 script. Save it as UTF-8, not UTF-16, or for a Latin-1 firewall set "encoding": "latin1".';
   return readScript(typeof file === "string" ? file : decode(file, encoding, problem), normaliser);
 }

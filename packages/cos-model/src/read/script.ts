@@ -4,6 +4,9 @@ import { type Configuration, createObject, ModelError } from "../tree.ts";
 import type { Normaliser } from "./values.ts";
 import { ROOT_TYPE } from "./xml.ts";
 
+/** The first and last lines of an export, by which a cut one is known. */
+export const EXPORT_START = "# cOS Core configuration without its secrets, export format 1";
+export const EXPORT_END = "# End of the export";
 /** Commands that scripts in the field hold beside their edits. */
 const NO_EDIT = /^(?:activate|commit|echo|show)\b/i;
 const FORCED = /\s-force$/;
@@ -21,6 +24,8 @@ function looksCut(text: string, lines: ScriptLine[], depth: number): boolean {
 
 export function readScript(text: string, normaliser: Normaliser): Configuration {
   const lines = splitScript(text);
+  if (text.lastIndexOf(EXPORT_START) > text.lastIndexOf(EXPORT_END))
+    throw new ModelError("The export is cut off here. Use a whole one.", lines.at(-1)?.number);
   const configuration: Configuration = { root: createObject(ROOT_TYPE), source: "script", rulesAt: "root", stamps: {} };
   const editor = new Editor(configuration, normaliser, "read");
   for (const line of lines) {

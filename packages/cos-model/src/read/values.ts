@@ -23,7 +23,9 @@ const KEYWORDS = byLowerCase(
 );
 const TYPE_SPELLINGS = byLowerCase(Object.keys(TYPES));
 
-type Role = "text" | "secret" | "references" | "keyword" | "other";
+const MIN_ABBREVIATION = 3;
+
+type Role = "text" | "secret" | "switch-or-secret" | "references" | "keyword" | "other";
 
 /** Brings what XML and scripts write in different ways to one form, and finds the secrets. */
 export class Normaliser {
@@ -56,6 +58,7 @@ export class Normaliser {
     const role = this.#roleOf(type, property);
     if (role === "text") return text;
     if (role === "secret") return new Secret(text);
+    if (role === "switch-or-secret") return SWITCHES.get(text.toLowerCase()) ?? new Secret(text);
     if (role === "keyword") return KEYWORDS.get(text.toLowerCase()) ?? text;
     if (text.includes(","))
       return text
@@ -79,7 +82,10 @@ export class Normaliser {
     if (FREE_TEXT.has(property)) return "text";
     if (Object.hasOwn(refers, property)) return "references";
     if (Object.hasOwn(plain, property) && KEYWORD_PROPERTY.test(property)) return "keyword";
-    if (Object.hasOwn(plain, property) || /^(?:Allow|Enable|Use|Require)[A-Z]/.test(property)) return "other";
-    return secrets.includes(property) || SECRET_NAME.test(property) || this.#alsoSecret(property) ? "secret" : "other";
+    if (Object.hasOwn(plain, property)) return "other";
+    const abbreviates = (secret: string): boolean =>
+      property.length >= MIN_ABBREVIATION && secret.toLowerCase().startsWith(property.toLowerCase());
+    if (!secrets.some(abbreviates) && !SECRET_NAME.test(property) && !this.#alsoSecret(property)) return "other";
+    return /^(?:Allow|Enable|Use|Require)[A-Z]/.test(property) ? "switch-or-secret" : "secret";
   }
 }

@@ -11,6 +11,10 @@ function parse(xml: string, normaliser: Normaliser): ConfigObject {
   const parser = sax.parser(true, { strictEntities: true });
   // Backups use this entity without declaring it.
   parser.ENTITIES.num = "#";
+  // XML forbids control characters, but a comment that was pasted into the firewall may hold one.
+  for (let code = 1; code < 32; code++) {
+    for (const name of [`#${code}`, `#x${code.toString(16)}`]) parser.ENTITIES[name] = String.fromCharCode(code);
+  }
   const top = createObject("");
   const open = [top];
   const fail = (problem: string): never => {

@@ -66,12 +66,29 @@ test("management is open where the internet can reach it", () => {
     (pair, at) => `add RemoteMgmtSSH m${at} Interface=${pair.replace(" ", " Network=")}`,
   );
   expect(names(site(servers), "open-management")).toEqual(["m0", "m1"]);
+  const access = "add Access Action=Accept Interface=lan Network=all-nets";
+  expect(names(site(servers, access), "open-management")).toEqual(["m0", "m1", "m2"]);
 });
 
 test("what is predefined, or may be named by something unknown, is not unused", () => {
   const objects = ["idle", "dmz_net", "logs"].map((name, at) => `add IP4Address ${name} Address=10.0.0.${at}`);
   const key = "add PSK radius PSKAscii=x\nadd RadiusServer r SharedSecret=radius";
   expect(names(site(objects, key, "add LogReceiverSyslog s IPAddress=logs"), "unused")).toEqual(["web", "idle"]);
+});
+
+test.each([
+  "add Pool p Range=from-a-to_b",
+  'add Pool p Servers="from-a to_b"',
+  "add Pool p Token=from-a Other=to_b",
+  "add Pool p\ncc Pool p\nadd Member from-a\nadd Member to_b",
+])("%j may refer to two addresses", (lines) => {
+  const objects = ["from-a", "to_b"].map((name, at) => `add IP4Address ${name} Address=10.0.0.${at}`);
+  expect(names(site(objects, lines), "unused").filter((name) => /from|to/.test(name))).toEqual([]);
+});
+
+test("a script that sets one port may name others", () => {
+  const configuration = read("set Ethernet wan IP=203.0.113.2", rule("r", "SourceInterface=lan SourceNetwork=lan_net"));
+  expect([names(configuration, "missing"), names(configuration, "unrouted")]).toEqual([[], []]);
 });
 
 test("duplicates go by value", () => {

@@ -25,6 +25,7 @@ describe("a flow", () => {
     ["192.0.2.1 192.0.2.2 tcp/65536", "0 to 65535"],
     ["192.0.2.1 192.0.2.2 proto/6", "needs a port"],
     ["192.0.2.1 192.0.2.2 https", "not a service"],
+    ["PSKAscii=Quiet-Birch 192.0.2.2 icmp", '"PSKAscii=…" is not'],
     ["192.0.2.1 192.0.2.2 icmp --in", "needs the name"],
   ])("%j is refused", (typed, fix) => expect(() => parseFlow(typed)).toThrow(fix));
 });
@@ -187,6 +188,30 @@ describe("what a file cannot tell", () => {
     );
     expect(trace(configuration, OUT).verdict).toBe("allow");
     expect(trace(configuration, "198.51.100.9 198.51.100.77 tcp/443").cause).toBe("dynamic-address");
+  });
+
+  test("management may answer on a leased address", () => {
+    const configuration = site(
+      "set Ethernet wan DHCPEnabled=Yes",
+      "add RemoteMgmtSSH m Interface=wan Network=all-nets",
+    );
+    expect(trace(configuration, "198.51.100.9 198.51.100.77 tcp/22").cause).toBe("dynamic-address");
+    for (const flow of ["198.51.100.9 198.51.100.77 tcp/23", "198.51.100.9 192.168.1.7 tcp/22"])
+      expect(trace(configuration, flow).verdict).toBe("deny");
+  });
+
+  test("an interface group with exclusions may hold fewer", () => {
+    const group = "add InterfaceGroup outer Members=wan,dmz Excluded=wan";
+    expect(trace(site(group, rule("r", "SourceInterface=outer")), IN).cause).toBe("exclusion");
+  });
+
+  test.each([
+    ["only a default route", "cc RoutingTable main\nadd Route Interface=wan Network=all-nets\ncc"],
+    ["only one port", "set Ethernet wan IP=203.0.113.2 Network=203.0.113.0/24 DefaultGateway=203.0.113.1"],
+  ])("a script with %s does not say where an address is", (_, lines) => {
+    const rules = [rule("no", "Action=Deny SourceInterface=wan"), rule("yes")];
+    const configuration = read("add ServiceTCPUDP https DestinationPorts=443", lines, rules);
+    for (const flow of [OUT, `${OUT} --in lan`]) expect(trace(configuration, flow).verdict).toBe("unknown");
   });
 
   test("without routes, the rules decide where interfaces cannot matter", () => {

@@ -37,6 +37,11 @@ test("a port is found by protocol", () => {
   expect(uses("udp/443")).toEqual([]);
 });
 
+test("a port is found where a rule translates to it", () => {
+  const translating = new Policy(site(rule("sat", "Action=SAT SATTranslateToPort=8443", "IPRule")));
+  expect(translating.uses("tcp/8443")).toMatchObject([{ name: "sat", property: "SATTranslateToPort" }]);
+});
+
 test("an unused name differs from one that does not exist", () => {
   expect(uses("web")).toEqual([]);
   expect(() => uses("wbe")).toThrow('No object is called "wbe"');

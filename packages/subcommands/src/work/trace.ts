@@ -43,6 +43,9 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
     output.json.flows = results;
     const misses = results.filter(({ expected, verdict }) => expected && expected !== verdict);
     const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
+    const reasoned = (result: (typeof results)[number]): string =>
+      `${brief(result)}. ${result.reason}${result.ask ? ` To ask the firewall: ${result.ask}` : ""}`;
+    const open = results.filter(({ expected }) => !expected);
     const counts = [...Map.groupBy(results, ({ verdict }) => verdict)].map(
       ([verdict, { length }]) => `${length} ${verdict}`,
     );
@@ -51,10 +54,13 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
       ? [
           `${counted(results.length, "flow")}: ${counts.join(", ")}. ${misses.length} not as expected.`,
           ...shorten(
-            misses.map((miss) => `Line ${miss.line}, expected ${miss.expected}: ${brief(miss)}. ${miss.reason}`),
+            misses.map((miss) => `Line ${miss.line}, expected ${miss.expected}: ${reasoned(miss)}`),
             { full },
           ),
-          ...shorten(results.filter(({ expected }) => !expected).map(brief), { full }),
+          ...shorten(
+            open.map((result) => (result.verdict === "unknown" ? reasoned(result) : brief(result))),
+            { full },
+          ),
         ]
       : results.flatMap((result) => [`${result.flow}: ${result.verdict}`, ...explain(result)]);
     writeAnswer(output, answer, lines);

@@ -2,6 +2,7 @@ import { itemsOf, textOf } from "../../schema.ts";
 import { MANAGEMENT } from "../model/built-in.ts";
 import type { Catalogue, Entry } from "../model/catalogue.ts";
 import type { Model } from "../model/model.ts";
+import { ALLOW } from "../model/outcomes.ts";
 import type { References } from "../references.ts";
 import { FAMILIES, holdsWholeFamily } from "../space/addresses.ts";
 import { covers, has, unite } from "../space/ranges.ts";
@@ -30,12 +31,16 @@ export function findAnyAny({ sets }: Model): Finding[] {
     });
 }
 
-export function findOpenManagement({ catalogue, resolver, routing }: Model): Finding[] {
+export function findOpenManagement({ catalogue, resolver, routing, admission }: Model): Finding[] {
   return catalogue.enabled(MANAGEMENT).flatMap((entry) => {
     const [on = "", network = ""] = ["Interface", "Network"].map((property) => textOf(entry.object, property));
     if (!holdsWholeFamily(resolver.addresses(network).sure)) return [];
-    // On an inner interface, the reverse-path check lets in only the networks behind it.
-    if (on !== "any" && !routing.hasDefaultRoute((exit) => has(resolver.interfaces(on).maybe, exit))) return [];
+    const isOn = (exit: number): boolean => has(resolver.interfaces(on).maybe, exit);
+    const acceptsStrangers = (arrival: number): boolean =>
+      admission.accessOn(arrival).steps.some(({ sources, outcomes }) => outcomes & ALLOW && holdsWholeFamily(sources));
+    // On an inner interface, the reverse-path check lets in only the networks behind it, unless an Access rule overrides it.
+    if (on !== "any" && !routing.hasDefaultRoute(isOn) && ![...routing.interfaces].filter(isOn).some(acceptsStrangers))
+      return [];
     return finding(
       "open-management",
       entry,

@@ -1,8 +1,9 @@
 import { definitionOf, itemsOf, type Kind, textOf } from "../../schema.ts";
 import { nameOf } from "../../tree.ts";
 import { type Catalogue, type Entry, kindOf } from "../model/catalogue.ts";
-import { doubtsOf } from "../model/doubts.ts";
+import { doubtsOf, isKnownProperty } from "../model/doubts.ts";
 import { memberPropertiesOf } from "../model/members.ts";
+import { describesEveryPort } from "../model/ports.ts";
 import { ICMP_PROPERTIES, servicePartOf } from "../model/service-objects.ts";
 import type { References } from "../references.ts";
 import { ALL_IPV4, ALL_IPV6, parseNetwork } from "../space/addresses.ts";
@@ -23,23 +24,45 @@ const INERT: ReadonlySet<Kind | undefined> = new Set<Kind>([
   "nat-pool",
 ]);
 
+const MAX_RANGE_LENGTH = 256;
+
 function predefinedTest(catalogue: Catalogue): (entry: Entry) => boolean {
   return (entry) => isPredefined(entry, (name) => catalogue.find("interface", name) !== undefined);
+}
+
+/** Every name that an unknown property could hold: alone, in a list or a path, or as an end of a range. */
+function wordsOfUnknownProperties(catalogue: Catalogue): Set<string> {
+  const texts = catalogue.entries.flatMap(({ object: { type, properties }, parent }) => {
+    // The entries inside an unknown object may each be named after what they stand for.
+    const namesAnother = !definitionOf(type) && parent !== undefined && !parent.object.type.endsWith("Folder");
+    return Object.entries(properties).flatMap(([property, value]) => {
+      if (isKnownProperty(type, property) && !(property === "Name" && namesAnother)) return [];
+      return (typeof value === "string" ? value : value.reveal()).toLowerCase();
+    });
+  });
+  const words = new Set(texts.flatMap((text) => text.split(/[\s,;:/]+/)));
+  for (const word of [...words]) {
+    for (const { index } of word.length > MAX_RANGE_LENGTH ? [] : word.matchAll(/-/g))
+      words.add(word.slice(0, index)).add(word.slice(index + 1));
+  }
+  return words;
 }
 
 export function findUnused(catalogue: Catalogue, references: References): Finding[] {
   const isBuiltIn = predefinedTest(catalogue);
   // A bare name that two folders hold may mean either.
   const unresolved = new Set(references.all.flatMap(({ to, text }) => (to ? [] : text.split("/").at(-1))));
+  const mentioned = wordsOfUnknownProperties(catalogue);
+  const mayBeUsed = (name = ""): boolean => unresolved.has(name) || mentioned.has(name.toLowerCase());
   return catalogue
     .ofType((type) => INERT.has(kindOf(type)) || type === "InterfaceGroup")
-    .filter((entry) => references.to(entry).length === 0 && !unresolved.has(nameOf(entry.object)) && !isBuiltIn(entry))
+    .filter((entry) => references.to(entry).length === 0 && !mayBeUsed(nameOf(entry.object)) && !isBuiltIn(entry))
     .map((entry) => finding("unused", entry, "Nothing refers to it"));
 }
 
 export function findMissing(catalogue: Catalogue, references: References): Finding[] {
   const isScript = catalogue.configuration.source === "script";
-  const hidesPorts = isScript && catalogue.ofType(/^Ethernet$/).length === 0;
+  const hidesPorts = !describesEveryPort(catalogue);
   const isInterface = (name: string): boolean => hidesPorts || catalogue.find("interface", name) !== undefined;
   // An object of a type that we do not know may be of any kind.
   const foreign = new Set(catalogue.ofType((type) => !definitionOf(type)).map(({ name }) => name));

@@ -2,7 +2,7 @@ import { textOf } from "../../schema.ts";
 import { createObject } from "../../tree.ts";
 import { ALL_ADDRESSES, MULTICAST } from "../space/addresses.ts";
 import { ANY_INTERFACE, CORE } from "../space/boxes.ts";
-import { type Ranges, single, subtract, unite } from "../space/ranges.ts";
+import { intersect, type Ranges, single, subtract, unite } from "../space/ranges.ts";
 import {
   ALL_PORTS,
   ALL_SERVICES,
@@ -15,7 +15,8 @@ import {
 } from "../space/services.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { type Doubt, doubt } from "./doubts.ts";
-import type { Resolver } from "./resolver.ts";
+import { type Resolver, takesLease } from "./resolver.ts";
+import { interfacesOf } from "./route-sources.ts";
 import type { Routing } from "./routing.ts";
 import { createRule, exactly, type Filter, FROM_ANYWHERE, type Rule } from "./rule.ts";
 
@@ -53,12 +54,19 @@ export function builtInRules(catalogue: Catalogue, resolver: Resolver, routing: 
     allow(ITSELF, own, unite([single(ECHO_REQUEST), single(ECHO_REQUEST_IPV6)])),
     allow(ITSELF, own, ALL_SERVICES, doubt("own-traffic", "whether the firewall's own traffic needs a rule")),
   ];
+  const leasing = interfacesOf(catalogue).filter((entry) => !entry.off && takesLease(entry));
   for (const entry of catalogue.enabled(MANAGEMENT)) {
     const inInterface = resolver.interfaces(textOf(entry.object, "Interface") ?? "");
     const source = resolver.addresses(textOf(entry.object, "Network") ?? "");
     for (const { services, isSure } of managementPorts(entry, catalogue)) {
       const condition = isSure ? undefined : doubt("unknown-property", `the ports that ${entry.name} listens on`);
       rules.push(allow(entry, { inInterface, source }, services, condition));
+      // No route is known for a leased address, so what seems to turn back at its interface may be for the firewall.
+      for (const { name } of leasing) {
+        const on = resolver.interfaces(name).sure;
+        const filter = { inInterface: exactly(intersect(on, inInterface.maybe)), outInterface: exactly(on), source };
+        rules.push(allow(entry, filter, services, doubt("dynamic-address", `the address that ${name} has leased`)));
+      }
     }
   }
   for (const [types, services] of SERVERS) {

@@ -110,7 +110,7 @@ export class Members {
     let group = this.#groups.get(entry);
     const { object, name, off } = entry;
     if (group || memberPropertiesOf(object.type, kind).length === 0) return group;
-    const doubts = kind === "interface" ? [] : doubtsOf(entry);
+    const doubts = doubtsOf(entry, /^Equivalent$/);
     if (off) doubts.push(disabledDoubt(entry));
     if (object.children.length > 0) doubts.push(doubt("exclusion", `what ${name} holds`, contentOf(object)));
     group = { entry, doubts, walk: 0, wasSure: false, isOpen: false };

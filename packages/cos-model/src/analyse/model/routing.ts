@@ -1,10 +1,10 @@
-import { itemsOf } from "../../schema.ts";
 import { ALL_ADDRESSES, holdsWholeFamily } from "../space/addresses.ts";
 import { CORE, NO_ROUTE, SOME_INTERFACE } from "../space/boxes.ts";
 import { comparePoints, NOTHING, type Point, type Ranges, rank, unite } from "../space/ranges.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { type Doubt, doubt } from "./doubts.ts";
 import type { InterfaceNumbers } from "./interface-numbers.ts";
+import { describesEveryPort, namedPorts } from "./ports.ts";
 import type { Resolver } from "./resolver.ts";
 import { collectRoutes, interfacesOf, MULTICAST_ROUTES, type Route, routeAnywhere } from "./route-sources.ts";
 
@@ -36,15 +36,14 @@ export class Routing {
   constructor(catalogue: Catalogue, resolver: Resolver, numbers: InterfaceNumbers) {
     let routes = collectRoutes(catalogue, resolver, numbers);
     const defined = interfacesOf(catalogue);
-    const hasPorts = defined.some(({ object }) => object.type === "Ethernet" && "IP" in object.properties);
     this.isBare = routes.length === 0;
-    this.isPartial = this.isBare || (catalogue.configuration.source === "script" && !hasPorts);
+    this.isPartial = this.isBare || !describesEveryPort(catalogue);
     this.interfaces = new Set([
       CORE,
       ...defined.flatMap(({ name, off }) => (off ? [] : numbers.of(name))),
       ...routes.flatMap(({ exit }) => (exit < 0 ? [] : exit)),
     ]);
-    if (this.isPartial && namesUnroutedInterface(catalogue, numbers, routes))
+    if (this.isPartial && hasUnroutedPort(catalogue, numbers, routes))
       routes = routes.concat(routeAnywhere(NOT_DESCRIBED));
     this.stretches = layOut(routes.concat(MULTICAST_ROUTES), this.isPartial ? SOME_INTERFACE : NO_ROUTE);
     this.#starts = this.stretches.map(({ addresses }) => addresses[0] as Point);
@@ -62,6 +61,7 @@ export class Routing {
   /** The addresses that are surely routed to an interface, and those that may be. */
   behind(exit: number): { sure: Ranges; maybe: Ranges } {
     const { sure = NOTHING, maybe = NOTHING } = this.#reach.get(exit) ?? {};
+    if (this.isPartial && !this.#reach.has(exit)) return { sure, maybe: ALL_ADDRESSES };
     const isPossible = this.isPartial || (exit !== CORE && this.interfaces.has(exit));
     return { sure, maybe: unite([maybe, (isPossible && this.#reach.get(SOME_INTERFACE)?.maybe) || NOTHING]) };
   }
@@ -75,17 +75,10 @@ export class Routing {
   }
 }
 
-/** A script leaves out the routes that Ethernet interfaces add, so such an interface may have any network. */
-function namesUnroutedInterface(catalogue: Catalogue, numbers: InterfaceNumbers, routes: Route[]): boolean {
-  const routed = new Set(routes.map(({ exit }) => numbers.names[exit]));
-  return catalogue.entries.some(({ object, off }) =>
-    (object.type === "InterfaceGroup" ? ["Members"] : ["SourceInterface", "DestinationInterface"])
-      .flatMap((property) => itemsOf(object, property))
-      .some((name) => {
-        if (off || name === "any" || routed.has(name)) return false;
-        return (catalogue.find("interface", name)?.object.type ?? "Ethernet") === "Ethernet";
-      }),
-  );
+/** A script leaves out the routes that Ethernet ports add, so a port without one may have any network. */
+function hasUnroutedPort(catalogue: Catalogue, numbers: InterfaceNumbers, routes: Route[]): boolean {
+  const routed = new Set(routes.flatMap(({ exit }) => (exit > CORE ? numbers.names[exit] : [])));
+  return routed.size < 2 || namedPorts(catalogue).some((name) => !routed.has(name));
 }
 
 function layOut(routes: Route[], fallback: number): Stretch[] {

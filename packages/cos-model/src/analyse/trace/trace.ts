@@ -8,7 +8,7 @@ import { IN, OUT } from "../space/boxes.ts";
 import type { Point } from "../space/ranges.ts";
 import { ECHO_REQUEST, ECHO_REQUEST_IPV6, PROTOCOLS, servicePoint } from "../space/services.ts";
 import type { Flow, Trace, TracedRoute, TraceOptions } from "../types.ts";
-import { oneLine, sentence, someOf } from "../words.ts";
+import { oneLine, quoted, sentence, someOf } from "../words.ts";
 import { explainDoubt, explainVerdict } from "./explain.ts";
 import { type Journey, judge, type Question } from "./judge.ts";
 import { findNearMisses } from "./near-misses.ts";
@@ -77,7 +77,7 @@ function interfaceCalled({ routing, numbers, catalogue }: Model, typed: string):
   if (routing.isPartial && typed !== "any" && entry?.object.type !== "InterfaceGroup") return typed;
   const problem =
     entry && interfacesOf(catalogue).includes(entry) ? "is disabled" : "is not one interface of this firewall";
-  throw new ModelError(oneLine(`"${typed.slice(0, 60)}" ${problem}. Give --in one of ${someOf(real.toSorted(), 20)}.`));
+  throw new ModelError(oneLine(`${quoted(typed)} ${problem}. Give --in one of ${someOf(real.toSorted(), 20)}.`));
 }
 
 function routeTo({ routing, resolver }: Model, destination: Point, exit: string): TracedRoute | undefined {

@@ -79,7 +79,8 @@ class RuleTranslation {
     if (!this.#is("DestAddressTranslation", /^SAT$/i)) return undefined;
     const isTransposed = this.#is("DestAddressAction", /^Transpose/i);
     const to = this.#mapped(isTransposed ? "DestBaseIP" : "DestNewIP", DESTINATION, isTransposed);
-    if (this.#is("DestPortAction", /^Single/i)) return { rule, to, port: this.#port("DestNewSinglePort", false) };
+    if (this.#is("DestPortAction", /^Single/i))
+      return { rule, to, port: this.#port("DestNewSinglePort", false) ?? this.#port("DestNewPort", false) };
     return { rule, to, port: this.#is("DestPortAction", /^Transpose/i) ? this.#port("DestBasePort", true) : undefined };
   }
 
