@@ -12,6 +12,16 @@ export interface Pair {
   moved?: boolean;
 }
 
+const [REMOVED, MOVED, STAYED] = [0, 1, 2];
+/** How many objects to step over on each side, to find the two in step again. */
+const SKIPS = [
+  [0, 0],
+  [1, 0],
+  [0, 1],
+  [2, 0],
+  [0, 2],
+] as const;
+
 /** The object's own values as text, without its secrets and without the values that are its defaults. */
 export function signatureOf({ type, properties, disabled }: ConfigObject, except?: string): string {
   const defaults = definitionOf(type)?.plain;
@@ -35,7 +45,7 @@ export function differingProperties(before: ConfigObject, after: ConfigObject): 
 }
 
 /** The positions of a longest rising run of values, not necessarily side by side. */
-export function longestRising(values: number[]): Set<number> {
+export function longestRising(values: number[]): number[] {
   const ends: number[] = [];
   const previous: (number | undefined)[] = [];
   for (const [position, value] of values.entries()) {
@@ -48,8 +58,8 @@ export function longestRising(values: number[]): Set<number> {
     previous[position] = ends[low - 1];
     ends[low] = position;
   }
-  const kept = new Set<number>();
-  for (let position = ends.at(-1); position !== undefined; position = previous[position]) kept.add(position);
+  const kept: number[] = [];
+  for (let position = ends.at(-1); position !== undefined; position = previous[position]) kept.push(position);
   return kept;
 }
 
@@ -65,6 +75,17 @@ function isUnchanged(before: ConfigObject | undefined, after: ConfigObject | und
     before.disabled === after.disabled &&
     differingProperties(before, after).length === 0
   );
+}
+
+/** Most objects are unchanged and in their old order. One walk pairs those, stepping over a few that are not. */
+function pairUnchanged(before: ConfigObject[], after: ConfigObject[], pair: (from: number, to: number) => void): void {
+  for (let from = 0, to = 0; from < before.length && to < after.length; from++, to++) {
+    const skip = SKIPS.find(([old, current]) => isUnchanged(before[from + old], after[to + current]));
+    if (!skip) continue;
+    from += skip[0];
+    to += skip[1];
+    pair(from, to);
+  }
 }
 
 const byName = (object: ConfigObject): string => `${object.type} ${nameOf(object) ?? ""}`;
@@ -90,11 +111,12 @@ function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: b
         pair(candidates?.pop() as number, to);
     }
   };
-  for (let at = 0; isUnchanged(before[at], after[at]); at++) pair(at, at);
+  pairUnchanged(before, after, pair);
   if (!isOrdered) pairBy(byName);
   else {
     const counts = new Map<string, number>();
-    for (const object of [...before, ...after]) counts.set(byName(object), (counts.get(byName(object)) ?? 0) + 1);
+    const open = [...before.filter((_, from) => !taken[from]), ...after.filter((_, to) => origins[to] === undefined)];
+    for (const object of open) counts.set(byName(object), (counts.get(byName(object)) ?? 0) + 1);
     pairBy((object) => (nameOf(object) && (counts.get(byName(object)) ?? 0) <= 2 ? byName(object) : undefined));
     pairBy((object) => signatureOf(object));
     pairBy((object) => (object.type.endsWith("Folder") ? undefined : signatureOf(object, "Name")));
@@ -111,15 +133,16 @@ function pairList(before: ConfigObject[], after: ConfigObject[]): Pair[] {
   const isOrdered = namingOf(sample) === "indexed";
   const origins = findOrigins(before, after, isOrdered);
   const matched = origins.filter((from) => from !== undefined);
-  const stayed = isOrdered ? new Set([...longestRising(matched)].map((position) => matched[position])) : undefined;
+  const fates = new Uint8Array(before.length);
+  for (const from of matched) fates[from] = isOrdered ? MOVED : STAYED;
+  for (const position of isOrdered ? longestRising(matched) : []) fates[matched[position] as number] = STAYED;
   const index = (position: number | undefined): number | undefined =>
     isOrdered && position !== undefined ? position + 1 : undefined;
-  const kept = new Set(matched);
   return [
-    ...before.flatMap((object, from) => (kept.has(from) ? [] : { before: object, beforeIndex: index(from) })),
+    ...before.flatMap((object, from) => (fates[from] !== REMOVED ? [] : { before: object, beforeIndex: index(from) })),
     ...after.map((object, to): Pair => {
       const from = origins[to];
-      const moved = from !== undefined && stayed?.has(from) === false;
+      const moved = from !== undefined && fates[from] === MOVED;
       return {
         before: from === undefined ? undefined : before[from],
         after: object,

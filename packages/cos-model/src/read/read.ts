@@ -4,6 +4,7 @@ import { Normaliser } from "./values.ts";
 import { ROOT_TYPE, readXml } from "./xml.ts";
 
 const MAX_SIZE = 64 * 1024 * 1024;
+const PIECE_SIZE = 32 * 1024;
 const XML_START = `<${ROOT_TYPE}`;
 const XML_END = `</${ROOT_TYPE}>`;
 
@@ -23,15 +24,24 @@ function decode(bytes: Uint8Array, encoding: string, problem: string): string {
   }
 }
 
-/** Where the XML is. A script whose comment quotes the tag is no XML. */
-function xmlSpan(file: Buffer | string): [start: number, end: number] | undefined {
+/** The XML in the file, if there is any. A script whose comment quotes the tag is no XML. */
+function findXml(file: Buffer): Buffer | undefined {
   const start = file.indexOf(XML_START);
   if (start < 0) return undefined;
-  const lead = file.slice(file.lastIndexOf("\n", start) + 1, start).toString();
+  const lead = file.toString("utf8", file.lastIndexOf("\n", start) + 1, start);
   if (/^\s*(?:(?:add|set|cc) |#)[\t\P{Cc}]*$/iu.test(lead)) return undefined;
   const end = file.lastIndexOf(XML_END);
   const isCut = end < file.lastIndexOf(XML_START);
-  return [start, isCut ? file.length : end + XML_END.length];
+  return file.subarray(start, isCut ? file.length : end + XML_END.length);
+}
+
+/** A large file is never held whole as text. Each piece ends with `>`, so no character or entity is split. */
+function* inPieces(xml: Buffer): Generator<string> {
+  const problem = "The XML is not valid UTF-8. Compare the config.sgs files of two backups instead.";
+  for (let start = 0, end = 0; start < xml.length; start = end) {
+    end = xml.indexOf(">", start + PIECE_SIZE) + 1 || xml.length;
+    yield decode(xml.subarray(start, end), "utf-8", problem);
+  }
 }
 
 /** Reads a `config.bak`, its bare XML or a script, whichever the content is. Throws `ModelError`. */
@@ -41,14 +51,10 @@ export function readConfiguration(
 ): Configuration {
   if (file.length > MAX_SIZE) throw new ModelError("The file is larger than the limit of 64 MiB.");
   const normaliser = new Normaliser(alsoSecret);
-  const span = xmlSpan(typeof file === "string" ? file : Buffer.from(file.buffer, file.byteOffset, file.length));
-  if (span) {
-    const problem = "The XML is not valid UTF-8. Compare the config.sgs files of two backups instead.";
-    return readXml(
-      typeof file === "string" ? file.slice(...span) : decode(file.subarray(...span), "utf-8", problem),
-      normaliser,
-    );
-  }
+  const xml = findXml(
+    typeof file === "string" ? Buffer.from(file) : Buffer.from(file.buffer, file.byteOffset, file.length),
+  );
+  if (xml) return readXml(inPieces(xml), normaliser);
   const problem =
     'It holds no XML, and is not a UTF-8 script. Save it as UTF-8, not UTF-16, or for a Latin-1 firewall set "encoding": "latin1".';
   return readScript(typeof file === "string" ? file : decode(file, encoding, problem), normaliser);

@@ -7,7 +7,12 @@ export const ROOT_TYPE = "SecurityGateway";
 export const STAMPS = ["LocalCfgVersion", "ConfigUser", "ConfigSession", "ConfigIP", "ConfigDate"] as const;
 const UNKNOWN_ENTITY = /&(?!(?:amp|lt|gt|quot|apos|num|#\d+|#x[\da-fA-F]+);)/g;
 
-function parse(xml: string, normaliser: Normaliser): ConfigObject {
+/** V8 keeps a longer substring as a view, which holds all the text around it in memory. */
+function detached(text: string): string {
+  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
+}
+
+function parse(xml: Iterable<string>, normaliser: Normaliser): ConfigObject {
   const parser = sax.parser(true, { strictEntities: true });
   // Backups use this entity without declaring it.
   parser.ENTITIES.num = "#";
@@ -26,7 +31,7 @@ function parse(xml: string, normaliser: Normaliser): ConfigObject {
     if (open.length > MAX_DEPTH) fail(`Objects are nested more than ${MAX_DEPTH} deep.`);
     const object = createObject(type);
     for (const property in attributes) {
-      const text = attributes[property] as string;
+      const text = detached(attributes[property] as string);
       if (property === "disabled") object.disabled = /^(?:1|true)$/i.test(text);
       else {
         const value = normaliser.value(type, property, text);
@@ -45,7 +50,8 @@ function parse(xml: string, normaliser: Normaliser): ConfigObject {
   };
   parser.oncdata = parser.ontext;
   // Any other entity is kept as it is written.
-  parser.write(xml.replace(UNKNOWN_ENTITY, "&amp;")).close();
+  for (const piece of xml) parser.write(piece.replace(UNKNOWN_ENTITY, "&amp;"));
+  parser.close();
   return top.children[0] ?? fail("There is no configuration in the XML.");
 }
 
@@ -59,7 +65,9 @@ function nameCommentGroups(parent: ConfigObject, groups: ConfigObject[]): void {
 }
 
 function commentGroupsIn({ children }: ConfigObject): ConfigObject[] {
-  return children.flatMap((child) => (child.type === "CommentGroup" ? child : commentGroupsIn(child)));
+  return children
+    .filter((child) => child.type === "CommentGroup" || child.children.length > 0)
+    .flatMap((child) => (child.type === "CommentGroup" ? child : commentGroupsIn(child)));
 }
 
 /** The root element stands for the `Device` object, and carries the save stamps. */
@@ -84,9 +92,10 @@ function hoistMainRules(root: ConfigObject): Configuration["rulesAt"] {
 }
 
 /** `xml` runs from `<SecurityGateway` to its end, or to where the file was cut. */
-export function readXml(xml: string, normaliser: Normaliser): Configuration {
+export function readXml(xml: Iterable<string>, normaliser: Normaliser): Configuration {
   const root = parse(xml, normaliser);
-  if (xml.includes("<CommentGroup")) nameCommentGroups(root, commentGroupsIn(root));
+  const commentGroups = commentGroupsIn(root);
+  if (commentGroups.length > 0) nameCommentGroups(root, commentGroups);
   const schemaVersion = root.properties.SchemaVersion?.toString();
   return { root, source: "xml", schemaVersion, stamps: takeDevice(root), rulesAt: hoistMainRules(root) };
 }

@@ -61,7 +61,7 @@ export function align(before: readonly Rule[], after: readonly Rule[], keys: Rul
 
   const paired = before.filter((rule) => partners.has(rule));
   const positions = paired.map((rule) => partners.get(rule) as number);
-  const inOrder = longestRising(positions);
+  const inOrder = new Set(longestRising(positions));
   const pairs = paired.flatMap((rule, at): [Rule, Rule][] =>
     inOrder.has(at) ? [[rule, after[positions[at] as number] as Rule]] : [],
   );
