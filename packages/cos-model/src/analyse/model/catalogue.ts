@@ -44,7 +44,7 @@ export class Catalogue {
       const entries = this.ofType((type) => kindOf(type) === kind);
       for (const entry of entries) {
         const bare = nameOf(entry.object) ?? "";
-        names.set(bare, names.has(bare) ? undefined : entry);
+        if (bare !== entry.name) names.set(bare, names.has(bare) ? undefined : entry);
       }
       for (const entry of entries) names.set(entry.name, entry);
       this.#byKind.set(kind, names);

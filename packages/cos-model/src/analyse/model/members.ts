@@ -1,8 +1,10 @@
-import { definitionOf, itemsOf, type Kind } from "../../schema.ts";
+import { definitionOf, itemsOf, type Kind, textOf } from "../../schema.ts";
 import { ModelError } from "../../tree.ts";
 import { oneLine, someOf } from "../words.ts";
 import { type Catalogue, type Entry, kindOf } from "./catalogue.ts";
 import { contentOf, type Doubt, doubt, doubtsOf } from "./doubts.ts";
+
+const LITERAL = /^\d+\.[\d./,-]+$/;
 
 /** What a reference comes down to, once groups are opened. */
 export interface Leaf {
@@ -48,9 +50,11 @@ export class Members {
       const groups = this.#catalogue.ofType(
         (type) => kindOf(type) === kind && memberPropertiesOf(type, kind).length > 0,
       );
+      // Most are plain addresses, which name no other object.
+      const linked = groups.filter(({ object }) => !LITERAL.test(textOf(object, "Address") ?? ""));
       this.#open(
         kind,
-        groups.map(({ name }) => name),
+        linked.map(({ name }) => name),
       );
     }
   }
