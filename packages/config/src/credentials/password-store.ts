@@ -102,7 +102,7 @@ export async function release({ claimPath }: Pick<SavedPassword, "claimPath">): 
 /** People start a second firewall from a copy of the first one's file, so two can point to one password. */
 async function siblingMentions(path: string, id: string): Promise<boolean> {
   for (const folder of settingsFolders(path)) {
-    for (const name of await listJsonFiles(folder)) {
+    for (const name of listJsonFiles(folder)) {
       const file = join(folder, name);
       if (file === path || name === NEVER_READ) continue;
       const content = await readSmallFile(file, "bad-config").catch(() => undefined);

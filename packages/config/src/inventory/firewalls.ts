@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
-import { ConfigError, messageOf, systemCode } from "../errors.ts";
+import { ConfigError, messageOf } from "../errors.ts";
 import { checkSettingsPath, DEFAULT_FILE_NAME } from "./paths.ts";
 
 export const DEFAULT_FIREWALL = "default";
@@ -35,14 +34,14 @@ export function settingsFolders(path: string): [main: string, named: string] {
 }
 
 /** The JSON files in a folder that may be missing. Hidden files belong to editors and file managers. */
-export async function listJsonFiles(folder: string): Promise<string[]> {
+export function listJsonFiles(folder: string): string[] {
   try {
-    const entries = await readdir(folder, { withFileTypes: true });
+    // This runs before every command, where a turn through the thread pool costs more than the listing.
+    const entries = statSync(folder, { throwIfNoEntry: false }) ? readdirSync(folder, { withFileTypes: true }) : [];
     return entries
       .filter((entry) => !entry.isDirectory() && /^[^.].*\.json$/is.test(entry.name))
       .map(({ name }) => name);
   } catch (error) {
-    if (systemCode(error) === "ENOENT") return [];
     throw new ConfigError("bad-config", `Cannot list the firewalls in ${folder}: ${messageOf(error)}`);
   }
 }
@@ -61,7 +60,7 @@ function isWellNamed(file: string): boolean {
 export async function scanFirewalls(defaultPath: string): Promise<FirewallScan> {
   checkSettingsPath(defaultPath);
   const folder = join(dirname(defaultPath), NAMED_FOLDER);
-  const files = await listJsonFiles(folder);
+  const files = listJsonFiles(folder);
   const named = files.filter(isWellNamed).map((file) => basename(file, ".json"));
   const misnamed = files
     .filter((file) => !isWellNamed(file))
