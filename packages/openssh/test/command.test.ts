@@ -198,7 +198,8 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
       const { OpenSsh } = await import(${JSON.stringify(join(import.meta.dirname, "../src/index.ts"))});
       const ssh = new OpenSsh({ configFile: process.argv[1] });
       const call = { operator: { notice() {} }, timeoutMs: 50000, onOutput: (text) => console.log(text) };
-      await ssh.run(await ssh.resolve("box"), { ...call, command: "echo $$; sleep 300" });`;
+      // The pause lets the watchdog be armed, which takes the session's first round trip.
+      await ssh.run(await ssh.resolve("box"), { ...call, command: "sleep 1; echo $$; sleep 300" });`;
     const env = { ...process.env, TMPDIR: client.path };
     const child = spawn(process.execPath, ["--input-type=module", "-e", script, client.configFile], { env });
     const pid = Number(await new Promise((resolve) => child.stdout.once("data", resolve)));
