@@ -14,6 +14,7 @@ const FINDING_TITLES: Record<string, string> = {
 /** Such as `3 changes (2 added, 1 moved)`. */
 export function summariseChanges(changes: Change[]): string {
   const counts = [...Map.groupBy(changes, ({ kind }) => kind)].map(([kind, { length }]) => `${length} ${kind}`);
+  if (changes.length === 1) return "1 change";
   return `${counted(changes.length, "change")} (${counts.join(", ")})`;
 }
 

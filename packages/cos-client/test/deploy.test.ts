@@ -257,3 +257,9 @@ test("staged edits that a colleague commits are not reported as gone", async () 
     message: expect.stringMatching(/committed all the same: .*IP4Address mail/),
   });
 });
+
+test("a refused line of an uploaded script is pointed out", async () => {
+  await using rig = await startDeployRig();
+  const script = manyAddresses(30).replace("host17 ", "host17 Bogus=1 ");
+  expect((await failureOf(rig.deploy(script))).message).toMatch(/Bogus.*did not stage: IP4Address host17,/s);
+});

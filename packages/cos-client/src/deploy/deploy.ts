@@ -45,7 +45,7 @@ async function stageAndCommit(
 ): Promise<void> {
   const { checks = [], onStage } = options;
   const checkMs = await timeChecks(transaction, checks);
-  await stage(transaction, steps, onStage);
+  await stage(transaction, steps, planned, onStage);
   onStage?.(() => "Reading back.");
   // This comes last before `activate`, so that the least time is left for someone else's edit.
   const inspect = (listed: string[] | undefined): Promise<void> =>

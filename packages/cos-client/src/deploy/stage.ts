@@ -1,7 +1,10 @@
-import { type Step, scriptOf, wireOf } from "@pi-clavister/cos-model";
+import { type Change, labelOf, type Step, scriptOf, wireOf } from "@pi-clavister/cos-model";
 import { slowTimeout, withScript } from "../backups/fetch.ts";
 import type { OnStage } from "../commit/commit.ts";
+import { readPending } from "../commit/evidence.ts";
 import { toFault } from "../explain.ts";
+import type { Fault } from "../fault.ts";
+import { keyOfRow, keysOfChange, parseRow } from "../pending/rows.ts";
 import type { Transaction } from "../transaction.ts";
 import { Place } from "../workflows/script-place.ts";
 
@@ -23,8 +26,21 @@ function splitIntoRuns(steps: Step[], transaction: Transaction): { run: Step[]; 
   return runs;
 }
 
+/** The firewall may not say which line of a script it refused, but the pending list shows how far it came. */
+async function withPlaceOfFailure(transaction: Transaction, fault: Fault, planned: Change[]): Promise<Fault> {
+  const rows = await readPending(transaction).catch(() => undefined);
+  if (!rows) return fault;
+  const staged = new Set(rows.flatMap((text) => parseRow(text) ?? []).map(keyOfRow));
+  const missing = planned
+    .filter((change) => !keysOfChange(change).some((key) => staged.has(key)))
+    .sort((a, b) => Number(a.kind === "removed") - Number(b.kind === "removed"));
+  if (missing.length === 0) return fault;
+  const first = missing.slice(0, 3).map(labelOf).join(", ");
+  return fault.restated({ notes: [`The first objects that the uploaded script did not stage: ${first}`] });
+}
+
 /** False if the firewall takes no upload. Then nothing has run. */
-async function upload(transaction: Transaction, lines: string[]): Promise<boolean> {
+async function upload(transaction: Transaction, lines: string[], planned: Change[]): Promise<boolean> {
   const timeoutMs = slowTimeout(transaction);
   const bytes = Buffer.from(`${lines.join("\r\n")}\r\n`, transaction.settings.encoding);
   let isUploaded = false;
@@ -41,13 +57,19 @@ async function upload(transaction: Transaction, lines: string[]): Promise<boolea
     );
     return true;
   } catch (error) {
-    if (isUploaded || toFault(error).code !== "transfer-failed") throw error;
-    return false;
+    const fault = toFault(error);
+    if (!isUploaded && fault.code === "transfer-failed") return false;
+    throw fault.code === "device-error" ? await withPlaceOfFailure(transaction, fault, planned) : fault;
   }
 }
 
 /** Makes the steps pending, in order. It stops at the first error, and only reading back shows that all of them ran. */
-export async function stage(transaction: Transaction, steps: Step[], onStage: OnStage | undefined): Promise<void> {
+export async function stage(
+  transaction: Transaction,
+  steps: Step[],
+  planned: Change[],
+  onStage: OnStage | undefined,
+): Promise<void> {
   let done = 0;
   onStage?.(() => `Staging: ${done} of ${steps.length} commands.`);
   await transaction.learnErrorWording();
@@ -55,7 +77,7 @@ export async function stage(transaction: Transaction, steps: Step[], onStage: On
   for (const { run, isUploadable } of splitIntoRuns(steps, transaction)) {
     const lines = scriptOf(run, wireOf);
     const isBulk: boolean = takesUploads && run.length >= WORTH_UPLOADING && isUploadable;
-    if (isBulk && (await upload(transaction, lines))) {
+    if (isBulk && (await upload(transaction, lines, planned))) {
       done += run.length;
       continue;
     }
