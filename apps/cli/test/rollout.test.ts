@@ -130,7 +130,14 @@ test("the rollback of a rollout that stopped leaves an older change on the firew
   await deploy({ all: "" });
   rig.write("block.sgs", "add IP4Address newer Address=192.0.2.77");
   await deploy({});
-  await asPerson(rig, "rollback", { all: "", file: undefined }, async () => true);
+  const rollBack = async () =>
+    (await asPerson(rig, "rollback", { all: "", file: undefined }, async () => true))
+      .map(({ firewall, status, failure }) => `${firewall} ${status ?? failure.code}`)
+      .sort();
+  rig.simulator.console(["add IP4Address theirs Address=192.0.2.78"]);
+  expect(await rollBack()).toEqual(["default already-pending", "other unchanged"]);
+  rig.simulator.console(["reject -all"]);
+  expect(await rollBack()).toEqual(["default committed", "other unchanged"]);
   expect([rig.simulator, other].map(blocks)).toEqual([true, true]);
   expect(rig.simulator.committedXml).not.toContain("newer");
 });

@@ -1,9 +1,12 @@
 // Plans, deploys and rollbacks as callers see them. All that they hand back is redacted.
+import { findLastChange } from "./backups/history.ts";
 import { type Progress, withProgress } from "./command.ts";
 import { Standing } from "./commit/standing.ts";
 import { type Deployed, type DeploySteps, deploy } from "./deploy/deploy.ts";
 import type { ExpectedFlow } from "./deploy/plan.ts";
-import { type Plan, proposeBackup, proposeScript, proposeUndo, toPlan } from "./deploy/proposal.ts";
+import { type Plan, toPlan } from "./deploy/proposal.ts";
+import { proposeScript } from "./deploy/script-result.ts";
+import { proposeBackup, proposeUndo } from "./deploy/way-back.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 import { loadConfiguration } from "./model/load.ts";
 import { type Answered, atPlace, type QuestionOptions } from "./questions.ts";
@@ -87,4 +90,25 @@ export function rollBack(firewall: Firewall, options: DeployOptions & { to?: str
     purpose: "rollback",
     propose: (current) => (to ? proposeBackup(transaction, current, to) : proposeUndo(transaction, current)),
   }));
+}
+
+/**
+ * The firewalls that the newest change among these never reached, as when a rollout stopped half way. To undo their own
+ * last change would take an older one. It reads only this computer's records.
+ */
+export async function findUnreached(firewalls: Firewall[]): Promise<Set<Firewall>> {
+  const lastChanges = new Map<Firewall, { name: string; rollout: string } | undefined>();
+  for (const firewall of firewalls) {
+    try {
+      const last = await findLastChange(await firewall.settings());
+      lastChanges.set(firewall, last && { name: last.name, rollout: last.rollout });
+    } catch {
+      // Its own rollback will say what is wrong.
+    }
+  }
+  const newest = [...lastChanges.values()]
+    .flatMap((last) => last ?? [])
+    .sort((a, b) => a.name.localeCompare(b.name))
+    .at(-1);
+  return new Set([...lastChanges].flatMap(([firewall, last]) => (last?.rollout === newest?.rollout ? [] : firewall)));
 }

@@ -15,7 +15,14 @@ export { isBackupName } from "./backups/store.ts";
 export * from "./core.ts";
 export type { ExpectedFlow } from "./deploy/plan.ts";
 export type { Plan } from "./deploy/proposal.ts";
-export { type DeployOptions, type DeployResult, deployScript, planChanges, rollBack } from "./deployments.ts";
+export {
+  type DeployOptions,
+  type DeployResult,
+  deployScript,
+  findUnreached,
+  planChanges,
+  rollBack,
+} from "./deployments.ts";
 export { describeSaves, formatBackup, formatChecks, formatDiff } from "./format.ts";
 export { formatChanges, formatPlan, summariseChanges } from "./format-plan.ts";
 export {

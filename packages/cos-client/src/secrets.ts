@@ -1,4 +1,5 @@
 import type { Credentials } from "@pi-clavister/config";
+import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import { KnownSecrets, REDACTED, redact, secretsIn, tableLeftOpen } from "@pi-clavister/redaction";
 import { VAULT } from "./vault.ts";
 
@@ -11,6 +12,11 @@ export function redactText(text: string): string {
 
 export function noteSecretsIn(line: string): void {
   for (const secret of secretsIn(line)) VAULT.known.add(secret);
+}
+
+/** For a secret that stands where no property names it. It may be quoted there. */
+export function noteSecret(secret: string): void {
+  for (const form of [secret, quote(secret).replace(/^"|"$/g, "")]) VAULT.known.add(form);
 }
 
 /** What is masked for one firewall on top of that: its own login secrets, and the rest of a table that it began. */

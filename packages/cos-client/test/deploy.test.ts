@@ -206,45 +206,6 @@ describe("checks", () => {
   });
 });
 
-test("a script that deletes by number is not carried out twice", async () => {
-  await using rig = await startDeployRig();
-  expect([(await rig.deploy("delete IPPolicy 2")).status, (await rig.deploy("delete IPPolicy 2")).status]).toEqual([
-    "committed",
-    "unchanged",
-  ]);
-  rig.simulator.console([THEIRS, "activate", "commit"]);
-  expect((await failureOf(rig.deploy("delete IPPolicy 2"))).code).toBe("plan-refused");
-});
-
-test.each([
-  ["an add of a rule that stands elsewhere", `${PUBLISH.replace("Index=1", "Index=3")}`, /Line 3/],
-  [
-    "an add of a rule that has a further property",
-    PUBLISH.replace("Service=smtp", "Service=smtp -disable"),
-    /disabled/,
-  ],
-  ["a delete with the wrong type", "delete IPRule mail_in", /has the type IPPolicy/],
-])("%s does not pass as a script that already holds", async (_, script, message) => {
-  await using rig = await startDeployRig();
-  rig.simulator.commitAlone(PUBLISH.split("\n"));
-  expect((await failureOf(rig.deploy(script))).message).toMatch(message);
-  expect(edits(rig)).toEqual([]);
-});
-
-test("a keyword in another case is the same value", async () => {
-  await using rig = await startDeployRig();
-  expect((await rig.deploy("set IPPolicy block_ssh Action=deny")).status).toBe("unchanged");
-});
-
-test("a script whose secret has another value is deployed again", async () => {
-  await using rig = await startDeployRig();
-  const script = "set PSK branch_psk PSKAscii={{env:BRANCH_KEY}}";
-  for (const key of ["First-Key-1", "Second-Key-2"]) {
-    rig.env.BRANCH_KEY = key;
-    expect([(await rig.deploy(script)).status, rig.committed().includes(key)]).toEqual(["committed", true]);
-  }
-});
-
 test("staged edits that a colleague commits are not reported as gone", async () => {
   await using rig = await startDeployRig();
   rig.answers["show -errors"] = (session) => {

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
-import { applyChanges, backUp, diffConfiguration } from "../src/index.ts";
+import { applyChanges, backUp, diffConfiguration, Fleet } from "../src/index.ts";
 import { edits, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf, hangUpAfter } from "./rig.ts";
 
@@ -58,4 +58,16 @@ test("refuses a file from a device with the same name and another host key", asy
   const to = join(rig.directory, "other.xml");
   writeFileSync(to, theirs);
   expect((await failureOf(rig.rollBack({ to }))).message).toContain("another device");
+});
+
+test("restores a key that a comment repeats, without showing or logging it", async () => {
+  const configuration = [
+    'add PSK k Type=ASCII PSKAscii="Money$Walrus-44"',
+    'add IP4Address n Address=10.0.0.1 Comments="key Money$Walrus-44"',
+  ];
+  await using rig = await startDeployRig({ configuration });
+  const before = rig.committed();
+  const results = [await rig.deploy("delete IP4Address n"), await rig.rollBack()];
+  expect(JSON.stringify([results, await new Fleet(rig.firewall.settingsPath).readLog()])).not.toContain("Walrus");
+  expect(rig.committed()).toBe(before);
 });

@@ -1,7 +1,7 @@
 import { definitionOf } from "./schema.ts";
 
 /** What a firewall never fills in by itself. */
-const NEVER_DEFAULTED = /^(?:Comments|Disabled|Schedule|UserAuthGroups|\w+UserGroup|Address.*)$|Ports$/;
+const NEVER_DEFAULTED = /^(?:Comments|Disabled|Schedule|(?:UserAuth)?Groups|SSHKeys|\w+UserGroup|Address.*)$|Ports$/;
 const MATCHES_ALL = /^(?:any|all-nets6?|all_services)$/;
 
 /**

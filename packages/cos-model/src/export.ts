@@ -5,13 +5,9 @@ import { isComment, repeatedSecretsHider } from "./repeated-secrets.ts";
 import { definitionOf, namingOf, RULE_TYPES } from "./schema.ts";
 import { type ConfigObject, type Configuration, nameOf, type Value } from "./tree.ts";
 
-/** What the CLI cannot type is spelt out, as in `\n`. */
+/** What the CLI cannot type is spelt as in the XML, such as `&#10;` for a line break. */
 function written(value: Value): string {
-  return quote(
-    String(value).replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, (character) =>
-      character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    ),
-  );
+  return quote(String(value).replace(/[\p{Cc}\p{Cs}\u2028\u2029]/gu, (character) => `&#${character.charCodeAt(0)};`));
 }
 
 function compareText(a: string, b: string): number {
@@ -58,7 +54,7 @@ function writeObjects(objects: ConfigObject[], lines: string[], hide: (comment: 
 /** The configuration as a script for version control: stable, without save stamps, and with placeholders for secrets. */
 export function exportScript(configuration: Configuration): string {
   const { root, rulesAt } = configuration;
-  const hide = repeatedSecretsHider(configuration);
+  const hide = repeatedSecretsHider([configuration]);
   const { rules = [], others = [] } = Object.groupBy(root.children, ({ type }) =>
     RULE_TYPES.has(type) ? "rules" : "others",
   );

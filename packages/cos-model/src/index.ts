@@ -8,7 +8,6 @@ export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
 export { afterSteps, type Step, type Steps, scriptOf, stepsBetween, wireOf } from "./plan/steps.ts";
 export { type Verification, verifyChanges } from "./plan/verify.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
-export { repeatedSecretsHider } from "./repeated-secrets.ts";
 export {
   type ConfigObject,
   type Configuration,

@@ -4,7 +4,7 @@ import { type ConfigObject, type Configuration, Secret } from "./tree.ts";
 const MIN_LENGTH = 8;
 
 export function isComment(property: string): boolean {
-  return property === "Comments" || property === "Description";
+  return property === "Comments" || property === "CommentGroup" || property === "Description";
 }
 
 function collectSecrets({ properties, children }: ConfigObject, found: Set<Secret>): void {
@@ -13,7 +13,10 @@ function collectSecrets({ properties, children }: ConfigObject, found: Set<Secre
 }
 
 /** People note keys in comments. This gives a function that hides any secret of these configurations in a text. */
-export function repeatedSecretsHider(...configurations: Configuration[]): (text: string) => string {
+export function repeatedSecretsHider(
+  configurations: Configuration[],
+  onFound?: (secret: Secret) => void,
+): (text: string) => string {
   let byStart: Map<string, Secret[]> | undefined;
   const index = (): Map<string, Secret[]> => {
     const found = new Set<Secret>();
@@ -26,7 +29,9 @@ export function repeatedSecretsHider(...configurations: Configuration[]): (text:
     let hidden = text;
     for (let at = 0; at + MIN_LENGTH <= text.length; at++) {
       const secret = byStart.get(text.slice(at, at + MIN_LENGTH))?.find((each) => text.startsWith(each.reveal(), at));
-      if (secret) hidden = hidden.replaceAll(secret.reveal(), String(secret));
+      if (!secret) continue;
+      hidden = hidden.replaceAll(secret.reveal(), String(secret));
+      onFound?.(secret);
     }
     return hidden;
   };

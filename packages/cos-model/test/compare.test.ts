@@ -66,3 +66,18 @@ test("a long list shows what was put in and taken out, and 1,001 edits are 1,001
     ).join("");
   expect(changes(many(0), many(1001))).toHaveLength(1001);
 });
+
+test("of namesakes, the nearest are paired", () => {
+  const folder = (...names) => `<IPRuleFolder Name="f">${rules(...names)}</IPRuleFolder>`;
+  expect(changes(folder("a", "b") + folder("c", "d"), folder("c", "d", "e"))).toEqual([
+    "- IPRuleFolder 1(f)",
+    "- IPPolicy f/1(a) Service=s_a",
+    "- IPPolicy f/2(b) Service=s_b",
+    "+ IPPolicy f/3(e) Service=s_e",
+  ]);
+  const twin = (service, more = "") => `<IPPolicy Name="x" Service="${service}" ${more}/>`;
+  expect(changes(twin("a") + twin("b") + twin("c"), twin("b") + twin("c", 'Action="Deny"'))).toEqual([
+    "- IPPolicy 1(x) Service=a",
+    "* IPPolicy 2(x)\n    Action: Allow → Deny",
+  ]);
+});

@@ -82,6 +82,11 @@ test("an export reads back as the same configuration, and does not depend on the
   expect(exportScript(readConfiguration(xml().replace("2026-05-04", "2026-06-01")))).toBe(exported);
 });
 
+test("an export reads back a comment of several lines", () => {
+  const original = readConfiguration('<SecurityGateway><IP4Group Name="g" Comments="a&#10;b\\n"/></SecurityGateway>');
+  expect(compareConfigurations(original, readConfiguration(exportScript(original)))).toEqual([]);
+});
+
 test("an export that is cut between two lines is an error", () => {
   const lines = exportScript(readConfiguration(xml())).split("\n");
   for (let count = 1; count < lines.length; count++)
@@ -100,7 +105,7 @@ add Thing c EnablePassword=Birch-3 UsePassword=Yes`);
 });
 
 test("a header's bytes do not make a package a script, and a control character in a comment is kept", () => {
-  expect(readConfiguration(Buffer.from(`FPKG\n#\0\x01${xml()}`)).source).toBe("xml");
+  expect(readConfiguration(Buffer.from(`FPKG\0\n#abc${xml()}`)).source).toBe("xml");
   expect(readConfiguration(`# <SecurityGateway>\nadd Thing x`).source).toBe("script");
   const { root } = readConfiguration('<SecurityGateway><A Comments="&#27;&#x1B;"/></SecurityGateway>');
   expect(root.children[0].properties.Comments).toBe("\x1b\x1b");

@@ -2,6 +2,7 @@ import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
 import type { Invocation } from "./definition.ts";
 import type { Ending, FleetTools, Host, Label, Output, Together, Verdict, Visit } from "./host.ts";
+import { runOnFleet } from "./host.ts";
 import { SUBCOMMANDS, type Subcommand } from "./list.ts";
 import { failureFields, toFailure } from "./result.ts";
 import { summarise } from "./summary.ts";
@@ -64,9 +65,7 @@ async function onFleet(tag: string | undefined, job: Visit | Together, host: Hos
         if (busy.size > 0) showProgress();
       }, chosen),
   };
-  if (typeof job !== "function") await job.together(targets, tools);
-  else
-    await tools.visitAll(targets, async (target) => void (await tools.report(target, (output) => job(target, output))));
+  await runOnFleet(job, targets, tools);
   host.fleetView?.summary(withoutControls(summarise(endings)));
   return endings;
 }

@@ -82,6 +82,11 @@ export interface Together {
   together(targets: NamedFirewall[], tools: FleetTools): Promise<void>;
 }
 
+export function runOnFleet(job: Visit | Together, targets: NamedFirewall[], tools: FleetTools): Promise<void> {
+  if (typeof job !== "function") return job.together(targets, tools);
+  return tools.visitAll(targets, async (target) => void (await tools.report(target, (output) => job(target, output))));
+}
+
 export type Job = Visit | Alone | Together | undefined;
 
 /** Checks the arguments and reads the files that they name, once. It returns what is left to do. */

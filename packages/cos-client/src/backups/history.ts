@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
 import { type Change, labelOf } from "@pi-clavister/cos-model";
@@ -17,6 +18,8 @@ interface CommitOutcome {
   verified?: boolean;
   /** As `PSK name: PSKAscii`. */
   secretsChanged: string[];
+  /** The same on each firewall that got the same script, or applied the same changes. */
+  rollout: string;
 }
 
 export interface Committed extends CommitOutcome {
@@ -28,16 +31,17 @@ export interface Committed extends CommitOutcome {
 
 export async function recordCommit(
   folder: string,
-  { changes, ...outcome }: Omit<CommitOutcome, "secretsChanged"> & { changes: Change[] },
+  { changes, ...outcome }: Omit<CommitOutcome, "secretsChanged" | "rollout"> & { changes: Change[] },
 ): Promise<void> {
   const secretsChanged = changes.flatMap((change) =>
     change.properties.flatMap(({ name, secret }) =>
       secret && change.kind === "changed" ? `${labelOf(change)}: ${name}` : [],
     ),
   );
+  const rollout = outcome.scriptDigest ?? createHash("sha256").update(JSON.stringify(changes)).digest("base64");
   await writePrivateFile(
     join(folder, OUTCOME_FILE),
-    JSON.stringify({ version: FORMAT_VERSION, ...outcome, secretsChanged }),
+    JSON.stringify({ version: FORMAT_VERSION, ...outcome, secretsChanged, rollout }),
   );
 }
 
@@ -63,4 +67,9 @@ export async function findCommitted(
     };
   }
   return undefined;
+}
+
+/** What a rollback without a backup's name undoes. */
+export function findLastChange(settings: Settings): Promise<Committed | undefined> {
+  return findCommitted(settings, ({ purpose }) => purpose !== "rollback");
 }

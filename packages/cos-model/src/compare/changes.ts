@@ -106,7 +106,7 @@ export function compareConfigurations(
   const found = new Map<Change, ConfigObject>();
   collect(before.root, after.root, "", found, options);
   const changes = joinMoves(found);
-  const hide = repeatedSecretsHider(before, after);
+  const hide = repeatedSecretsHider([before, after]);
   for (const comment of changes.flatMap(({ properties }) => properties.filter(({ name }) => isComment(name)))) {
     comment.from &&= hide(comment.from);
     comment.to &&= hide(comment.to);

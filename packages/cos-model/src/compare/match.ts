@@ -12,6 +12,8 @@ export interface Pair {
   moved?: boolean;
 }
 
+/** So many objects of one name are compared, which keeps the work linear. */
+const MAX_RIVALS = 16;
 const [REMOVED, MOVED, STAYED] = [0, 1, 2];
 /** How many objects to step over on each side, to find the two in step again. */
 const SKIPS = [
@@ -73,6 +75,8 @@ function isUnchanged(before: ConfigObject | undefined, after: ConfigObject | und
     !!before &&
     before.type === after?.type &&
     before.disabled === after.disabled &&
+    // Folders may share a name, and then only their content tells them apart.
+    (before.children.length + after.children.length === 0 || namingOf(before) !== "indexed") &&
     differingProperties(before, after).length === 0
   );
 }
@@ -90,6 +94,23 @@ function pairUnchanged(before: ConfigObject[], after: ConfigObject[], pair: (fro
 
 const byName = (object: ConfigObject): string => `${object.type} ${nameOf(object) ?? ""}`;
 
+/** How many properties and children differ. */
+function distance(before: ConfigObject, after: ConfigObject): number {
+  const old = new Set(before.children.map((child) => signatureOf(child)));
+  const shared = after.children.filter((child) => old.has(signatureOf(child))).length;
+  return differingProperties(before, after).length + before.children.length + after.children.length - 2 * shared;
+}
+
+/** The position of the nearest among the last few, and of equals the last. */
+function closestOf(candidates: number[], distanceOf: (candidate: number) => number): number {
+  let [best, least] = [candidates.length - 1, Infinity];
+  for (let at = best; candidates.length > 1 && least > 0 && at >= Math.max(0, candidates.length - MAX_RIVALS); at--) {
+    const own = distanceOf(candidates[at] as number);
+    if (own < least) [best, least] = [at, own];
+  }
+  return best;
+}
+
 /** For each of `after`, its position in `before`. Names may repeat or be missing, so the surest evidence goes first. */
 function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: boolean): (number | undefined)[] {
   const origins: (number | undefined)[] = new Array(after.length).fill(undefined);
@@ -106,9 +127,10 @@ function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: b
     }
     for (const [to, object] of waiting.size > 0 ? after.entries() : []) {
       const candidates = origins[to] === undefined ? waiting.get(key(object)) : undefined;
-      const from = candidates?.at(-1);
-      if (from !== undefined && (accept?.(before[from] as ConfigObject, object) ?? true))
-        pair(candidates?.pop() as number, to);
+      if (!candidates?.length) continue;
+      const at = closestOf(candidates, (from) => distance(before[from] as ConfigObject, object));
+      if (accept?.(before[candidates[at] as number] as ConfigObject, object) ?? true)
+        pair(candidates.splice(at, 1)[0] as number, to);
     }
   };
   pairUnchanged(before, after, pair);
@@ -118,6 +140,7 @@ function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: b
     const open = [...before.filter((_, from) => !taken[from]), ...after.filter((_, to) => origins[to] === undefined)];
     for (const object of open) counts.set(byName(object), (counts.get(byName(object)) ?? 0) + 1);
     pairBy((object) => (nameOf(object) && (counts.get(byName(object)) ?? 0) <= 2 ? byName(object) : undefined));
+    pairBy((object) => signatureOf(object) + object.children.map((child) => signatureOf(child)).join());
     pairBy((object) => signatureOf(object));
     pairBy((object) => (object.type.endsWith("Folder") ? undefined : signatureOf(object, "Name")));
     pairBy(byName, isAlike);

@@ -22,14 +22,12 @@ interface Subject {
 
 /** What planning must know of a script beyond its result. */
 export interface EditNotes {
-  /** Objects that an `add` found already there, with how they looked, and the place that it asked for and that they had. */
-  readded: { line: number; object: ConfigObject; original: ConfigObject; asked?: number; place?: number }[];
+  /** Objects that an `add` found already there, with how they looked. */
+  readded: { line: number; object: ConfigObject; original: ConfigObject }[];
   /** Lines that delete something that is not there. */
   absent: number[];
   /** It names an object by its number, so a second run could hit another. */
   isPositional: boolean;
-  /** How many lines can shift the numbers of other objects. */
-  shifts: number;
 }
 
 /**
@@ -37,7 +35,7 @@ export interface EditNotes {
  * taken to be predefined. To `plan` one, that is an error, and an `add` of what is there already adds nothing.
  */
 export class Editor {
-  readonly notes: EditNotes = { readded: [], absent: [], isPositional: false, shifts: 0 };
+  readonly notes: EditNotes = { readded: [], absent: [], isPositional: false };
   /** Lets a planner keep the secret that is there. */
   chooseSecret: (current: Value, written: Value, verb: "add" | "set") => Value = (_current, written) => written;
   readonly #configuration: Configuration;
@@ -70,7 +68,12 @@ export class Editor {
   }
 
   finish(): void {
-    for (const siblings of this.#siblings.values()) siblings.finish();
+    for (const siblings of this.#siblings.values()) {
+      const { line, type, place } = siblings.findMisplaced() ?? {};
+      if (line)
+        throw new ModelError(`That ${type} exists, at another place: ${place}. Move it with set and Index.`, line);
+      siblings.finish();
+    }
   }
 
   #fail(problem: string): never {
@@ -164,7 +167,10 @@ export class Editor {
     const isIndexed = namingOf(fresh) === "indexed";
     if (namingOf(fresh) === "named" && !nameOf(fresh)) this.#fail(`The ${type} needs a name.`);
     const existing = isIndexed ? this.#findTwin(fresh, siblings) : siblings.named(type, nameOf(fresh))[0];
-    if (index) this.notes.shifts++;
+    if (isIndexed)
+      siblings
+        .places(type)
+        .noteAdded(this.#line, existing, index && index <= siblings.list(type).length ? index : undefined);
     if (!existing) {
       siblings.add(fresh);
       if (index) siblings.move(fresh, index);
@@ -172,9 +178,7 @@ export class Editor {
       this.#fail(`The script adds this ${type} twice.`);
     } else {
       const original = { ...existing, properties: { ...existing.properties } };
-      const list = index ? siblings.list(type) : undefined;
-      const places = list && { asked: Math.min(index ?? 0, list.length), place: list.indexOf(existing) + 1 };
-      this.notes.readded.push({ line: this.#line, object: existing, original, ...places });
+      this.notes.readded.push({ line: this.#line, object: existing, original });
       if (this.#mode === "plan") resetTo(existing, fresh);
       this.#assign(existing, command, "add", siblings);
     }
@@ -194,14 +198,14 @@ export class Editor {
     const object = this.#require(subject);
     const index = this.#assign(object, command, "set", subject.siblings);
     if (!index) return;
-    this.notes.shifts++;
+    subject.siblings.places(subject.type).noteMovedOrDeleted(object);
     subject.siblings.move(object, index);
   }
 
   #delete({ words }: Command): void {
     const subject = this.#subject(words);
     const object = this.#find(subject);
-    this.notes.shifts++;
+    subject.siblings.places(subject.type).noteMovedOrDeleted(object);
     if (object) subject.siblings.remove(object);
     else {
       if (this.#mode === "plan") this.#refuseWrongType(subject);

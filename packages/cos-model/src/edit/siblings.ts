@@ -1,5 +1,6 @@
 import { namingOf, RULE_TYPES } from "../schema.ts";
 import { type ConfigObject, nameOf } from "../tree.ts";
+import { ExpectedPlaces } from "./places.ts";
 
 /** Objects with the same key share one numbering. */
 export function orderKeyOf(type: string): string {
@@ -11,6 +12,7 @@ export class Siblings {
   readonly #parent: ConfigObject;
   readonly #byName = new Map<string, ConfigObject[]>();
   readonly #lists = new Map<string, ConfigObject[]>();
+  readonly #places = new Map<string, ExpectedPlaces>();
   readonly #removed = new Set<ConfigObject>();
   readonly #spellings = new Map<string, string>();
 
@@ -33,6 +35,16 @@ export class Siblings {
     const list = this.#lists.get(orderKeyOf(type)) ?? [];
     this.#lists.set(orderKeyOf(type), list);
     return list;
+  }
+
+  places(type: string): ExpectedPlaces {
+    const places = this.#places.get(orderKeyOf(type)) ?? new ExpectedPlaces();
+    this.#places.set(orderKeyOf(type), places);
+    return places;
+  }
+
+  findMisplaced(): ReturnType<ExpectedPlaces["findMisplaced"]> {
+    return [...this.#places].map(([key, places]) => places.findMisplaced(this.#lists.get(key) ?? [])).find(Boolean);
   }
 
   add(object: ConfigObject): void {

@@ -3,14 +3,18 @@ import { differingProperties } from "../compare/match.ts";
 import { mayBeDefault } from "../defaults.ts";
 import type { ConfigObject } from "../tree.ts";
 
-/** What tells the two apart. A property that only one has may be a default, and a comment that was added since is harmless. */
+const SWITCHED_OFF = /^(?:False|None|Auto|Default|0|any-region)$/i;
+
+/**
+ * What tells the two apart. A file leaves out most defaults, so what only the `add` gives may be one. What only the file
+ * has is somebody's setting, unless it is switched off or a comment.
+ */
 export function conflictsBetween(existing: ConfigObject, added: ConfigObject): string[] {
   const names = differingProperties(existing, added).filter((name) => {
     const [there, given] = [existing.properties[name], added.properties[name]];
     if (there !== undefined && given !== undefined) return true;
-    return given === undefined && name.startsWith("Comment")
-      ? false
-      : !mayBeDefault(added.type, name, String(there ?? given));
+    if (given !== undefined) return !mayBeDefault(added.type, name, String(given));
+    return !name.startsWith("Comment") && !SWITCHED_OFF.test(String(there));
   });
   return existing.disabled === added.disabled ? names : [...names, "disabled state"];
 }

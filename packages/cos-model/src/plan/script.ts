@@ -8,7 +8,7 @@ export interface PlanOptions {
   alsoSecret?: (property: string) => boolean;
   /** The value of a secret reference, where it has one yet. */
   resolve?: (reference: string) => string | undefined;
-  /** This script has been run here before, so the secrets that it sets, and that cannot be compared, are in place. */
+  /** This script has been run here before, so the random keys that it sets are in place. */
   ranBefore?: boolean;
 }
 
@@ -38,18 +38,16 @@ export function planScript(
   editor.chooseSecret = (current, written, verb): Value => {
     if (!(current instanceof Secret && written instanceof Secret)) return written;
     if (current.equals(new Secret(resolve?.(written.reveal()) ?? written.reveal()))) return current;
-    const cannotCompare = current.isWithheld || written.reveal().startsWith("{{random:");
-    if (!cannotCompare || (verb === "set" && !ranBefore)) return written;
+    const isRandom = written.reveal().startsWith("{{random:");
+    if (!(verb === "add" ? isRandom || current.isWithheld : isRandom && ranBefore)) return written;
     keptSecrets++;
     return current;
   };
   for (const line of lines) editor.apply(line);
   editor.finish();
-  const { readded, absent, isPositional, shifts } = editor.notes;
-  for (const { line, object, original, asked = 0, place = 0 } of readded) {
+  const { readded, absent, isPositional } = editor.notes;
+  for (const { line, object, original } of readded) {
     const other = conflictsBetween(original, object);
-    // The script's other lines may have shifted it, and since an earlier run, so may anyone's.
-    if (!ranBefore && asked && Math.abs(place - asked) >= shifts) other.push(`Index, ${place}`);
     if (other.length === 0) continue;
     throw new ModelError(
       `That ${object.type} exists, with another ${other.join(" and ")}. Use set, or another name.`,

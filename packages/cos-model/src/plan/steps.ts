@@ -3,6 +3,7 @@ import { labelOf } from "../compare/describe.ts";
 import { differingProperties, type Pair, pairChildren } from "../compare/match.ts";
 import { Editor } from "../edit/editor.ts";
 import { Normaliser } from "../read/values.ts";
+import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
 import { namingOf, RULE_TYPES, textOf } from "../schema.ts";
 import { type ConfigObject, type Configuration, nameOf, Secret, type Value } from "../tree.ts";
 import { copyOf } from "./script.ts";
@@ -20,6 +21,8 @@ export interface Steps {
   steps: Step[];
   /** What the CLI cannot rebuild. `minor` is only text for people, such as a comment's line break. */
   obstacles: { text: string; minor: boolean }[];
+  /** Secrets that the steps write into comments, where nothing marks them as such. */
+  repeatedSecrets: Set<Secret>;
 }
 
 const FIXED_TYPES =
@@ -37,10 +40,13 @@ interface Place {
 class Writer implements Steps {
   readonly steps: Step[] = [];
   readonly obstacles: Steps["obstacles"] = [];
+  readonly repeatedSecrets: Set<Secret> = new Set();
   readonly #rulesContext: string[];
+  readonly #hide: (comment: string) => string;
 
-  constructor(rulesAt: Configuration["rulesAt"]) {
-    this.#rulesContext = rulesAt === "rule-set" ? ["IPRuleSet main"] : [];
+  constructor(current: Configuration, target: Configuration) {
+    this.#rulesContext = current.rulesAt === "rule-set" ? ["IPRuleSet main"] : [];
+    this.#hide = repeatedSecretsHider([current, target], (secret) => this.repeatedSecrets.add(secret));
   }
 
   /** Deletions come last, from the bottom up, so the numbers are right whether they shift at once or at the commit. */
@@ -149,22 +155,22 @@ class Writer implements Steps {
   #write({ context }: Place, head: string, object: ConfigObject, names: string[], flags: string[]): void {
     // There is no way back to a default but to set its value.
     const values = names.map((name) => [name, object.properties[name] ?? textOf(object, name) ?? ""] as const);
-    const line = (text: (value: Value) => string): string =>
-      [head, ...values.map(([name, value]) => `${name}=${text(value)}`), ...flags, "-force"].join(" ");
-    const shown = line((value) => (value instanceof Secret ? String(value) : quote(value)));
-    const hasSecret = values.some(([, value]) => value instanceof Secret);
-    const command = hasSecret
-      ? new Secret(line((value) => quote(value instanceof Secret ? value.reveal() : value)))
-      : shown;
+    const line = (text: (value: Value, name: string) => string): string =>
+      [head, ...values.map(([name, value]) => `${name}=${text(value, name)}`), ...flags, "-force"].join(" ");
+    const shown = line((value, name) =>
+      value instanceof Secret ? String(value) : quote(isComment(name) ? this.#hide(value) : value),
+    );
+    const wire = line((value) => quote(value instanceof Secret ? value.reveal() : value));
+    const command = wire === shown ? shown : new Secret(wire);
     this.steps.push({ context, shown, command });
   }
 }
 
 /** The commands that take a firewall from one configuration to another. A secret is written only if it differs. */
 export function stepsBetween(current: Configuration, target: Configuration): Steps {
-  const writer = new Writer(current.rulesAt);
+  const writer = new Writer(current, target);
   writer.writeChildren(current.root, target.root, { context: [], parent: "" });
-  return { steps: writer.steps, obstacles: writer.obstacles };
+  return { steps: writer.steps, obstacles: writer.obstacles, repeatedSecrets: writer.repeatedSecrets };
 }
 
 /** Steps as the lines of a script that starts at the root. */

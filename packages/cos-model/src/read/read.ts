@@ -41,7 +41,7 @@ function findXml(file: Uint8Array): Uint8Array | undefined {
   const [start] = starts;
   if (start === undefined) return undefined;
   const lead = new TextDecoder().decode(file.subarray(file.lastIndexOf(LINE_FEED, start) + 1, start));
-  if (/^\s*(?:(?:add|set|cc) |#)[\t\P{Cc}]*$/iu.test(lead)) return undefined;
+  if (/^\s*(?:(?:add|set|cc) |#)/i.test(lead) && !file.subarray(0, start).includes(0)) return undefined;
   const end = placesOf(XML_END, file).at(-1) ?? -1;
   const isCut = starts.some((each) => each > end);
   return file.subarray(start, isCut ? file.length : end + XML_END.length);

@@ -1,6 +1,6 @@
 import { type ScriptLine, splitScript } from "@pi-clavister/cos-cli-framing/syntax";
 import { Editor } from "../edit/editor.ts";
-import { type Configuration, createObject, ModelError } from "../tree.ts";
+import { type ConfigObject, type Configuration, createObject, ModelError } from "../tree.ts";
 import type { Normaliser } from "./values.ts";
 import { ROOT_TYPE } from "./xml.ts";
 
@@ -22,6 +22,15 @@ function looksCut(text: string, lines: ScriptLine[], depth: number): boolean {
   return endsInMidLine || depth > 0;
 }
 
+function restoreControls({ properties, children }: ConfigObject): void {
+  for (const name in properties) {
+    const value = properties[name];
+    if (typeof value === "string" && value.includes("&#"))
+      properties[name] = value.replace(/&#(\d{1,5});/g, (_, code) => String.fromCharCode(Number(code)));
+  }
+  for (const child of children) restoreControls(child);
+}
+
 export function readScript(text: string, normaliser: Normaliser): Configuration {
   const lines = splitScript(text);
   if (text.lastIndexOf(EXPORT_START) > text.lastIndexOf(EXPORT_END))
@@ -40,5 +49,6 @@ export function readScript(text: string, normaliser: Normaliser): Configuration 
   if (configuration.root.children.length === 0)
     throw new ModelError("The file holds no object. Give a config.bak, its XML or a script.");
   editor.finish();
+  if (text.includes(EXPORT_START)) restoreControls(configuration.root);
   return configuration;
 }

@@ -214,6 +214,12 @@ describe("what a file cannot tell", () => {
     for (const flow of [OUT, `${OUT} --in lan`]) expect(trace(configuration, flow).verdict).toBe("unknown");
   });
 
+  test("a script with ports and no word of a gateway may have a default route", () => {
+    expect(trace(site("set Ethernet wan DefaultGateway=<empty>", rule("r", "SourceInterface=wan")), IN).verdict).toBe(
+      "unknown",
+    );
+  });
+
   test("without routes, the rules decide where interfaces cannot matter", () => {
     const bare = (properties) => read("add ServiceTCPUDP https DestinationPorts=443", rule("r", properties));
     expect(trace(bare(""), OUT)).toMatchObject({ verdict: "allow", inInterface: null });

@@ -4,6 +4,7 @@ import {
   type DeployResult,
   deployScript,
   type Firewall,
+  findUnreached,
   formatPlan,
   labelled,
   type NamedFirewall,
@@ -11,7 +12,16 @@ import {
   summariseChanges,
 } from "@pi-clavister/cos-client";
 import { type Invocation, UsageError } from "../definition.ts";
-import type { Host, Job, Output, Verdict, Work } from "../host.ts";
+import {
+  type Host,
+  type Job,
+  type Output,
+  runOnFleet,
+  type Together,
+  type Verdict,
+  type Visit,
+  type Work,
+} from "../host.ts";
 import { readScript } from "../read-input.ts";
 import { askerFor } from "./ask.ts";
 import { conditionsOf } from "./conditions.ts";
@@ -26,7 +36,7 @@ function headlineOf({ status, plan }: DeployResult): string {
   return { unchanged: "Nothing to change.", declined: "Nothing was sent.", planned: "Nothing was sent." }[status];
 }
 
-async function changeJob(invocation: Invocation, host: Host, change: Change): Promise<Job> {
+async function changeJob(invocation: Invocation, host: Host, change: Change): Promise<Visit | Together> {
   const { options } = invocation;
   const isDryRun = "dry-run" in options;
   const ask = isDryRun ? undefined : askerFor(invocation, host);
@@ -93,10 +103,32 @@ export const deploy: Work = async (invocation, host): Promise<Job> => {
   return changeJob(invocation, host, (firewall, options) => deployScript(firewall, lines, options));
 };
 
-export const rollback: Work = (invocation, host) => {
+/** Limits a fleet's rollback to the firewalls that got the newest change. */
+function whereLastChanged(job: Visit | Together): Together {
+  return {
+    async together(targets, tools): Promise<void> {
+      const unreached = await findUnreached(targets.map(({ firewall }) => firewall));
+      for (const target of targets.filter(({ firewall }) => unreached.has(firewall))) {
+        await tools.report(target, async (output) => {
+          output.json.status = "unchanged";
+          return void output.write({ headline: "Left alone: the change that is being undone never reached it." });
+        });
+      }
+      await runOnFleet(
+        job,
+        targets.filter(({ firewall }) => !unreached.has(firewall)),
+        tools,
+      );
+    },
+  };
+}
+
+export const rollback: Work = async (invocation, host): Promise<Job> => {
   const [to] = invocation.operands;
-  if (to && ("all" in invocation.options || "tag" in invocation.options)) {
+  const isFleet = "all" in invocation.options || "tag" in invocation.options;
+  if (to && isFleet) {
     throw new UsageError("a backup belongs to one firewall. Use --firewall, or name no backup.");
   }
-  return changeJob(invocation, host, (firewall, options) => rollBack(firewall, { ...options, to }));
+  const job = await changeJob(invocation, host, (firewall, options) => rollBack(firewall, { ...options, to }));
+  return isFleet ? whereLastChanged(job) : job;
 };

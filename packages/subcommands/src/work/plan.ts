@@ -5,7 +5,7 @@ import { readScript } from "../read-input.ts";
 import { readFlows } from "./flows.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 
-export function planFields({ complete, unknown, undoes: _, ...plan }: Plan): Record<string, unknown> {
+export function planFields({ complete, unknown, ...plan }: Plan): Record<string, unknown> {
   return { ...plan, unknownTraffic: unknown, trafficComplete: complete };
 }
 

@@ -8,7 +8,7 @@ import {
   type Plan,
   shorten,
 } from "@pi-clavister/cos-client";
-import type { Host, Output, Together, Verdict } from "../host.ts";
+import type { FleetTools, Host, Output, Together, Verdict } from "../host.ts";
 
 /** One canary, then ever more. The last size repeats. */
 const WAVE_SIZES = [1, 4, 16, 32];
@@ -31,12 +31,6 @@ async function findSecondNodes(targets: NamedFirewall[]): Promise<Map<string, st
   return second;
 }
 
-/** A rollout may have stopped half way. Undoing each firewall's own last change would then take older ones from the rest. */
-function latestRollout(results: (DeployResult | FirewallError)[]): string | undefined {
-  const undone = results.flatMap((result) => (result instanceof FirewallError ? [] : (result.plan.undoes ?? [])));
-  return undone.sort((a, b) => a.backup.localeCompare(b.backup)).at(-1)?.rollout;
-}
-
 /** Notes do not make two plans differ, since they name each firewall's own backups. */
 function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], full: boolean): string {
   const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, notes: [] }, true));
@@ -56,7 +50,13 @@ function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], ful
 /** Plans on every firewall, asks once, then changes them in growing waves, and starts no wave after a failure. */
 export function inWaves({ run, write, ask, full, host }: Rollout): Together {
   return {
-    async together(targets, { report, visitAll }): Promise<void> {
+    async together(targets, { visitAll, ...tools }): Promise<void> {
+      const unsettled = new Set<string | undefined>();
+      const report: FleetTools["report"] = async (target, work) => {
+        const ending = await tools.report(target, work);
+        if (ending.failure || ending.verdict) unsettled.add(target.name);
+        return ending;
+      };
       const second = await findSecondNodes(targets);
       const results = new Map<NamedFirewall, DeployResult | FirewallError>();
       await visitAll(
@@ -69,7 +69,6 @@ export function inWaves({ run, write, ask, full, host }: Rollout): Together {
           results.set(target, result);
         },
       );
-      const rollout = latestRollout([...results.values()]);
       const plans = new Map<NamedFirewall, Plan>();
       const unplanned: string[] = [];
       for (const target of targets) {
@@ -77,11 +76,6 @@ export function inWaves({ run, write, ask, full, host }: Rollout): Together {
         if (result instanceof FirewallError) {
           unplanned.push(target.name);
           await report(target, () => Promise.reject(result));
-        } else if (result && result.plan.undoes?.rollout !== rollout) {
-          await report(target, async (output) => {
-            output.json.status = "unchanged";
-            return void output.write({ headline: "Left alone: the change that is being undone never reached it." });
-          });
         } else if (result?.status === "declined") plans.set(target, result.plan);
         else if (result) await report(target, async (output) => write(result, output));
       }
@@ -116,8 +110,12 @@ export function inWaves({ run, write, ask, full, host }: Rollout): Together {
       for (const target of waiting) await report(target, async (output) => skip(output, stoppedBy ?? ""));
       for (const target of targets.filter(({ name }) => second.has(name))) {
         await report(target, async (output) => {
-          Object.assign(output.json, { status: "with-peer", peer: second.get(target.name) });
-          return void output.write({ headline: `It stands as its peer, ${second.get(target.name)}, does.` });
+          const peer = second.get(target.name);
+          Object.assign(output.json, { status: "with-peer", peer });
+          const isSettled = !unsettled.has(peer);
+          if (!isSettled) output.json.ok = false;
+          output.write({ headline: `It follows its peer, ${peer}${isSettled ? "" : ", which needs attention"}.` });
+          return isSettled ? undefined : "declined";
         });
       }
     },

@@ -37,7 +37,7 @@ export class Routing {
     let routes = collectRoutes(catalogue, resolver, numbers);
     const defined = interfacesOf(catalogue);
     this.isBare = routes.length === 0;
-    this.isPartial = this.isBare || !describesEveryPort(catalogue);
+    this.isPartial = this.isBare || !describesEveryPort(catalogue) || mayHideDefaultRoute(catalogue, routes);
     this.interfaces = new Set([
       CORE,
       ...defined.flatMap(({ name, off }) => (off ? [] : numbers.of(name))),
@@ -73,6 +73,14 @@ export class Routing {
         (!route || holdsWholeFamily(route.network)) && exits.some((exit) => exit !== NO_ROUTE && isAmong(exit)),
     );
   }
+}
+
+/** A script that says nothing of a routing table or a gateway does not show that there is none. */
+function mayHideDefaultRoute(catalogue: Catalogue, routes: Route[]): boolean {
+  const isSilent = catalogue.ofType(/^(?:RoutingTable|Route6?)$/).length === 0;
+  return (
+    catalogue.configuration.source === "script" && isSilent && !routes.some(({ network }) => holdsWholeFamily(network))
+  );
 }
 
 /** A script leaves out the routes that Ethernet ports add, so a port without one may have any network. */
