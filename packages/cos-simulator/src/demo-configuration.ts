@@ -20,6 +20,6 @@ export const DEMO_CONFIGURATION: readonly string[] = [
   "add IPPolicy Name=partner_www SourceInterface=partner_vpn SourceNetwork=partner_net DestinationInterface=dmz DestinationNetwork=www Service=https",
   "add IPRuleFolder Name=Temporary",
   "cc IPRuleFolder Temporary",
-  "add IPPolicy Name=vendor_test SourceInterface=any SourceNetwork=all-nets DestinationInterface=any DestinationNetwork=all-nets Service=all_services",
+  "add IPPolicy Name=vendor_test SourceInterface=partner_vpn SourceNetwork=all-nets DestinationInterface=any DestinationNetwork=all-nets Service=all_services",
   "cc",
 ];

@@ -4,6 +4,7 @@ import { DEMO_CONFIGURATION, startSimulator } from "../src/index.ts";
 const filter = ({ from = "all-nets", to = "all-nets", via = "any", out = "any", service = "all_services" } = {}) =>
   `SourceInterface=${via} SourceNetwork=${from} DestinationInterface=${out} DestinationNetwork=${to} Service=${service}`;
 const rule = (start, parts = {}) => `add ${start} ${filter(parts)}`;
+const FROM_PARTNER = "198.51.100.1 -srcif=partner_vpn -srcip=10.30.0.9 -tcp -port=25";
 const OUT = "198.51.100.1 -srcif=lan -srcip=192.168.1.9 -tcp -port=25";
 const IN = "203.0.113.2 -srcif=wan -srcip=198.51.100.1 -tcp -port=80";
 const SPOOFED = "198.51.100.1 -srcif=dmz -srcip=192.168.1.9";
@@ -32,8 +33,8 @@ test.each([
   ["the metric", ["cc RoutingTable main", "add Route Interface=dmz Network=all-nets Metric=5"], OUT, "0/0 via dmz"],
   ["no route", ["cc RoutingTable main", "delete Route 5"], OUT, "... DROPPED for lack of a route"],
   ["a tunnel's own route", DEMO_CONFIGURATION, "10.30.0.1", "10.30.0.0/24 via partner_vpn"],
-  ["a folder", DEMO_CONFIGURATION, OUT, `${allowed("vendor_test")} (IPPolicy at main/9/1)`],
-  ["a disabled folder", [...DEMO_CONFIGURATION, "set IPRuleFolder 9 -disable"], OUT, dropped()],
+  ["a folder", DEMO_CONFIGURATION, FROM_PARTNER, `${allowed("vendor_test")} (IPPolicy at main/9/1)`],
+  ["a disabled folder", [...DEMO_CONFIGURATION, "set IPRuleFolder 9 -disable"], FROM_PARTNER, dropped()],
   ["a disabled rule", [`${ALLOW} -disable`], OUT, dropped()],
   ["a service group", DEMO_CONFIGURATION, "192.0.2.10 -srcif=lan -srcip=192.168.1.200 -tcp", allowed("high_to_dmz")],
   [
