@@ -26,7 +26,7 @@ test("the model is told how an apply, a deploy and a rollback ended", async () =
   await using rig = await startRig({ settings: { reconfigureWaitMs: 50 } });
   rig.simulator.console(["add IP4Address first Address=192.0.2.7"]);
   writeFileSync(join(rig.home.path, "bad.sgs"), "add IP4Address second NoSuchProperty=1");
-  const lines = ["apply --yes", "deploy --yes --file bad.sgs", "rollback --yes", "changes"];
+  const lines = ["apply --yes", "deploy --yes --file bad.sgs", "rollback --dry-run", "rollback --yes", "changes"];
   await runPi(rig.home, { args: [...EXTENSION, "-p", ...lines.map((line) => `/clavister ${line}`), "go"] });
   const told = JSON.stringify(rig.home.model.requests[0].messages).match(/The user ran [^"]*/g);
   expect(told).toEqual([

@@ -7,3 +7,4 @@ export { type CallResult, type FailedCalls, type ModelCall, runModelArguments, r
 export { MODEL_MENU, type ModelHost } from "./model-subcommand.ts";
 export type { NextSteps } from "./next-step.ts";
 export type { Failure } from "./result.ts";
+export { summarise } from "./summary.ts";

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { Writable } from "node:stream";
 import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { type ChatResult, chatSink, type Ending, execute } from "@pi-clavister/subcommands";
+import { type ChatResult, chatSink, type Ending, execute, summarise } from "@pi-clavister/subcommands";
 import { type Invocation, offered, parseLine } from "@pi-clavister/subcommands/front";
 import { Activity } from "../activity.ts";
 import { editLogin } from "../login/edit-login.ts";
@@ -14,7 +14,7 @@ import { secretDialogs } from "./secret-dialogs.ts";
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
 
-const MAX_OUTCOMES = 10;
+const MAX_OUTCOME_LINES = 11;
 
 type Shown = Pick<ChatResult, "text" | "failed">;
 
@@ -40,11 +40,14 @@ function titleOf(session: Session, invocation: Invocation | undefined, failed: b
 
 /** The model sees none of a slash command, and would go on believing that its edits are pending. */
 function tellModel(pi: ExtensionAPI, { name }: Invocation, endings: Ending[]): void {
-  const outcomes = endings.map(
-    ({ firewall, failure, headline }) => `${firewall}: ${failure?.report.headline ?? headline}`,
-  );
-  const more = outcomes.length > MAX_OUTCOMES ? ` And ${outcomes.length - MAX_OUTCOMES} more.` : "";
-  const content = `The user ran ${MENU.prefix}${name}. ${outcomes.slice(0, MAX_OUTCOMES).join(" ").replaceAll("\n", " ")}${more}`;
+  const [only] = endings;
+  const lines =
+    only && endings.length === 1
+      ? [`${only.firewall}: ${only.failure?.report.headline ?? only.headline}`]
+      : summarise(endings).split("\n");
+  const more = lines.length > MAX_OUTCOME_LINES ? ["…"] : [];
+  const outcome = [...lines.slice(0, MAX_OUTCOME_LINES), ...more].join(" ").replace(/\s+/g, " ");
+  const content = `The user ran ${MENU.prefix}${name}. ${outcome}`;
   pi.sendMessage({ customType: `${ENTRY_TYPE}-outcome`, content, display: false }, { triggerTurn: false });
 }
 
@@ -70,7 +73,8 @@ async function perform(
     editLogin: (action, firewall) => editLogin(session, ctx, action, firewall),
   }).finally(() => activity.end());
   const { effect, options } = offered(MENU).get(invocation.name) ?? {};
-  if (effect === "changes" && options?.yes && endings.length > 0 && !session.ended) tellModel(pi, invocation, endings);
+  const mayHaveCommitted = effect === "changes" && options?.yes && !("dry-run" in invocation.options);
+  if (mayHaveCommitted && endings.length > 0 && !session.ended) tellModel(pi, invocation, endings);
   return results;
 }
 
