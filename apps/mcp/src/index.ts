@@ -31,7 +31,6 @@ export interface ServeOptions {
 
 const NEXT_STEPS: NextSteps = {
   "no-config": () => "The user must create it.",
-  "read-only": () => "This server makes changes only if it is started with --allow-changes.",
   "no-secret": () => "Over MCP no secret can be entered. Use {{random:NAME}}.",
 };
 
@@ -43,6 +42,10 @@ function createServer(fleet: Fleet, { allowChanges, version }: ServeOptions): Mc
   const server = new McpServer({ name: "clavister", version }, { capabilities: { tools: {} } });
   const outputSchema = fromJsonSchema(TOOL_RESULT);
   const batch = new Batch();
+  const whyReadOnly = allowChanges
+    ? 'Its settings have "modelAccess": "read", or CLAVISTER_READ_ONLY is set.'
+    : "This server makes changes only if it is started with --allow-changes.";
+  const nextSteps: NextSteps = { ...NEXT_STEPS, "read-only": () => whyReadOnly };
   const hostFor = ({ mcpReq }: ServerContext): ModelHost => {
     const progressToken = mcpReq._meta?.progressToken;
     let progress = 0;
@@ -53,7 +56,7 @@ function createServer(fleet: Fleet, { allowChanges, version }: ServeOptions): Mc
         .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
         .catch(() => {});
     };
-    return { fleet, actor: "mcp", nextSteps: NEXT_STEPS, wantsRows: true, signal: mcpReq.signal, onProgress };
+    return { fleet, actor: "mcp", nextSteps, wantsRows: true, signal: mcpReq.signal, onProgress };
   };
 
   server.registerTool(

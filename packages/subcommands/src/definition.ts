@@ -5,6 +5,8 @@ export interface OptionDefinition {
   /** What its value is called in help. An option without one is a switch. */
   value?: string;
   help: string;
+  /** Takes the place of `help` in a front end where the option can do more or less. */
+  helpFor?: Partial<Record<Starter, string>>;
   /** It may be given several times. Its values are joined by line breaks. */
   repeats?: true;
   /** Its value is any file of the user's, so a model is not offered it. */

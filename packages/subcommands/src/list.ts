@@ -9,8 +9,17 @@ export interface Subcommand extends Definition {
 }
 
 const FULL = { help: "do not shorten the list" };
-const SOURCE = { from: { value: "backup", help: "read this backup or file instead of the firewall" }, full: FULL };
-const SCRIPT = { value: "path", help: "the script; - reads standard input" };
+const FROM = {
+  value: "backup",
+  help: "read this backup or file instead of the firewall",
+  helpFor: { model: "read the backup of this name instead of the firewall" },
+};
+const SOURCE = { from: FROM, full: FULL };
+const SCRIPT = {
+  value: "path",
+  help: "a script with one command on each line",
+  helpFor: { cli: "a script with one command on each line; - reads standard input" },
+};
 const BACKUP = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 const COMMITTING = {
   yes: { help: "do not ask" },
@@ -98,7 +107,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     targets: "fleet",
     operands: { usage: "<command>", min: 0, max: Number.POSITIVE_INFINITY, restOfLine: true },
     options: {
-      file: { value: "path", help: "a script with one command on each line; - reads standard input" },
+      file: SCRIPT,
       context: { value: "context", help: 'where to start, such as "IPRuleSet main"' },
       match: { value: "text", help: "keep only the lines that hold this text, and their header" },
       "timeout-ms": { value: "ms", help: "for each command" },
@@ -207,7 +216,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
   export: {
     ...QUESTION,
     summary: "Print the configuration as a stable, redacted script",
-    options: { from: SOURCE.from },
+    options: { from: FROM },
     printsFile: true,
     json: ["script", "from", "warnings"],
     load: async () => (await import("./work/export.ts")).exportScript,

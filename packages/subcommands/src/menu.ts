@@ -14,14 +14,19 @@ export function offered({ starter }: Menu): Map<string, Subcommand> {
   return new Map(Object.entries(SUBCOMMANDS).filter(([, { startedBy }]) => startedBy.includes(starter)));
 }
 
-export function optionsOf({ options, targets }: Definition, menu: Menu): Map<string, OptionDefinition> {
+export function optionsOf({ options, targets, json }: Definition, menu: Menu): Map<string, OptionDefinition> {
   const all = targets === "fleet" && {
     all: { help: "every firewall, 32 at a time" },
     tag: { value: "tag", help: "every firewall with this tag" },
   };
   const firewall = targets !== "none" && { firewall: { value: "name", help: "a firewall in clavister.d" } };
   const entries = Object.entries<OptionDefinition>({ ...options, ...firewall, ...all, ...menu.options });
-  return new Map(entries.filter(([, { readsFile }]) => !readsFile || menu.starter !== "model"));
+  const usable = entries.filter(
+    ([name, { readsFile }]) => (!readsFile || menu.starter !== "model") && (name !== "json" || json),
+  );
+  return new Map(
+    usable.map(([name, option]) => [name, { ...option, help: option.helpFor?.[menu.starter] ?? option.help }]),
+  );
 }
 
 function columns(rows: string[][]): string[] {

@@ -22,6 +22,14 @@ function misfit(menu: Menu, name: string, { operands }: Definition): never {
   refuse(menu, name, `Those arguments do not fit "${name}". ${hint}`);
 }
 
+/** Only what looks like an option is repeated: anything else could be a password, or a part of a command. */
+function refuseOption(menu: Menu, name: string, subcommand: Definition, typed: string): never {
+  if (!/^--[a-z][a-z-]{0,20}$/i.test(typed)) misfit(menu, name, subcommand);
+  const start = typed.slice(2, 5).toLowerCase();
+  const meant = [...optionsOf(subcommand, menu).keys()].find((option) => option.startsWith(start));
+  refuse(menu, name, `"${name}" has no option ${typed}.${meant ? ` Did you mean --${meant}?` : ""}`);
+}
+
 /** Reads a shell's arguments. There are no short options, so a firewall's own `-force` is never taken for one. */
 export function parseArguments(menu: Menu, [typedName = "help", ...args]: string[]): Parsed {
   const name = typedName.toLowerCase();
@@ -36,7 +44,7 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
   const options: Invocation["options"] = {};
   for (const token of tokens.filter((each) => each.kind === "option")) {
     if (HELP.includes(args[token.index] ?? "")) return { help: describeUsage(menu, name) };
-    const definition = known.get(token.name) ?? misfit(menu, name, subcommand);
+    const definition = known.get(token.name) ?? refuseOption(menu, name, subcommand, token.rawName);
     const { value = "" } = token;
     // An unset shell variable or a repeated option must not send a command somewhere else.
     if (definition.value && token.name in options && !definition.repeats && token.name !== "timeout-ms")

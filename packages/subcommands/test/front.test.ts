@@ -18,7 +18,9 @@ test.each([
 test.each([
   [["run", "--context", "", "show"], 'run --context "" show', "It is empty"],
   [["run", "--context", "--all", "show"], "run --context --all show", "It is empty"],
-  [["apply", "--all"], "apply --all", "do not fit"],
+  [["apply", "--all"], "apply --all", '"apply" has no option --all.'],
+  [["run", "--firewal", "hq", "stats"], "run --firewal hq stats", "no option --firewal. Did you mean --firewall?"],
+  [["backup", "--Hunter-2"], "backup --Hunter-2", /^Those arguments do not fit(?!.*Hunter)/s],
   [["apply", "--yes=no"], "apply --yes=no", "takes no value"],
   [["backup", "--all", "--firewall", "hq"], "backup hq --all", "cannot be used with"],
   [["diff", "a/", "b/", "c/"], "diff a/ b/ c/", "do not fit"],

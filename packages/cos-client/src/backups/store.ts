@@ -157,13 +157,18 @@ export async function readFolder(path: string): Promise<Snapshot> {
 
 /** The newest of this firewall's backups that is whole. */
 export async function loadLastBackup(settings: Settings, madeBy: "backup" | "any" = "backup"): Promise<StoredBackup> {
-  for (const { name, label } of await listOwnFolders(settings)) {
+  const folders = await listOwnFolders(settings);
+  for (const { name, label } of folders) {
     if (label?.purpose && madeBy === "backup") continue;
     const snapshot = await readFolder(join(settings.backupDirectory, name));
     if (snapshot.package && !describeDamage(inspectPackage(snapshot.package))) return { name, snapshot };
   }
   const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. Run backup first.`;
-  throw new Fault("not sent", "no-backup", reason);
+  const skipped = folders.find(({ label }) => label?.purpose);
+  const notes = skipped && [
+    `One that a deploy, apply or rollback made counts only if you name it, as in ${skipped.name}.`,
+  ];
+  throw new Fault("not sent", "no-backup", reason, { notes });
 }
 
 /** `reference` is a backup's name, or the path of a backup folder or file. */

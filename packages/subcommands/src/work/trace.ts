@@ -21,9 +21,8 @@ function explain(trace: Trace): string[] {
 export const trace: Work = async (invocation, host): Promise<Job> => {
   const { operands, options } = invocation;
   const { from, file } = options;
-  if (operands.length > 0 === (file !== undefined) || (file && options.in)) {
-    throw new UsageError("give either one flow, as in 192.168.1.5 192.0.2.10 tcp/443, or --file.");
-  }
+  if (file && (operands.length > 0 || options.in)) throw new UsageError("give either one flow, or --file.");
+  if (!file && operands.length === 0) throw new UsageError("give a flow, as in 192.168.1.5 192.0.2.10 tcp/443.");
   const flows = file
     ? await readFlows(file, host)
     : [toFlow([...operands, ...(options.in ? ["--in", options.in] : [])].join(" "))];
