@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 const RUNS: [files: string[], scale: number][] = [
   [["packages/cos-cli-framing/test", "packages/redaction/test"], 300],
   [["packages/cos-client/test/histories"], 50],
+  [["packages/cos-model/test", "packages/cos-client/test/undo"], 15],
 ];
 
 const root = resolve(import.meta.dirname, "..");

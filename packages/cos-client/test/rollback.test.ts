@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { applyChanges, backUp, diffConfiguration, Fleet } from "../src/index.ts";
-import { edits, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
+import { edits, INBOUND, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf, hangUpAfter } from "./rig.ts";
 
 const ROTATE = "set PSK branch_psk PSKAscii={{random:rotated}}";
@@ -71,3 +71,18 @@ test("restores a key that a comment repeats, without showing or logging it", asy
   expect(JSON.stringify([results, await new Fleet(rig.firewall.settingsPath).readLog()])).not.toContain("Walrus");
   expect(rig.committed()).toBe(before);
 });
+
+test.each(["at-delete", "at-commit"])(
+  "one of two namesakes is deleted and restored, with indexes that shift %s",
+  async (indexesShift) => {
+    const twin = (service) => `add IPPolicy Name=twin ${INBOUND} DestinationNetwork=dmz_net Service=${service}`;
+    await using rig = await startDeployRig({
+      quirks: { indexesShift },
+      configuration: [twin("http"), twin("ssh")],
+      validationTimeoutMs: 3000,
+    });
+    const before = rig.committed();
+    expect((await rig.deploy("delete IPPolicy 5")).status).toBe("committed");
+    expect([(await rig.rollBack()).status, rig.committed()]).toEqual(["committed", before]);
+  },
+);

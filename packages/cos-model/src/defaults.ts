@@ -11,7 +11,7 @@ const MATCHES_ALL = /^(?:any|all-nets6?|all_services)$/;
 export function mayBeDefault(type: string, property: string, value: string | null): boolean {
   const { refers = {}, plain = {} } = definitionOf(type) ?? {};
   if (plain[property]) return plain[property] === value;
-  if (NEVER_DEFAULTED.test(property)) return false;
+  if (NEVER_DEFAULTED.test(property) || /^(?:NAT|SAT)$/.test(value ?? "")) return false;
   const namesTraffic =
     Object.hasOwn(refers, property) && /^(?:address|service|interface|psk)$/.test(refers[property] ?? "");
   return !namesTraffic || MATCHES_ALL.test(value ?? "");

@@ -167,10 +167,8 @@ export class Editor {
     const isIndexed = namingOf(fresh) === "indexed";
     if (namingOf(fresh) === "named" && !nameOf(fresh)) this.#fail(`The ${type} needs a name.`);
     const existing = isIndexed ? this.#findTwin(fresh, siblings) : siblings.named(type, nameOf(fresh))[0];
-    if (isIndexed)
-      siblings
-        .places(type)
-        .noteAdded(this.#line, existing, index && index <= siblings.list(type).length ? index : undefined);
+    if (isIndexed && this.#mode === "plan")
+      siblings.places(type).noteAdded({ line: this.#line, object: existing ?? fresh, index, existed: !!existing });
     if (!existing) {
       siblings.add(fresh);
       if (index) siblings.move(fresh, index);

@@ -1,41 +1,59 @@
 import type { ConfigObject } from "../tree.ts";
 
-interface Claim {
+export interface Addition {
   line: number;
   object: ConfigObject;
-  /** Where it would be if the script had added it. Undefined for the end of the list. */
-  expected: number | undefined;
+  /** The `Index` that the line gives. */
+  index: number | undefined;
+  /** The line found it there already. */
+  existed: boolean;
 }
 
-/** Rules or routes of one list that a script adds and that are there already. They hold only if they stand where it would put them. */
+function placesIn(list: ConfigObject[]): (object: ConfigObject) => number {
+  const places = new Map(list.map((object, at) => [object, at + 1]));
+  return (object) => places.get(object) ?? 0;
+}
+
+/** What a script adds to one list of rules or routes. One that is there already holds only where the script would put it. */
 export class ExpectedPlaces {
-  #claims: Claim[] = [];
-  /** Each deletion or move may have shifted them by one, in this run or in an earlier one. */
+  readonly #additions = new Map<ConfigObject | undefined, Addition>();
+  /** Each deletion or move may have shifted the others by one, in this run or in an earlier one. */
   #slack = 0;
 
-  noteAdded(line: number, existing: ConfigObject | undefined, index: number | undefined): void {
-    for (const claim of index ? this.#claims : []) {
-      if (claim.expected && claim.expected >= (index ?? 0)) claim.expected++;
-    }
-    if (existing) this.#claims.push({ line, object: existing, expected: index });
+  noteAdded(addition: Addition): void {
+    this.#additions.set(addition.object, addition);
   }
 
   noteMovedOrDeleted(object: ConfigObject | undefined): void {
     this.#slack++;
-    this.#claims = this.#claims.filter((claim) => claim.object !== object);
+    this.#additions.delete(object);
   }
 
   /** The first that stands elsewhere in the finished list. */
   findMisplaced(list: ConfigObject[]): { line: number; type: string; place: number } | undefined {
-    if (this.#claims.length === 0) return undefined;
-    const places = new Map(list.map((object, at) => [object, at + 1]));
-    let lastAppended = 0;
-    for (const { line, object, expected } of this.#claims) {
-      const place = places.get(object) ?? 0;
-      const isMisplaced = expected ? Math.abs(place - expected) > this.#slack : place < lastAppended;
-      if (isMisplaced) return { line, type: object.type, place };
-      if (!expected) lastAppended = place;
+    const additions = [...this.#additions.values()];
+    if (!additions.some(({ existed }) => existed)) return undefined;
+    const replayed = list.filter((object) => !this.#additions.has(object));
+    const appended: Addition[] = [];
+    for (const addition of additions) {
+      const { object, index = Infinity } = addition;
+      // The end of the list is no fixed place, since others add there too. The order of routes decides nothing.
+      if (index > replayed.length + 1 && !object.type.startsWith("Route")) appended.push(addition);
+      replayed.splice(index - 1, 0, object);
     }
-    return undefined;
+    const [placeOf, expectedOf] = [placesIn(list), placesIn(replayed)];
+    const isAppended = new Set(appended);
+    const misplaced =
+      additions.find(
+        (each) =>
+          each.existed &&
+          each.index &&
+          !isAppended.has(each) &&
+          Math.abs(placeOf(each.object) - expectedOf(each.object)) > this.#slack,
+      ) ??
+      appended.find(
+        ({ object, existed }, at) => existed && placeOf(object) < placeOf(appended[at - 1]?.object ?? object),
+      );
+    return misplaced && { line: misplaced.line, type: misplaced.object.type, place: placeOf(misplaced.object) };
   }
 }

@@ -50,7 +50,7 @@ export function planScript(
     const other = conflictsBetween(original, object);
     if (other.length === 0) continue;
     throw new ModelError(
-      `That ${object.type} exists, with another ${other.join(" and ")}. Use set, or another name.`,
+      `That ${object.type} exists, with another ${other.join(", ")}. Use set, or another name.`,
       line,
     );
   }
