@@ -143,8 +143,8 @@ export class Transaction {
   }
 
   /** Runs a command where the last one left off. It never reconnects, because that would lose the context. */
-  sendInPlace(command: string, timeoutMs?: number): Promise<Answer> {
-    const send = (wire: string): Promise<SessionReply> => this.#parts.cli.sendInPlace(wire, timeoutMs);
+  sendInPlace(command: string, timeoutMs?: number, onHeard?: () => void): Promise<Answer> {
+    const send = (wire: string): Promise<SessionReply> => this.#parts.cli.sendInPlace(wire, timeoutMs, onHeard);
     return this.#send({ command, timeoutMs }, send, this.prompt?.context);
   }
 

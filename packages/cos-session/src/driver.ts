@@ -33,6 +33,8 @@ export interface SendOptions {
   /** Aborting closes the driver, because the rest of the reply could be taken for the next one. */
   signal?: AbortSignal;
   during?: "preparation" | "command";
+  /** Called at the first bytes that follow the line, usually its echo. */
+  onHeard?(): void;
 }
 
 type Ending = Ready | Reply | Failure;
@@ -45,6 +47,7 @@ export class CliDriver {
   #stream: ByteStream | undefined;
   #streamError: Error | undefined;
   #settle: ((ending: Ending) => void) | undefined;
+  #onHeard: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
   #closed = false;
@@ -81,6 +84,8 @@ export class CliDriver {
     try {
       this.#stream = await open({
         onData: (bytes): void => {
+          this.#onHeard?.();
+          this.#onHeard = undefined;
           this.#cli.receive(bytes, performance.now());
           if (this.#settle) this.#pollSoon();
         },
@@ -108,6 +113,7 @@ export class CliDriver {
     if (signal?.aborted) throw new SessionError("cancelled");
     if (this.#closed) throw new SessionError("link-lost");
     this.#cli.send(line, performance.now(), timeoutMs, defaultTimeoutMs);
+    this.#onHeard = options.onHeard;
     const ending = this.#nextEnding(signal);
     this.#poll();
     const reply = (await ending) as Reply | Failure;

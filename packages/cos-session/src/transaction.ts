@@ -101,8 +101,8 @@ export class SessionTransaction {
   }
 
   /** Runs a command where the last one left off. It never reconnects, because that would lose the context. */
-  sendInPlace(command: string, timeoutMs?: number): Promise<SessionReply> {
-    return this.#send(this.#connection.driver, command, timeoutMs);
+  sendInPlace(command: string, timeoutMs?: number, onHeard?: () => void): Promise<SessionReply> {
+    return this.#send(this.#connection.driver, command, timeoutMs, onHeard);
   }
 
   download(path: string, limits: Omit<DownloadOptions, "signal">): Promise<Buffer> {
@@ -159,13 +159,19 @@ export class SessionTransaction {
     }
   }
 
-  async #send(driver: CliDriver | undefined, command: string, timeoutMs?: number): Promise<SessionReply> {
+  async #send(
+    driver: CliDriver | undefined,
+    command: string,
+    timeoutMs?: number,
+    onHeard?: () => void,
+  ): Promise<SessionReply> {
     const typedAt = driver?.prompt;
     if (!driver || !typedAt) throw new SessionError(this.signal.aborted ? "cancelled" : "link-lost");
     const reply = await driver.send(command, {
       timeoutMs,
       defaultTimeoutMs: this.#route.commandTimeoutMs,
       signal: this.signal,
+      onHeard,
     });
     return { ...reply, typedAt };
   }

@@ -11,6 +11,8 @@ const TIMEOUT_OBJECT = "RemoteMgmtSettings";
 const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
 /** An explicit wait must leave this share of the window for the login and the commit. */
 const LEAST_RESERVE = 0.1;
+/** Up to this share of the window, a delay is within the hold's own margin. */
+const NEGLIGIBLE_DELAY = 0.01;
 
 export interface ActivateOptions {
   /** Sees the pending list as it was last read, and may throw to stop the activation. */
@@ -58,10 +60,17 @@ export async function activate(
   const unsaved = await transaction.saveActivation(activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
+  let heardAt = Date.now();
+  const amend = async (saidMs = 0): Promise<void> => {
+    const delayMs = heardAt - activatedAt;
+    if (saidMs || delayMs > windowMs * NEGLIGIBLE_DELAY)
+      await transaction.saveActivation({ ...activation, delayMs, rollbackAt: activatedAt + (saidMs || windowMs) });
+  };
   try {
-    const result = await transaction.sendInPlace(request.command, timeoutMs);
-    const saidMs = shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000;
-    if (saidMs) await transaction.saveActivation({ ...activation, rollbackAt: activatedAt + saidMs });
+    const result = await transaction.sendInPlace(request.command, timeoutMs, () => {
+      heardAt = Date.now();
+    });
+    await amend(shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000);
     if (!unsaved) return result;
     const note = `This activation could not be recorded (${unsaved.message}), so commit it from this process. Set CLAVISTER_STATE_DIR to a folder that you can write.`;
     return { ...result, notes: [...result.notes, note] };
@@ -69,7 +78,7 @@ export async function activate(
     if (error instanceof Fault && error.outcome !== "outcome unknown") {
       await transaction.endActivation(activation);
       if (earlier) await transaction.saveActivation(earlier);
-    }
+    } else await amend();
     throw error;
   }
 }

@@ -30,6 +30,8 @@ export interface Activation {
   id: string;
   /** Taken before the write, so the real deadline is never earlier than `rollbackAt`. */
   activatedAt: number;
+  /** How much later the firewall was seen to have the command, if a slow disk or link held it up. */
+  delayMs?: number;
   rollbackAt: number;
   loginMs: number;
   baseline: Baseline;

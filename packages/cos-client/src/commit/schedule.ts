@@ -36,12 +36,15 @@ export function scheduleCommit(activation: Activation | undefined, settings: Set
       giveUpAt: now + Math.max(validationTimeoutMs, 2 * unrecordedHoldMs),
       attemptMs: 0,
     };
-  const { activatedAt, rollbackAt, loginMs, baseline } = activation;
+  const { activatedAt, delayMs = 0, rollbackAt, loginMs, baseline } = activation;
   const windowMs = rollbackAt - activatedAt;
   const listIsSlow = baseline.listMs > windowMs * SLOW_LIST;
   const attemptMs = loginMs + baseline.checkMs + (listIsSlow ? 0 : baseline.listMs);
+  const holdMs = reconfigureWaitMs ?? defaultHoldMs(windowMs, attemptMs);
+  // The reconfiguration starts when the command arrives. A late echo alone must not use up the window.
+  const delayedMs = Math.min(holdMs + delayMs, Math.max(holdMs, windowMs * LONGEST_HOLD));
   // The minimum covers a clock that was set back.
-  const holdEndsAt = Math.min(activatedAt, now) + (reconfigureWaitMs ?? defaultHoldMs(windowMs, attemptMs));
+  const holdEndsAt = Math.min(activatedAt, now) + delayedMs;
   // After the deadline, what waits may be the same change, activated again a moment ago from elsewhere.
   const logInAt = now < rollbackAt ? holdEndsAt : now + unrecordedHoldMs;
   // A commit that was asked for too late gets its login all the same, since the real window may be longer.
