@@ -1,5 +1,5 @@
 // Plans, deploys and rollbacks as callers see them. All that they hand back is redacted.
-import { findLastChange } from "./backups/history.ts";
+import { findOutcome, isUndoable } from "./backups/history.ts";
 import { type Progress, withProgress } from "./command.ts";
 import { Standing } from "./commit/standing.ts";
 import { type Deployed, type DeploySteps, deploy } from "./deploy/deploy.ts";
@@ -100,8 +100,7 @@ export async function findUnreached(firewalls: Firewall[]): Promise<Set<Firewall
   const lastChanges = new Map<Firewall, { name: string; rollout: string } | undefined>();
   for (const firewall of firewalls) {
     try {
-      const last = await findLastChange(await firewall.settings());
-      lastChanges.set(firewall, last && { name: last.name, rollout: last.rollout });
+      lastChanges.set(firewall, await findOutcome(await firewall.settings(), isUndoable));
     } catch {
       // Its own rollback will say what is wrong.
     }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
 import { type Change, labelOf } from "@pi-clavister/cos-model";
 import { writePrivateFile } from "@pi-clavister/private-files";
@@ -49,27 +49,35 @@ export async function recordResult(folder: string, snapshot: Snapshot): Promise<
   await writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
 }
 
-/** The newest committed change of this firewall that `accept` takes. */
-export async function findCommitted(
+/** The record of this firewall's newest committed change that `accept` takes. */
+export async function findOutcome(
   settings: Settings,
   accept: (outcome: CommitOutcome) => boolean,
-): Promise<Committed | undefined> {
+): Promise<(CommitOutcome & { name: string }) | undefined> {
   for (const { name } of await listOwnFolders(settings)) {
-    const folder = join(settings.backupDirectory, name);
-    const outcome = readStateFile<CommitOutcome>(join(folder, OUTCOME_FILE), FORMAT_VERSION);
-    if (!outcome || !accept(outcome)) continue;
-    const [before, after] = [await readFolder(folder), await readIfPresent(join(folder, AFTER_FILE))];
-    return {
-      ...outcome,
-      name: basename(folder),
-      before: before.package || before.script ? before : undefined,
-      after: after && { package: after, script: after },
-    };
+    const outcome = readStateFile<CommitOutcome>(join(settings.backupDirectory, name, OUTCOME_FILE), FORMAT_VERSION);
+    if (outcome && accept(outcome)) return { ...outcome, name };
   }
   return undefined;
 }
 
-/** What a rollback without a backup's name undoes. */
-export function findLastChange(settings: Settings): Promise<Committed | undefined> {
-  return findCommitted(settings, ({ purpose }) => purpose !== "rollback");
+/** As `findOutcome`, with the configurations from before and after. */
+export async function findCommitted(
+  settings: Settings,
+  accept: (outcome: CommitOutcome) => boolean,
+): Promise<Committed | undefined> {
+  const outcome = await findOutcome(settings, accept);
+  if (!outcome) return undefined;
+  const folder = join(settings.backupDirectory, outcome.name);
+  const [before, after] = [await readFolder(folder), await readIfPresent(join(folder, AFTER_FILE))];
+  return {
+    ...outcome,
+    before: before.package || before.script ? before : undefined,
+    after: after && { package: after, script: after },
+  };
+}
+
+/** A rollback without a backup's name undoes the newest of these. */
+export function isUndoable({ purpose }: CommitOutcome): boolean {
+  return purpose !== "rollback";
 }

@@ -10,7 +10,7 @@ import {
 import { isSecretName } from "@pi-clavister/redaction";
 import { type Committed, findCommitted } from "../backups/history.ts";
 import { Fault } from "../fault.ts";
-import { type Place, toConfiguration } from "../model/load.ts";
+import { isSameSave, type Place, toConfiguration } from "../model/load.ts";
 import { peekReference } from "../references.ts";
 import { counted } from "../shorten.ts";
 import type { ScriptLine } from "../workflows/script.ts";
@@ -25,15 +25,23 @@ function mayConcern({ kind, type, name, properties }: Change, script: string): b
   return kind === "moved" || [name ?? type, oldName].some((word) => word && script.includes(word.toLowerCase()));
 }
 
+/** What an earlier run left, and what has changed since. */
+interface Aftermath {
+  left: Configuration;
+  since: Change[];
+}
+
+function readAftermath({ name, after }: Committed, current: Configuration, place: Place): Aftermath | undefined {
+  const left = after && toConfiguration(name, after, place);
+  return left && { left, since: compareConfigurations(left, current) };
+}
+
 /** Whether what an earlier run left is known to be there still. */
-function stillHolds(earlier: Committed, current: Configuration, script: string, place: Place): boolean {
-  if (!earlier.verified || !earlier.after) return false;
-  const left = toConfiguration(earlier.name, earlier.after, place);
-  const since = compareConfigurations(left, current);
+function stillHolds(earlier: Committed, { left, since }: Aftermath, current: Configuration, script: string): boolean {
+  if (!earlier.verified) return false;
   if (since.length > 0 && BY_NUMBER.test(script)) return false;
   // A masked secret shows no change, so only the save stamps can tell that nobody has set it since.
-  const isSameSave = left.stamps.ConfigDate && JSON.stringify(left.stamps) === JSON.stringify(current.stamps);
-  if (earlier.secretsChanged.length > 0 && hasWithheldSecret(current.root) && !isSameSave) return false;
+  if (earlier.secretsChanged.length > 0 && hasWithheldSecret(current.root) && !isSameSave(left, current)) return false;
   const text = script.toLowerCase();
   return !since.some((change) => mayConcern(change, text));
 }
@@ -52,16 +60,15 @@ export async function proposeScript(
   const scriptDigest = createHash("sha256").update(resolved).digest("base64");
   const earlier =
     place.settings && (await findCommitted(place.settings, (outcome) => outcome.scriptDigest === scriptDigest));
-  if (earlier && stillHolds(earlier, current, script, place))
+  const aftermath = earlier && readAftermath(earlier, current, place);
+  if (earlier && aftermath && stillHolds(earlier, aftermath, current, script))
     return {
       target: current,
       notes: [`This script was deployed at ${earlier.name}, and its objects are as it left them.`],
     };
-  const isAs = (side: "before" | "after"): boolean => {
-    const snapshot = earlier?.[side];
-    return !!snapshot && compareConfigurations(toConfiguration("a backup", snapshot, place), current).length === 0;
-  };
-  const ranBefore = earlier !== undefined && (isAs("after") || !isAs("before"));
+  const isUndone = ({ name, before }: Committed): boolean =>
+    !!before && compareConfigurations(toConfiguration(name, before, place), current).length === 0;
+  const ranBefore = earlier !== undefined && (aftermath?.since.length === 0 || !isUndone(earlier));
   const { after, absent, isPositional, keptSecrets } = planScript(current, lines, {
     alsoSecret: isSecretName,
     resolve,

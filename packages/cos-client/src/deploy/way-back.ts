@@ -7,7 +7,7 @@ import {
   sameValue,
   type Value,
 } from "@pi-clavister/cos-model";
-import { findLastChange } from "../backups/history.ts";
+import { findCommitted, isUndoable } from "../backups/history.ts";
 import { Fault } from "../fault.ts";
 import { loadStored, toConfiguration } from "../model/load.ts";
 import type { Transaction } from "../transaction.ts";
@@ -50,7 +50,7 @@ export async function proposeBackup(
 
 /** The way back from the last deploy or apply, if nothing has changed since. */
 export async function proposeUndo(transaction: Transaction, current: Configuration): Promise<Proposal> {
-  const last = await findLastChange(transaction.settings);
+  const last = await findCommitted(transaction.settings, isUndoable);
   if (!last)
     throw new Fault(
       "not sent",
@@ -66,7 +66,8 @@ export async function proposeUndo(transaction: Transaction, current: Configurati
   }
   const target = toConfiguration(last.name, last.before, transaction);
   const since = last.after && compareConfigurations(toConfiguration(last.name, last.after, transaction), current);
-  if (since?.length !== 0 && compareConfigurations(target, current).length > 0) {
+  const isAsLeft = since?.length === 0;
+  if (!isAsLeft && compareConfigurations(target, current).length > 0) {
     const what = since
       ? `has changed since the ${last.purpose} (${since.slice(0, 5).map(labelOf).join(", ")})`
       : `was not read after the ${last.purpose}`;
@@ -77,15 +78,14 @@ export async function proposeUndo(transaction: Transaction, current: Configurati
     );
   }
   // Where the files mask secrets, a changed one looks the same on both sides.
-  const isMasked = since?.length === 0 && hasWithheldSecret(target.root);
+  const isMasked = isAsLeft && hasWithheldSecret(target.root);
   const obstacles = isMasked
     ? last.secretsChanged.map((secret) => `${secret} is masked in the backup, so it cannot be restored`)
     : [];
   const what = `the ${last.purpose} of ${last.name}`;
-  const isUndone = since?.length !== 0;
   return {
     target,
-    notes: [isUndone ? `The last change, ${what}, is undone already.` : `Undoes ${what}.`],
+    notes: [isAsLeft ? `Undoes ${what}.` : `The last change, ${what}, is undone already.`],
     obstacles,
   };
 }

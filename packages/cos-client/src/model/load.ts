@@ -76,6 +76,11 @@ async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
   return { ...snapshot, script: await fetchScript(transaction) };
 }
 
+/** Whether both come from one save, going by their stamps. */
+export function isSameSave(a: Configuration, b: Configuration): boolean {
+  return Boolean(a.stamps.ConfigDate) && JSON.stringify(a.stamps) === JSON.stringify(b.stamps);
+}
+
 export interface Current {
   snapshot: Snapshot;
   configuration: Configuration;

@@ -3,7 +3,7 @@ import { isModel } from "../actor.ts";
 import { fetchPackage, fetchScript } from "../backups/fetch.ts";
 import { loadLastBackup, type Snapshot } from "../backups/store.ts";
 import { toFault } from "../explain.ts";
-import { hasXml, LIVE, toConfiguration } from "../model/load.ts";
+import { hasXml, isSameSave, LIVE, toConfiguration } from "../model/load.ts";
 import type { Transaction } from "../transaction.ts";
 import { parseRow } from "./rows.ts";
 import { byShowing } from "./shown.ts";
@@ -102,8 +102,7 @@ export async function readPendingView(
   const backup = await loadLastBackup(transaction.settings, "any").catch(() => undefined);
   const committed =
     backup && hasXml(backup.snapshot) ? toConfiguration(backup.name, backup.snapshot, transaction) : undefined;
-  const isCurrent = file.stamps.ConfigDate && JSON.stringify(committed?.stamps) === JSON.stringify(file.stamps);
-  if (!backup || !committed || !isCurrent) return undefined;
+  if (!backup || !committed || !isSameSave(file, committed)) return undefined;
   const changes = compareConfigurations(committed, file);
   return changes.length > 0 ? { snapshot: backup.snapshot, committed, pending: file, changes } : undefined;
 }
