@@ -63,6 +63,15 @@ test.each([
   expect(tableLeftOpen(text)).toBe("");
 });
 
+test("a wrapped table without a rule hides its secrets, wherever the margin cuts its titles", () => {
+  for (let width = 50; width < 80; width++) {
+    const rows = [["a1", "1".repeat(width), "QQQQZZZZQQQQ"]];
+    const [titles, , row] = table(["Name", "Comments", "Password"], rows, "");
+    const text = wrap([titles, row], 70).join("\n");
+    expect(redact(text), text).not.toMatch(MARKS);
+  }
+});
+
 test("a wrapped table keeps its names and comments", () => {
   const comment = "the first of two people who may log in to this firewall at night";
   const text = wrap(users("alice", comment), 80).join("\n");

@@ -37,6 +37,12 @@ const MOST_SEGMENTS = Math.ceil(LONGEST_HEADER / NARROWEST_WRAP);
 /** A gap between two columns may have been trimmed from the end of a wrapped line. */
 const SHORTEST_WRAPPED_RULE = NARROWEST_WRAP - 2;
 
+/** Lines of words that may have reached the margin, and the line that ends them. */
+const WRAPPED_TITLES = new RegExp(
+  `(?:[A-Za-z #/()-]{${SHORTEST_WRAPPED_RULE},${LONGEST_HEADER}}\\n){1,3}[A-Za-z #/()-]{1,${LONGEST_HEADER}}(?=\\n|$)`,
+  "y",
+);
+
 function secretNamed(title: string): SecretName | undefined {
   return findSecretNames(title).find(({ end }) => end === title.length);
 }
@@ -186,6 +192,33 @@ function findUnruledHeaders(text: string, names: SecretName[]): Header[] {
   return headers;
 }
 
+/**
+ * Titles without a rule that go on over more lines, with a secret one past the first. Nothing tells which line of a row
+ * holds the secret, and no line fits a segment without a rule, so the rows are masked whole.
+ */
+function findWrappedUnruledHeaders(text: string): Header[] {
+  const paragraphStarts = [0];
+  for (let at = text.indexOf("\n\n"); at >= 0; at = text.indexOf("\n\n", at + 1)) paragraphStarts.push(at + 2);
+  return paragraphStarts.flatMap((start): Header | [] => {
+    WRAPPED_TITLES.lastIndex = start;
+    const block = WRAPPED_TITLES.exec(text)?.[0];
+    if (!block) return [];
+    const lines = block.split("\n");
+    const [first = ""] = lines;
+    if (!readsAsTitles(first) || titleStarts(first).length < 2 || lines.some(isRule)) return [];
+    const isSecretTitle = (joined: string, { end }: SecretName): boolean =>
+      end > first.length && !joined.charAt(end).trim();
+    // The wrap may have cut a title, or taken the spaces between two.
+    const [secret] = ["", " "].flatMap((glue) => {
+      const joined = lines.join(glue);
+      return findSecretNames(joined).filter((name) => isSecretTitle(joined, name));
+    });
+    if (!secret) return [];
+    const segments = lines.map((title) => ({ columns: [{ start: 0, title, secret }], rule: "" }));
+    return { start, end: start + block.length, segments, gap: 1, matchesRule: false };
+  });
+}
+
 export function hasSecretColumn({ segments }: Header): boolean {
   return segments.some(({ columns }) => columns.some(({ secret }) => secret));
 }
@@ -193,6 +226,6 @@ export function hasSecretColumn({ segments }: Header): boolean {
 /** Whatever may head a table, in order. It may still turn out to be a row of the table above. */
 export function findHeaders(text: string, names: SecretName[]): Header[] {
   return findRuledHeaders(text)
-    .concat(findUnruledHeaders(text, names))
+    .concat(findWrappedUnruledHeaders(text), findUnruledHeaders(text, names))
     .sort((a, b) => a.start - b.start);
 }
