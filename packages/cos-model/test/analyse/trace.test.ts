@@ -200,6 +200,13 @@ describe("what a file cannot tell", () => {
       expect(trace(configuration, flow).verdict).toBe("deny");
   });
 
+  test("an unknown property of a port makes only its own routes uncertain", () => {
+    const on = (properties) => site(`set Ethernet dmz ${properties}`, rule("r", "DestinationInterface=dmz"));
+    expect(trace(on("Novelty=7"), IN).cause).toBe("unknown-property");
+    expect(trace(on("Novelty=7"), OUT).verdict).toBe("deny");
+    expect(trace(on("NOCHB=No DHCPHostName=x Metric=50"), IN).verdict).toBe("allow");
+  });
+
   test("an interface group with exclusions may hold fewer", () => {
     const group = "add InterfaceGroup outer Members=wan,dmz Excluded=wan";
     expect(trace(site(group, rule("r", "SourceInterface=outer")), IN).cause).toBe("exclusion");

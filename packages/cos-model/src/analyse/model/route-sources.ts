@@ -22,6 +22,15 @@ export interface Route {
 const OWN_ADDRESS = 0;
 const UNKNOWN_WIDTH = 0.5;
 
+/** A port's properties beyond the schema that are read below, or that concern only its link, its lease or its cluster. */
+const UNDERSTOOD_OF_PORT =
+  /^(?:Metric|(?:MemberOf)?RoutingTable|Auto\w+Route|Zone|Broadcast\w*|DHCP\w+|EnableIPv6|MAC\w*|NOCHB|Prio\w*|LinkSpeed|Duplex|LACP\w*|Mode|Distribution\w*|SNMPIndex|ReceiveMulticastTraffic)$/;
+
+function doubtOfPort(entry: Entry | undefined): Doubt | undefined {
+  const isPort = entry && /^(?:Ethernet|VLAN|LinkAggregation|LoopbackInterface)$/.test(entry.object.type);
+  return isPort ? doubtsOf(entry, UNDERSTOOD_OF_PORT)[0] : undefined;
+}
+
 export function routeAnywhere(doubt: Doubt, network: Ranges = ALL_ADDRESSES, exit = SOME_INTERFACE): Route[] {
   return pairsOf(network).map((range) => ({ network: range, width: UNKNOWN_WIDTH, metric: 0, exit, doubt }));
 }
@@ -63,14 +72,17 @@ export function collectRoutes(catalogue: Catalogue, resolver: Resolver, numbers:
       const why = unknown ?? doubt("undefined-name", `the interface of ${name}`);
       return networks.flatMap(({ value }) => routeAnywhere(why, value));
     }
-    if (catalogue.find("interface", via)?.off) return [];
+    const port = catalogue.find("interface", via);
+    if (port?.off) return [];
     const isMonitored = textOf(object, "RouteMonitor") === "True";
     return routesTo(networks, {
       exit: numbers.of(via),
       metric: Number(textOf(object, "Metric")) || 0,
       gateway: textOf(object, "Gateway"),
       doubt:
-        unknown ?? (isMonitored ? doubt("dynamic-route", `whether the monitored route via ${via} is up`) : undefined),
+        unknown ??
+        doubtOfPort(port) ??
+        (isMonitored ? doubt("dynamic-route", `whether the monitored route via ${via} is up`) : undefined),
     });
   });
 
@@ -81,7 +93,7 @@ export function collectRoutes(catalogue: Catalogue, resolver: Resolver, numbers:
     const text = (property: string): string | undefined => textOf(object, property);
     const own = routesTo(networksOf(entry, "IP", "IPv6IP", "PrivateIP"), { exit: CORE, metric: 0 });
     const routes = own.map((route) => ({ ...route, width: OWN_ADDRESS }));
-    const unknown = definitionOf(object.type) ? undefined : doubtsOf(entry)[0];
+    const unknown = definitionOf(object.type) ? doubtOfPort(entry) : doubtsOf(entry)[0];
     const elsewhere = (text("RoutingTable") ?? "main") !== "main";
     if (elsewhere || text("AutoSwitchRoute") === "True") {
       const why = elsewhere ? `the routing table of ${name}` : `the hosts that ${name} finds in transparent mode`;
