@@ -81,6 +81,10 @@ export async function planTransfer(request: TransferRequest, workingDirectory: s
     throw refuse("The source and the destination must be paths: not empty, and without a NUL character.");
   }
   const [local, remote] = direction === "upload" ? [source, destination] : [destination, source];
+  if (/^(?:%[a-z_][\w()]{2,}%|\$env:\w)/i.test(local))
+    throw refuse(
+      "The local path starts with a variable such as %USERPROFILE%, which is not expanded. Write ~ or the full path.",
+    );
   const absolute = resolve(workingDirectory, local.replace(/^~(?=$|[\\/])/, homedir));
   const remotePath = remote.replace(/^~(?=$|\/)/, ".");
   const localSide = await (direction === "upload"

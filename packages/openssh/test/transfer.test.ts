@@ -162,6 +162,7 @@ describe.skipIf(lacks("sshd", "scp"))("transfers", () => {
     await expect(plan("upload", remote, "x")).rejects.toThrow("link to something other than a file");
     await expect(plan("upload", "missing", "x")).rejects.toThrow("no local file");
     await expect(plan("download", "x", "missing/")).rejects.toThrow("no local directory");
+    await expect(plan("download", "x", "%USERPROFILE%")).rejects.toThrow("Write ~");
     await expect(plan("download", "x", "/dev/null")).rejects.toThrow("neither a file nor a directory");
     await expect(copy("upload", remote, "x")).rejects.toThrow("Set recursive");
   });
