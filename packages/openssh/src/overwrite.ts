@@ -18,8 +18,17 @@ export async function assertRoom(sftp: Sftp, { path, size, oldSize }: Staged): P
   if (free !== undefined && free < size - oldSize) throw new Refusal(STATUS.failure, "The disk is too full.");
 }
 
+function busy(): Refusal {
+  const fix = "If it is a running program, stop it, or upload it under another name.";
+  return new Refusal(STATUS.failure, `It cannot be written in place, and a rename could lose its ACL. ${fix}`);
+}
+
 async function bySftp(sftp: Sftp, { copy, path, size, oldSize }: Staged): Promise<void> {
-  const [from, to] = await Promise.all([sftp.open(copy, "read"), sftp.open(path, "write")]);
+  const [from, to] = await Promise.all([
+    sftp.open(copy, "read"),
+    sftp.open(path, "write").catch(ifRefused(STATUS.failure)),
+  ]);
+  if (!to) throw busy();
   // Sent together, so that neither waits for a reply that a lost link would hold back.
   await Promise.all([
     size < oldSize && sftp.change(to, { size }),
@@ -45,7 +54,9 @@ async function byShell(sftp: Sftp, { copy, path }: Staged): Promise<void> {
   const started = ssh.output.stdout.includes(STARTED);
   if (started && exitCode === 0) return;
   if (started || exitCode === SSH_FAILED) throw new Error(ssh.output.stderr);
-  const cause = "Its owner or links can be kept only with a shell or with OpenSSH 9.0, and the host offers neither.";
+  if (/text file busy/i.test(ssh.output.stderr)) throw busy();
+  const cause =
+    "Its owner or links can be kept only with a shell or with OpenSSH 9.0, as can its ACL, and the host offers neither.";
   throw new Refusal(STATUS.unsupported, `${cause} Upload it under another name.`);
 }
 

@@ -26,9 +26,6 @@ function partialName(directory: string): string {
   return `${directory}/.pi-ssh-partial-${randomBytes(6).toString("hex")}`;
 }
 
-/** What a copy shares with the old file: everything, only the owner and mode, or too little to be renamed over it. */
-type Likeness = "full" | "partial" | "none";
-
 /** Replaces files on the host so that each is either old or new, whenever the transfer ends. */
 export class RemoteFiles {
   /** The files of ours that are on the host now. */
@@ -57,18 +54,18 @@ export class RemoteFiles {
     const mode = old ? 0o600 : (await stat(localPath)).mode & 0o777;
     const beside = posix.dirname(path);
     const { copy, handle, directory } = await this.#create(old ? [beside, ".", "/tmp"] : [beside], mode);
-    let likeness = old && directory === beside ? await this.#imitate(path, old, copy, handle) : "none";
+    let isAlike = !!old && directory === beside && (await this.#imitate(path, old, copy, handle));
     const size = await this.#write(localPath, handle);
     // The mode comes last, because writing and changing the owner clear the setuid bit.
     const oldMode = { mode: (old?.mode ?? 0) & 0o7777 };
-    if (likeness !== "none" && !(await isGranted(this.#sftp.change(handle, oldMode)))) likeness = "none";
+    isAlike &&= await isGranted(this.#sftp.change(handle, oldMode));
     await this.#sftp.request("close", handle);
     this.#signal.throwIfAborted();
     this.inDoubt.set(path, copy);
     let renamed: boolean;
     try {
       if (!old) await this.#sftp.request("rename", copy, path);
-      renamed = !old || (await this.#replace({ copy, path, size, oldSize: old.size ?? 0 }, likeness));
+      renamed = !old || (await this.#replace({ copy, path, size, oldSize: old.size ?? 0 }, isAlike));
     } catch (error) {
       if (error instanceof Refusal) this.inDoubt.delete(path);
       throw error;
@@ -80,19 +77,12 @@ export class RemoteFiles {
   }
 
   /** True if it was done by renaming the copy. */
-  async #replace(staged: Staged, likeness: Likeness): Promise<boolean> {
-    const rename = (): Promise<boolean> => isGranted(this.#renameOver(staged.copy, staged.path));
+  async #replace(staged: Staged, isAlike: boolean): Promise<boolean> {
     // A file that is mounted by itself, as in a container, cannot be renamed over.
-    if (likeness === "full" && (await rename())) return true;
+    if (isAlike && (await isGranted(this.#renameOver(staged.copy, staged.path)))) return true;
     await assertRoom(this.#sftp, staged);
-    try {
-      await overwrite(this.#sftp, staged);
-      return false;
-    } catch (error) {
-      // A running program cannot be written to.
-      if (error instanceof Refusal && likeness === "partial" && (await rename())) return true;
-      throw error;
-    }
+    await overwrite(this.#sftp, staged);
+    return false;
   }
 
   /** Leaves the copies that may be needed to repair a file. */
@@ -160,19 +150,18 @@ export class RemoteFiles {
     return size;
   }
 
-  /** Gives the empty copy the old file's owner and attributes, unless the old file may have other names. */
-  async #imitate(path: string, { owner }: Attributes, copy: string, handle: Buffer): Promise<Likeness> {
+  /** Gives the empty copy the old file's owner and attributes. True if it can then take the old file's place with nothing lost. */
+  async #imitate(path: string, { owner }: Attributes, copy: string, handle: Buffer): Promise<boolean> {
     const directory = posix.dirname(path);
     if (!this.#listings.has(directory))
       this.#listings.set(directory, this.#sftp.linkCounts(directory).catch(ifRefused()));
-    if ((await this.#listings.get(directory))?.get(posix.basename(path)) !== 1) return "none";
+    if ((await this.#listings.get(directory))?.get(posix.basename(path)) !== 1) return false;
     await this.#sftp.change(handle, { owner }).catch(ifRefused());
     const now = (await this.#sftp.request("fstat", handle)).attributes().owner;
-    if (now?.uid !== owner?.uid || now?.gid !== owner?.gid) return "none";
+    if (now?.uid !== owner?.uid || now?.gid !== owner?.gid) return false;
     const copied = await this.#attributes.copy(path, copy, this.#signal);
     await this.#sftp.change(handle, { mode: 0o600 }).catch(ifRefused());
-    // With neither a shell nor copy-data, a rename is the only way.
-    return (copied ?? !this.#sftp.offers("copy-data")) ? "full" : "partial";
+    return copied === true;
   }
 
   async #renameOver(copy: string, path: string): Promise<unknown> {

@@ -127,8 +127,8 @@ describe.skipIf(lacks("sshd", "ssh") || lacksRoot())("uploads", () => {
     expect([modeOf(shared), modeOf(plain), statSync(shared).ino !== inode]).toEqual(["660", "640", isRenamed]);
   });
 
-  test.for(["current", "without a shell"])("a running program is replaced (server: %s)", async (server) => {
-    await using host = await setUp(SERVERS[server]);
+  test("a running program is replaced", async () => {
+    await using host = await setUp();
     const program = join(host.remote, "sleep");
     copyFileSync("/bin/sleep", program);
     host.own(host.remote);
@@ -137,6 +137,31 @@ describe.skipIf(lacks("sshd", "ssh") || lacksRoot())("uploads", () => {
     writeFileSync(join(host.local, "new"), "new");
     await host.upload("new", program).finally(() => child.kill());
     expect([text(program), modeOf(program), readdirSync(host.remote)]).toEqual(["new", "755", ["sleep"]]);
+  });
+
+  test("a running program is left alone where its ACL cannot be copied", async () => {
+    await using host = await setUp(SERVERS["without a shell"]);
+    const program = join(host.remote, "sleep");
+    copyFileSync("/bin/sleep", program);
+    host.own(host.remote);
+    const child = spawn(program, ["60"]);
+    await once(child, "spawn");
+    writeFileSync(join(host.local, "new"), "new");
+    await expect(host.upload("new", program).finally(() => child.kill())).rejects.toThrow("running program, stop it");
+    expect([readFileSync(program).equals(readFileSync("/bin/sleep")), readdirSync(host.remote)]).toEqual([
+      true,
+      ["sleep"],
+    ]);
+  });
+
+  test("a file is not replaced on a server that can keep its ACL in no way", async () => {
+    await using host = await setUp("ForceCommand internal-sftp -P copy-data");
+    writeFileSync(join(host.local, "file"), "new");
+    writeFileSync(join(host.remote, "file"), "old");
+    host.own(host.remote);
+    await expect(host.upload("file", host.remote)).rejects.toThrow("Upload it under another name");
+    await host.upload("file", join(host.remote, "other"));
+    expect(readdirSync(host.remote).map((name) => text(host.remote, name))).toEqual(["old", "new"]);
   });
 
   test("a lost link leaves the old file, and names the partial one", async () => {
