@@ -3,6 +3,7 @@ export { type Change, type CompareOptions, compareConfigurations, type PropertyC
 export { describeChange, labelOf } from "./compare/describe.ts";
 export { mayBeDefault } from "./defaults.ts";
 export { exportScript } from "./export.ts";
+export { formatPath, formatPlace, formatStep, identityOf, lastStep, type ObjectPath, type PathStep } from "./path.ts";
 export { type Identifier, type PendingObject, withPending, withScripted } from "./plan/overlay.ts";
 export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
 export { afterSteps, type Step, type Steps, scriptOf, stepsBetween, wireOf } from "./plan/steps.ts";

@@ -24,10 +24,10 @@ test("a comment group is compared by its description, not its number", () => {
 });
 
 test("one moved rule is one change, also between folders", () => {
-  expect(changes(rules("a", "b", "c", "d"), rules("b", "c", "d", "a"))).toEqual(["> IPPolicy 4(a), moved from 1"]);
+  expect(changes(rules("a", "b", "c", "d"), rules("b", "c", "d", "a"))).toEqual(["> IPPolicy 4(a), moved from 1(a)"]);
   const folder = (content) => `<IPRuleFolder Name="f">${content}</IPRuleFolder>`;
   expect(changes(rules("a") + folder(rules("b")), folder(rules("b", "a")))).toEqual([
-    "> IPPolicy f/2(a), moved from 1",
+    "> IPPolicy 1(f)/2(a), moved from 1(a)",
   ]);
 });
 
@@ -71,9 +71,9 @@ test("of namesakes, the nearest are paired", () => {
   const folder = (...names) => `<IPRuleFolder Name="f">${rules(...names)}</IPRuleFolder>`;
   expect(changes(folder("a", "b") + folder("c", "d"), folder("c", "d", "e"))).toEqual([
     "- IPRuleFolder 1(f)",
-    "- IPPolicy f/1(a) Service=s_a",
-    "- IPPolicy f/2(b) Service=s_b",
-    "+ IPPolicy f/3(e) Service=s_e",
+    "- IPPolicy 1(f)/1(a) Service=s_a",
+    "- IPPolicy 1(f)/2(b) Service=s_b",
+    "+ IPPolicy 1(f)/3(e) Service=s_e",
   ]);
   const twin = (service, more = "") => `<IPPolicy Name="x" Service="${service}" ${more}/>`;
   expect(changes(twin("a") + twin("b") + twin("c"), twin("b") + twin("c", 'Action="Deny"'))).toEqual([

@@ -1,6 +1,7 @@
+import { type ObjectPath, stepOf } from "../path.ts";
 import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
-import { namingOf, textOf } from "../schema.ts";
-import { type ConfigObject, type Configuration, nameOf, Secret } from "../tree.ts";
+import { textOf } from "../schema.ts";
+import { type ConfigObject, type Configuration, Secret } from "../tree.ts";
 import { differingProperties, type Pair, pairChildren, signatureOf } from "./match.ts";
 
 /** A side is null where the property is not set. A secret's sides are placeholders. */
@@ -13,6 +14,8 @@ export interface PropertyChange {
 
 export interface Change {
   kind: "added" | "removed" | "changed" | "moved";
+  /** For a removed object, where it was. `type`, `name`, `parent` and `index` are its parts, for a simple filter. */
+  path: ObjectPath;
   type: string;
   /** Null for a singleton, and for a rule or route without one. */
   name: string | null;
@@ -21,7 +24,7 @@ export interface Change {
   /** The place of a rule or route, from 1. For a removed one it is the old place. */
   index?: number;
   /** Where a moved one was. */
-  from?: { parent: string; index?: number };
+  from?: { path: ObjectPath; parent: string; index?: number };
   /** Being disabled is the property `Disabled`. */
   properties: PropertyChange[];
 }
@@ -53,26 +56,40 @@ function propertyChanges({ before, after }: Pair, { ofFiles }: CompareOptions): 
   return [...changes, { name: "Disabled", from: side(before), to: side(after) }];
 }
 
-function collect(
-  before: ConfigObject | undefined,
-  after: ConfigObject | undefined,
-  parent: string,
-  found: Map<Change, ConfigObject>,
-  options: CompareOptions,
-): void {
-  for (const pair of pairChildren(before, after).flat()) {
-    const object = (pair.after ?? pair.before) as ConfigObject;
-    const index = pair.afterIndex ?? pair.beforeIndex;
+/** The paths of one object in the two configurations. */
+interface Paths {
+  old: ObjectPath;
+  current: ObjectPath;
+}
+
+function parentOf(path: ObjectPath): string {
+  return path
+    .slice(0, -1)
+    .map(({ name, index, type }) => name ?? index ?? type)
+    .join("/");
+}
+
+function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, options: CompareOptions): void {
+  for (const pair of pairChildren(parent.before, parent.after).flat()) {
+    const { before, after, beforeIndex, afterIndex, moved } = pair;
     const properties = propertyChanges(pair, options);
-    const kind = !pair.before ? "added" : !pair.after ? "removed" : pair.moved ? "moved" : "changed";
-    const name = (namingOf(object) !== "singleton" && nameOf(object)) || null;
-    if (kind !== "changed" || properties.length > 0) {
-      const from = pair.moved && { from: { parent, index: pair.beforeIndex } };
-      found.set({ kind, type: object.type, name, parent, ...(index && { index }), ...from, properties }, object);
+    const kind = !before ? "added" : !after ? "removed" : moved ? "moved" : "changed";
+    const isChanged = kind !== "changed" || properties.length > 0;
+    const hasChildren = Boolean(before?.children.length || after?.children.length);
+    if (!isChanged && !hasChildren) continue;
+    const object = (after ?? before) as ConfigObject;
+    const step = stepOf(object, afterIndex ?? beforeIndex);
+    const old = [...paths.old, stepOf(before ?? object, beforeIndex)];
+    const path = after ? [...paths.current, step] : old;
+    if (isChanged) {
+      const { type, name = null, index } = step;
+      const from = moved && { from: { path: old, parent: parentOf(path), index: beforeIndex } };
+      found.set(
+        { kind, path, type, name, parent: parentOf(path), ...(index && { index }), ...from, properties },
+        object,
+      );
     }
-    if (pair.before?.children.length || pair.after?.children.length) {
-      collect(pair.before, pair.after, `${parent}${parent && "/"}${name ?? index ?? object.type}`, found, options);
-    }
+    if (hasChildren) collect(pair, { old, current: path }, found, options);
   }
 }
 
@@ -87,7 +104,12 @@ function joinMoves(found: Map<Change, ConfigObject>): Change[] {
       (change.kind === "added" && removed.length > 0 && bySignature.get(signatureOf(object))?.pop()) || [];
     if (!origin) return change;
     joined.add(origin);
-    return { ...change, kind: "moved", from: { parent: origin.parent, index: origin.index }, properties: [] };
+    return {
+      ...change,
+      kind: "moved",
+      from: { path: origin.path, parent: origin.parent, index: origin.index },
+      properties: [],
+    };
   });
   return changes.filter((change) => !joined.has(change));
 }
@@ -104,7 +126,7 @@ export function compareConfigurations(
   options: CompareOptions = {},
 ): Change[] {
   const found = new Map<Change, ConfigObject>();
-  collect(before.root, after.root, "", found, options);
+  collect({ before: before.root, after: after.root }, { old: [], current: [] }, found, options);
   const changes = joinMoves(found);
   const hide = repeatedSecretsHider([before, after]);
   for (const comment of changes.flatMap(({ properties }) => properties.filter(({ name }) => isComment(name)))) {

@@ -1,3 +1,4 @@
+import { formatPath, formatPlace } from "../path.ts";
 import type { Change, PropertyChange } from "./changes.ts";
 
 const MARKS: Record<Change["kind"], string> = { added: "+", removed: "-", changed: "*", moved: ">" };
@@ -37,10 +38,10 @@ export function labelOf({
 /** One change as text: a line for the object, and one for each property that was edited. */
 export function describeChange(change: Change): string {
   const { kind, from, properties } = change;
-  const head = `${MARKS[kind]} ${labelOf(change)}`;
+  const head = `${MARKS[kind]} ${formatPath(change.path)}`;
   if (kind === "added" || kind === "removed") {
     return [head, ...properties.map(({ name, from, to }) => `${name}=${shown(to ?? from)}`)].join(" ");
   }
-  const origin = from ? `, moved from ${[from.parent, from.index].filter(Boolean).join("/") || "the root"}` : "";
+  const origin = from ? `, moved from ${formatPlace(from.path)}` : "";
   return [head + origin, ...properties.map((property) => `    ${describeEdit(property)}`)].join("\n");
 }
