@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Firewall } from "@pi-clavister/cos-client";
-import { beginEntry } from "../../cos-client/src/log.ts";
+import { beginEntry } from "../../cos-client/src/safety/log.ts";
 import { type Lab, withLab } from "./devices.ts";
 import { median, round, table, timed } from "./figures.ts";
 import { checkOutput, READ, WORKLOADS } from "./workloads.ts";

@@ -5,16 +5,21 @@ export {
   type Finding,
   type Flow,
   formatFlow,
+  formatPath,
+  formatPlace,
   labelOf,
   ModelError,
+  type ObjectPath,
   parseFlow,
   type Trace,
   type Use,
 } from "@pi-clavister/cos-model";
-export { isBackupName } from "./backups/store.ts";
+export type { Changes } from "./change/pending-changes.ts";
+export type { ExpectedFlow } from "./change/plan.ts";
+export type { Plan } from "./change/proposal.ts";
 export * from "./core.ts";
-export type { ExpectedFlow } from "./deploy/plan.ts";
-export type { Plan } from "./deploy/proposal.ts";
+export { isBackupName } from "./history/backups.ts";
+export type { Backup } from "./operate/backup.ts";
 export {
   type DeployOptions,
   type DeployResult,
@@ -22,9 +27,8 @@ export {
   findUnreached,
   planChanges,
   rollBack,
-} from "./deployments.ts";
-export { describeSaves, formatBackup, formatChecks, formatDiff } from "./format.ts";
-export { formatChanges, formatPlan, summariseChanges } from "./format-plan.ts";
+} from "./operate/deployments.ts";
+export type { Check } from "./operate/probes.ts";
 export {
   type Answered,
   auditConfiguration,
@@ -35,15 +39,13 @@ export {
   findUses,
   type QuestionOptions,
   traceFlows,
-} from "./questions.ts";
-export type { Backup } from "./workflows/backup.ts";
-export type { Changes } from "./workflows/changes.ts";
-export type { Check } from "./workflows/probes.ts";
+} from "./operate/questions.ts";
 export {
   type ApplyOptions,
-  type ApplyResult,
-  applyChanges,
   backUp,
   examine,
   readChanges,
-} from "./workflows.ts";
+} from "./operate/workflows.ts";
+export { type ApplyResult, applyChanges } from "./text/apply.ts";
+export { formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
+export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

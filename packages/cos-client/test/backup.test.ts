@@ -2,9 +2,10 @@ import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeF
 import { basename, dirname, join } from "node:path";
 import { writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
-import { backUp, diffConfiguration, Firewall, formatBackup, formatDiff } from "../src/index.ts";
+import { backUp, diffConfiguration, Firewall, formatBackup } from "../src/index.ts";
 import { failureOf, hangUpAfter, startRig } from "./rig.ts";
 
+const formatDiff = ({ diff, warnings }) => [diff, ...warnings].join("\n");
 const mode = (path) => statSync(path).mode & 0o777;
 const contents = (path) =>
   readdirSync(path, { recursive: true, withFileTypes: true }).map((entry) => [
@@ -65,7 +66,7 @@ test.each([
   const directory = dirname((await backUp(rig.firewall)).path);
   const before = contents(directory);
   armed = true;
-  await failureOf(backUp(rig.firewall, controller.signal));
+  await failureOf(backUp(rig.firewall, { signal: controller.signal }));
   expect(contents(directory)).toEqual(before);
   expect((await rig.run("script")).output).not.toContain(".sgs");
 });
@@ -170,9 +171,11 @@ describe("diff", () => {
   test("finds another administrator's change, and a changed secret without its value", async () => {
     await using rig = await startRig();
     const first = await backUp(rig.firewall);
-    expect(formatDiff(await diffConfiguration(rig.firewall))).toContain(
-      `No difference between ${basename(first.path)} and the firewall.`,
-    );
+    expect(await diffConfiguration(rig.firewall)).toMatchObject({
+      changes: [],
+      from: basename(first.path),
+      to: "the firewall",
+    });
     commitAsColleague(
       rig,
       "set IP4Address web_server Address=192.0.2.99",

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { CommandRequest } from "@pi-clavister/cos-session";
-import { Fault } from "../fault.ts";
-import { type Answer, silentAnswer } from "../report.ts";
-import type { Transaction } from "../transaction.ts";
-import type { Activation, Baseline } from "./activation.ts";
+import type { Activation, Baseline } from "../connection/activation.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { Fault } from "../safety/fault.ts";
+import { type Answer, silentAnswer } from "../safety/report.ts";
 import { propertyIn, readBaseline } from "./evidence.ts";
 import { defaultHoldMs } from "./schedule.ts";
 
@@ -15,8 +15,10 @@ const LEAST_RESERVE = 0.1;
 const NEGLIGIBLE_DELAY = 0.01;
 
 export interface ActivateOptions {
-  /** Sees the pending list as it was last read, and may throw to stop the activation. */
-  inspect?(pending: string[] | undefined): Promise<void>;
+  /** Sees what was last read, and may throw to stop the activation. */
+  inspect?(baseline: Baseline): Promise<void>;
+  /** What the record calls this activation. */
+  id?: string;
   /** What the caller's own checks on the new login will take. */
   checkMs?: number;
 }
@@ -41,22 +43,21 @@ export function answerIfSilent(error: unknown): Answer {
 export async function activate(
   transaction: Transaction,
   request: CommandRequest,
-  { inspect, checkMs = 0 }: ActivateOptions = {},
+  { inspect, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
 ): Promise<Answer> {
   const { activations, settings } = transaction;
   // The commit will need a login on the other node too, so one that does not answer is found out now.
   const peerLoginMs =
     (await transaction.onPeer(async (peer) => peer.enter().then(() => peer.lastLogin.elapsedMs))) ?? 0;
-  const { baseline, shownWindowMs } = await prepare(transaction, request);
+  const { baseline, shownWindowMs } = await prepare(transaction, request, inspect);
   const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
-  await inspect?.(baseline.pending);
   baseline.checkMs += checkMs;
   const loginMs = (transaction.lastLogin.elapsedMs ?? 0) + peerLoginMs;
 
   const earlier = activations.find(settings);
   const activatedAt = Date.now();
   const rollbackAt = activatedAt + windowMs;
-  const activation: Activation = { id: randomUUID(), activatedAt, rollbackAt, loginMs, baseline };
+  const activation: Activation = { id, activatedAt, rollbackAt, loginMs, baseline };
   const unsaved = await transaction.saveActivation(activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
@@ -83,9 +84,11 @@ export async function activate(
   }
 }
 
+/** Whatever fails here, `activate` was not written, and a caller must not go on to commit. */
 async function prepare(
   transaction: Transaction,
   { context }: CommandRequest,
+  inspect: ActivateOptions["inspect"],
 ): Promise<{ baseline: Baseline; shownWindowMs?: number }> {
   const { path, reconfigureWaitMs = 0, validationTimeoutMs } = transaction.settings;
   try {
@@ -96,6 +99,7 @@ async function prepare(
       const reason = `reconfigureWaitMs in ${path} leaves no time to log in and commit. Keep it under nine tenths of the firewall's ${windowMs / 1000} s.`;
       throw new Fault("not sent", "bad-config", reason);
     }
+    await inspect?.(baseline);
     if (context) await transaction.enter(context);
     return { baseline, shownWindowMs };
   } catch (error) {

@@ -1,15 +1,16 @@
 // The one way to commit. An open session can survive a change that blocks all new ones, so `commit` is held until the
 // new rules must be in force, is sent once from a login made after that, and counts as a success only on evidence.
 import type { CommandRequest } from "@pi-clavister/cos-session";
-import { toFault } from "../explain.ts";
-import { Fault } from "../fault.ts";
-import { type Answer, silentAnswer } from "../report.ts";
-import type { Transaction } from "../transaction.ts";
-import type { Activation } from "./activation.ts";
-import { type Doubt, holdsAny, readPending } from "./evidence.ts";
+import type { Activation } from "../connection/activation.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { readPending } from "../reading/pending/list.ts";
+import { toFault } from "../safety/explain.ts";
+import { Fault } from "../safety/fault.ts";
+import { type Answer, silentAnswer } from "../safety/report.ts";
+import { type Doubt, holdsAny } from "./evidence.ts";
 import { type Proof, type ProofSteps, proveAccess } from "./proof.ts";
 import { scheduleCommit } from "./schedule.ts";
-import { readFate } from "./standing.ts";
+import { readRollbackState } from "./watch.ts";
 import { findUndone } from "./witness.ts";
 import { COMMITTED, describeConflict, describeStage, refused, rolledBack, unconfirmed, withheld } from "./wording.ts";
 
@@ -23,6 +24,8 @@ export interface CommitOptions {
   /** The same turn with the settings that the new login uses, after a change of the port, address or password. */
   afterwards?: Transaction;
   verify?: ProofSteps["verify"];
+  /** The id that a workflow gave its own activation. No other is then committed. */
+  own?: string;
 }
 
 function isOverdue(activation: Activation | undefined): activation is Activation {
@@ -52,14 +55,15 @@ async function findDoubt(
 export async function commit(
   transaction: Transaction,
   request: CommandRequest,
-  { onStage, afterwards = transaction, verify }: CommitOptions = {},
+  { onStage, afterwards = transaction, verify, own }: CommitOptions = {},
 ): Promise<Answer> {
   const { activations, settings } = transaction;
   const activation = activations.find(settings);
   const rollbackAt = activation?.rollbackAt;
   const schedule = scheduleCommit(activation, settings, Date.now());
   const unsent = (fault: Fault): Fault => transaction.recordRefusal(request, fault);
-  if (isOverdue(activation) && (await readFate(transaction, activation).catch(toFault)) === "gone") {
+  if (own && activation?.id !== own) throw unsent(withheld(describeConflict({ kind: "settled-elsewhere" })));
+  if (isOverdue(activation) && (await readRollbackState(transaction, activation).catch(toFault)) === "gone") {
     throw unsent(rolledBack(activation.rollbackAt));
   }
   const proof = await proveAccess(transaction, {
@@ -86,5 +90,5 @@ export async function commit(
   });
   if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt);
   if (activation) await transaction.endActivation(activation);
-  return { ...answer, headline: COMMITTED };
+  return { ...answer, kind: "commit", headline: COMMITTED };
 }

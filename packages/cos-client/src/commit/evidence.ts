@@ -1,14 +1,14 @@
-import { listedRows, readProperties } from "@pi-clavister/cos-cli-framing/syntax";
-import { judgeListing } from "../listing.ts";
-import type { Transaction } from "../transaction.ts";
-import type { Baseline } from "./activation.ts";
+import { readProperties } from "@pi-clavister/cos-cli-framing/syntax";
+import type { Baseline } from "../connection/activation.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { readPending } from "../reading/pending/list.ts";
 import { chooseWitnesses, findUndone } from "./witness.ts";
 
 /** Why a commit that was sent cannot be called a success. */
 export type Doubt = "still-pending" | "undone" | "not-on-peer" | "no-sign" | "unread";
 
 /** What could be read back after an activation's deadline. */
-export type Fate = "unread" | "gone" | "pending" | "in-place";
+export type RollbackState = "unread" | "gone" | "pending" | "in-place";
 
 /** Evidence that what waits for a commit is not what we activated. */
 export type Conflict =
@@ -16,6 +16,7 @@ export type Conflict =
   | { kind: "missing-edits"; rows: string[] }
   | { kind: "undone"; label: string }
   | { kind: "activated-again" }
+  | { kind: "edited-meanwhile"; labels: string[] }
   | { kind: "check-failed"; command: string; text: string }
   | { kind: "not-on-peer"; label: string }
   | { kind: "settled-elsewhere" };
@@ -25,19 +26,13 @@ export function propertyIn(output: string | undefined, property: string): string
   return readProperties(output ?? "").find(({ name }) => name === property)?.value;
 }
 
-async function readStamps(transaction: Transaction): Promise<{ version?: number; user?: string }> {
+/** Who activated last, and the number of that activation, where the firewall shows them. */
+export async function readStamps(transaction: Transaction): Promise<{ version?: number; user?: string }> {
   const output = await transaction.read({ command: "show Device" });
   return {
     version: Number(propertyIn(output, "LocalCfgVersion")) || undefined,
     user: propertyIn(output, "ConfigUser"),
   };
-}
-
-/** Undefined if the firewall refuses the list, or words it in an unknown way. */
-export async function readPending(transaction: Transaction): Promise<string[] | undefined> {
-  const output = await transaction.read({ command: "show -changes" });
-  if (output === undefined) return undefined;
-  return { nothing: [], objects: listedRows(output), unclear: undefined }[judgeListing(output)];
 }
 
 /** `of` says whether the activation is about to be made by us, or was made already by whoever the firewall names. */

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ErrorCode } from "../errors.ts";
-import { cancelled, Fault } from "../fault.ts";
-import type { Transaction } from "../transaction.ts";
-import type { Baseline } from "./activation.ts";
-import { type Conflict, checkObjects, compareLists, readBaseline, readPending } from "./evidence.ts";
+import type { Baseline } from "../connection/activation.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { readPending } from "../reading/pending/list.ts";
+import type { ErrorCode } from "../safety/errors.ts";
+import { cancelled, Fault } from "../safety/fault.ts";
+import { type Conflict, checkObjects, compareLists, readBaseline } from "./evidence.ts";
 import type { Schedule } from "./schedule.ts";
 import { findUndone } from "./witness.ts";
 

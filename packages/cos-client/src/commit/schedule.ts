@@ -1,5 +1,5 @@
 import type { Settings } from "@pi-clavister/config";
-import type { Activation } from "./activation.ts";
+import type { Activation } from "../connection/activation.ts";
 
 /** Nothing tells when a reconfiguration has ended. The only public log of one shows 5 to 12 s. */
 const HOLD_MS = 25_000;

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { CommandRequest } from "@pi-clavister/cos-session";
-import { parseRow, requestFor } from "../pending/rows.ts";
-import type { Transaction } from "../transaction.ts";
-import type { Witness } from "./activation.ts";
+import type { Witness } from "../connection/activation.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { parseRow, requestFor } from "../reading/pending/rows.ts";
 
 const MAX_WITNESSES = 3;
 const PROPERTY_ROW = /^\s*\w+:\s|\bdisabled\b/i;

@@ -1,5 +1,5 @@
-import { Fault } from "../fault.ts";
-import type { Conflict, Doubt, Fate } from "./evidence.ts";
+import { Fault } from "../safety/fault.ts";
+import type { Conflict, Doubt, RollbackState } from "./evidence.ts";
 import type { Stage } from "./proof.ts";
 
 export const COMMITTED = "Committed from a new login.";
@@ -28,14 +28,14 @@ export function describeLostAccess(rollbackAt: number): string {
   return `The activation is the likely cause. Access should return when it is rolled back in ${secondsUntil(rollbackAt)} s, at ${clockTime(rollbackAt)}.`;
 }
 
-export function describeFate(fate: Fate, rollbackAt: number): string {
+export function describeRollbackState(state: RollbackState, rollbackAt: number): string {
   const missed = `the last activation got no commit from here by its deadline, ${clockTime(rollbackAt)}`;
   return {
     unread: `rolled back, unless someone else committed it: ${missed}. Check the objects before you rely on them.`,
     gone: `rolled back: ${missed}, and its changes are gone. To try again, repeat them, then activate and commit together.`,
     pending: `rolled back, unless the firewall's timeout is longer than assumed: ${missed}. Its changes are still pending.`,
     "in-place": `unconfirmed: ${missed}, yet its changes are still there. Someone else committed them, or the firewall's timeout is longer than assumed.`,
-  }[fate];
+  }[state];
 }
 
 function someOf(rows: string[]): string {
@@ -53,6 +53,8 @@ export function describeConflict(conflict: Conflict): string {
       return `${conflict.label} no longer holds what we activated: someone cancelled the activation or edited it.`;
     case "activated-again":
       return "Someone has activated again since we did, so what waits for a commit is not only ours.";
+    case "edited-meanwhile":
+      return `Someone edited ${someOf(conflict.labels)} after it was read back, so what waits for a commit is not only ours.`;
     case "check-failed":
       return `The answer to "${conflict.command}" does not hold "${conflict.text}".`;
     case "not-on-peer":
@@ -86,7 +88,7 @@ export function withheld(why: Fault | string, rollbackAt?: number): Fault {
 
 export function rolledBack(rollbackAt: number): Fault {
   return new Fault("not sent", "not-committed", "There is nothing of ours left to commit.", {
-    alert: describeFate("gone", rollbackAt),
+    alert: describeRollbackState("gone", rollbackAt),
     details: { commit: "rolled back", rollbackAt },
   });
 }

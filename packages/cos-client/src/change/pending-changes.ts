@@ -1,0 +1,80 @@
+import { listedRows } from "@pi-clavister/cos-cli-framing/syntax";
+import type { Change } from "@pi-clavister/cos-model";
+import { ActivationWatch } from "../commit/watch.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import { type Holds, judgeListing } from "../reading/pending/list.ts";
+import { ownershipFrom } from "../reading/pending/ours.ts";
+import { unexplainedRows } from "../reading/pending/rows.ts";
+import { type PendingView, readPendingView } from "../reading/pending/view.ts";
+import { toFault } from "../safety/explain.ts";
+import type { CommandResult } from "../safety/report.ts";
+import { type Effects, type ExpectedFlow, effectsOf } from "./plan.ts";
+
+export interface Listing {
+  holds: Holds;
+  result: CommandResult;
+}
+
+export interface PendingEffects extends Effects {
+  /** `ours` means that this computer's log holds the commands that made it. */
+  changes: (Change & { ours: boolean })[];
+  /** Rows of the list in whose objects no difference could be seen, such as a masked secret. */
+  unexplained: string[];
+}
+
+export interface Changes {
+  /** `show -changes`, which includes other administrators' edits. */
+  pending: Listing;
+  /** `show -errors`. */
+  errors: Listing;
+  /** Absent if nothing is pending, or if the old values could not be read. */
+  effects?: PendingEffects;
+}
+
+async function explain(
+  transaction: Transaction,
+  rows: string[],
+  expect?: ExpectedFlow[],
+): Promise<{ effects?: PendingEffects; view?: PendingView }> {
+  try {
+    const view = await readPendingView(transaction, rows);
+    if (!view) {
+      transaction.warnings.push(
+        "The old values could not be read from this firewall, so values and traffic are not shown.",
+      );
+      return {};
+    }
+    const effects = effectsOf(view.committed, view.pending, transaction.settings.username, expect);
+    const isOurs = ownershipFrom(await transaction.readRecentChanges());
+    const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
+    return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes) } };
+  } catch (error) {
+    const fault = toFault(error);
+    if (transaction.signal.aborted) throw fault;
+    transaction.warnings.push(`Values and traffic are not shown. ${fault.reason}`);
+    return {};
+  }
+}
+
+/** `view` holds secrets, and is for the caller's own use. */
+export async function listChanges(
+  transaction: Transaction,
+  expect?: ExpectedFlow[],
+): Promise<{ changes: Changes; view?: PendingView }> {
+  const watch = new ActivationWatch(transaction);
+  const pending = await watch.around(async () => {
+    await watch.lookBack();
+    return transaction.send({ command: "show -changes" });
+  });
+  const holds = judgeListing(pending.output);
+  const errors = await transaction.send({ command: "show -errors" });
+  const { effects, view } = holds === "objects" ? await explain(transaction, listedRows(pending.output), expect) : {};
+  return {
+    view,
+    changes: {
+      pending: { holds, result: { ...pending, lateOutput: "" } },
+      errors: { holds: judgeListing(errors.output), result: transaction.toResult(errors) },
+      effects,
+    },
+  };
+}

@@ -1,0 +1,120 @@
+// Questions about a configuration, as callers see them. Each reads the firewall, a backup or a file, and is redacted.
+import {
+  type Configuration,
+  describeChange,
+  exportScript,
+  type Finding,
+  type Flow,
+  isAddressOrPort,
+  Policy,
+  type Trace,
+  type Use,
+} from "@pi-clavister/cos-model";
+import { ActivationWatch } from "../commit/watch.ts";
+import { type Compared, compare, type DiffSides } from "../reading/diff.ts";
+import { loadConfiguration, type Reader } from "../reading/load.ts";
+import { Exit } from "../safety/exit.ts";
+import { toFault } from "../safety/explain.ts";
+import { Fault } from "../safety/fault.ts";
+import { Secrets } from "../safety/secrets.ts";
+import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
+
+export interface QuestionOptions extends CallOptions {
+  /** A backup's name, or the path of a backup or file. The firewall itself by default. */
+  from?: string;
+}
+
+export interface Answered {
+  /** What was read. */
+  from: string;
+  warnings: string[];
+  alert?: string;
+}
+
+export type DiffOptions = DiffSides & CallOptions;
+
+export interface ConfigDiff extends Compared, Answered {
+  /** The changes as text. Empty when nothing differs. */
+  diff: string;
+}
+
+/** Without a firewall, only files can be read. */
+export async function withReader<Result>(
+  firewall: Firewall | undefined,
+  options: CallOptions,
+  onlyFiles: boolean,
+  work: (reader: Reader) => Promise<Result>,
+): Promise<Result & { alert?: string }> {
+  if (firewall)
+    return firewall[TRANSACT](options, (transaction) =>
+      new ActivationWatch(transaction).aroundWorkflow(() => work(transaction)),
+    );
+  const exit = new Exit(new Secrets());
+  try {
+    if (!onlyFiles) throw new Fault("not sent", "no-config", "Give a firewall, or the path of a file.");
+    return exit.result({ ...(await work({ warnings: [] })), alert: undefined });
+  } catch (error) {
+    throw exit.failure(toFault(error));
+  }
+}
+
+function ask<Result>(
+  firewall: Firewall | undefined,
+  options: QuestionOptions,
+  question: (configuration: Configuration) => Result,
+): Promise<Result & Answered> {
+  return withReader(firewall, options, options.from !== undefined, async (reader) => {
+    const { from, configuration } = await loadConfiguration(reader, options.from);
+    return { ...question(configuration), from, warnings: reader.warnings };
+  });
+}
+
+/** Compares the firewall with a backup, or two backups, object by object. */
+export async function diffConfiguration(
+  firewall: Firewall | undefined,
+  options: DiffOptions = {},
+): Promise<ConfigDiff> {
+  const compared = await withReader(firewall, options, Boolean(options.from && options.to), (reader) =>
+    compare(reader, options),
+  );
+  return { ...compared, diff: compared.changes.map(describeChange).join("\n") };
+}
+
+/** What the rules do with each flow. */
+export function traceFlows(
+  firewall: Firewall | undefined,
+  flows: Flow[],
+  options: QuestionOptions & { nearMisses?: number } = {},
+): Promise<Answered & { traces: Trace[] }> {
+  return ask(firewall, options, (configuration) => {
+    const policy = new Policy(configuration);
+    return { traces: flows.map((flow) => policy.trace(flow, options)) };
+  });
+}
+
+/** Rules that no packet reaches, and other faults of the policy. */
+export function auditConfiguration(
+  firewall: Firewall | undefined,
+  options: QuestionOptions & { kinds?: Finding["kind"][] } = {},
+): Promise<Answered & { findings: Finding[] }> {
+  return ask(firewall, options, (configuration) => ({ findings: new Policy(configuration).audit(options) }));
+}
+
+/** What refers to a name, or contains an address or a port. */
+export async function findUses(
+  firewall: Firewall | undefined,
+  query: string,
+  options: QuestionOptions = {},
+): Promise<Answered & { uses: Use[] }> {
+  const answer = await ask(firewall, options, (configuration) => ({ uses: new Policy(configuration).uses(query) }));
+  if (isAddressOrPort(query)) answer.warnings.push("What holds everything, such as all-nets, is left out.");
+  return answer;
+}
+
+/** The configuration as a stable script, with placeholders for its secrets. */
+export function exportConfiguration(
+  firewall: Firewall | undefined,
+  options: QuestionOptions = {},
+): Promise<Answered & { script: string }> {
+  return ask(firewall, options, (configuration) => ({ script: exportScript(configuration) }));
+}

@@ -1,0 +1,55 @@
+import { type Change, compareConfigurations, hasWithheldSecret, type SaveStamps } from "@pi-clavister/cos-model";
+import type { Transaction } from "../connection/transaction.ts";
+import { loadLastBackup } from "../history/backups.ts";
+import { fetchSnapshot, hasXml, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
+
+export interface DiffSides {
+  /** A backup's name or path. The last backup by default. */
+  from?: string;
+  /** Another backup. The firewall itself by default. */
+  to?: string;
+}
+
+export interface Compared {
+  /** The two that were compared. */
+  from: string;
+  to: string;
+  source: "xml" | "script";
+  changes: Change[];
+  /** Who saved each side, and when, where the file says so. */
+  saved: { from: SaveStamps; to: SaveStamps };
+  warnings: string[];
+}
+
+/** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
+export async function compare(reader: Reader | Transaction, { from, to }: DiffSides): Promise<Compared> {
+  const { warnings } = reader;
+  const live = reader as Transaction;
+  const old = await (from ? loadStored(reader, from) : loadLastBackup(live.settings));
+  const current = to
+    ? await loadStored(reader, to)
+    : { name: LIVE, snapshot: await fetchSnapshot(live, hasXml(old.snapshot) ? undefined : "script") };
+  const prefer = hasXml(old.snapshot) && hasXml(current.snapshot) ? undefined : "script";
+  const before = toConfiguration(old.name, old.snapshot, reader, prefer);
+  const after = toConfiguration(current.name, current.snapshot, reader, prefer);
+  if (before.source !== after.source) {
+    warnings.push(
+      "A script was compared with XML. What scripts leave out, such as predefined objects, shows as a change.",
+    );
+  } else if (prefer) warnings.push("Scripts were compared, for want of XML, and they may leave out objects.");
+  if ([before, after].some(({ root }) => hasWithheldSecret(root)))
+    warnings.push("Some secrets are masked, so a change of one cannot be seen.");
+  if (before.schemaVersion && after.schemaVersion && before.schemaVersion !== after.schemaVersion) {
+    const versions = `${before.schemaVersion} and ${after.schemaVersion}`;
+    warnings.push(`The two are of versions ${versions}. A default may differ between them, which is not shown.`);
+  }
+  const saved = { from: before.stamps, to: after.stamps };
+  return {
+    from: old.name,
+    to: current.name,
+    source: prefer ?? "xml",
+    changes: compareConfigurations(before, after, { ofFiles: true }),
+    saved,
+    warnings,
+  };
+}

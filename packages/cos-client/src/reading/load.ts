@@ -1,0 +1,106 @@
+import type { Environment, Settings } from "@pi-clavister/config";
+import { type Configuration, ModelError, readConfiguration } from "@pi-clavister/cos-model";
+import { isSecretName } from "@pi-clavister/redaction";
+import type { Transaction } from "../connection/transaction.ts";
+import { loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
+import { describeDamage, inspectPackage } from "../history/package.ts";
+import { isModel } from "../safety/actor.ts";
+import { Fault } from "../safety/fault.ts";
+import { counted } from "../shorten.ts";
+import { fetchPackage, fetchScript } from "./fetch.ts";
+import { readPending } from "./pending/list.ts";
+
+export const LIVE = "the firewall";
+export const FROM_SCRIPT =
+  "A script was read, for want of XML. It may leave out predefined objects, interfaces and exclusions.";
+
+/** What reading a backup needs. A file that is named by its path needs no settings. */
+export interface Reader {
+  settings?: Settings;
+  env?: Environment;
+  warnings: string[];
+}
+
+export function hasXml({ package: bytes }: Snapshot): boolean {
+  return bytes !== undefined && inspectPackage(bytes).kind === "xml";
+}
+
+/** The XML holds every object, so the script is read only where there is none, or where `prefer` says so. */
+export function toConfiguration(
+  name: string,
+  snapshot: Snapshot,
+  { settings }: Reader,
+  prefer?: "script",
+): Configuration {
+  const bytes = hasXml(snapshot) && !(prefer && snapshot.script) ? snapshot.package : snapshot.script;
+  try {
+    if (!bytes) throw new ModelError("It holds no XML and no script.");
+    return readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    throw new Fault("not sent", "bad-backup", `The configuration of ${name} cannot be read. ${error.message}`);
+  }
+}
+
+export async function loadStored(reader: Reader, reference: string): Promise<StoredBackup> {
+  const stored = await loadBackup(reader.settings, reference);
+  const damage = stored.snapshot.package && describeDamage(inspectPackage(stored.snapshot.package));
+  if (damage && !stored.isFile)
+    throw new Fault("not sent", "bad-backup", `${stored.name} ${damage}. Use another backup.`);
+  if (stored.isForeign) reader.warnings.push(`${stored.name} is a backup of another firewall.`);
+  return stored;
+}
+
+/** The firewall's own configuration, with a warning if changes are pending. A script is fetched only if it is needed. */
+export async function fetchSnapshot(transaction: Transaction, needs?: "script"): Promise<Snapshot> {
+  // This proves that a kept connection is alive, before a transfer waits on it.
+  await transaction.enter();
+  const pending = await readPending(transaction);
+  if (pending?.length !== 0) {
+    const what = pending ? counted(pending.length, "pending change") : "any pending changes";
+    transaction.warnings.push(`This answer may leave out ${what}.`);
+  }
+  return needs && !isModel(transaction.actor) ? { script: await fetchScript(transaction) } : fetchReadable(transaction);
+}
+
+async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
+  const snapshot = { package: await fetchPackage(transaction) };
+  if (hasXml(snapshot)) return snapshot;
+  if (isModel(transaction.actor)) {
+    throw new Fault(
+      "not sent",
+      "bad-backup",
+      "This firewall's config.bak holds no XML. Ask the user to run backup, and name it with --from.",
+    );
+  }
+  return { ...snapshot, script: await fetchScript(transaction) };
+}
+
+/** Whether both come from one save, going by their stamps. */
+export function isSameSave(a: Configuration, b: Configuration): boolean {
+  return Boolean(a.stamps.ConfigDate) && JSON.stringify(a.stamps) === JSON.stringify(b.stamps);
+}
+
+export interface Current {
+  snapshot: Snapshot;
+  configuration: Configuration;
+}
+
+export async function fetchCurrent(transaction: Transaction): Promise<Current> {
+  const snapshot = await fetchReadable(transaction);
+  return { snapshot, configuration: toConfiguration(LIVE, snapshot, transaction) };
+}
+
+/** One configuration to ask questions of: a backup or a file if `from` names one, and else the firewall. */
+export async function loadConfiguration(
+  reader: Reader | Transaction,
+  from: string | undefined,
+): Promise<{ from: string; configuration: Configuration }> {
+  const { name, snapshot } =
+    from === undefined
+      ? { name: LIVE, snapshot: await fetchSnapshot(reader as Transaction) }
+      : await loadStored(reader, from);
+  const configuration = toConfiguration(name, snapshot, reader);
+  if (configuration.source === "script") reader.warnings.push(FROM_SCRIPT);
+  return { from: name, configuration };
+}

@@ -1,0 +1,58 @@
+import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
+import { parseCommand, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
+import { type Change, mayBeDefault } from "@pi-clavister/cos-model";
+import type { LogEntry } from "../../safety/log.ts";
+
+const EDIT = /^(?:add|set|delete|undelete) /i;
+const SPELLINGS = new Map([
+  ["yes", "true"],
+  ["no", "false"],
+  ["<empty>", ""],
+]);
+
+function even(value: string | null): string {
+  const text = (value ?? "").toLowerCase().replace(/\s*,\s*/g, ",");
+  return SPELLINGS.get(text) ?? text;
+}
+
+/** Tells which changes this computer's log accounts for, by object and value. */
+export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean {
+  const ran = entries.filter(({ outcome }) => outcome === "ok" || outcome === "outcome unknown");
+  const settledAt = ran.findLastIndex(
+    ({ command }) => lifecycleStep(command) === "commit" || /^reject -all/i.test(command),
+  );
+  /** For each object, as `type name` or `type number`, what our commands gave it. */
+  const written = new Map<string, Set<string>>();
+  for (const { command } of ran.slice(settledAt + 1).filter((entry) => EDIT.test(entry.command))) {
+    // Redaction can leave a quote open.
+    if (scanWords(command).at(-1)?.unclosedQuote !== undefined) continue;
+    const { verb, words, properties, options } = parseCommand(command);
+    const [type = "", path = properties.get("Name") ?? ""] = withoutCategory(words);
+    const key = `${type.toLowerCase()} ${path
+      .split("/")
+      .at(-1)
+      ?.replace(/^\d+\((.*)\)$/, "$1")}`;
+    const facts = [...properties].flatMap(([name, value]) => [
+      name.toLowerCase(),
+      `${name.toLowerCase()}=${even(value)}`,
+    ]);
+    const switched = options.has("disable") ? ["disabled=true"] : options.has("enable") ? ["disabled=false"] : [];
+    written.set(key, new Set([...(written.get(key) ?? []), verb.toLowerCase(), ...facts, ...switched]));
+  }
+  return ({ kind, type, name, index, from, properties }) => {
+    const identifiers = kind === "added" ? [name ?? ""] : [name ?? "", index, from?.index];
+    const facts = new Set(identifiers.flatMap((each) => [...(written.get(`${type.toLowerCase()} ${each}`) ?? [])]));
+    if (kind === "removed") return facts.has("delete");
+    const isWritten = ({ name: property, to, secret }: Change["properties"][number]): boolean =>
+      facts.has(secret ? property.toLowerCase() : `${property.toLowerCase()}=${even(to)}`);
+    // The firewall fills in what an `add` leaves out.
+    if (kind === "added")
+      return (
+        facts.has("add") &&
+        properties.every(
+          (each) => isWritten(each) || (!facts.has(each.name.toLowerCase()) && mayBeDefault(type, each.name, each.to)),
+        )
+      );
+    return (kind !== "moved" || facts.has("index") || facts.has("add")) && properties.every(isWritten);
+  };
+}
