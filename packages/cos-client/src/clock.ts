@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Milliseconds since any fixed moment. Setting the system's time does not move it. */
+  monotonic(): number;
   /** Rejects if the signal aborts first. */
   sleep(ms: number, signal: AbortSignal): Promise<void>;
   /** A signal that aborts after this long. */
@@ -12,6 +14,7 @@ export interface Clock {
 
 export const SYSTEM_CLOCK: Clock = {
   now: () => Date.now(),
+  monotonic: () => performance.now(),
   sleep: (ms, signal) => sleep(ms, undefined, { signal }),
   timeout: (ms) => AbortSignal.timeout(ms),
 };

@@ -1,13 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { QUIRKS } from "@pi-clavister/cos-simulator";
-import { propertyOptions } from "@pi-clavister/test-kit";
+import { propertyOptions, TestClock } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { FirewallError } from "../src/index.ts";
 import { ACTIVATION_SWITCHES, ADD, LOCK, SENDERS, THEIRS, WINDOW_MS } from "./commit-rig.ts";
 import { startRig } from "./rig.ts";
-
-vi.setConfig({ maxConcurrency: 14, testTimeout: 120_000 });
 
 const TROUBLES = {
   none: () => {},
@@ -34,21 +31,17 @@ const history = fc.record({
   troubleAfterMs: share(0.85),
 });
 
-// The histories spend their time waiting, so they run side by side.
-test.concurrent.each(await fc.sample(history, { ...propertyOptions(42), unbiased: true }))(
+test.each(await fc.sample(history, { ...propertyOptions(42), unbiased: true }))(
   "history %#: no lock-out and no false success, and a harmless change that is left alone is committed",
   async (story) => {
     const { quirks, sender, change, reconfigureMs, trouble, troubleAfterMs } = story;
-    const clock = { validationTimeoutMs: WINDOW_MS };
-    await using rig = await startRig({ quirks, reconfigureMs, ...clock, settings: clock });
-    const ended = new AbortController();
-    const whileHeld = () =>
-      sleep(troubleAfterMs, undefined, ended).then(
-        () => TROUBLES[trouble](rig),
-        () => {},
-      );
+    await using rig = await startRig({ quirks, reconfigureMs, clock: new TestClock() });
+    let callOff;
+    const whileHeld = () => {
+      callOff = rig.clock.after(troubleAfterMs, () => TROUBLES[trouble](rig));
+    };
     const result = await SENDERS[sender](rig, change, whileHeld).catch((error) => error);
-    ended.abort();
+    callOff?.();
     const told = `${JSON.stringify(story)}\n${result}`;
     if (typeof result !== "string") expect(result, told).toBeInstanceOf(FirewallError);
     expect(rig.simulator.committedXml, told).not.toMatch(/ssh_mgmt.*lan_net/);
@@ -59,10 +52,10 @@ test.concurrent.each(await fc.sample(history, { ...propertyOptions(42), unbiased
 );
 
 test.concurrent.each([
-  ["is committed", undefined, /^Committed/],
-  ["is withheld after a colleague's edit", THEIRS, /did not activate: \+ IP4Address theirs/],
-])("a change with 2,000 objects in a paged list, 50 ms away, %s", async (_, edit, expected) => {
-  await using rig = await startRig({ roundTripMs: 50, quirks: { pager: "everywhere" }, reconfigureMs: 20_000 });
+  ["is committed, in real time", undefined, undefined, /^Committed/],
+  ["is withheld after a colleague's edit", new TestClock(), THEIRS, /did not activate: \+ IP4Address theirs/],
+])("a change with 2,000 objects in a paged list, 50 ms away, %s", async (_, clock, edit, expected) => {
+  await using rig = await startRig({ roundTripMs: 50, quirks: { pager: "everywhere" }, reconfigureMs: 20_000, clock });
   rig.simulator.console(Array.from({ length: 1999 }, (_, index) => `add IP4Address a${index} Address=192.0.2.9`));
   const whileHeld = () => edit && rig.simulator.console([edit]);
   expect(await SENDERS.commands(rig, ADD, whileHeld).catch(String)).toMatch(expected);

@@ -4,8 +4,8 @@ import { applyChanges, formatReport, parseScript, runScript } from "../src/index
 export const ADD = "add IP4Address new Address=192.0.2.7";
 export const THEIRS = "add IP4Address theirs Address=192.0.2.8";
 export const LOCK = "set RemoteMgmtSSH ssh_mgmt Network=lan_net";
-/** The validation timeout. COMMIT_WINDOW_MS=30000 runs the tests at a real firewall's pace. */
-export const WINDOW_MS = Number(process.env.COMMIT_WINDOW_MS ?? 6000);
+/** A firewall's default validation timeout. */
+export const WINDOW_MS = 30_000;
 
 const once = (action) => {
   let done = false;

@@ -1,37 +1,32 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { waitUntil, writeSettings } from "@pi-clavister/test-kit";
-import { describe, expect, test, vi } from "vitest";
+import { TestClock, waitUntil, writeSettings } from "@pi-clavister/test-kit";
+import { describe, expect, test } from "vitest";
 import { scheduleCommit } from "../src/commit/schedule.ts";
 import { applyChanges, backUp, examine, formatReport } from "../src/index.ts";
 import { ACTIVATION_DEVICES, ADD, LOCK, SENDERS, THEIRS, WINDOW_MS } from "./commit-rig.ts";
 import { failureOf, hangUpAfter, startRig } from "./rig.ts";
 
-vi.setConfig({ maxConcurrency: 8, testTimeout: 20 * WINDOW_MS });
-
-const scaled = (quirks, share, more) =>
-  startRig({
-    quirks,
-    validationTimeoutMs: WINDOW_MS,
-    reconfigureMs: WINDOW_MS * share,
-    settings: { validationTimeoutMs: WINDOW_MS },
-    ...more,
-  });
-const quick = ({ settings, ...more } = {}) => startRig({ settings: { reconfigureWaitMs: 50, ...settings }, ...more });
+const start = (options) => startRig({ clock: new TestClock(), ...options });
+const scaled = (quirks, share) => start({ quirks, reconfigureMs: WINDOW_MS * share });
 const commits = (rig) => rig.lines().filter((line) => line === "commit").length;
+const passDeadline = async (rig) => {
+  await rig.clock.advance(WINDOW_MS);
+  expect(rig.simulator.awaitsCommit).toBe(false);
+};
 const runAll = async (rig, ...commands) => {
   for (const command of commands) await rig.run(command);
 };
 
-describe.concurrent.each(ACTIVATION_DEVICES)("on a device with $quirks, sent by $sender", ({ quirks, sender }) => {
+describe.each(ACTIVATION_DEVICES)("on a device with $quirks, sent by $sender", ({ quirks, sender }) => {
   const send = SENDERS[sender];
 
   test("a lock-out that takes effect late is withheld and rolled back", async () => {
     await using rig = await scaled(quirks, 0.4);
     const error = await failureOf(send(rig, LOCK));
     expect(error.message).toMatch(/^not sent \(not-committed\): Commit withheld\..*roll(ed)? back/s);
-    await waitUntil(() => !rig.simulator.awaitsCommit);
+    await passDeadline(rig);
     expect(formatReport(await rig.run("ha"))).toMatch(/^rolled back/);
     expect(formatReport(await rig.run("ha"))).toMatch(/^This device/);
     expect(commits(rig)).toBe(0);
@@ -75,7 +70,7 @@ test.each([
   ["hidden", 50],
 ])("where the timeout is %s, the deadline is %i s", async (timeoutSetting, seconds) => {
   const settings = { validationTimeoutMs: 50_000 };
-  await using rig = await quick({ quirks: { timeoutSetting }, validationTimeoutMs: 90_000, settings });
+  await using rig = await start({ quirks: { timeoutSetting }, validationTimeoutMs: 90_000, settings });
   const before = Date.now();
   await rig.run("activate");
   expect(rig.firewall.commitDueAt - seconds * 1000).toSatisfy((at) => at >= before && at <= Date.now());
@@ -88,7 +83,7 @@ test.each([
 ])(
   "a pending timeout of %i s, on a device where it is %s, leaves a deadline of %i s",
   async (value, timeoutSetting, seconds) => {
-    await using rig = await quick({ validationTimeoutMs: 45_000, quirks: { timeoutSetting } });
+    await using rig = await start({ validationTimeoutMs: 45_000, quirks: { timeoutSetting } });
     const before = Date.now();
     await runAll(rig, `set Settings RemoteMgmtSettings NetconBiDirTimeout=${value}`, "activate");
     expect(rig.firewall.commitDueAt - seconds * 1000).toSatisfy((at) => at >= before && at <= Date.now());
@@ -96,7 +91,7 @@ test.each([
 );
 
 test("a colleague whose name holds ours is not taken for us", async () => {
-  await using rig = await quick({
+  await using rig = await start({
     admin: { username: "league", password: "Tundra-Heron-4821" },
     quirks: { editsAtRollback: "kept" },
   });
@@ -106,16 +101,14 @@ test("a colleague whose name holds ours is not taken for us", async () => {
 });
 
 test("with no record, an activation during the hold withholds the commit", async () => {
-  await using rig = await quick({ quirks: { pendingList: "until-activate" }, settings: { reconfigureWaitMs: 3000 } });
+  await using rig = await start({ quirks: { pendingList: "until-activate" } });
   rig.simulator.console([ADD, "activate"]);
-  const withheld = failureOf(rig.run("commit"));
-  await waitUntil(() => rig.lines().includes("show Device"));
-  rig.simulator.console([THEIRS, "activate"]);
-  expect((await withheld).reason).toContain("activated again");
+  rig.clock.after(10_000, () => rig.simulator.console([THEIRS, "activate"]));
+  expect((await failureOf(rig.run("commit"))).reason).toContain("activated again");
 });
 
 test("backup and doctor say that a commit is owed", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await runAll(rig, ADD, "activate");
   expect((await backUp(rig.firewall)).warnings).toContainEqual(expect.stringMatching(/^A commit is owed/));
   expect((await examine(rig.firewall))[0]).toMatchObject({ name: "Commit", status: "warning" });
@@ -130,7 +123,7 @@ test.each([
   ["a setting", ["set DateTime Timezone=CET"]],
   ["a nested object", ["cc OSPFProcess p1", "cc OSPFArea a1", "set OSPFInterface lan HelloInterval=3"]],
 ])("with an empty list, the loss of %s is seen in the object", async (_, change) => {
-  await using rig = await quick({ quirks: { pendingList: "until-activate" } });
+  await using rig = await start({ quirks: { pendingList: "until-activate" } });
   rig.simulator.console(change);
   await rig.run("activate");
   rig.simulator.console(["cancel"]);
@@ -141,7 +134,7 @@ test.each([
 });
 
 test("a list that holds only part of ours withholds the commit", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await runAll(rig, ADD, THEIRS, "activate");
   rig.simulator.console(["delete IP4Address theirs"]);
   expect((await failureOf(rig.run("commit"))).reason).toMatch(/lost some .*: \+ IP4Address theirs\.$/);
@@ -149,41 +142,41 @@ test("a list that holds only part of ours withholds the commit", async () => {
 
 describe("after the deadline", () => {
   test("a commit of a change that is gone says rolled back first", async () => {
-    await using rig = await quick({ validationTimeoutMs: 1000 });
+    await using rig = await start();
     await runAll(rig, ADD, "activate");
-    await waitUntil(() => !rig.simulator.awaitsCommit);
+    await passDeadline(rig);
     const error = await failureOf(rig.run("commit"));
     expect(error).toMatchObject({ code: "not-committed", message: expect.stringMatching(/^rolled back: /) });
   });
 
   test("a commit is still sent, and succeeds if the setting was too short", async () => {
-    await using rig = await quick({ quirks: { timeoutSetting: "hidden" }, settings: { validationTimeoutMs: 500 } });
+    await using rig = await start({ quirks: { timeoutSetting: "hidden" }, settings: { validationTimeoutMs: 10_000 } });
     await runAll(rig, ADD, "activate");
-    await waitUntil(() => rig.firewall.commitDueAt < Date.now());
+    await rig.clock.advance(10_000);
     expect(formatReport(await rig.run("commit"))).toMatch(/^Committed/);
   });
 
   test("a change that someone else committed is not called rolled back", async () => {
-    await using rig = await quick({ validationTimeoutMs: 1500 });
+    await using rig = await start();
     await runAll(rig, ADD, "activate");
     rig.simulator.console(["commit"]);
-    await waitUntil(() => rig.firewall.commitDueAt < Date.now());
+    await passDeadline(rig);
     expect((await rig.run("ha")).alert).toMatch(/^unconfirmed: .*still there/);
   });
 
   test("a masked key is never said to be still there", async () => {
-    await using rig = await quick({ validationTimeoutMs: 1000, quirks: { secrets: "masked" } });
+    await using rig = await start({ quirks: { secrets: "masked" } });
     await runAll(rig, "set PSK branch_psk PSKAscii=Another-Key-2", "activate");
-    await waitUntil(() => !rig.simulator.awaitsCommit);
+    await passDeadline(rig);
     expect((await rig.run("ha")).alert).toMatch(/^rolled back/);
   });
 
   test("a password that the activation had changed works again at once", async () => {
-    await using rig = await quick({ validationTimeoutMs: 3000 });
+    await using rig = await start();
     rig.simulator.console(["cc LocalUserDatabase AdminUsers", "set User admin Password=Other-Pass-1"]);
     await rig.run("activate");
     await failureOf(rig.run("commit"));
-    await waitUntil(() => !rig.simulator.awaitsCommit);
+    await passDeadline(rig);
     expect((await rig.run("ha")).alert).toMatch(/^rolled back/);
   });
 
@@ -193,9 +186,9 @@ describe("after the deadline", () => {
   });
 
   test("a person's command does not use up the model's notice", async () => {
-    await using rig = await quick({ validationTimeoutMs: 1000 });
+    await using rig = await start();
     await runAll(rig, ADD, "activate");
-    await waitUntil(() => !rig.simulator.awaitsCommit);
+    await passDeadline(rig);
     for (const actor of ["person", "model"]) {
       expect((await rig.firewall.run({ command: "ha" }, { actor })).alert).toMatch(/^rolled back/);
     }
@@ -203,14 +196,14 @@ describe("after the deadline", () => {
 });
 
 test("a failed connection inside the window names the activation, and when access returns", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await runAll(rig, LOCK, "activate");
   await waitUntil(() => rig.firewall.device === undefined);
   expect((await failureOf(rig.run("ha"))).message).toMatch(/activation is the likely cause.* in \d+ s, at \d\d:\d\d/);
 });
 
 test("a refused password is not tried again, although time remains", async () => {
-  await using rig = await quick();
+  await using rig = await start({ settings: { reconfigureWaitMs: 5000 } });
   rig.simulator.console(["cc LocalUserDatabase AdminUsers", "set User admin Password=Other-Pass-1"]);
   await rig.run("activate");
   expect((await failureOf(rig.run("commit"))).code).toBe("not-committed");
@@ -218,7 +211,7 @@ test("a refused password is not tried again, although time remains", async () =>
 });
 
 test("a commit whose answer is lost is sent once, and confirmed by reading back", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await runAll(rig, ADD, "activate");
   rig.answers.commit = (session) => {
     rig.simulator.console(["commit"]);
@@ -228,7 +221,7 @@ test("a commit whose answer is lost is sent once, and confirmed by reading back"
 });
 
 test("with no record, a commit is held and sent from a new login too", async () => {
-  await using rig = await quick({ reconfigureMs: 0, settings: { validationTimeoutMs: 2000 } });
+  await using rig = await start({ reconfigureMs: 0 });
   await rig.run("ha");
   rig.simulator.console([ADD, "activate"]);
   await rig.run("commit");
@@ -239,7 +232,7 @@ test("with no record, a commit is held and sent from a new login too", async () 
 });
 
 test("a cancel ends the record, and a refused activate leaves the earlier one", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await runAll(rig, ADD, "activate");
   const dueAt = rig.firewall.commitDueAt;
   await rig.run("add IP4Address bad Address=nope -force");
@@ -250,7 +243,7 @@ test("a cancel ends the record, and a refused activate leaves the earlier one", 
 });
 
 test("a record that cannot be written still guards this process, and says so", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   writeFileSync(rig.env.CLAVISTER_STATE_DIR, "a file in the way");
   await rig.run(ADD);
   expect(formatReport(await rig.run("activate"))).toMatch(/could not be recorded.*A commit is owed/s);
@@ -259,13 +252,13 @@ test("a record that cannot be written still guards this process, and says so", a
 });
 
 test("a script goes on in its own context after a commit", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await SENDERS.script(rig, "cc OSPFProcess p1\ncc OSPFArea a1\nset OSPFInterface lan Comments=x", undefined, "show");
   expect(rig.simulator.commands.at(-1)).toMatchObject({ line: "show", context: "OSPFProcess p1 > OSPFArea a1" });
 });
 
 test("new settings that may name another firewall are refused before anything is activated", async () => {
-  await using rig = await quick();
+  await using rig = await start();
   await using other = await startSimulator();
   const newSettings = join(rig.directory, "other.json");
   writeSettings(newSettings, other);

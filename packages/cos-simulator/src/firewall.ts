@@ -1,7 +1,7 @@
 import { timeAfter } from "./clock.ts";
 import { childrenOf, resolve } from "./configuration.ts";
 import { rebase } from "./merge.ts";
-import type { Settings } from "./options.ts";
+import type { Clock, Settings } from "./options.ts";
 import { splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
 import { ROOT } from "./schema.ts";
@@ -55,9 +55,10 @@ export class Firewall {
   membership = (): Membership => ({ master: true, active: true, peerAlive: true, follower: undefined });
   stopped = false;
   readonly #reconfigureMs: number;
+  readonly #clock: Clock;
   readonly #onLockOut: () => void;
-  #rollbackTimer: NodeJS.Timeout | undefined;
-  #reconfiguration: { timer: NodeJS.Timeout; done: () => void } | undefined;
+  #cancelRollback: (() => void) | undefined;
+  #reconfiguration: { cancel: () => void; done: () => void } | undefined;
   #lockOut: LockOut = "never";
   /** Whether the waiting activation came from the peer. */
   #following = false;
@@ -66,6 +67,7 @@ export class Firewall {
   constructor(settings: Settings, onLockOut: () => void) {
     this.quirks = settings.quirks;
     this.#reconfigureMs = settings.reconfigureMs;
+    this.#clock = settings.clock;
     this.#onLockOut = onLockOut;
   }
 
@@ -150,7 +152,7 @@ export class Firewall {
 
   commit(): void {
     for (const node of this.#nodesInActivation()) {
-      clearTimeout(node.#rollbackTimer);
+      node.#cancelRollback?.();
       node.committed = pruned(node.baseline);
       node.activated = undefined;
       node.pending = pruned(node.pending, node.committed);
@@ -198,21 +200,21 @@ export class Firewall {
   #reconfigure(activated: ConfigObject): Promise<void> {
     this.#endReconfiguration();
     this.activated = activated;
-    clearTimeout(this.#rollbackTimer);
-    this.#rollbackTimer = setTimeout(() => this.rollBack(), this.validationTimeoutMs);
+    this.#cancelRollback?.();
+    this.#cancelRollback = this.#clock.after(this.validationTimeoutMs, () => this.rollBack());
     return new Promise((done) => {
-      const timer = setTimeout(() => {
+      const cancel = this.#clock.after(this.#reconfigureMs, () => {
         this.running = activated;
         this.#endReconfiguration();
         this.#dropIfLockedOut();
-      }, this.#reconfigureMs);
-      this.#reconfiguration = { timer, done };
+      });
+      this.#reconfiguration = { cancel, done };
     });
   }
 
   #rollBackAlone(): void {
     const { pending, baseline, committed } = this;
-    clearTimeout(this.#rollbackTimer);
+    this.#cancelRollback?.();
     this.#endReconfiguration();
     this.activated = undefined;
     this.running = committed;
@@ -225,7 +227,7 @@ export class Firewall {
   }
 
   #endReconfiguration(): void {
-    clearTimeout(this.#reconfiguration?.timer);
+    this.#reconfiguration?.cancel();
     this.#reconfiguration?.done();
     this.#reconfiguration = undefined;
   }

@@ -1,6 +1,6 @@
 export { DEMO_CONFIGURATION } from "./demo-configuration.ts";
 export { largeConfiguration } from "./large-configuration.ts";
-export type { Account, Session, SimulatorOptions } from "./options.ts";
+export type { Account, Clock, Session, SimulatorOptions } from "./options.ts";
 export { type PairOptions, type SimulatedPair, startPair } from "./pair.ts";
 export { QUIRKS, type Quirks } from "./quirks.ts";
 export { type Simulator, type SubmittedLine, startSimulator } from "./simulator.ts";

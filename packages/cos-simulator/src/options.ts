@@ -20,6 +20,19 @@ export interface Session {
   execute(line: string): void;
 }
 
+/** Times the reconfiguration and the rollback. */
+export interface Clock {
+  /** Runs `action` after this long, and returns a function that cancels it. */
+  after(ms: number, action: () => void): () => void;
+}
+
+const SYSTEM_CLOCK: Clock = {
+  after(ms, action): () => void {
+    const timer = setTimeout(action, ms);
+    return () => clearTimeout(timer);
+  },
+};
+
 export interface SimulatorOptions {
   /** A free port by default. The address is always 127.0.0.1. */
   port?: number;
@@ -31,6 +44,8 @@ export interface SimulatorOptions {
   validationTimeoutMs?: number;
   /** From `activate` until the new configuration governs logins and traffic. */
   reconfigureMs?: number;
+  /** Real time by default. */
+  clock?: Clock;
   /** Logs out a shell that gets no input for this long. Off by default. */
   idleTimeoutMs?: number;
   maxSessions?: number;
@@ -58,6 +73,7 @@ export function resolveSettings(options: SimulatorOptions): Settings {
     configuration: options.configuration ?? [],
     validationTimeoutMs: options.validationTimeoutMs ?? 30_000,
     reconfigureMs: options.reconfigureMs ?? 3_000,
+    clock: options.clock ?? SYSTEM_CLOCK,
     idleTimeoutMs: options.idleTimeoutMs ?? 0,
     maxSessions: options.maxSessions ?? 5,
     hostKeyTypes: options.hostKeyTypes ?? ["ecdsa"],

@@ -1,4 +1,5 @@
 export { type Account, createAccount } from "./account.ts";
+export { TestClock } from "./clock.ts";
 export { isRunning, readIfThere } from "./observe.ts";
 export {
   createPiHome,

@@ -45,7 +45,7 @@ export async function activate(
   request: CommandRequest,
   { inspect, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
 ): Promise<Answer> {
-  const { activations, settings } = transaction;
+  const { activations, settings, clock } = transaction;
   // The commit will need a login on the other node too, so one that does not answer is found out now.
   const peerLoginMs =
     (await transaction.onPeer(async (peer) => peer.enter().then(() => peer.lastLogin.elapsedMs))) ?? 0;
@@ -55,13 +55,13 @@ export async function activate(
   const loginMs = (transaction.lastLogin.elapsedMs ?? 0) + peerLoginMs;
 
   const earlier = activations.find(settings);
-  const activatedAt = Date.now();
+  const activatedAt = clock.now();
   const rollbackAt = activatedAt + windowMs;
   const activation: Activation = { id, activatedAt, rollbackAt, loginMs, baseline };
   const unsaved = await transaction.saveActivation(activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
-  let heardAt = Date.now();
+  let heardAt = clock.now();
   const amend = async (saidMs = 0): Promise<void> => {
     const delayMs = heardAt - activatedAt;
     if (saidMs || delayMs > windowMs * NEGLIGIBLE_DELAY)
@@ -69,7 +69,7 @@ export async function activate(
   };
   try {
     const result = await transaction.sendInPlace(request.command, timeoutMs, () => {
-      heardAt = Date.now();
+      heardAt = clock.now();
     });
     await amend(shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000);
     if (!unsaved) return result;

@@ -1,6 +1,7 @@
 // The one way to commit. An open session can survive a change that blocks all new ones, so `commit` is held until the
 // new rules must be in force, is sent once from a login made after that, and counts as a success only on evidence.
 import type { CommandRequest } from "@pi-clavister/cos-session";
+import type { Clock } from "../clock.ts";
 import type { Activation } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { readPending } from "../reading/pending/list.ts";
@@ -28,8 +29,8 @@ export interface CommitOptions {
   own?: string;
 }
 
-function isOverdue(activation: Activation | undefined): activation is Activation {
-  return activation !== undefined && Date.now() >= activation.rollbackAt;
+function isOverdue(activation: Activation | undefined, clock: Clock): activation is Activation {
+  return activation !== undefined && clock.now() >= activation.rollbackAt;
 }
 
 /** Why the commit cannot be called a success, if it cannot. */
@@ -47,7 +48,8 @@ async function findDoubt(
   if (SAYS_COMMITTED.test(answer)) return undefined;
   // A rollback empties the list just as a commit does, so that counts only where a rollback is ruled out.
   const cannotBeRollback =
-    witnesses.some(({ showsAll }) => showsAll) || (activation !== undefined && !isOverdue(activation));
+    witnesses.some(({ showsAll }) => showsAll) ||
+    (activation !== undefined && !isOverdue(activation, transaction.clock));
   return listedAfter && holdsAny(listed, pending) && cannotBeRollback ? undefined : "no-sign";
 }
 
@@ -57,13 +59,13 @@ export async function commit(
   request: CommandRequest,
   { onStage, afterwards = transaction, verify, own }: CommitOptions = {},
 ): Promise<Answer> {
-  const { activations, settings } = transaction;
+  const { activations, settings, clock } = transaction;
   const activation = activations.find(settings);
   const rollbackAt = activation?.rollbackAt;
-  const schedule = scheduleCommit(activation, settings, Date.now());
+  const schedule = scheduleCommit(activation, settings, clock.now());
   const unsent = (fault: Fault): Fault => transaction.recordRefusal(request, fault);
   if (own && activation?.id !== own) throw unsent(withheld(describeConflict({ kind: "settled-elsewhere" })));
-  if (isOverdue(activation) && (await readRollbackState(transaction, activation).catch(toFault)) === "gone") {
+  if (isOverdue(activation, clock) && (await readRollbackState(transaction, activation).catch(toFault)) === "gone") {
     throw unsent(rolledBack(activation.rollbackAt));
   }
   const proof = await proveAccess(transaction, {
@@ -71,24 +73,26 @@ export async function commit(
     baseline: activation?.baseline,
     afterwards,
     verify,
-    onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt)),
-  }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt))));
+    onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt, clock.now())),
+  }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt, clock.now()))));
 
-  if (proof.conflict?.kind === "undone" && isOverdue(activation)) throw unsent(rolledBack(activation.rollbackAt));
-  if (proof.conflict) throw unsent(withheld(describeConflict(proof.conflict), rollbackAt));
+  if (proof.conflict?.kind === "undone" && isOverdue(activation, clock))
+    throw unsent(rolledBack(activation.rollbackAt));
+  if (proof.conflict) throw unsent(withheld(describeConflict(proof.conflict), rollbackAt, clock.now()));
   if (activations.find(settings)?.id !== activation?.id)
     throw unsent(withheld(describeConflict({ kind: "settled-elsewhere" })));
 
   const sent = await afterwards.send(request).catch(toFault);
-  if (sent instanceof Fault && sent.outcome === "not sent") throw withheld(sent, rollbackAt);
-  if (sent instanceof Fault && sent.outcome === "rejected") throw rollbackAt ? refused(sent, rollbackAt) : sent;
+  if (sent instanceof Fault && sent.outcome === "not sent") throw withheld(sent, rollbackAt, clock.now());
+  if (sent instanceof Fault && sent.outcome === "rejected")
+    throw rollbackAt ? refused(sent, rollbackAt, clock.now()) : sent;
 
   const answer = sent instanceof Fault ? silentAnswer(sent.output, []) : sent;
   const doubt = await findDoubt(afterwards, activation, proof, answer.output).catch((error: unknown): Doubt => {
     toFault(error);
     return "unread";
   });
-  if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt);
+  if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt, clock.now());
   if (activation) await transaction.endActivation(activation);
   return { ...answer, kind: "commit", headline: COMMITTED };
 }

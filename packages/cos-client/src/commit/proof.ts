@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { readPending } from "../reading/pending/list.ts";
@@ -45,8 +44,8 @@ export interface Proof {
   conflict: Conflict | undefined;
 }
 
-export async function waitUntil(at: number, signal: AbortSignal): Promise<void> {
-  await sleep(Math.max(0, at - Date.now()), undefined, { signal }).catch(() => Promise.reject(cancelled()));
+export async function waitUntil(at: number, { clock, signal }: Transaction): Promise<void> {
+  await clock.sleep(Math.max(0, at - clock.now()), signal).catch(() => Promise.reject(cancelled()));
 }
 
 function ignoreFault(error: unknown): undefined {
@@ -54,7 +53,8 @@ function ignoreFault(error: unknown): undefined {
 }
 
 function until(transaction: Transaction, at: number): Transaction {
-  const deadline = AbortSignal.timeout(Math.max(0, Math.ceil(at - Date.now())));
+  const { clock } = transaction;
+  const deadline = clock.timeout(Math.max(0, Math.ceil(at - clock.now())));
   return transaction.under(AbortSignal.any([transaction.signal, deadline]));
 }
 
@@ -64,7 +64,7 @@ async function listDuringHold(
   listAt: number,
   schedule: Schedule,
 ): Promise<string[] | undefined> {
-  await waitUntil(listAt, transaction.signal);
+  await waitUntil(listAt, transaction);
   const stopAt = Math.max(schedule.logInAt, schedule.giveUpAt - 3 * schedule.attemptMs);
   return readPending(until(transaction, stopAt)).catch(ignoreFault);
 }
@@ -75,21 +75,22 @@ async function onNewLogin<Result>(
   { logInAt, giveUpAt, attemptMs }: Schedule,
   attempt: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
+  const { clock } = transaction;
   const pauseMs = Math.min(LONGEST_RETRY_PAUSE_MS, (giveUpAt - logInAt) / RETRIES_IN_RESERVE);
   let failure = new Fault("not sent", "timeout", "No new login succeeded before the deadline.");
-  while (Date.now() < giveUpAt) {
+  while (clock.now() < giveUpAt) {
     transaction.logOut();
-    const patienceMs = Math.max((giveUpAt - Date.now()) / 2, 5 * attemptMs);
+    const patienceMs = Math.max((giveUpAt - clock.now()) / 2, 5 * attemptMs);
     try {
-      return await attempt(until(transaction, Math.min(giveUpAt, Date.now() + patienceMs)));
+      return await attempt(until(transaction, Math.min(giveUpAt, clock.now() + patienceMs)));
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       if (transaction.signal.aborted) throw cancelled();
       if (error.code !== "cancelled") failure = error.restated({ reason: `The new login failed. ${error.reason}` });
       if (!PASSING_FAILURES.includes(error.code)) break;
     }
-    if (Date.now() + pauseMs + attemptMs >= giveUpAt) break;
-    await waitUntil(Date.now() + pauseMs, transaction.signal);
+    if (clock.now() + pauseMs + attemptMs >= giveUpAt) break;
+    await waitUntil(clock.now() + pauseMs, transaction);
   }
   throw failure;
 }
@@ -104,7 +105,7 @@ export async function proveAccess(transaction: Transaction, steps: ProofSteps): 
   // A firewall has few session slots, and this session proves nothing.
   transaction.logOut();
   const listedEarly = listAt === undefined ? undefined : await listDuringHold(transaction, listAt, schedule);
-  await waitUntil(logInAt, transaction.signal);
+  await waitUntil(logInAt, transaction);
 
   onStage("logging-in");
   return onNewLogin(afterwards, schedule, async (attempt): Promise<Proof> => {

@@ -24,8 +24,8 @@ const LOST_ACCESS: ErrorCode[] = [
 const ROLLBACK_LAG = 1 / 30;
 const LONGEST_LAG_MS = 1000;
 
-function waitForRollback({ activatedAt, rollbackAt }: Activation, signal: AbortSignal): Promise<void> {
-  return waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), signal);
+function waitForRollback({ activatedAt, rollbackAt }: Activation, transaction: Transaction): Promise<void> {
+  return waitUntil(rollbackAt + Math.min(LONGEST_LAG_MS, (rollbackAt - activatedAt) * ROLLBACK_LAG), transaction);
 }
 
 /** Waits until an open activation has been rolled back. The caller reports that, so its reader is not told again. */
@@ -33,18 +33,18 @@ export async function awaitRollback(
   transaction: Transaction,
   onStage?: (describe: () => string) => void,
 ): Promise<void> {
-  const { activations, settings, actor, signal } = transaction;
+  const { activations, settings, actor, clock } = transaction;
   const open = activations.find(settings);
   if (!open || activations.wasTold(settings, open, actor)) return;
-  onStage?.(() => `Not committed. The firewall ${describeRollback(open.rollbackAt)}.`);
-  await waitForRollback(open, signal);
+  onStage?.(() => `Not committed. The firewall ${describeRollback(open.rollbackAt, clock.now())}.`);
+  await waitForRollback(open, transaction);
   await activations.noteTold(settings, open, actor);
   transaction.logOut();
 }
 
 export async function readRollbackState(transaction: Transaction, activation: Activation): Promise<RollbackState> {
   const { baseline } = activation;
-  await waitForRollback(activation, transaction.signal);
+  await waitForRollback(activation, transaction);
   if (await findUndone(transaction, baseline.witnesses)) return "gone";
   if (holdsAny(await readPending(transaction), baseline.pending)) return "pending";
   return baseline.witnesses.some(({ showsAll }) => showsAll) ? "in-place" : "unread";
@@ -105,18 +105,19 @@ export class ActivationWatch {
     overdueBefore: Activation | undefined,
     lostAccess = false,
   ): Promise<Pick<Answer, "alert" | "notes">> {
-    const { activations, settings, actor } = this.#transaction;
+    const { activations, settings, actor, clock } = this.#transaction;
     const open = activations.find(settings);
     const overdue = overdueBefore ?? this.#untold(open);
     const alert = overdue && describeRollbackState(this.#state, overdue.rollbackAt);
     if (overdue) await activations.noteTold(settings, overdue, actor);
-    if (!open || open.rollbackAt <= Date.now()) return { alert, notes: [] };
-    const cause = lostAccess ? [describeLostAccess(open.rollbackAt)] : [];
-    return { alert, notes: [...cause, describeOwedCommit(open.rollbackAt)] };
+    const now = clock.now();
+    if (!open || open.rollbackAt <= now) return { alert, notes: [] };
+    const cause = lostAccess ? [describeLostAccess(open.rollbackAt, now)] : [];
+    return { alert, notes: [...cause, describeOwedCommit(open.rollbackAt, now)] };
   }
 
   #untold(open = this.#transaction.activations.find(this.#transaction.settings)): Activation | undefined {
-    const { activations, settings, actor } = this.#transaction;
-    return open && open.rollbackAt <= Date.now() && !activations.wasTold(settings, open, actor) ? open : undefined;
+    const { activations, settings, actor, clock } = this.#transaction;
+    return open && open.rollbackAt <= clock.now() && !activations.wasTold(settings, open, actor) ? open : undefined;
   }
 }

@@ -10,22 +10,22 @@ function clockTime(at: number): string {
   return new Date(at).toTimeString().slice(0, 8);
 }
 
-function secondsUntil(at: number): number {
-  return Math.max(0, Math.ceil((at - Date.now()) / 1000));
+function secondsUntil(at: number, now: number): number {
+  return Math.max(0, Math.ceil((at - now) / 1000));
 }
 
-export function describeRollback(at: number): string {
-  return at > Date.now()
-    ? `will roll back in about ${secondsUntil(at)} s, at ${clockTime(at)}`
+export function describeRollback(at: number, now: number = Date.now()): string {
+  return at > now
+    ? `will roll back in about ${secondsUntil(at, now)} s, at ${clockTime(at)}`
     : `should have rolled back at about ${clockTime(at)}`;
 }
 
-export function describeOwedCommit(rollbackAt: number): string {
-  return `A commit is owed: ${secondsUntil(rollbackAt)} s left before the firewall rolls back. Send commit now; it waits until a new login has worked.`;
+export function describeOwedCommit(rollbackAt: number, now: number = Date.now()): string {
+  return `A commit is owed: ${secondsUntil(rollbackAt, now)} s left before the firewall rolls back. Send commit now; it waits until a new login has worked.`;
 }
 
-export function describeLostAccess(rollbackAt: number): string {
-  return `The activation is the likely cause. Access should return when it is rolled back in ${secondsUntil(rollbackAt)} s, at ${clockTime(rollbackAt)}.`;
+export function describeLostAccess(rollbackAt: number, now: number): string {
+  return `The activation is the likely cause. Access should return when it is rolled back in ${secondsUntil(rollbackAt, now)} s, at ${clockTime(rollbackAt)}.`;
 }
 
 export function describeRollbackState(state: RollbackState, rollbackAt: number): string {
@@ -64,24 +64,25 @@ export function describeConflict(conflict: Conflict): string {
   }
 }
 
-export function describeStage(stage: Stage, logInAt: number, rollbackAt: number | undefined): string {
-  const now = stage === "holding" ? `Waiting ${secondsUntil(logInAt)} s for the new rules.` : "Logging in again.";
-  return rollbackAt ? `${now} Rollback in ${secondsUntil(rollbackAt)} s unless committed.` : now;
+export function describeStage(stage: Stage, logInAt: number, rollbackAt: number | undefined, now: number): string {
+  const doing =
+    stage === "holding" ? `Waiting ${secondsUntil(logInAt, now)} s for the new rules.` : "Logging in again.";
+  return rollbackAt ? `${doing} Rollback in ${secondsUntil(rollbackAt, now)} s unless committed.` : doing;
 }
 
-function expectRollback(condition: string, rollbackAt: number | undefined): string {
+function expectRollback(condition: string, rollbackAt: number | undefined, now: number): string {
   return rollbackAt
-    ? `${condition}, the firewall ${describeRollback(rollbackAt)}.`
+    ? `${condition}, the firewall ${describeRollback(rollbackAt, now)}.`
     : `${condition}, an activation is rolled back at the firewall's own deadline.`;
 }
 
-export function withheld(why: Fault | string, rollbackAt?: number): Fault {
+export function withheld(why: Fault | string, rollbackAt?: number, now: number = Date.now()): Fault {
   const cause = typeof why === "string" ? new Fault("not sent", "not-committed", why) : why;
   return cause.restated({
     outcome: "not sent",
     code: "not-committed",
     reason: `Commit withheld. ${cause.reason}`,
-    notes: [`No commit was sent. ${expectRollback("Unless someone else commits", rollbackAt)}`],
+    notes: [`No commit was sent. ${expectRollback("Unless someone else commits", rollbackAt, now)}`],
     details: { commit: "withheld", rollbackAt },
   });
 }
@@ -93,11 +94,11 @@ export function rolledBack(rollbackAt: number): Fault {
   });
 }
 
-export function refused(refusal: Fault, rollbackAt: number): Fault {
+export function refused(refusal: Fault, rollbackAt: number, now: number): Fault {
   return refusal.restated({
     code: "not-committed",
     reason: "Not committed: the firewall refused the commit.",
-    notes: [expectRollback("Unless someone else has committed", rollbackAt)],
+    notes: [expectRollback("Unless someone else has committed", rollbackAt, now)],
     details: { commit: "refused", rollbackAt },
   });
 }
@@ -110,19 +111,19 @@ const DOUBTS: Record<Doubt, string> = {
   unread: "its effect could not be read back",
 };
 
-export function unconfirmed(doubt: Doubt, output: string, rollbackAt: number | undefined): Fault {
+export function unconfirmed(doubt: Doubt, output: string, rollbackAt: number | undefined, now: number): Fault {
   const reason = `Commit unconfirmed. It was sent, but ${DOUBTS[doubt]}. Check the objects after the deadline.`;
   return new Fault("outcome unknown", "commit-unconfirmed", reason, {
     output,
-    notes: [expectRollback("Unless it took effect", rollbackAt)],
+    notes: [expectRollback("Unless it took effect", rollbackAt, now)],
     details: { commit: "unconfirmed", rollbackAt },
   });
 }
 
-export function leftUncommitted(cause: Fault, rollbackAt: number): Fault {
+export function leftUncommitted(cause: Fault, rollbackAt: number, now: number = Date.now()): Fault {
   return cause.restated({
     reason: `At activate: ${cause.reason}`,
-    notes: [`No commit was sent. ${expectRollback("If the activation started", rollbackAt)}`],
+    notes: [`No commit was sent. ${expectRollback("If the activation started", rollbackAt, now)}`],
     details: { rollbackAt },
   });
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ConfigError, type Credentials, formatAccount, type Login, type Settings } from "@pi-clavister/config";
 import { type Bastion, nameBastion, SshError } from "@pi-clavister/ssh-transport";
 import pLimit, { type LimitFunction } from "p-limit";
+import { type Clock, SYSTEM_CLOCK } from "../clock.ts";
 import { toFault } from "../safety/explain.ts";
 import { cancelled } from "../safety/fault.ts";
 import { Refusal } from "./refusal.ts";
@@ -21,18 +22,23 @@ class BastionAccount {
   #accepted: Credentials | undefined;
 
   /** Logins go one at a time until one has succeeded, and again after a refusal. */
-  logIn<Result>(credentials: Credentials, attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  logIn<Result>(
+    credentials: Credentials,
+    attempt: () => Promise<Result>,
+    clock: Clock,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     const { promise, resolve, reject } = Promise.withResolvers<Result>();
     const leaveQueue = (): void => reject(cancelled());
     signal?.addEventListener("abort", leaveQueue);
     void this.#turns(() => {
       signal?.removeEventListener("abort", leaveQueue);
-      return this.#try(credentials, attempt).catch(blameBastion).then(resolve, reject);
+      return this.#try(credentials, attempt, clock).catch(blameBastion).then(resolve, reject);
     });
     return promise;
   }
 
-  async #try<Result>(credentials: Credentials, attempt: () => Promise<Result>): Promise<Result> {
+  async #try<Result>(credentials: Credentials, attempt: () => Promise<Result>, clock: Clock): Promise<Result> {
     this.refusal.check(credentials);
     try {
       const result = await attempt();
@@ -47,7 +53,7 @@ class BastionAccount {
         this.#accepted = undefined;
         this.#turns.concurrency = 1;
       }
-      throw isKnownRight ? error : this.refusal.note(credentials, error);
+      throw isKnownRight ? error : this.refusal.note(credentials, error, clock);
     }
   }
 }
@@ -67,12 +73,13 @@ export interface BastionSources {
   /** Forgetting it also ends the pause of these bastions. */
   refusal?: Refusal;
   signal?: AbortSignal | undefined;
+  clock?: Clock;
 }
 
 /** The bastions in these settings, with their secrets. All are read before any is used. */
 export async function prepareBastions(
   { path, jump = [] }: Pick<Settings, "path" | "jump">,
-  { credentialsFor, refusal, signal }: BastionSources,
+  { credentialsFor, refusal, signal, clock = SYSTEM_CLOCK }: BastionSources,
 ): Promise<Bastion[]> {
   const bastions: Bastion[] = [];
   for (const [index, { auth, ...server }] of jump.entries()) {
@@ -82,7 +89,7 @@ export async function prepareBastions(
     });
     const account = accountAt(jump.slice(0, index + 1));
     refusal?.include(account.refusal);
-    const around: Bastion["around"] = (logIn) => account.logIn(credentials, logIn, signal);
+    const around: Bastion["around"] = (logIn) => account.logIn(credentials, logIn, clock, signal);
     bastions.push({ ...server, credentials, around });
   }
   return bastions;

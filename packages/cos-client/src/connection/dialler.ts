@@ -38,15 +38,17 @@ export class Dialler {
     const { host, port, username, hostKeySha256, connectTimeoutMs: timeoutMs } = settings;
     const credentials = await this.credentialsFor(settings, signal);
     this.refusal.check(credentials);
+    const { clock } = this.#activations;
     const bastions = await prepareBastions(settings, {
       credentialsFor: (login) => this.credentialsFor(login, signal),
       refusal: this.refusal,
       signal,
+      clock,
     });
     const options = { host, port, username, hostKeySha256, credentials, timeoutMs, signal };
     return connectThrough(bastions, options).catch((error: unknown) => {
       if (!(error instanceof SshError && error.passwordSent)) throw error;
-      throw this.refusal.note(credentials, error, this.#activations.find(settings)?.rollbackAt);
+      throw this.refusal.note(credentials, error, clock, this.#activations.find(settings)?.rollbackAt);
     });
   }
 }
