@@ -1,4 +1,5 @@
-export type ConfigErrorCode = "no-config" | "bad-config" | "no-credential" | "bad-name" | "bad-input" | "save-failed";
+export type ConfigErrorCode =
+  "no-config" | "bad-config" | "no-credential" | "bad-name" | "bad-input" | "save-failed" | "key-store";
 
 /** A fault that the user can fix. The message says how, and never holds a secret. */
 export class ConfigError extends Error {

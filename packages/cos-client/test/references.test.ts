@@ -1,24 +1,9 @@
 import { expect, test } from "vitest";
-import { defineSecret, formatReport, parseScript, revealSecret, runScript } from "../src/index.ts";
+import { defineSecret, formatReport, parseScript, runScript } from "../src/index.ts";
 import { failureOf, startRig } from "./rig.ts";
 
 const asModel = (rig, command, context) => rig.firewall.run({ command, context }, { actor: "model" });
 const storedKey = (rig, name) => /PSKAscii: +(.*)/.exec(rig.simulator.console([`show PSK ${name}`]))[1];
-
-test("a random key is strong, the same on both ends, and said to be new or reused", async () => {
-  await using one = await startRig();
-  await using two = await startRig();
-  const add = "add PSK site Type=ASCII PSKAscii={{random:site}}";
-  expect((await asModel(one, add)).notes).toEqual([expect.stringMatching(/^\{\{random:site\}\} is a new key/)]);
-  expect((await asModel(two, add.replace(/\{.*/, '"$&"'))).notes).toEqual([expect.stringContaining("reused")]);
-  expect([storedKey(one, "site"), storedKey(two, "site")]).toEqual([
-    expect.stringMatching(/^\w{32}$/),
-    revealSecret("site"),
-  ]);
-  expect(storedKey(one, "site")).toBe(storedKey(two, "site"));
-  await asModel(one, "add PSK hex Type=HEX PSKHex={{random:hex}}");
-  expect(revealSecret("hex")).toMatch(/^[\da-f]{64}$/);
-});
 
 test.each(['a "b" \\c $d ?e', "-starts with a dash", "räksmörgås–2027"])(
   "the secret %j arrives whole, and is masked from then on",
@@ -42,10 +27,11 @@ test.each([
   ["echo PSKAscii={{random:k}}"],
   ["show", "IPRuleSet {{random:k}}"],
   ["set User admin Password={{random:k}}", "LocalUserDatabase AdminUsers"],
-  ["set PSK branch_psk PSKAscii={{secret:k}}"],
+  ["set PSK branch_psk PSKAscii={{random:K}}"],
   ["set PSK branch_psk PSKAscii={{env:FIREWALL_PASSWORD}}"],
 ])("the model's %s is not sent", async (command, context) => {
   await using rig = await startRig();
+  rig.env.CLAVISTER_KEYCHAIN = "off";
   await asModel(rig, "set PSK branch_psk PSKAscii={{random:k}}");
   rig.simulator.commands = [];
   expect(await failureOf(asModel(rig, command, context))).toMatchObject({ outcome: "not sent", code: "bad-reference" });

@@ -33,6 +33,11 @@ export function settingsFolders(path: string): [main: string, named: string] {
   return [main, join(main, NAMED_FOLDER)];
 }
 
+/** Where the keys of `{{random:NAME}}` are recorded, for this settings file and its siblings. */
+export function keyFolderOf(path: string): string {
+  return join(settingsFolders(path)[0], "clavister-keys");
+}
+
 /** The JSON files in a folder that may be missing. Hidden files belong to editors and file managers. */
 export function listJsonFiles(folder: string): string[] {
   try {

@@ -9,12 +9,13 @@ import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import { Gate, type GateParts, logDirectoryOf } from "../safety/gate.ts";
 import { type LogEntry, readEntries } from "../safety/log.ts";
-import { noteUse, type Resolved } from "../safety/references.ts";
+import { findReferences, type Resolved } from "../safety/references.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
 import type { Activation } from "./activation.ts";
 import type { ActivationRecords } from "./activation-records.ts";
 import type { Dialler } from "./dialler.ts";
 import { type ErrorWording, WRONG_READ } from "./error-wording.ts";
+import type { Keys } from "./keys.ts";
 import { Leftovers } from "./leftovers.ts";
 import { notesOn } from "./notes.ts";
 
@@ -31,6 +32,7 @@ export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets
 
 export interface TransactionParts extends FirewallState, GateParts {
   cli: SessionTransaction;
+  keys: Keys;
   /** The other node of an HA pair. */
   peer?: {
     settings(): Promise<Settings>;
@@ -48,6 +50,7 @@ export class Transaction {
   readonly settings: Settings;
   readonly actor: Actor;
   readonly activations: ActivationRecords;
+  readonly keys: Keys;
   readonly warnings: string[];
   readonly #parts: TransactionParts;
   readonly #gate: Gate;
@@ -58,6 +61,7 @@ export class Transaction {
     this.settings = parts.settings;
     this.actor = parts.actor;
     this.activations = parts.activations;
+    this.keys = parts.keys;
     this.warnings = parts.warnings;
   }
 
@@ -121,13 +125,20 @@ export class Transaction {
     this.#parts.cli.logOut();
   }
 
-  /** Refuses, and puts on record, what must not reach the firewall. */
+  /** Refuses, and puts on record, what must not reach the firewall. It makes and claims no key. */
   check(request: CommandRequest, maxLength?: number): Resolved {
     try {
-      return this.#gate.admit(request, maxLength);
+      return this.#gate.admit(request, (name) => this.keys.keyOf(name), maxLength);
     } catch (error) {
       throw this.recordRefusal(request, toFault(error));
     }
+  }
+
+  /** Takes the keys of a checked command, or refuses it and puts that on record. */
+  async takeKeys(request: CommandRequest): Promise<void> {
+    await this.keys.takeFor(request.command).catch((error: unknown) => {
+      throw this.recordRefusal(request, toFault(error));
+    });
   }
 
   recordRefusal(request: CommandRequest, fault: Fault): Fault {
@@ -234,8 +245,10 @@ export class Transaction {
     const { wording } = this.#parts;
     if (wording.isLearnt || !wording.isInDoubt(command, answer.output)) return answer;
     await this.learnErrorWording().catch(toFault);
-    if (wording.isError(command, answer.output)) throw refusal(answer);
-    return answer;
+    if (!wording.isError(command, answer.output)) return answer;
+    this.keys.countWrite(command, -1);
+    const keyNotes = this.keys.notesOn(command);
+    throw refusal({ ...answer, notes: answer.notes.filter((note) => !keyNotes.includes(note)) });
   }
 
   async #nodes(): Promise<Settings[]> {
@@ -250,9 +263,15 @@ export class Transaction {
   ): Promise<Answer> {
     const { command } = request;
     const { wording, secrets } = this.#parts;
-    const resolved = this.check(request);
-    return this.#gate.record({ command, context }, !isKnownRead(command) && !/^cc\b/i.test(command), async () => {
-      const reply = await write(resolved.wire);
+    let { wire } = this.check(request);
+    if (findReferences(command).length > 0) {
+      await this.takeKeys(request);
+      ({ wire } = this.check(request));
+    }
+    this.keys.countWrite(command, 1);
+    const isChange = !isKnownRead(command) && !/^cc\b/i.test(command);
+    const answer = this.#gate.record({ command, context }, isChange, async (): Promise<Answer> => {
+      const reply = await write(wire);
       const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
       secrets.noteOutput(output);
       const notes = notesOn(reply, typedAt);
@@ -261,12 +280,16 @@ export class Transaction {
       return {
         kind: "reply",
         output,
-        notes: [...notes, ...noteUse(resolved)],
+        notes: [...notes, ...this.keys.notesOn(command)],
         ...place,
         pagesAdvanced,
         pagerMarker,
         exactEcho,
       };
+    });
+    return answer.catch((error: unknown) => {
+      if (toFault(error).outcome !== "outcome unknown") this.keys.countWrite(command, -1);
+      throw error;
     });
   }
 }

@@ -15,11 +15,13 @@ import { type Progress, runCommand, withProgress } from "../commit/guarded-comma
 import { ActivationRecords } from "../connection/activation-records.ts";
 import { Dialler } from "../connection/dialler.ts";
 import { ErrorWording } from "../connection/error-wording.ts";
+import { type ConfirmKey, Keys } from "../connection/keys.ts";
 import { type FirewallState, Transaction, type TransactionParts } from "../connection/transaction.ts";
 import type { Actor } from "../safety/actor.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
+import { KeyRun } from "../safety/key-run.ts";
 import type { CommandResult } from "../safety/report.ts";
 import { Secrets } from "../safety/secrets.ts";
 
@@ -48,6 +50,10 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Who asked, and reads the result. Each is told once of a rollback. */
   actor?: Actor;
+  /** Shared by all the firewalls of one invocation. Without it, a call is a run of its one firewall. */
+  keyRun?: KeyRun;
+  /** Asked before a typed command gives a key to more than its own firewalls and one far end. Without it, that is refused. */
+  confirmKey?: ConfirmKey;
 }
 
 export interface RunOptions extends CallOptions {
@@ -180,7 +186,7 @@ export class Firewall {
 
   /** Gives `work` a turn, and redacts what it returns or throws. */
   async [TRANSACT]<Result>(
-    { signal, actor = "library" }: CallOptions,
+    { signal, actor = "library", keyRun, confirmKey }: CallOptions,
     work: (transaction: Transaction, outside: Outside) => Promise<Result>,
   ): Promise<Result> {
     const exit = this.#exit;
@@ -189,20 +195,28 @@ export class Firewall {
     try {
       return await this.#session.transact(async (cli) => {
         const settings = await this.#loadSettings();
-        const transaction = new Transaction({
-          ...this.#state,
-          cli,
+        const { name, env } = this.#state;
+        const peer = this.#peerOf(settings, actor, () => keys);
+        const run = keyRun ?? new KeyRun([{ name, settings }]);
+        const keys: Keys = new Keys({
+          name,
           settings,
+          env,
           actor,
-          warnings,
-          peer: this.#peerOf(settings, actor),
+          run,
+          confirmKey,
+          signal: cli.signal,
+          peerSettings: peer?.settings,
         });
+        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings, peer, keys });
         try {
           return exit.result(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
         } catch (error) {
           const fault = toFault(error);
           lateOutput = transaction.takeLateOutput();
           throw fault;
+        } finally {
+          await keys.end();
         }
       }, signal);
     } catch (error) {
@@ -213,7 +227,7 @@ export class Firewall {
   }
 
   /** The peer has a connection of its own, so that two nodes that are changed at once cannot wait for each other. */
-  #peerOf({ haPeer }: Settings, actor: Actor): TransactionParts["peer"] {
+  #peerOf({ haPeer }: Settings, actor: Actor, keys: () => Keys): TransactionParts["peer"] {
     if (!haPeer) return undefined;
     const { env, clock } = this.#state;
     const path = firewallPath(this.#defaultPath, haPeer);
@@ -230,7 +244,7 @@ export class Firewall {
       settings,
       transact: (signal, work) =>
         peer.#session.transact(async (cli) => {
-          const parts = { ...peer.#state, cli, settings: await settings(), actor, warnings: [] };
+          const parts = { ...peer.#state, cli, settings: await settings(), actor, warnings: [], keys: keys() };
           return work(new Transaction(parts)).finally(() => cli.logOut());
         }, signal),
     };

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { FirewallError } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
 import { logDirectoryOf } from "../safety/gate.ts";
+import { KeyRun } from "../safety/key-run.ts";
 import { type LogEntry, type LogFilter, readEntries } from "../safety/log.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
 
@@ -18,6 +19,19 @@ export interface NamedFirewall {
 /** Puts the firewall's name above a text, where there is more than one. */
 export function labelled({ name, oneOfSeveral }: Omit<NamedFirewall, "firewall">, text: string): string {
   return oneOfSeveral ? `[firewall: ${name}]\n${text}` : text;
+}
+
+/** One run of these firewalls. One whose settings cannot be read is left out, since nothing will be sent to it. */
+export async function keyRunFor(targets: NamedFirewall[], options: { rotate?: string[] } = {}): Promise<KeyRun> {
+  const firewalls = await Promise.all(
+    targets.map(({ name, firewall }) =>
+      firewall.settings().then(
+        (settings) => [{ name, settings }],
+        () => [],
+      ),
+    ),
+  );
+  return new KeyRun(firewalls.flat(), options);
 }
 
 /** The default firewall and the named ones beside it, each with its own connection and queue. */

@@ -56,6 +56,11 @@ export async function play(transaction: Transaction, lines: ScriptLine[], steps:
       throw atLine(error, line, "none", lines.length);
     }
   }
+  for (const line of lines) {
+    await transaction
+      .takeKeys(line)
+      .catch((error: unknown) => Promise.reject(atLine(error, line, "none", lines.length)));
+  }
   // A commit has its own evidence, and must not lose time on a firewall that is reconfiguring.
   const changesThings = lines.some(
     ({ command }) => !isKnownRead(command) && !/^cc\b/i.test(command) && !lifecycleStep(command),

@@ -38,7 +38,11 @@ export class Gate {
   }
 
   /** Refuses what must not reach the firewall. From here on, the secrets in the request are known to redaction. */
-  admit(request: CommandRequest, maxLength: number = MAX_SCRIPT_LINE_LENGTH): Resolved {
+  admit(
+    request: CommandRequest,
+    takenKey: (name: string) => string | undefined,
+    maxLength: number = MAX_SCRIPT_LINE_LENGTH,
+  ): Resolved {
     const { settings, actor, env } = this.#parts;
     const { context = "" } = request;
     noteSecretsIn(`${context} ${request.command}`);
@@ -50,8 +54,8 @@ export class Gate {
         throw new Fault("not sent", "read-only", reason);
       }
       refuseReferenceIn(context);
-      const resolved = resolveReferences(command, actor, env);
-      if (resolved.secrets.length === 0) return resolved;
+      const resolved = resolveReferences(command, actor, env, takenKey);
+      if (resolved.wire === command) return resolved;
       noteSecretsIn(resolved.wire);
       checkTypeable(resolved.wire, settings, MAX_SCRIPT_LINE_LENGTH);
       return resolved;

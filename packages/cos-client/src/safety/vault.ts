@@ -1,14 +1,9 @@
 import { KnownSecrets } from "@pi-clavister/redaction";
 
-export type SecretSource = "random" | "secret" | "env";
-
-export interface NamedSecret {
-  source: SecretSource;
+interface NamedSecret {
   /** The one object type that it may be given to. */
   type: string;
   value: string;
-  /** It has been written to a firewall. */
-  used?: boolean;
 }
 
 interface Vault {
@@ -26,11 +21,11 @@ export const SECRET_NAME: RegExp = /^[A-Za-z_][\w.-]{0,63}$/;
 
 /** Makes `{{secret:NAME}}` stand for this value, in objects of one type, until the process ends. */
 export function defineSecret(name: string, type: string, value: string): void {
-  VAULT.named.set(name, { source: "secret", type, value });
+  VAULT.named.set(name, { type, value });
   VAULT.known.add(value);
 }
 
-/** The value of `{{secret:NAME}}` or `{{random:NAME}}`. It is for a person's eyes, and never for a model's. */
+/** The value of `{{secret:NAME}}`. It is for a person's eyes, and never for a model's. */
 export function revealSecret(name: string): string | undefined {
   return VAULT.named.get(name)?.value;
 }
