@@ -1,6 +1,8 @@
 import { differingProperties } from "../compare/match.ts";
+import { formatPath } from "../path.ts";
 import { itemsOf, textOf } from "../schema.ts";
 import type { ConfigObject, Configuration } from "../tree.ts";
+import { mention, mentionRule, pathOf } from "./mention.ts";
 import { Catalogue, type Entry, kindOf } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
 import { compileNetwork, type Network } from "./model/model.ts";
@@ -51,7 +53,7 @@ function serverRisks([before, after]: Both<Network>): string[] {
   const keys = before.catalogue.enabled(/^(?:SSHHostKey|RemoteMgmtSettings)$/);
   return [...servers, ...keys].flatMap((entry) => {
     const fate = fateOf(entry, after, entry.object.type === "RemoteMgmtSettings" ? /^(?!SSH)/ : JUDGED_ELSEWHERE);
-    return fate ? `${entry.object.type} ${entry.name === entry.object.type ? "" : `${entry.name} `}${fate}` : [];
+    return fate ? `${formatPath(pathOf(entry))} ${fate}` : [];
   });
 }
 
@@ -67,7 +69,7 @@ function accountRisks([before, after]: Both<Network>, username: string): string[
     const keys = before.catalogue.enabled(/^SSHClientKey$/).filter(({ name }) => keyNames.includes(name));
     return [account, ...keys].flatMap((entry) => {
       const fate = fateOf(entry, after, /^Comment/);
-      return fate ? `The ${entry === account ? "account" : "SSH key"} ${entry.name} ${fate}` : [];
+      return fate ? `The ${entry === account ? "account" : "SSH key"} ${mention(entry)} ${fate}` : [];
     });
   });
 }
@@ -95,7 +97,7 @@ function pathRisks(models: Both<Network>): string[] {
     const unheard = unite(sides.map((side) => lost(both(models, (model) => listenedTo(model, arrival, side)))));
     const blocked = unite([lost([old.passed, current.passed]), lost([current.dropped, old.dropped])]);
     const access = after.admission.accessOn(arrival).steps.find(({ sources }) => overlaps(sources, blocked));
-    const cause = access ? `the Access rule ${access.entry.name}` : "the routes or Access rules";
+    const cause = access ? `the Access rule ${mentionRule(access.entry)}` : "the routes or Access rules";
     const otherGateway = subtract(intersect(clients, regatewayed(models, clients)), blocked);
     const named = (sources: Ranges): string =>
       subtract(clients, sources).length === 0 && formatNetworks(sources).length > 3 ? "any address" : shown(sources);

@@ -19,6 +19,10 @@ export class Policy {
     this.#catalogue = new Catalogue(configuration);
   }
 
+  get configuration(): Configuration {
+    return this.#catalogue.configuration;
+  }
+
   /** What the firewall does with the first packet of a flow. */
   trace(flow: Flow, options: TraceOptions = {}): Trace {
     return traceFlow(this.#model(), flow, options);

@@ -1,3 +1,5 @@
+import type { ObjectPath } from "../path.ts";
+
 /** The first packet of a connection. */
 export interface Flow {
   source: string;
@@ -49,6 +51,7 @@ export interface Translation {
 }
 
 export interface NearMiss {
+  path: ObjectPath;
   rule: string | null;
   index: string;
   why: string;
@@ -56,6 +59,8 @@ export interface NearMiss {
 
 export interface Trace {
   verdict: Verdict;
+  /** The rule that decides, if one does. */
+  path?: ObjectPath;
   /** The deciding rule's name. Null when the verdict is unknown, no rule decides, or the rule has no name. */
   rule: string | null;
   /** Its place: `3`, `2/5` in a folder, or `guests/1` in another rule set. */
@@ -92,13 +97,20 @@ export const FINDING_KINDS = [
 
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
-export interface Finding {
-  kind: FindingKind;
-  /** A path for an object in a folder. An object without a name goes by its type and index. */
-  name: string;
+/** The object that an answer is about. `type`, `name` and `index` are parts of its path, for a simple filter. */
+export interface Located {
+  path: ObjectPath;
   type: string;
+  /** After its folder's, for an address in one. An object without a name goes by its type and index. */
+  name: string;
   index?: string;
+}
+
+export interface Finding extends Located {
+  kind: FindingKind;
   detail: string;
+  /** The property that names something missing, and that name. */
+  reference?: { property: string; name: string };
   /** The rules that shadow it, or the object that it repeats. */
   by?: string[];
   /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
@@ -111,10 +123,7 @@ export interface AuditOptions {
   budget?: number;
 }
 
-export interface Use {
-  type: string;
-  name: string;
-  index?: string;
+export interface Use extends Located {
   property: string;
   /** The objects that lead from the property to what was asked for, outermost first. */
   via: string[];

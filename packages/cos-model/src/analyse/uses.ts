@@ -1,7 +1,8 @@
 import { itemsOf, textOf } from "../schema.ts";
 import { ModelError, nameOf } from "../tree.ts";
 import { parseService } from "./flow.ts";
-import { type Catalogue, type Entry, kindOf, placeOf } from "./model/catalogue.ts";
+import { locate } from "./mention.ts";
+import { type Catalogue, type Entry, kindOf } from "./model/catalogue.ts";
 import { isKnownProperty } from "./model/doubts.ts";
 import { memberPropertiesOf } from "./model/members.ts";
 import { servicePartOf } from "./model/service-objects.ts";
@@ -51,7 +52,7 @@ export function findUses(catalogue: Catalogue, references: References, query: st
     const via = chain.length > 2 * VIA_ENDS + 1 ? [...chain.slice(0, VIA_ENDS), "…", ...chain.slice(-VIA_ENDS)] : chain;
     vias.set(link, via);
     const use: Use = {
-      ...placeOf(from),
+      ...locate(from),
       property,
       via,
       ...(from.off && { disabled: true }),

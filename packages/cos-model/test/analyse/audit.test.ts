@@ -17,6 +17,7 @@ test("rules that cover another only together are named", () => {
       kind: "shadowed",
       contradicted: true,
       type: "IPPolicy",
+      path: [{ type: "IPPolicy", name: "whole", index: 4 }],
       name: "whole",
       index: "4",
       by: ["low", "high"],

@@ -99,13 +99,16 @@ describe("risks to management", () => {
     ["delete RemoteMgmtSSH ssh", "RemoteMgmtSSH ssh is removed."],
     ["set RemoteMgmtSSH ssh Port=2222", "RemoteMgmtSSH ssh gets another Port."],
     ["set IP4Group admins Members=192.168.1.7", "SSH management may no longer take 198.51.100.7 on wan."],
-    ["cc LocalUserDatabase AdminUsers\nset User admin Password=second", "The account admin gets another Password."],
+    [
+      "cc LocalUserDatabase AdminUsers\nset User admin Password=second",
+      "The account AdminUsers/admin gets another Password.",
+    ],
     ["set IP4Address wan_ip Address=203.0.113.3", "The interface wan loses the address 203.0.113.2."],
     ["set Ethernet lan -disable", "The interface lan, which may carry SSH management, is disabled."],
     ["set Ethernet wan DefaultGateway=203.0.113.9", "Replies to SSH from 198.51.100.7 on wan take another route."],
     [
       "add Access Name=no Interface=lan Network=lan_net",
-      "SSH from 192.168.1.7 on lan may now be dropped by the Access rule no.",
+      "SSH from 192.168.1.7 on lan may now be dropped by the Access rule no (1).",
     ],
   ])("%s", (edit, risk) => expect(risks(edit)).toContain(risk));
 

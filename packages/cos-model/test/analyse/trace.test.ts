@@ -41,17 +41,31 @@ test("names the route, the rule's place and the near misses", () => {
   );
   expect(trace(configuration, OUT, { nearMisses: 5 })).toEqual({
     verdict: "deny",
+    path: [
+      { type: "IPRuleFolder", name: "web", index: 3 },
+      { type: "IPPolicy", name: "block", index: 1 },
+    ],
     rule: "block",
     index: "3/1",
     cause: "rule",
-    reason: "Denied by block (3/1).",
+    reason: "Denied by 3(web)/1(block).",
     inInterface: "lan",
     outInterface: "wan",
     route: { network: "0.0.0.0/0", interface: "wan", gateway: "203.0.113.1", metric: 100 },
     nearMisses: [
-      { rule: "old", index: "1", why: "It is disabled." },
-      { rule: "late", index: "4", why: "It matches, but block (3/1) comes first." },
-      { rule: "shell", index: "2", why: "Its Service ssh does not hold tcp/443." },
+      { path: [{ type: "IPPolicy", name: "old", index: 1 }], rule: "old", index: "1", why: "It is disabled." },
+      {
+        path: [{ type: "IPPolicy", name: "late", index: 4 }],
+        rule: "late",
+        index: "4",
+        why: "It matches, but 3(web)/1(block) comes first.",
+      },
+      {
+        path: [{ type: "IPPolicy", name: "shell", index: 2 }],
+        rule: "shell",
+        index: "2",
+        why: "Its Service ssh does not hold tcp/443.",
+      },
     ],
   });
 });

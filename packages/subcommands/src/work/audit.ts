@@ -1,4 +1,11 @@
-import { auditConfiguration, counted, FINDING_KINDS, type Finding, labelOf, shorten } from "@pi-clavister/cos-client";
+import {
+  auditConfiguration,
+  counted,
+  FINDING_KINDS,
+  type Finding,
+  formatPath,
+  shorten,
+} from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Work } from "../host.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
@@ -7,7 +14,7 @@ import { onConfiguration, writeAnswer } from "./source.ts";
 const MAX_CHARACTERS = 3500;
 
 function describe(finding: Finding): string {
-  return `  ${labelOf(finding)}: ${finding.detail}`;
+  return `  ${formatPath(finding.path)}: ${finding.detail}`;
 }
 
 /** Each kind shows as many as fit, so that a long list of one kind cannot hide another. */

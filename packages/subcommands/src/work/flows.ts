@@ -1,4 +1,11 @@
-import { type ExpectedFlow, ModelError, parseFlow, parseScript, type Trace } from "@pi-clavister/cos-client";
+import {
+  type ExpectedFlow,
+  formatPath,
+  ModelError,
+  parseFlow,
+  parseScript,
+  type Trace,
+} from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
@@ -20,6 +27,6 @@ export async function readFlows(file: string, host: Host): Promise<ExpectedFlow[
   return lines.map(({ number, command }) => ({ ...toFlow(command, `${file}, line ${number}: `), line: number }));
 }
 
-export function describeVerdict({ verdict, rule, index }: Trace): string {
-  return rule || index ? `${verdict} by ${[index && `rule ${index}`, rule].filter(Boolean).join(" ")}` : verdict;
+export function describeVerdict({ verdict, path }: Trace): string {
+  return path ? `${verdict} by ${formatPath(path)}` : verdict;
 }

@@ -1,4 +1,4 @@
-import { counted, formatFlow, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
+import { counted, formatFlow, formatPath, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Job, Work } from "../host.ts";
 import { describeVerdict, readFlows, toFlow } from "./flows.ts";
@@ -13,7 +13,7 @@ function explain(trace: Trace): string[] {
     ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${outInterface ?? "?"}`] : []),
     ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
     ...(translation ? [`Translation: ${translation.text}`] : []),
-    ...nearMisses.map(({ rule, index, why }) => `Near miss: rule ${[index, rule].filter(Boolean).join(" ")}: ${why}`),
+    ...nearMisses.map(({ path, why }) => `Near miss: ${formatPath(path)}: ${why}`),
     ...(ask ? [`To ask the firewall: ${ask}`] : []),
   ];
 }

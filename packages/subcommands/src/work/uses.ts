@@ -1,14 +1,14 @@
-import { counted, findUses, labelOf, shorten, type Use } from "@pi-clavister/cos-client";
+import { counted, findUses, formatPath, shorten, type Use } from "@pi-clavister/cos-client";
 import type { Work } from "../host.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 
-function describe({ type, name, index, property, via, disabled, possible }: Use): string {
+function describe({ path, property, via, disabled, possible }: Use): string {
   const remarks = [
     via.length > 0 && `through ${via.join(" > ")}`,
     disabled && "disabled",
     possible && "perhaps: the property is not known",
   ];
-  return `${labelOf({ type, name, index })}: ${[property, ...remarks].filter(Boolean).join(", ")}`;
+  return `${formatPath(path)}: ${[property, ...remarks].filter(Boolean).join(", ")}`;
 }
 
 export const uses: Work = (invocation, host) => {

@@ -1,5 +1,6 @@
 import { definitionOf, itemsOf, type Kind, textOf } from "../../schema.ts";
 import { nameOf } from "../../tree.ts";
+import { mention } from "../mention.ts";
 import { type Catalogue, type Entry, kindOf } from "../model/catalogue.ts";
 import { doubtsOf, isKnownProperty } from "../model/doubts.ts";
 import { memberPropertiesOf } from "../model/members.ts";
@@ -74,7 +75,8 @@ export function findMissing(catalogue: Catalogue, references: References): Findi
     // A tunnel's peer may be a host name, and a filter may be switched off with a word.
     if (/^dns:/i.test(text) || (!/Network$|Interface$|^Service$|^Members$/.test(property) && /^none$/i.test(text)))
       return [];
-    return finding("missing", from, `Its ${property} names ${text}, which does not exist`);
+    const found = finding("missing", from, `Its ${property} names ${text}, which does not exist`);
+    return { ...found, reference: { property, name: text } };
   });
 }
 
@@ -90,7 +92,7 @@ export function findDuplicates(catalogue: Catalogue): Finding[] {
     if (meaning === undefined || alike.length < 2) return [];
     const original = alike.find(isBuiltIn) ?? (alike[0] as Entry);
     const copies = alike.filter((entry) => entry !== original && !isBuiltIn(entry));
-    return copies.map((entry) => finding("duplicate", entry, `Has the same value as ${original.name}`, [original]));
+    return copies.map((entry) => finding("duplicate", entry, `Has the same value as ${mention(original)}`, [original]));
   });
 }
 

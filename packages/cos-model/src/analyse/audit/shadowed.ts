@@ -1,8 +1,8 @@
 import { Budget } from "../budget.ts";
+import { mentionRule } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
 import type { References } from "../references.ts";
-import { ruleLabel } from "../trace/explain.ts";
 import type { Finding } from "../types.ts";
 import { someOf } from "../words.ts";
 import { finding } from "./finding.ts";
@@ -60,7 +60,7 @@ function whyNot(rule: Rule, set: RuleSet, reach: Reach): string {
     return set.entry ? `no packet that enters ${set.name} fits its filter` : "no packet fits its filter";
   }
   const names = someOf(
-    by.map(({ entry }) => ruleLabel(entry)),
+    by.map(({ entry }) => mentionRule(entry)),
     4,
   );
   const conflict = isContradicted(rule, reach) ? ", with the opposite action" : "";

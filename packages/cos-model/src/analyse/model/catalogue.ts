@@ -10,6 +10,8 @@ export interface Entry {
   name: string;
   /** For the objects that go by position: `3`, `2/5`, or `guests/1`. */
   index: string | undefined;
+  /** The last number of `index`. */
+  position?: number | undefined;
   /** It is disabled, or inside something that is. */
   off: boolean;
 }
@@ -56,16 +58,17 @@ export class Catalogue {
     const counts = new Map<string, number>();
     const within = parent ? `${parent.index ?? parent.name}/` : "";
     for (const object of objects) {
-      let index: string | undefined;
+      let position: number | undefined;
       if (namingOf(object) === "indexed") {
         const order = orderKeyOf(object.type);
-        counts.set(order, (counts.get(order) ?? 0) + 1);
-        index = `${within}${counts.get(order)}`;
+        position = (counts.get(order) ?? 0) + 1;
+        counts.set(order, position);
       }
+      const index = position === undefined ? undefined : `${within}${position}`;
       const own = nameOf(object);
       const folder = index === undefined && parent?.object.type.endsWith("Folder") ? within : "";
       const name = own === undefined ? `${object.type} ${index ?? ""}`.trimEnd() : folder + own;
-      const entry = { object, parent, name, index, off: object.disabled || parent?.off === true };
+      const entry = { object, parent, name, index, position, off: object.disabled || parent?.off === true };
       this.entries.push(entry);
       if (object.children.length > 0) this.#add(object.children, entry);
     }
@@ -78,9 +81,4 @@ const OTHER_INTERFACE = /^(?!OSPF)\w*(?:Tunnel|VPN|Interface)$|^(?:L2TP|PPTP)\w*
 export function kindOf(type: string): Kind | undefined {
   const definition = definitionOf(type);
   return definition ? definition.kind : OTHER_INTERFACE.test(type) ? "interface" : undefined;
-}
-
-/** How a finding or a use points at an object. */
-export function placeOf({ object, name, index }: Entry): { type: string; name: string; index?: string } {
-  return { type: object.type, name, ...(index !== undefined && { index }) };
 }

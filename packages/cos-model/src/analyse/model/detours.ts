@@ -1,4 +1,5 @@
 import { textOf } from "../../schema.ts";
+import { mention } from "../mention.ts";
 import { ALL_IPV4 } from "../space/addresses.ts";
 import { boxHas, NO_ROUTE, OUT, type Packet, SOME_INTERFACE } from "../space/boxes.ts";
 import { covers } from "../space/ranges.ts";
@@ -28,7 +29,7 @@ export function compileDetours(catalogue: Catalogue, resolver: Resolver): Detour
     if (forward === "main" && back === "main") return [];
     const tables = names.map((name) => (name === "main" ? undefined : catalogue.find("routing-table", name)));
     const basis = `${names} ${tables.map((table) => table && contentOf(table.object))}`;
-    const why = doubt("routing-rule", `the routing rule ${entry.name}`, basis);
+    const why = doubt("routing-rule", `the routing rule ${mention(entry)}`, basis);
     return {
       rule: createRule(entry, "either", filterOf(entry, resolver), [why]),
       exits: forward === "main" ? [] : alwaysRoutes(tables[0]) ? [SOME_INTERFACE] : [SOME_INTERFACE, NO_ROUTE],

@@ -1,6 +1,7 @@
 import { signatureOf } from "../../compare/match.ts";
 import { COMMON_PROPERTIES, definitionOf, textOf } from "../../schema.ts";
 import type { ConfigObject } from "../../tree.ts";
+import { mention } from "../mention.ts";
 import type { DoubtKind } from "../types.ts";
 import type { Entry } from "./catalogue.ts";
 
@@ -64,9 +65,11 @@ function meaningOf(type: string, property: string): Meaning {
 }
 
 /** What an object's type and properties leave open. The caller interprets those that match `understood`. */
-export function doubtsOf({ object, name }: Entry, understood?: RegExp): Doubt[] {
+export function doubtsOf(entry: Entry, understood?: RegExp): Doubt[] {
+  const { object } = entry;
   const { type, properties } = object;
-  if (!definitionOf(type)) return [doubt("unknown-type", `${name}, of the unknown type ${type}`, contentOf(object))];
+  if (!definitionOf(type))
+    return [doubt("unknown-type", `${mention(entry)}, of the unknown type ${type}`, contentOf(object))];
   const meanings = MEANINGS.get(type) ?? new Map<string, Meaning>();
   MEANINGS.set(type, meanings);
   const doubts: Doubt[] = [];
@@ -77,14 +80,16 @@ export function doubtsOf({ object, name }: Entry, understood?: RegExp): Doubt[] 
     const value = textOf(object, property) ?? "";
     const basis = `${property}=${value}`;
     if (meaning === "unknown")
-      doubts.push(doubt("unknown-property", `the unknown property ${property} of ${name}`, basis));
+      doubts.push(doubt("unknown-property", `the unknown property ${property} of ${mention(entry)}`, basis));
     else if (!SWITCHED_OFF.test(value)) {
       const details = Object.entries(properties).filter(([other]) => SWITCHED_BY.test(other));
-      doubts.push(doubt(meaning[1], `${meaning[2]} (${property} of ${name})`, `${basis} ${details}`));
+      doubts.push(doubt(meaning[1], `${meaning[2]} (${property} of ${mention(entry)})`, `${basis} ${details}`));
     }
   }
   if (properties.AppFilterList !== undefined && properties.AppFilter === undefined) {
-    doubts.push(doubt("application", `the application (AppFilterList of ${name})`, `${properties.AppFilterList}`));
+    doubts.push(
+      doubt("application", `the application (AppFilterList of ${mention(entry)})`, `${properties.AppFilterList}`),
+    );
   }
   return doubts;
 }

@@ -1,5 +1,6 @@
 import { definitionOf, RULE_TYPES, textOf } from "../../schema.ts";
 import { ModelError } from "../../tree.ts";
+import { mention } from "../mention.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { contentOf, type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import { loopError } from "./members.ts";
@@ -90,7 +91,7 @@ function compileRule(
     }
   } else if (action === "either" || (action === "return" && isInMain)) {
     action = "either";
-    conditions.push(doubt("unknown-property", `what ${entry.name} does`, `${object.type} ${word}`));
+    conditions.push(doubt("unknown-property", `what ${mention(entry)} does`, `${object.type} ${word}`));
   } else if (action === "allow" && conditions.some(mayBlock)) action = "either";
   const rule = createRule(entry, action, filterOf(entry, resolver), conditions);
   if (target) rule.target = target;

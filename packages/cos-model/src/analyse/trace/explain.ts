@@ -1,4 +1,5 @@
-import { nameOf } from "../../tree.ts";
+import { formatPath } from "../../path.ts";
+import { mentionRule, pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { type Doubt, doubt } from "../model/doubts.ts";
 import type { Model } from "../model/model.ts";
@@ -18,10 +19,6 @@ export interface Explanation {
   entry?: Entry | undefined;
 }
 
-export function ruleLabel({ object, name, index }: Entry): string {
-  return nameOf(object) === undefined || index === undefined ? name : `${name} (${index})`;
-}
-
 /** Why all the journeys end alike. */
 export function explainVerdict(model: Model, question: Question, journeys: Journey[], outcomes: Outcomes): Explanation {
   const { admission, access, arrival, reversePath, scan } = journeys[0] as Journey;
@@ -29,7 +26,7 @@ export function explainVerdict(model: Model, question: Question, journeys: Journ
   if (admission === DENY) {
     const entry = access.at(-1)?.entry;
     if (!reversePath && entry)
-      return { cause: "access-rule", clause: `Dropped by the Access rule ${ruleLabel(entry)}`, entry };
+      return { cause: "access-rule", clause: `Dropped by the Access rule ${mentionRule(entry)}`, entry };
     const through = arrival < 0 ? "" : ` through ${model.numbers.names[arrival]}`;
     return {
       cause: "reverse-path",
@@ -45,13 +42,13 @@ export function explainVerdict(model: Model, question: Question, journeys: Journ
     ...other.hits.flatMap((hit) => (hit.outcomes && !hit.isSure && !hit.rule.builtIn ? hit.rule : [])),
   ]);
   const rival = rivals.find((rule) => rule && rule !== decider);
-  const aside = rival ? `, or else by ${ruleLabel(rival.entry)}` : "";
+  const aside = rival ? `, or else by ${mentionRule(rival.entry)}` : "";
   if (!decider) return { cause: "no-rule", clause: `Denied, since no rule in ${lastSet.name} matches${aside}` };
   const { entry, builtIn } = decider;
-  if (!builtIn) return { cause: "rule", clause: `${verb} by ${ruleLabel(entry)}${aside}`, entry };
+  if (!builtIn) return { cause: "rule", clause: `${verb} by ${mentionRule(entry)}${aside}`, entry };
   if (entry.object.type === "Device")
     return { cause: "own-traffic", clause: "Allowed, since the firewall's own ping needs no rule" };
-  return { cause: "management", clause: `Allowed by ${entry.object.type} ${entry.name}, ahead of the rules`, entry };
+  return { cause: "management", clause: `Allowed by ${formatPath(pathOf(entry))}, ahead of the rules`, entry };
 }
 
 /** What keeps the journeys from ending alike. */
@@ -64,7 +61,7 @@ export function explainDoubt(model: Model, question: Question, journeys: Journey
     cause: kind,
     clause:
       rule && !rule.builtIn
-        ? `Whether ${ruleLabel(rule.entry)} decides depends on ${subject}`
+        ? `Whether ${mentionRule(rule.entry)} decides depends on ${subject}`
         : `It depends on ${subject}`,
   });
 

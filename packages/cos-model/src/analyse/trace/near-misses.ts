@@ -1,5 +1,6 @@
 import { textOf } from "../../schema.ts";
 import { nameOf } from "../../tree.ts";
+import { mentionRule, pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
 import type { Model } from "../model/model.ts";
 import { FILTER_PROPERTIES, type Filter, filterOf } from "../model/rule.ts";
@@ -9,7 +10,6 @@ import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SERVICE, SOURCE, SOURCE_PO
 import { has, type Point } from "../space/ranges.ts";
 import type { NearMiss } from "../types.ts";
 import { sentence } from "../words.ts";
-import { ruleLabel } from "./explain.ts";
 
 /**
  * The rules that would have matched but for one thing: being disabled, standing too late, or one field.
@@ -38,14 +38,19 @@ export function findNearMisses(
       if (second || (!field && (action === ending || !decider))) continue;
       const why = field
         ? `Its ${FILTER_PROPERTIES[field]} ${textOf(entry.object, FILTER_PROPERTIES[field])} ${misfit(model, field, packet, filter, service)}`
-        : `It matches, but ${ruleLabel(decider?.entry ?? entry)} comes first`;
+        : `It matches, but ${mentionRule(decider?.entry ?? entry)} comes first`;
       found.push({ entry, why, order: !field ? 1 : action === ending ? 3 : 2 });
     }
   }
   return found
     .sort((a, b) => a.order - b.order)
     .slice(0, most)
-    .map(({ entry, why }) => ({ rule: nameOf(entry.object) ?? null, index: entry.index ?? "", why: sentence(why) }));
+    .map(({ entry, why }) => ({
+      path: pathOf(entry),
+      rule: nameOf(entry.object) ?? null,
+      index: entry.index ?? "",
+      why: sentence(why),
+    }));
 }
 
 function missedFields(filter: Filter, packet: Packet): (keyof Filter)[] {

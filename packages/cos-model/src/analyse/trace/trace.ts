@@ -1,5 +1,6 @@
 import { ModelError, nameOf } from "../../tree.ts";
 import { formatFlow, parseFlow } from "../flow.ts";
+import { pathOf } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, verdictOf } from "../model/outcomes.ts";
 import { interfacesOf } from "../model/route-sources.ts";
@@ -38,6 +39,7 @@ export function traceFlow(model: Model, given: Flow, { nearMisses = 0 }: TraceOp
   };
   const trace: Trace = {
     verdict: verdictOf(outcomes),
+    ...(entry && { path: pathOf(entry) }),
     rule: (entry && nameOf(entry.object)) ?? null,
     ...(entry?.index !== undefined && { index: entry.index }),
     cause,

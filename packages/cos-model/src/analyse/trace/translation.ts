@@ -1,4 +1,5 @@
 import { textOf } from "../../schema.ts";
+import { mention } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule } from "../model/rule.ts";
 import type { Scan } from "../model/scan.ts";
@@ -40,7 +41,7 @@ export function translationOf(model: Model, { packet, hits, decider }: Scan): Tr
   const clauses = Object.entries({ source, destination }).flatMap(([side, rewrite]) => {
     if (!rewrite) return [];
     const port = rewrite.port === undefined ? "" : ` port ${rewrite.port}`;
-    return `${side} becomes ${shown(rewrite.to)}${port} (${rewrite.rule.entry.name})`;
+    return `${side} becomes ${shown(rewrite.to)}${port} (${mention(rewrite.rule.entry)})`;
   });
   return {
     ...(source && typeof source.to !== "string" && { source: shown(source.to) }),

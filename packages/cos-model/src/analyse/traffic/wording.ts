@@ -1,4 +1,5 @@
 import { nameOf } from "../../tree.ts";
+import { mention } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../space/addresses.ts";
 import { CORE, DESTINATION, IN, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
@@ -54,7 +55,7 @@ export function wordShifts(shifts: Shift[], direction: Direction, model: Model):
     const destination = phraseOf(box[DESTINATION], family, any, formatNetworks);
     const service = phraseOf(box[SERVICE], ALL_SERVICES, "any", formatServices);
     const ports = covers(box[SOURCE_PORT], ALL_PORTS) ? "" : ` from port ${formatNumbers(box[SOURCE_PORT]).join()}`;
-    const rest = `${source.short} → ${destination.short} ${service.short}${ports}${rule ? ` (${rule.entry.name})` : ""}`;
+    const rest = `${source.short} → ${destination.short} ${service.short}${ports}${rule ? ` (${mention(rule.entry)})` : ""}`;
     const fields = {
       source: source.whole,
       destination: destination.whole,
