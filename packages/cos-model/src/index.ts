@@ -5,7 +5,7 @@ export { mayBeDefault } from "./defaults.ts";
 export { exportScript } from "./export.ts";
 export { formatPath, formatPlace, formatStep, identityOf, lastStep, type ObjectPath, type PathStep } from "./path.ts";
 export { newFindings } from "./plan/new-findings.ts";
-export { type Identifier, type PendingObject, withPending, withScripted } from "./plan/overlay.ts";
+export { type PendingObject, withPending, withScripted } from "./plan/overlay.ts";
 export { type Planned, type PlanOptions, planScript } from "./plan/script.ts";
 export { afterSteps, type Step, type Steps, scriptOf, stepsBetween, wireOf } from "./plan/steps.ts";
 export { type Verification, verifyChanges } from "./plan/verify.ts";

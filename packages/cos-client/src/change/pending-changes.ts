@@ -4,7 +4,7 @@ import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Holds, judgeListing } from "../reading/pending/list.ts";
 import { ownershipFrom } from "../reading/pending/ours.ts";
-import { unexplainedRows } from "../reading/pending/rows.ts";
+import { formatRow, unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, readPendingView } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";
 import type { CommandResult } from "../safety/report.ts";
@@ -47,7 +47,7 @@ async function explain(
     const effects = effectsOf(view.committed, view.pending, transaction.settings.username, expect);
     const isOurs = ownershipFrom(await transaction.readRecentChanges());
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
-    return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes) } };
+    return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes).map(formatRow) } };
   } catch (error) {
     const fault = toFault(error);
     if (transaction.signal.aborted) throw fault;

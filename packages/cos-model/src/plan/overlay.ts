@@ -1,22 +1,15 @@
 import { orderKeyOf, Siblings } from "../edit/siblings.ts";
+import { lastStep, type ObjectPath, type PathStep } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
 import { definitionOf, namingOf } from "../schema.ts";
 import { type ConfigObject, type Configuration, createObject, nameOf } from "../tree.ts";
 import { copyOf } from "./script.ts";
 
-/** An object as the firewall's lists name it: by its name, its number, or both. */
-export interface Identifier {
-  name?: string;
-  index?: number;
-}
-
 /** One row of the pending list, with what `show` says of its object. */
 export interface PendingObject {
   /** `+` new, `*` modified, `-` deleted, `o` disabled, `!` has errors. */
   flag: string;
-  type: string;
-  parents: (Identifier & { type: string })[];
-  identifier: Identifier;
+  path: ObjectPath;
   /** Absent if the firewall no longer shows it. */
   properties?: [name: string, value: string][];
   /** The firmware's defaults for this type, as `show` writes them, if they are known. */
@@ -36,9 +29,8 @@ class Overlay {
   /** Rows with one parent. False if they do not fit this configuration. */
   apply(rows: PendingObject[]): boolean {
     let siblings = this.#childrenOf(this.#root);
-    for (const { type, ...identifier } of rows[0]?.parents ?? []) {
-      if (type === "IPRuleSet" && identifier.name === "main") continue;
-      const parent = find(siblings, type, identifier);
+    for (const step of rows[0]?.path.slice(0, -1) ?? []) {
+      const parent = find(siblings, step);
       if (!parent) return false;
       siblings = this.#childrenOf(parent);
     }
@@ -49,7 +41,7 @@ class Overlay {
       present = [],
     } = Object.groupBy(rows, ({ flag, properties }) => (flag !== "-" ? "present" : properties ? "marked" : "gone"));
     const remove = (deleted: PendingObject[]): boolean => {
-      const objects = deleted.map(({ type, identifier }) => find(siblings, type, identifier));
+      const objects = deleted.map(({ path }) => find(siblings, lastStep(path)));
       for (const object of new Set(objects)) if (object) siblings.remove(object);
       return !objects.includes(undefined);
     };
@@ -61,26 +53,25 @@ class Overlay {
   }
 
   #place(rows: PendingObject[], siblings: Siblings): boolean {
-    const ordered = rows.toSorted((a, b) => (a.identifier.index ?? 0) - (b.identifier.index ?? 0));
-    const byName = ({ flag, type, identifier: { name, index } }: PendingObject): ConfigObject | undefined => {
+    const ordered = rows.toSorted((a, b) => (lastStep(a.path).index ?? 0) - (lastStep(b.path).index ?? 0));
+    const byName = ({ flag, path }: PendingObject): ConfigObject | undefined => {
+      const { type, name, index } = lastStep(path);
       const [only, another] = siblings.named(type, name);
       return name === undefined || another || (flag === "+" && index) ? undefined : only;
     };
     const known = ordered.map(byName);
     // Each goes to the end first, so that it takes no room from those that are placed before it.
-    for (const [at, object] of known.entries())
-      if (object && ordered[at]?.identifier.index) siblings.move(object, Number.MAX_SAFE_INTEGER);
+    for (const [at, { path }] of ordered.entries())
+      if (known[at] && lastStep(path).index) siblings.move(known[at], Number.MAX_SAFE_INTEGER);
     return ordered.every((row, at) => {
-      const { flag, type, identifier, properties } = row;
-      const isNew =
-        flag === "+" ||
-        (flag !== "*" && identifier.name !== undefined && siblings.named(type, identifier.name).length === 0);
-      const object = isNew
-        ? createObject(type, identifier.name ? { Name: identifier.name } : {})
-        : (known[at] ?? atPlace(siblings, type, identifier));
+      const { flag, path, properties } = row;
+      const step = lastStep(path);
+      const { type, name, index } = step;
+      const isNew = flag === "+" || (flag !== "*" && name !== undefined && siblings.named(type, name).length === 0);
+      const object = isNew ? createObject(type, name ? { Name: name } : {}) : (known[at] ?? atPlace(siblings, step));
       if (!object || !properties || (isNew && (known[at] || this.#isThere(row, siblings)))) return false;
       if (isNew) siblings.add(object);
-      if (identifier.index) siblings.move(object, identifier.index);
+      if (index) siblings.move(object, index);
       this.#assign(object, row, isNew);
       object.disabled = flag === "o";
       return true;
@@ -88,14 +79,15 @@ class Overlay {
   }
 
   /** A file that already holds the pending changes has the new rule in its place. */
-  #isThere({ type, identifier, properties = [] }: PendingObject, siblings: Siblings): boolean {
-    const there = identifier.index ? atPlace(siblings, type, identifier) : undefined;
+  #isThere({ path, properties = [] }: PendingObject, siblings: Siblings): boolean {
+    const step = lastStep(path);
+    const there = step.index ? atPlace(siblings, step) : undefined;
     const shown = new Map(properties);
     return (
       !!there &&
-      nameOf(there) === identifier.name &&
+      nameOf(there) === step.name &&
       Object.entries(there.properties).every(
-        ([name, value]) => this.#normaliser.value(type, name, shown.get(name) ?? "") === value,
+        ([name, value]) => this.#normaliser.value(step.type, name, shown.get(name) ?? "") === value,
       )
     );
   }
@@ -121,16 +113,17 @@ class Overlay {
   }
 }
 
-function atPlace(siblings: Siblings, type: string, { index, name }: Identifier): ConfigObject | undefined {
+function atPlace(siblings: Siblings, { type, index, name }: PathStep): ConfigObject | undefined {
   const object = siblings.list(type)[(index ?? 1) - 1];
   return object?.type === type && (index || (name === undefined && namingOf(object) !== "named")) ? object : undefined;
 }
 
-function find(siblings: Siblings, type: string, identifier: Identifier): ConfigObject | undefined {
-  const [only, another] = identifier.name === undefined ? [] : siblings.named(type, identifier.name);
+function find(siblings: Siblings, step: PathStep): ConfigObject | undefined {
+  const { type, name } = step;
+  const [only, another] = name === undefined ? [] : siblings.named(type, name);
   if (only && !another) return only;
-  const placed = atPlace(siblings, type, identifier);
-  return placed && nameOf(placed) === identifier.name ? placed : undefined;
+  const placed = atPlace(siblings, step);
+  return placed && nameOf(placed) === name ? placed : undefined;
 }
 
 /** The committed configuration with the pending objects laid over it, or undefined if they do not fit it. */
@@ -141,14 +134,9 @@ export function withPending(
 ): Configuration | undefined {
   const pending = copyOf(committed);
   const overlay = new Overlay(pending.root, new Normaliser(alsoSecret));
-  const pathOf = ({ parents }: PendingObject): string =>
-    parents.map(({ type, name, index }) => `${type} ${name ?? index}/`).join("");
-  const deleted = new Set(
-    rows
-      .filter(({ flag }) => flag === "-")
-      .map((row) => `${pathOf(row)}${row.type} ${row.identifier.name ?? row.identifier.index}/`),
-  );
-  const groups = [...Map.groupBy(rows, pathOf)].filter(
+  const keyOf = (path: ObjectPath): string => path.map(({ type, name, index }) => `${type} ${name ?? index}/`).join("");
+  const deleted = new Set(rows.filter(({ flag }) => flag === "-").map(({ path }) => keyOf(path)));
+  const groups = [...Map.groupBy(rows, ({ path }) => keyOf(path.slice(0, -1)))].filter(
     ([path]) => ![...deleted].some((parent) => path.startsWith(parent)),
   );
   if (!groups.sort(([a], [b]) => a.length - b.length).every(([, group]) => overlay.apply(group))) return undefined;
@@ -165,15 +153,7 @@ export function withScripted(committed: Configuration, script: Configuration, ro
     namingOf({ type, properties: name === undefined ? {} : { Name: name } }) === "named"
       ? `${type} ${name}`
       : orderKeyOf(type);
-  const touched = new Set(
-    rows.map(({ type, identifier, parents }) => {
-      const top = parents.find((parent) => parent.type !== "IPRuleSet" || parent.name !== "main") ?? {
-        type,
-        ...identifier,
-      };
-      return keyOf(top.type, top.name);
-    }),
-  );
+  const touched = new Set(rows.flatMap(({ path: [top] }) => (top ? keyOf(top.type, top.name) : [])));
   const isTouched = (object: ConfigObject): boolean => touched.has(keyOf(object.type, nameOf(object)));
   const children = [
     ...committed.root.children.filter((object) => !isTouched(object)),

@@ -1,5 +1,5 @@
 import { readProperties } from "@pi-clavister/cos-cli-framing/syntax";
-import { type Configuration, withPending } from "@pi-clavister/cos-model";
+import { type Configuration, lastStep, type PendingObject, withPending } from "@pi-clavister/cos-model";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import { isSecretName } from "@pi-clavister/redaction";
 import type { Transaction } from "../../connection/transaction.ts";
@@ -9,12 +9,11 @@ type Properties = [name: string, value: string][];
 
 /** Nobody knows whether a deleted object keeps its number, and one without a name cannot be looked up to find out. */
 function hasAmbiguousNumbers(rows: PendingRow[]): boolean {
-  return [...Map.groupBy(rows, ({ type, parents }) => JSON.stringify([type, parents])).values()].some((list) => {
-    const unnamed = list.filter(({ flag, identifier }) => flag === "-" && identifier.index && !identifier.name);
-    const last = Math.max(0, ...unnamed.map(({ identifier }) => identifier.index ?? 0));
-    return (
-      last > 0 && list.some(({ flag, identifier: { index = 0 } }) => flag !== "-" && (flag !== "+" || index <= last))
-    );
+  const lists = Map.groupBy(rows, ({ path }) => JSON.stringify([lastStep(path).type, path.slice(0, -1)]));
+  return [...lists.values()].some((list) => {
+    const steps = list.map(({ flag, path }) => ({ flag, index: 0, ...lastStep(path) }));
+    const last = Math.max(0, ...steps.filter(({ flag, name }) => flag === "-" && !name).map(({ index }) => index));
+    return last > 0 && steps.some(({ flag, index }) => flag !== "-" && (flag !== "+" || index <= last));
   });
 }
 
@@ -32,13 +31,13 @@ async function learnDefaults(
   row: PendingRow,
   rows: PendingRow[],
 ): Promise<Map<string, string> | undefined> {
-  const touched = new Set(rows.map(({ identifier }) => identifier.name));
-  const sameType = root.children.filter(({ type }) => type === row.type);
+  const touched = new Set(rows.map(({ path }) => lastStep(path).name));
+  const { type } = lastStep(row.path);
+  const sameType = root.children.filter((object) => object.type === type);
   for (const [name, [example, namesake]] of Map.groupBy(sameType, ({ properties }) => properties.Name)) {
-    const exampleRow = typeof name === "string" && !touched.has(name) && parseRow(`* ${row.type} ${name}`);
-    if (!example || namesake || !exampleRow || exampleRow.identifier.name !== name) continue;
-    const parents = row.parents.filter((parent) => parent.type === "IPRuleSet" && parent.name === "main");
-    const listed = await show(transaction, requestFor("show", { ...exampleRow, parents }, "name"));
+    const exampleRow = typeof name === "string" && !touched.has(name) && parseRow(`* ${type} ${name}`);
+    if (!example || namesake || !exampleRow || lastStep(exampleRow.path).name !== name) continue;
+    const listed = await show(transaction, requestFor("show", { ...exampleRow, isInMain: row.isInMain }, "name"));
     return listed && new Map(listed.filter(([property]) => !(property in example.properties)));
   }
   return undefined;
@@ -53,11 +52,11 @@ export async function byShowing(
 ): Promise<Configuration | undefined> {
   if (hasAmbiguousNumbers(rows)) return undefined;
   const defaults = new Map<string, Map<string, string> | undefined>();
-  const objects: PendingRow[] = [];
+  const objects: PendingObject[] = [];
   for (const row of rows) {
-    const { flag, type, identifier } = row;
-    if (flag === "-") {
-      const mayKeepNumber = identifier.index && identifier.name;
+    const { type, name, index } = lastStep(row.path);
+    if (row.flag === "-") {
+      const mayKeepNumber = index && name;
       objects.push({
         ...row,
         properties: mayKeepNumber ? await show(transaction, requestFor("show", row, "name")) : undefined,

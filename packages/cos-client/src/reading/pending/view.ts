@@ -1,4 +1,10 @@
-import { type Change, type Configuration, compareConfigurations, withScripted } from "@pi-clavister/cos-model";
+import {
+  type Change,
+  type Configuration,
+  compareConfigurations,
+  lastStep,
+  withScripted,
+} from "@pi-clavister/cos-model";
 import type { Transaction } from "../../connection/transaction.ts";
 import { loadLastBackup, type Snapshot } from "../../history/backups.ts";
 import { isModel } from "../../safety/actor.ts";
@@ -73,9 +79,9 @@ async function firstThatDiffers(
 }
 
 /** Whether a few of the pending objects differ from the file, which shows that the file holds the committed ones. */
-async function isCommitted(transaction: Transaction, file: Configuration, listed: string[]): Promise<boolean> {
+export async function isCommitted(transaction: Transaction, file: Configuration, listed: string[]): Promise<boolean> {
   const rows = listed.flatMap((text) => parseRow(text) ?? []);
-  const named = rows.filter(({ identifier }) => identifier.name);
+  const named = rows.filter(({ path }) => lastStep(path).name);
   for (const row of (named.length > 0 ? named : rows).slice(0, SAMPLE_SIZE)) {
     const overlaid = await byShowing(transaction, file, [row], rows);
     if (overlaid && compareConfigurations(file, overlaid).length > 0) return true;
