@@ -4,7 +4,7 @@ import { awaitRollback } from "../commit/watch.ts";
 import type { Claim } from "../connection/leftovers.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Current, fetchCurrent } from "../reading/load.ts";
-import { keysOfChange } from "../reading/pending/rows.ts";
+import { identitiesOf } from "../reading/pending/rows.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import { shorten } from "../shorten.ts";
@@ -14,10 +14,10 @@ const CLEAN_UP_TIMEOUT_MS = 300_000;
 
 /** An empty list does not show that our edits are gone: someone may have committed them. */
 async function findLanded(transaction: Transaction, staged: Change[], before: Current): Promise<string[]> {
-  const ours = new Set(staged.flatMap(keysOfChange));
+  const ours = new Set(staged.flatMap(identitiesOf));
   const { configuration } = await fetchCurrent(transaction);
   return compareConfigurations(before.configuration, configuration)
-    .filter((change) => keysOfChange(change).some((key) => ours.has(key)))
+    .filter((change) => identitiesOf(change).some((key) => ours.has(key)))
     .map(labelOf);
 }
 

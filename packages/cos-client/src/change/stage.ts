@@ -1,10 +1,10 @@
-import { type Change, labelOf, type Step, scriptOf, wireOf } from "@pi-clavister/cos-model";
+import { type Change, identityOf, labelOf, type Step, scriptOf, wireOf } from "@pi-clavister/cos-model";
 import type { OnStage } from "../commit/commit.ts";
 import { ScriptContext } from "../connection/script-context.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { slowTimeout, withScript } from "../reading/fetch.ts";
 import { readPending } from "../reading/pending/list.ts";
-import { keyOfRow, keysOfChange, parseRow } from "../reading/pending/rows.ts";
+import { identitiesOf, parseRow } from "../reading/pending/rows.ts";
 import { toFault } from "../safety/explain.ts";
 import type { Fault } from "../safety/fault.ts";
 
@@ -30,9 +30,9 @@ function splitIntoRuns(steps: Step[], transaction: Transaction): { run: Step[]; 
 async function withPlaceOfFailure(transaction: Transaction, fault: Fault, planned: Change[]): Promise<Fault> {
   const rows = await readPending(transaction).catch(() => undefined);
   if (!rows) return fault;
-  const staged = new Set(rows.flatMap((text) => parseRow(text) ?? []).map(keyOfRow));
+  const staged = new Set(rows.flatMap((text) => parseRow(text) ?? []).map(({ path }) => identityOf(path)));
   const missing = planned
-    .filter((change) => !keysOfChange(change).some((key) => staged.has(key)))
+    .filter((change) => !identitiesOf(change).some((key) => staged.has(key)))
     .sort((a, b) => Number(a.kind === "removed") - Number(b.kind === "removed"));
   if (missing.length === 0) return fault;
   const first = missing.slice(0, 3).map(labelOf).join(", ");

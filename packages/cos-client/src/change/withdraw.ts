@@ -1,15 +1,8 @@
-import { type Change, labelOf, verifyChanges } from "@pi-clavister/cos-model";
+import { type Change, identityOf, labelOf, lastStep, verifyChanges } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import type { Snapshot } from "../history/backups.ts";
 import { readPending } from "../reading/pending/list.ts";
-import {
-  keyOfRow,
-  keysOfChange,
-  type PendingRow,
-  parseRow,
-  requestFor,
-  unexplainedRows,
-} from "../reading/pending/rows.ts";
+import { identitiesOf, type PendingRow, parseRow, requestFor, unexplainedRows } from "../reading/pending/rows.ts";
 import { readPendingView } from "../reading/pending/view.ts";
 import { Fault } from "../safety/fault.ts";
 
@@ -24,11 +17,10 @@ async function listRows(transaction: Transaction): Promise<string[]> {
 
 /** From the inside out and the bottom up, so that no rejection renumbers an object that is still to come. */
 function inSafeOrder(rows: PendingRow[]): PendingRow[] {
-  const index = ({ flag, identifier }: PendingRow): number => (flag === "-" ? 1 : -1) * (identifier.index ?? 0);
+  const index = ({ flag, path }: PendingRow): number => (flag === "-" ? 1 : -1) * (lastStep(path).index ?? 0);
   const rank = ({ flag }: PendingRow): number => (flag === "-" ? 1 : 0);
   return rows.toSorted(
-    (a, b) =>
-      rank(a) - rank(b) || (a.flag === "-" ? 1 : -1) * (a.parents.length - b.parents.length) || index(a) - index(b),
+    (a, b) => rank(a) - rank(b) || (a.flag === "-" ? 1 : -1) * (a.path.length - b.path.length) || index(a) - index(b),
   );
 }
 
@@ -50,9 +42,10 @@ export async function withdraw(transaction: Transaction, staged: Change[], befor
   const isAltered = (row: PendingRow): boolean =>
     altered.some((change) => {
       const isSameObject =
-        keysOfChange(change).includes(keyOfRow(row)) && (change.name !== null || change.index === row.identifier.index);
+        identitiesOf(change).includes(identityOf(row.path)) &&
+        (change.name !== null || change.index === lastStep(row.path).index);
       // Rejecting a new folder would take another's object inside it along.
-      const isInside = row.flag === "+" && change.parent.split("/").includes(row.identifier.name ?? "/");
+      const isInside = row.flag === "+" && change.parent.split("/").includes(lastStep(row.path).name ?? "/");
       return isSameObject || isInside;
     });
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -61,9 +54,9 @@ export async function withdraw(transaction: Transaction, staged: Change[], befor
       .filter((row) => !isAltered(row));
     // An object without a name is known only by a number, which the first round may have changed.
     if (rows.length === 0 || (round > 0 && altered.some(({ name }) => name === null))) break;
-    const namesakes = Map.groupBy(rows, keyOfRow);
+    const namesakes = Map.groupBy(rows, ({ path }) => identityOf(path));
     for (const row of inSafeOrder(rows)) {
-      const byName = row.flag !== "+" && namesakes.get(keyOfRow(row))?.length === 1;
+      const byName = row.flag !== "+" && namesakes.get(identityOf(row.path))?.length === 1;
       await transaction.read(requestFor("reject", row, byName ? "name" : "number"));
     }
     listed = await listRows(transaction);

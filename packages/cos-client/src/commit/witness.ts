@@ -28,8 +28,7 @@ export async function chooseWitnesses(transaction: Transaction, pending: string[
   const indexesMayShift = pending.some((row) => row.startsWith("-"));
   const candidates = pending.flatMap((text) => {
     const row = parseRow(text);
-    const steps = row ? [...row.parents, row.identifier] : [];
-    if (!row || (indexesMayShift && steps.some(({ name, index }) => index && !name))) return [];
+    if (!row || (indexesMayShift && row.path.some(({ name, index }) => index && !name))) return [];
     return {
       label: text.slice(2),
       request: requestFor("show", row, indexesMayShift ? "name" : "number"),
