@@ -45,6 +45,8 @@ export interface ConfigObject {
   disabled: boolean;
   /** In the file's order, which is the order of rules. */
   children: ConfigObject[];
+  /** Only in a pending configuration: the committed name of an object that was renamed, or "" if it had none. */
+  formerName?: string;
 }
 
 /** Who saved the configuration last, and when. It is never a difference. */
@@ -86,8 +88,9 @@ export function sameValue(a: Value | undefined, b: Value | undefined): boolean {
   return a === b || (a instanceof Secret && a.equals(b));
 }
 
-export function cloneObject({ type, properties, disabled, children }: ConfigObject): ConfigObject {
-  return { type, properties: { ...properties }, disabled, children: children.map(cloneObject) };
+export function cloneObject({ type, properties, disabled, children, formerName }: ConfigObject): ConfigObject {
+  const clone = { type, properties: { ...properties }, disabled, children: children.map(cloneObject) };
+  return formerName === undefined ? clone : { ...clone, formerName };
 }
 
 export function hasWithheldSecret({ properties, children }: ConfigObject): boolean {

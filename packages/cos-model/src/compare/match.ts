@@ -93,6 +93,8 @@ function pairUnchanged(before: ConfigObject[], after: ConfigObject[], pair: (fro
 }
 
 const byName = (object: ConfigObject): string => `${object.type} ${nameOf(object) ?? ""}`;
+const byFormerName = (object: ConfigObject): string => `${object.type} ${object.formerName ?? nameOf(object) ?? ""}`;
+const isRenamed = ({ formerName }: ConfigObject): boolean => formerName !== undefined;
 
 /** How many properties and children differ. */
 function distance(before: ConfigObject, after: ConfigObject): number {
@@ -116,6 +118,7 @@ function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: b
   const origins: (number | undefined)[] = new Array(after.length).fill(undefined);
   const taken = new Uint8Array(before.length);
   const pair = (from: number, to: number): void => {
+    if (taken[from] || origins[to] !== undefined) return;
     origins[to] = from;
     taken[from] = 1;
   };
@@ -133,9 +136,18 @@ function findOrigins(before: ConfigObject[], after: ConfigObject[], isOrdered: b
         pair(candidates.splice(at, 1)[0] as number, to);
     }
   };
-  pairUnchanged(before, after, pair);
-  if (!isOrdered) pairBy(byName);
-  else {
+  const pairRenamed = (): void => {
+    if (after.some(isRenamed)) pairBy(byFormerName, (_, object) => isRenamed(object));
+  };
+  if (!isOrdered) {
+    // A new object may have taken the old name, with the old values.
+    pairRenamed();
+    pairUnchanged(before, after, pair);
+    pairBy(byName);
+  } else {
+    // The old name may have namesakes, so those that are unchanged go first.
+    pairUnchanged(before, after, pair);
+    pairRenamed();
     const counts = new Map<string, number>();
     const open = [...before.filter((_, from) => !taken[from]), ...after.filter((_, to) => origins[to] === undefined)];
     for (const object of open) counts.set(byName(object), (counts.get(byName(object)) ?? 0) + 1);

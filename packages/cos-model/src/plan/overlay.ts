@@ -10,6 +10,8 @@ export interface PendingObject {
   /** `+` new, `*` modified, `-` deleted, `o` disabled, `!` has errors. */
   flag: string;
   path: ObjectPath;
+  /** The committed name of an object that was renamed. */
+  formerName?: string;
   /** Absent if the firewall no longer shows it. */
   properties?: [name: string, value: string][];
   /** The firmware's defaults for this type, as `show` writes them, if they are known. */
@@ -20,6 +22,7 @@ class Overlay {
   readonly #root: ConfigObject;
   readonly #normaliser: Normaliser;
   readonly #siblings = new Map<ConfigObject, Siblings>();
+  readonly #renamed = new Map<PendingObject, ConfigObject>();
 
   constructor(root: ConfigObject, normaliser: Normaliser) {
     this.#root = root;
@@ -30,10 +33,13 @@ class Overlay {
   apply(rows: PendingObject[]): boolean {
     let siblings = this.#childrenOf(this.#root);
     for (const step of rows[0]?.path.slice(0, -1) ?? []) {
-      const parent = find(siblings, step);
+      // A deleted object may be listed under the old name of its folder.
+      const parent =
+        find(siblings, step) ?? siblings.list(step.type).find((each) => step.name && each.formerName === step.name);
       if (!parent) return false;
       siblings = this.#childrenOf(parent);
     }
+    if (!this.#rename(rows, siblings)) return false;
     // A deleted object that is still shown also keeps its number, so it goes last.
     const {
       gone = [],
@@ -52,6 +58,19 @@ class Overlay {
     for (const siblings of this.#siblings.values()) siblings.finish();
   }
 
+  #rename(rows: PendingObject[], siblings: Siblings): boolean {
+    for (const row of rows) {
+      if (row.formerName === undefined) continue;
+      const { type, name } = lastStep(row.path);
+      const object = find(siblings, { type, name: row.formerName });
+      if (!object) return false;
+      siblings.rename(object, name);
+      object.formerName = row.formerName;
+      this.#renamed.set(row, object);
+    }
+    return true;
+  }
+
   #place(rows: PendingObject[], siblings: Siblings): boolean {
     const ordered = rows.toSorted((a, b) => (lastStep(a.path).index ?? 0) - (lastStep(b.path).index ?? 0));
     const byName = ({ flag, path }: PendingObject): ConfigObject | undefined => {
@@ -59,7 +78,7 @@ class Overlay {
       const [only, another] = siblings.named(type, name);
       return name === undefined || another || (flag === "+" && index) ? undefined : only;
     };
-    const known = ordered.map(byName);
+    const known = ordered.map((row) => this.#renamed.get(row) ?? byName(row));
     // Each goes to the end first, so that it takes no room from those that are placed before it.
     for (const [at, { path }] of ordered.entries())
       if (known[at] && lastStep(path).index) siblings.move(known[at], Number.MAX_SAFE_INTEGER);
@@ -70,6 +89,13 @@ class Overlay {
       const isNew = flag === "+" || (flag !== "*" && name !== undefined && siblings.named(type, name).length === 0);
       const object = isNew ? createObject(type, name ? { Name: name } : {}) : (known[at] ?? atPlace(siblings, step));
       if (!object || !properties || (isNew && (known[at] || this.#isThere(row, siblings)))) return false;
+      const oldName = nameOf(object);
+      if (index && name !== undefined && oldName !== name) {
+        // Only its number points at this rule. That must do for one without a name of its own, which cannot be looked up.
+        if (oldName !== undefined && siblings.named(type, oldName).length === 1) return false;
+        object.formerName = oldName ?? "";
+        siblings.rename(object, name);
+      }
       if (isNew) siblings.add(object);
       if (index) siblings.move(object, index);
       this.#assign(object, row, isNew);
@@ -118,12 +144,27 @@ function atPlace(siblings: Siblings, { type, index, name }: PathStep): ConfigObj
   return object?.type === type && (index || (name === undefined && namingOf(object) !== "named")) ? object : undefined;
 }
 
-function find(siblings: Siblings, step: PathStep): ConfigObject | undefined {
+export function find(siblings: Siblings, step: PathStep): ConfigObject | undefined {
   const { type, name } = step;
   const [only, another] = name === undefined ? [] : siblings.named(type, name);
   if (only && !another) return only;
   const placed = atPlace(siblings, step);
   return placed && nameOf(placed) === name ? placed : undefined;
+}
+
+/** An object with all that `show` lists for it, defaults included. */
+export function objectFromShown(
+  type: string,
+  properties: [name: string, value: string][],
+  alsoSecret?: (property: string) => boolean,
+): ConfigObject {
+  const normaliser = new Normaliser(alsoSecret);
+  const object = createObject(type);
+  for (const [name, text] of properties) {
+    const value = normaliser.value(type, name, text);
+    if (value !== undefined) object.properties[name] = value;
+  }
+  return object;
 }
 
 /** The committed configuration with the pending objects laid over it, or undefined if they do not fit it. */
@@ -139,7 +180,12 @@ export function withPending(
   const groups = [...Map.groupBy(rows, ({ path }) => keyOf(path.slice(0, -1)))].filter(
     ([path]) => ![...deleted].some((parent) => path.startsWith(parent)),
   );
-  if (!groups.sort(([a], [b]) => a.length - b.length).every(([, group]) => overlay.apply(group))) return undefined;
+  if (
+    !groups
+      .sort(([, [a]], [, [b]]) => (a?.path.length ?? 0) - (b?.path.length ?? 0))
+      .every(([, group]) => overlay.apply(group))
+  )
+    return undefined;
   overlay.finish();
   return pending;
 }

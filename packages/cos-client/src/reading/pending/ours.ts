@@ -27,7 +27,8 @@ export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean 
     // Redaction can leave a quote open.
     if (scanWords(command).at(-1)?.unclosedQuote !== undefined) continue;
     const { verb, words, properties, options } = parseCommand(command);
-    const [type = "", path = properties.get("Name") ?? ""] = withoutCategory(words);
+    const newName = [...properties].find(([name]) => name.toLowerCase() === "name")?.[1];
+    const [type = "", path = (/^add$/i.test(verb) && newName) || ""] = withoutCategory(words);
     const key = `${type.toLowerCase()} ${path
       .split("/")
       .at(-1)
@@ -37,7 +38,17 @@ export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean 
       `${name.toLowerCase()}=${even(value)}`,
     ]);
     const switched = options.has("disable") ? ["disabled=true"] : options.has("enable") ? ["disabled=false"] : [];
-    written.set(key, new Set([...(written.get(key) ?? []), verb.toLowerCase(), ...facts, ...switched]));
+    // A renamed object goes by both names, with all that we gave it under either.
+    const keys = newName ? [key, `${type.toLowerCase()} ${newName}`] : [key];
+    const all = written.get(key) ?? new Set<string>();
+    for (const fact of [
+      ...keys.flatMap((each) => [...(written.get(each) ?? [])]),
+      verb.toLowerCase(),
+      ...facts,
+      ...switched,
+    ])
+      all.add(fact);
+    for (const each of keys) written.set(each, all);
   }
   return ({ kind, type, name, index, from, properties }) => {
     const identifiers = kind === "added" ? [name ?? ""] : [name ?? "", index, from?.index];

@@ -10,6 +10,8 @@ export interface PendingRow {
   path: ObjectPath;
   /** The firewall lists it in `IPRuleSet main`, which a path leaves out and a command must enter. */
   isInMain: boolean;
+  /** The list does not say this. `findRenames` asks for it. */
+  formerName?: string;
 }
 
 const ROW = /^([-+*!o]) (\w+)(?: (.+))?$/;
@@ -50,26 +52,41 @@ export function formatRow(text: string): string {
   return row ? `${row.flag} ${formatPath(row.path)}` : text;
 }
 
-/** A command for the row's object. Numbers can shift and names can repeat, so the caller says which to go by. */
-export function requestFor(
-  verb: string,
-  { path, isInMain }: Pick<PendingRow, "path" | "isInMain">,
-  by: "name" | "number",
-): CommandRequest {
-  const word = ({ name, index }: PathStep): string => String((by === "name" ? (name ?? index) : (index ?? name)) ?? "");
-  const own = lastStep(path);
+type Listed = Pick<PendingRow, "path" | "isInMain">;
+
+function wordFor({ name, index }: PathStep, by: "name" | "number"): string {
+  return String((by === "name" ? (name ?? index) : (index ?? name)) ?? "");
+}
+
+function contextOf({ path, isInMain }: Listed, by: "name" | "number"): string {
   const parents = [...(isInMain ? [{ type: "IPRuleSet", name: "main" }] : []), ...path.slice(0, -1)];
-  if (parents[0]?.type === "AddressFolder")
-    return { command: `${verb} ${own.type} ${quote(path.map(word).join("/"))}` };
-  return {
-    command: `${verb} ${own.type} ${word(own) && quote(word(own))}`.trimEnd(),
-    context: parents.map((parent) => `${parent.type} ${quote(word(parent))}`).join(" > "),
-  };
+  return parents.map((parent) => `${parent.type} ${quote(wordFor(parent, by))}`).join(" > ");
+}
+
+/** A command for the row's object. Numbers can shift and names can repeat, so the caller says which to go by. */
+export function requestFor(verb: string, row: Listed, by: "name" | "number"): CommandRequest {
+  const { path } = row;
+  const { type } = lastStep(path);
+  const words = path.map((step) => wordFor(step, by));
+  if (path.length > 1 && path[0]?.type === "AddressFolder")
+    return { command: `${verb} ${type} ${quote(words.join("/"))}` };
+  const own = words.at(-1);
+  return { command: `${verb} ${type} ${own ? quote(own) : ""}`.trimEnd(), context: contextOf(row, by) };
+}
+
+/** The command that lists the row's object and its siblings of that type. */
+export function listingFor(row: Listed): CommandRequest {
+  return { command: `show ${lastStep(row.path).type}`, context: contextOf(row, "number") };
+}
+
+function formerNameOf({ properties }: Change): string | undefined {
+  return properties.find(({ name }) => name === "Name")?.from ?? undefined;
 }
 
 /** The `identityOf` a change's object: now, and before a move or a rename. */
-export function identitiesOf({ path, from, properties }: Change): string[] {
-  const name = properties.find((property) => property.name === "Name")?.from;
+export function identitiesOf(change: Change): string[] {
+  const { path, from } = change;
+  const name = formerNameOf(change);
   const former = from?.path ?? (name ? path.with(-1, { ...lastStep(path), name }) : path);
   return [...new Set([path, former].map(identityOf))];
 }
@@ -77,10 +94,14 @@ export function identitiesOf({ path, from, properties }: Change): string[] {
 /** The rows that none of the changes explains. One that cannot be taken apart counts as explained if it names a change. */
 export function unexplainedRows(rows: string[], changes: Change[]): string[] {
   const identities = new Set(changes.flatMap(identitiesOf));
+  // A deleted object has its old path in a change, and the list may put it under its folder's new name.
+  const oldNames = new Map(changes.map((change) => [identityOf(change.path), formerNameOf(change)]));
+  const inOldFolders = (path: ObjectPath): ObjectPath =>
+    path.map((step, at) => ({ ...step, name: oldNames.get(identityOf(path.slice(0, at + 1))) ?? step.name }));
   return rows.filter((text) => {
     const row = parseRow(text);
     return row
-      ? !identities.has(identityOf(row.path))
+      ? ![row.path, inOldFolders(row.path)].some((path) => identities.has(identityOf(path)))
       : !changes.some(
           ({ type, name }) => name && text.toLowerCase().includes(` ${type.toLowerCase()} `) && text.includes(name),
         );

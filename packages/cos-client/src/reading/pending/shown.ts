@@ -17,7 +17,7 @@ function hasAmbiguousNumbers(rows: PendingRow[]): boolean {
   });
 }
 
-async function show(transaction: Transaction, request: CommandRequest): Promise<Properties | undefined> {
+export async function show(transaction: Transaction, request: CommandRequest): Promise<Properties | undefined> {
   const listed = readProperties((await transaction.read(request)) ?? "").filter(
     ({ remarks }) => remarks !== "Read-only",
   );
@@ -29,7 +29,7 @@ async function learnDefaults(
   transaction: Transaction,
   { root }: Configuration,
   row: PendingRow,
-  rows: PendingRow[],
+  rows: PendingObject[],
 ): Promise<Map<string, string> | undefined> {
   const touched = new Set(rows.map(({ path }) => lastStep(path).name));
   const { type } = lastStep(row.path);
@@ -43,16 +43,17 @@ async function learnDefaults(
   return undefined;
 }
 
-/** The pending configuration, from a `show` of each of the `rows`, which are some or all of the pending list. */
+/** The pending configuration, from a `show` of each of the `rows`, which are some or all of the pending list. It lacks the `deleted` too. */
 export async function byShowing(
   transaction: Transaction,
   committed: Configuration,
   rows: PendingRow[],
-  wholeList: PendingRow[] = rows,
+  wholeList: PendingObject[] = rows,
+  deleted: PendingObject[] = [],
 ): Promise<Configuration | undefined> {
   if (hasAmbiguousNumbers(rows)) return undefined;
   const defaults = new Map<string, Map<string, string> | undefined>();
-  const objects: PendingObject[] = [];
+  const objects: PendingObject[] = [...deleted];
   for (const row of rows) {
     const { type, name, index } = lastStep(row.path);
     if (row.flag === "-") {

@@ -2,7 +2,9 @@ import {
   type Change,
   type Configuration,
   compareConfigurations,
+  Finder,
   lastStep,
+  markFormerNames,
   withScripted,
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../../connection/transaction.ts";
@@ -11,7 +13,8 @@ import { isModel } from "../../safety/actor.ts";
 import { toFault } from "../../safety/explain.ts";
 import { fetchPackage, fetchScript } from "../fetch.ts";
 import { hasXml, isSameSave, LIVE, toConfiguration } from "../load.ts";
-import { parseRow } from "./rows.ts";
+import { findRenames } from "./renames.ts";
+import { type PendingRow, parseRow } from "./rows.ts";
 import { byShowing } from "./shown.ts";
 
 /** Up to this many objects, reading each is quicker than having a script written. */
@@ -26,6 +29,10 @@ export interface PendingView {
   committed: Configuration;
   pending: Configuration;
   changes: Change[];
+}
+
+function parseRows(listed: string[]): PendingRow[] {
+  return listed.flatMap((text) => parseRow(text) ?? []);
 }
 
 /** A source that the firewall refuses is only one source less. */
@@ -43,25 +50,30 @@ export async function* pendingConfigurations(
   committed: Configuration,
   listed: string[],
 ): AsyncGenerator<Configuration> {
-  const rows = listed.flatMap((text) => parseRow(text) ?? []);
+  const parsed = parseRows(listed);
+  const { rows, vanished, isComplete } = await findRenames(transaction, committed, parsed);
   const areUnderstood = rows.length === listed.length;
-  const show = (): Promise<Configuration | undefined> => byShowing(transaction, committed, rows);
+  const deleted = vanished.filter(({ flag }) => flag === "-");
+  const show = (): Promise<Configuration | undefined> =>
+    byShowing(transaction, committed, rows, [...rows, ...vanished], deleted);
   const script = async (): Promise<Configuration> => {
     const scripted = toConfiguration(LIVE, { script: await fetchScript(transaction) }, transaction);
-    return areUnderstood && committed.source === "xml" ? withScripted(committed, scripted, rows) : scripted;
+    return areUnderstood && committed.source === "xml"
+      ? withScripted(committed, scripted, [...rows, ...vanished])
+      : scripted;
   };
   const xml = async (): Promise<Configuration> =>
     toConfiguration(LIVE, { package: await fetchPackage(transaction) }, transaction);
   const sources = [
     areUnderstood && rows.length <= FEW_OBJECTS && show,
     // A script is a file on the firewall, and a model's question writes nothing.
-    !isModel(transaction.actor) && script,
+    isComplete && !isModel(transaction.actor) && script,
     committed.source === "xml" && xml,
     areUnderstood && rows.length > FEW_OBJECTS && rows.length <= MOST_OBJECTS && show,
   ];
   for (const source of sources) {
     const configuration = source && (await source().catch(unlessRefused));
-    if (configuration) yield configuration;
+    if (configuration) yield markFormerNames(configuration, rows);
   }
 }
 
@@ -80,9 +92,11 @@ async function firstThatDiffers(
 
 /** Whether a few of the pending objects differ from the file, which shows that the file holds the committed ones. */
 export async function isCommitted(transaction: Transaction, file: Configuration, listed: string[]): Promise<boolean> {
-  const rows = listed.flatMap((text) => parseRow(text) ?? []);
+  const rows = parseRows(listed);
   const named = rows.filter(({ path }) => lastStep(path).name);
   for (const row of (named.length > 0 ? named : rows).slice(0, SAMPLE_SIZE)) {
+    // A file that held the edits would know a renamed object by its new name.
+    if (row.flag === "*" && lastStep(row.path).name && !new Finder(file).objectAt(row.path)) return true;
     const overlaid = await byShowing(transaction, file, [row], rows);
     if (overlaid && compareConfigurations(file, overlaid).length > 0) return true;
   }
@@ -109,6 +123,7 @@ export async function readPendingView(
   const committed =
     backup && hasXml(backup.snapshot) ? toConfiguration(backup.name, backup.snapshot, transaction) : undefined;
   if (!backup || !committed || !isSameSave(file, committed)) return undefined;
-  const changes = compareConfigurations(committed, file);
+  const { rows } = await findRenames(transaction, committed, parseRows(listed));
+  const changes = compareConfigurations(committed, markFormerNames(file, rows));
   return changes.length > 0 ? { snapshot: backup.snapshot, committed, pending: file, changes } : undefined;
 }
