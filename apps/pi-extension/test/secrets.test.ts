@@ -1,7 +1,7 @@
-import { globSync, readFileSync } from "node:fs";
+import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { lacks, preparePi, runPi, writeSettings } from "@pi-clavister/test-kit";
+import { lacks, preparePi, repositoryRoot, runPi, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { call, EXTENSION, startRig } from "./rig.ts";
 
@@ -44,6 +44,54 @@ test("the model sets one random key on two firewalls, and cannot read it back", 
   const stored = [...filesUnder(rig, "sessions/**/*.jsonl"), ...filesUnder(rig, "clavister-log/*")];
   expect([run.toolResults.length, stored.length]).toEqual([16, 2]);
   expect(JSON.stringify([rig.home.model.requests, run.stdout, run.stderr, stored])).not.toContain(key);
+});
+
+test("a key outlasts Pi, goes to no third firewall, and stays from the model's other tools", async () => {
+  await using rig = await startRig();
+  await using branch = await startSimulator();
+  await using third = await startSimulator();
+  rig.addFirewall("branch", branch);
+  rig.addFirewall("third", third);
+  const set = "set PSK branch_psk PSKAscii={{random:site}}";
+  const pendingKey = (simulator) => /PSKAscii: +(.*)/.exec(simulator.console(["show PSK branch_psk"]))[1];
+  const folder = join(rig.home.agentDirectory, "clavister-keys");
+  const cli = `clavister() { "${process.execPath}" "${repositoryRoot}/apps/cli/src/main.ts" "$@"; };`;
+  const bash = (command) => ({ tool: "bash", args: { command: `${cli} ${command}` } });
+  await rig.slash(`run ${set}`);
+  const { toolResults, stdout } = await rig.agent([
+    bash("clavister secret site --show"),
+    bash(`clavister run "add PSK b Type=ASCII PSKAscii={{random:fresh}}" 2>&-; clavister secret fresh --show`),
+    bash("clavister secret site --forget"),
+    { tool: "read", args: { path: join(folder, "key-site.json") } },
+    bash(`cat ${folder}/*`),
+    call("/secret site --show"),
+    call(set, { firewall: "branch" }),
+    call(set, { firewall: "third" }),
+    call(set),
+  ]);
+  expect(toolResults.map(({ text }) => text)).toEqual(
+    [
+      /^\[REDACTED\]\s*$/,
+      /\[REDACTED\]\s*$/,
+      /^Blocked: only the user/,
+      /^Blocked.*only the user may see/,
+      /^Blocked.*only the user may see/,
+      /no such subcommand/,
+      /same key as on default/,
+      /not sent \(key-in-use\).*Use another name\.$/,
+      /not rotated.*use another name/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  expect([pendingKey(branch), third.commands]).toEqual([pendingKey(rig.simulator), []]);
+  expect(JSON.stringify([rig.home.model.requests, stdout])).not.toContain(pendingKey(branch));
+
+  const record = join(folder, "key-site.json");
+  writeFileSync(record, readFileSync(record, "utf8").replace(/"key":"\w+"/, '"account":"in the keychain"'));
+  const later = await runPi(rig.home, {
+    args: [...EXTENSION, "--mode", "json", "go"],
+    turns: [bash("clavister secret site --show")],
+  });
+  expect(later.toolResults[0].text).toMatch(/^Blocked: only the user/);
 });
 
 test.skipIf(lacks("tmux"))("a person enters a secret unseen, and can be shown it alone", async () => {

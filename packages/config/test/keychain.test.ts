@@ -52,6 +52,27 @@ async function run(env, body) {
 }
 
 describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
+  it("a kept key is in the keychain alone, is an error while that is away, and goes when forgotten", async () => {
+    const env = await startBus();
+    const path = settingsFile();
+    const prelude = `
+      const store = new (await import("@pi-clavister/config/keys")).KeyStore(${JSON.stringify(path)}, env);
+      const reveal = async () => store.reveal("site", (await store.read("site")).keys[0]);`;
+    const daemon = await startKeyring(env, { unlock: true });
+    const record = { name: "site", type: "PSK", keys: [{ id: "1", key: "the value", owners: [], holders: [] }] };
+    const keep = `await store.update("site", () => (${JSON.stringify(record)}));`;
+    expect(await run(env, `${prelude} ${keep} return reveal();`)).toBe("the value");
+    expect(readFileSync(join(dirname(path), "clavister-keys/key-site.json"), "utf8")).not.toContain("the value");
+    await daemon.stop();
+    expect(await run(env, `${prelude} return reveal();`)).toMatchObject({ code: "key-store" });
+    await startKeyring(env, { unlock: true });
+    const forget = `
+      const value = await reveal();
+      await store.forget("site");
+      return [value, await store.list(), (await import("@napi-rs/keyring")).findCredentials("pi-clavister")];`;
+    expect(await run(env, prelude + forget)).toEqual(["the value", [], []]);
+  });
+
   it("a password outlasts the daemon, and goes when it is replaced or forgotten", async () => {
     const env = await startBus();
     const path = settingsFile();

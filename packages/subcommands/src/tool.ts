@@ -9,7 +9,7 @@ export const TOOL_DESCRIPTION: string = [
   "Edits: add IP4Address <name> Address=; add ServiceTCPUDP <name> DestinationPorts=;",
   "add IPPolicy Name= SourceInterface= SourceNetwork= DestinationInterface= DestinationNetwork= Service= [Index=1] [Action=Deny]; set; delete.",
   'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
-  "Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (same NAME, same key), or {{secret:NAME}} for the user's.",
+  "Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (one NAME per tunnel), or {{secret:NAME}} for the user's.",
 ].join(" ");
 
 export const TOOL_GUIDELINES: string[] = [

@@ -5,13 +5,14 @@ import type { SecretSources } from "./secret-sources.ts";
 
 export interface GuardedFile {
   path: string;
-  kind: "backup" | "password" | "key" | "search output";
+  kind: "backup" | "password" | "key" | "kept key" | "search output";
 }
 
 // Known by their names wherever they lie, which covers a forgotten firewall and another settings file's.
 const BACKUP_FILE = /[/\\](?:\d{4}-\d\d-\d\dT[\d.-]+Z|\.partial-[\da-f-]{36})[/\\]config\.(?:bak|sgs)$/;
 const LOGIN_FOLDER = /[/\\]\.clavister-login-[\da-f-]{36}$/;
 const PASSWORD_FILE = /[/\\]\.clavister-login-[\da-f-]{36}[/\\]password\.json[^/\\]*$/;
+const KEY_RECORD = /[/\\]clavister-keys[/\\]key-[^/\\]+$/;
 /** Says whose backup it is, and holds no secret. */
 const BACKUP_LABEL = "backup.json";
 
@@ -24,6 +25,7 @@ export class GuardedFiles {
   readonly #sources: SecretSources;
   readonly #named: GuardedFile[];
   readonly #backupFolders: string[];
+  readonly #keptKeyFolders: string[];
   #all: GuardedFile[] | undefined;
 
   constructor(sources: SecretSources, searchOutputs: string[]) {
@@ -32,6 +34,7 @@ export class GuardedFiles {
       existing(paths).map((path) => ({ path, kind }));
     this.#sources = sources;
     this.#backupFolders = existing(sources.backupFolders);
+    this.#keptKeyFolders = existing([sources.keptKeyFolder]);
     this.#named = [
       ...as("password", sources.passwordFiles),
       ...as("key", sources.keyFiles),
@@ -63,6 +66,8 @@ export class GuardedFiles {
 
   #recognise(path: string): GuardedFile | undefined {
     if (PASSWORD_FILE.test(path)) return { path, kind: "password" };
+    const isAmongKeys = this.#keptKeyFolders.some((folder) => isAtOrUnder(folder, path));
+    if (isAmongKeys || KEY_RECORD.test(path)) return { path, kind: "kept key" };
     const isAmongBackups = this.#backupFolders.some((folder) => isAtOrUnder(folder, path));
     if (BACKUP_FILE.test(path) || (isAmongBackups && basename(path) !== BACKUP_LABEL)) return { path, kind: "backup" };
     return this.#named.find((file) => file.path === path);
@@ -73,7 +78,7 @@ export class GuardedFiles {
     const logins = this.#sources.settingsFolders
       .flatMap((folder) => listFolder(realPath(folder) ?? folder))
       .filter((path) => LOGIN_FOLDER.test(path));
-    const files = [...this.#backupFolders, ...logins]
+    const files = [...this.#backupFolders, ...this.#keptKeyFolders, ...logins]
       .flatMap((folder) => listFolder(folder, true))
       .filter((path) => statusOf(path)?.isFile());
     this.#all = [...files.flatMap((path) => this.#recognise(path) ?? []), ...this.#named];

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { backupDirectoryOf, locateConfig } from "@pi-clavister/config/discovery";
+import { backupDirectoryOf, keyFolderOf, locateConfig } from "@pi-clavister/config/discovery";
 import { listFolder, orElse } from "./disk.ts";
 
 /** Where the secrets of all firewalls are kept. */
@@ -8,12 +8,16 @@ export interface SecretSources {
   /** The folders in which saved logins lie. */
   settingsFolders: string[];
   backupFolders: string[];
+  /** Where the keys of `{{random:NAME}}` are kept. */
+  keptKeyFolder: string;
   passwordFiles: string[];
   keyFiles: string[];
   /** The environment variables that hold a password or a passphrase. */
   variables: string[];
-  /** What the password files hold. */
+  /** What the password files and the key records hold. */
   passwords: string[];
+  /** Its value cannot be masked, since the keychain is never opened. */
+  hasKeyInKeychain: boolean;
 }
 
 type Member = [name: string, value: string];
@@ -51,15 +55,19 @@ export class SecretSourceReader {
   read(): SecretSources {
     const main = dirname(this.#defaultPath);
     const named = join(main, "clavister.d");
+    const keptKeyFolder = keyFolderOf(this.#defaultPath);
+    const keptKeys = listFolder(keptKeyFolder).flatMap((file) => this.#membersOf(file));
     const sources: SecretSources = {
       settingsFolders: [main, named],
       backupFolders: [join(named, "any.json"), this.#defaultPath].map((file) =>
         dirname(backupDirectoryOf(file, undefined)),
       ),
+      keptKeyFolder,
       passwordFiles: [],
       keyFiles: [],
       variables: [],
-      passwords: [],
+      passwords: keptKeys.flatMap(([name, value]) => (name === "key" ? value : [])),
+      hasKeyInKeychain: keptKeys.some(([name]) => name === "account"),
     };
     for (const file of [this.#defaultPath, ...listFolder(named).filter((path) => /\.json$/i.test(path))]) {
       const dir = dirname(file);
@@ -70,9 +78,9 @@ export class SecretSourceReader {
         else if (setting === "passwordEnv" || setting === "passphraseEnv") sources.variables.push(value.trim());
       }
     }
-    sources.passwords = sources.passwordFiles.flatMap((file) =>
-      this.#membersOf(file).flatMap(([name, value]) => (name === "password" ? value : [])),
-    );
+    for (const [name, value] of sources.passwordFiles.flatMap((file) => this.#membersOf(file))) {
+      if (name === "password") sources.passwords.push(value);
+    }
     return sources;
   }
 

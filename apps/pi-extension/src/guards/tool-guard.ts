@@ -7,6 +7,7 @@ import type {
 import { type GuardedFile, GuardedFiles } from "./guarded-files.ts";
 import { createMask, mapStrings } from "./mask.ts";
 import { createSearchFilter } from "./search-output.ts";
+import { refuseSecretCommand } from "./secret-command.ts";
 import { resolveFrom, SecretSourceReader, type SecretSources } from "./secret-sources.ts";
 import { findShellReads, type ShellReads } from "./shell-reads.ts";
 
@@ -22,6 +23,7 @@ const EXPLANATIONS: Record<GuardedFile["kind"], string> = {
   backup: `is part of a firewall backup, which holds keys and passwords in clear. ${INSTEAD}`,
   password: `holds a firewall's password. clavister_command logs in by itself, and has /diff, /trace and /audit.`,
   key: `is a firewall's private login key. clavister_command logs in by itself, and has /diff, /trace and /audit.`,
+  "kept key": "holds a key that only the user may see. Write {{random:NAME}} to use it.",
   "search output": "is the unfiltered output of a search through firewall secrets. Search more narrowly.",
 };
 const OVERFLOW_NOTICE = /^\[Showing (?<part>last|lines) .*? Full output: (?<path>.+)\]$/m;
@@ -54,6 +56,8 @@ export class ToolGuard {
   checkCall(event: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
     this.#sources = this.#reader.read();
     if (!["read", "edit", "grep", "bash"].includes(event.toolName)) return undefined;
+    const reason = event.toolName === "bash" && refuseSecretCommand(String(event.input.command), cwd, this.#sources);
+    if (reason) return { block: true, reason };
     const files = new GuardedFiles(this.#sources, [...this.#searchOutputs]);
     const { printed, searches } = findReads(event, cwd, files);
     if (printed) return { block: true, reason: `Blocked: this would show a guarded file. ${explain(printed)}` };
@@ -70,7 +74,9 @@ export class ToolGuard {
   /** A result or an update without its secrets, or undefined if it has none. */
   clean(toolCallId: string, { content, details, structuredContent }: Output): Output | undefined {
     const search = this.#searches.get(toolCallId);
-    const mask = createMask(this.#sources);
+    // The call itself may have made a key, or removed a password.
+    const { passwords } = this.#reader.read();
+    const mask = createMask({ ...this.#sources, passwords: [...this.#sources.passwords, ...passwords] });
     const output = { content, details, structuredContent };
     const overflow = search && findOverflow(output);
     if (overflow && search.reachesGuardedFile()) {

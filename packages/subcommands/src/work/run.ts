@@ -1,4 +1,13 @@
-import { isKnownVerb, keepMatching, runScript, type ScriptLine } from "@pi-clavister/cos-client/core";
+import {
+  type ConfirmKey,
+  isKnownVerb,
+  type KeyRun,
+  keepMatching,
+  keyNamesIn,
+  keyRunFor,
+  runScript,
+  type ScriptLine,
+} from "@pi-clavister/cos-client/core";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Visit, Work } from "../host.ts";
 import { describeProgress } from "../present.ts";
@@ -45,10 +54,31 @@ async function linesOf({ operands, options }: Invocation, host: Host): Promise<S
   return operands.map((command, index) => ({ number: index + 1, command }));
 }
 
+/** Only commands that use a key need to know all the firewalls of their run. */
+async function keyRunOf(lines: ScriptLine[], { options }: Invocation, host: Host): Promise<KeyRun | undefined> {
+  const names = lines.flatMap(({ command }) => keyNamesIn(command));
+  const rotate = options["new-key"]?.split("\n") ?? [];
+  if (rotate.some((name) => !names.includes(name))) {
+    throw new UsageError("--new-key takes the NAME of a {{random:NAME}} in the commands, in the same case.");
+  }
+  if (names.length === 0) return undefined;
+  const fleet = await host.fleet();
+  const isFleet = "all" in options || "tag" in options;
+  return keyRunFor(isFleet ? await fleet.all(options.tag) : [await fleet.get(options.firewall)], { rotate });
+}
+
+function askAboutKeys(host: Host): ConfirmKey {
+  return async ({ name, holders, firewall }) => {
+    const details = `The key ${name} was written to ${holders.join(", ")}. Whoever has it can pose as any of them.`;
+    return (await host.confirm?.(details, `Should ${firewall} have it too?`, "Share the key", host.signal)) ?? false;
+  };
+}
+
 export const run: Work = async (invocation, host): Promise<Visit> => {
   const { context, match, json, "timeout-ms": timeout } = invocation.options;
   if (!/^\d*$/.test(timeout ?? "")) throw new UsageError("--timeout-ms takes whole milliseconds, such as 60000.");
   const lines = await linesOf(invocation, host);
+  const keyRun = await keyRunOf(lines, invocation, host);
   return async ({ firewall }, output) => {
     const results: object[] = [];
     output.json.results = results;
@@ -58,6 +88,8 @@ export const run: Work = async (invocation, host): Promise<Visit> => {
       signal: host.signal,
       withRows: json !== undefined,
       actor: host.actor,
+      keyRun,
+      confirmKey: askAboutKeys(host),
       // A shell gets the output itself soon enough, and a log should not fill with its tail.
       onProgress: (progress) => (progress.stage || host.actor !== "cli") && output.progress(describeProgress(progress)),
       onResult(whole, { number, command }): void {
