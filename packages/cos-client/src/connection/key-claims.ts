@@ -6,7 +6,7 @@ import { keysOf, type RunKey } from "../safety/key-run.ts";
 import { checkType, refuseReference } from "../safety/references.ts";
 import { VAULT } from "../safety/vault.ts";
 import { firewallsOf, identify, isAmong, isSame } from "./key-identity.ts";
-import type { KeyOffer, KeyParts } from "./keys.ts";
+import type { KeyOffer, KeyParts } from "./key-offer.ts";
 
 const LETTERS_AND_DIGITS = "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789";
 const KEY_LENGTH = 32;
