@@ -1,8 +1,42 @@
+import { globSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-// Shared by every package. The long timeouts are for real processes on a busy machine; no test asserts a time.
+/** A file that patches or measures its whole process gets one to itself. The others share, which saves loading. */
+const NEEDS_OWN_PROCESS =
+  /vi\.(?:mock|doMock|spyOn|stubEnv|stubGlobal|useFakeTimers)|process\.(?:env\.\w+ = |chdir|memoryUsage|getActiveResourcesInfo)/;
+/** These take half a minute or more, so they start first. */
+const LONGEST = /\/(?:packed|git-install|rollout|commit-histories)\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
+
+const files = globSync("{.,packages/*,apps/*}/test/**/*.test.ts");
+const isolated = files.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, "utf8")));
+const shared = files.filter((file) => !isolated.includes(file));
+const kit = join(import.meta.dirname, "packages/test-kit/src");
+
+// For the root and for each package. The long timeouts are for real processes on a busy machine; no test asserts a time.
 export default defineConfig({
   // Node 22 has no `using`, which the tests rely on.
   oxc: { target: "es2024" },
-  test: { include: ["**/test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 2 },
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    // More than the cores, because many tests wait for another process.
+    maxWorkers: Math.min(availableParallelism() + 2, 8),
+    sequence: { sequencer: LongestFirst },
+    globalSetup: join(kit, "before-run.ts"),
+    setupFiles: join(kit, "before-file.ts"),
+    projects: [
+      { extends: true, test: { name: "shared", include: shared, isolate: false } },
+      { extends: true, test: { name: "solo", include: isolated } },
+    ],
+  },
 });

@@ -125,18 +125,7 @@ if (task !== "clavister" || !existsSync(join(root, "node_modules"))) {
 const tasks = {
   start: [node, join(root, "scripts/demo.ts")],
   // turbo would otherwise kill running tests at the first failure, before they can remove their accounts and servers.
-  test: [
-    "pnpm",
-    "exec",
-    "turbo",
-    "run",
-    "lint",
-    "typecheck",
-    "test",
-    "--concurrency=2",
-    "--continue=always",
-    "--ui=stream",
-  ],
+  test: ["pnpm", "exec", "turbo", "run", "lint", "typecheck", "vitest", "--continue=always", "--ui=stream"],
   "test:long": [node, join(root, "scripts/long-properties.ts")],
   bench: [node, join(root, "packages/bench/src/main.ts")],
   clavister: [node, thisFile, "clavister"],

@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
 import { runProcess, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
@@ -19,7 +18,7 @@ export async function startRig({ settings, ...options } = {}) {
       PATH: process.env.PATH,
       HOME: home.path,
       TMPDIR: home.path,
-      NODE_COMPILE_CACHE: join(tmpdir(), "node-compile-cache"),
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
       ...password,
     },
   };

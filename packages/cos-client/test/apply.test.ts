@@ -1,4 +1,4 @@
-import { waitUntil } from "@pi-clavister/test-kit";
+import { TestClock } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { applyChanges, formatChanges, readChanges } from "../src/index.ts";
 import { failureOf, startRig } from "./rig.ts";
@@ -7,8 +7,8 @@ const ADD = "add IP4Address new Address=192.0.2.7";
 const yes = async () => true;
 
 /** A device with one pending change, made by another administrator. */
-async function startPending(change = ADD, { settings, ...options } = {}) {
-  const rig = await startRig({ reconfigureMs: 50, settings: { reconfigureWaitMs: 300, ...settings }, ...options });
+async function startPending(change = ADD, options = {}) {
+  const rig = await startRig({ clock: new TestClock(), reconfigureMs: 3000, ...options });
   await rig.newClient().run({ command: change });
   return rig;
 }
@@ -38,27 +38,22 @@ test.each([
     1,
     [],
   ]);
-  expect(progress).toContainEqual(expect.stringMatching(/^Waiting \d s for the new rules\. Rollback in \d+ s/));
+  expect(progress).toContainEqual(expect.stringMatching(/^Waiting \d+ s for the new rules\. Rollback in \d+ s/));
   expect(rig.firewall.commitDueAt).toBeUndefined();
 });
 
 test("a change that locks us out is rolled back, and no commit is sent", async () => {
-  const timing = { validationTimeoutMs: 3000 };
-  await using rig = await startPending("set RemoteMgmtSSH ssh_mgmt Network=lan_net", { ...timing, settings: timing });
+  await using rig = await startPending("set RemoteMgmtSSH ssh_mgmt Network=lan_net");
   const error = await failureOf(applyChanges(rig.firewall, { confirm: yes }));
   expect(error).toMatchObject({ outcome: "not sent", code: "not-committed" });
   expect(error.message).toMatch(/No commit was sent\..*roll(ed)? back.* at (about )?\d\d:\d\d:\d\d/);
-  await waitUntil(() =>
-    rig.run("show RemoteMgmtSSH ssh_mgmt").then(
-      ({ output }) => output.includes("all-nets"),
-      () => false,
-    ),
-  );
+  await rig.clock.advance(30_000);
+  expect((await rig.run("show RemoteMgmtSSH ssh_mgmt")).output).toContain("all-nets");
   expect(rig.lines()).not.toContain("commit");
 });
 
 test("a login that ends after the deadline sends no commit", async () => {
-  await using rig = await startPending(ADD, { validationTimeoutMs: 1500 });
+  await using rig = await startPending(ADD, { validationTimeoutMs: 1500, reconfigureMs: 50 });
   rig.answers.activate = (session) => {
     rig.answers["cc /"] = "";
     session.execute("activate");
@@ -109,7 +104,7 @@ test("it stops if the pending list changed while it asked", async () => {
 
 test.each([
   ["cancels the activation", "cancel", "accepted", 50],
-  ["adds an object while the commit is refused", "add IP4Address other Address=192.0.2.8", "refused", 20_000],
+  ["adds an object while the commit is refused", "add IP4Address other Address=192.0.2.8", "refused", 29_900],
 ])("it claims no commit when another administrator %s", async (_, command, earlyCommit, reconfigureMs) => {
   await using rig = await startPending(ADD, { reconfigureMs, quirks: { errors: "unknown-wording", earlyCommit } });
   // It happens after the last check, as the commit arrives.

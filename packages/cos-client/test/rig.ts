@@ -1,13 +1,8 @@
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
 import { startRelay, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
-import { afterAll, expect, vi } from "vitest";
+import { expect } from "vitest";
 import { Firewall, FirewallError } from "../src/index.ts";
-
-// Diagnostics files land here and go with it.
-const scratch = temporaryDirectory();
-vi.stubEnv("TMPDIR", scratch.path);
-afterAll(() => scratch[Symbol.dispose]());
 
 /**
  * A client, a relay and a simulator. `answers` maps a command to what the device does instead of running it:

@@ -59,8 +59,8 @@ test.skipIf(lacks("git"))("changeset version bumps a package and the ranges that
 });
 
 test("every error code has its row in the troubleshooting page", () => {
-  const unions = ["cos-client", "ssh-transport", "config"].map(
-    (name) => /type \w*ErrorCode =([^;]+);/.exec(read(`packages/${name}/src/errors.ts`))[1],
+  const unions = ["cos-client/src/safety", "ssh-transport/src", "config/src"].map(
+    (folder) => /type \w*ErrorCode =([^;]+);/.exec(read(`packages/${folder}/errors.ts`))[1],
   );
   const codes = [...unions.join().matchAll(/(?<!\[)"([\w-]+)"/g)].map(([, code]) => code);
   const documented = [...read("docs/troubleshooting.md").matchAll(/^\| `([\w-]+)` /gm)].map(([, code]) => code);

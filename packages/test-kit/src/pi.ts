@@ -61,8 +61,9 @@ export async function createPiHome(): Promise<PiHome> {
     env: {
       PATH: process.env.PATH ?? "",
       HOME: directory.path,
-      // Spill files go with the home. Pi's compile cache stays shared: it ignores a TMPDIR that is the working directory.
+      // Spill files go with the home. Pi's TypeScript cache stays shared: it ignores a TMPDIR that is the working directory.
       TMPDIR: directory.path,
+      NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE ?? "",
       LANG: "C.UTF-8",
       // A session bus that does not exist keeps the Secret Service out of reach.
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(directory.path, "no-bus")}`,
