@@ -8,7 +8,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const NEEDS_OWN_PROCESS =
   /vi\.(?:mock|doMock|spyOn|stubEnv|stubGlobal|useFakeTimers)|process\.(?:env\.\w+ = |chdir|memoryUsage|getActiveResourcesInfo)/;
 /** These take half a minute or more, so they start first. */
-const LONGEST = /\/(?:packed|git-install|rollout|commit-histories)\.test\.ts$/;
+const LONGEST = /\/(?:packed|git-install|rollout|commit-histories|cli|openssh\/test\/command)\.test\.ts$/;
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
