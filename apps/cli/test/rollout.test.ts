@@ -142,6 +142,85 @@ test("the rollback of a rollout that stopped leaves an older change on the firew
   expect(rig.simulator.committedXml).not.toContain("newer");
 });
 
+async function startThree() {
+  const rig = await startRig();
+  const others = await Promise.all([0, 1].map(() => startSimulator({ reconfigureMs: 20 })));
+  for (const [at, other] of others.entries()) rig.addFirewall(`fw${at}`, other, { reconfigureWaitMs: 100 });
+  const stop = rig[Symbol.asyncDispose];
+  const dispose = () => Promise.all([stop(), ...others.map((other) => other.close())]);
+  return Object.assign(rig, { all: [rig.simulator, ...others], [Symbol.asyncDispose]: dispose });
+}
+
+test.each([
+  ["the same script", BLOCK],
+  ["an edited script", `# second try\n${BLOCK} -force`],
+  ["a script that does more", `${BLOCK}\nadd IP4Address more Address=192.0.2.77`],
+])("after a run on one firewall and %s on all, a rollback undoes that run and names the first", async (_, script) => {
+  await using rig = await startThree();
+  const before = rig.all.map(objectsOf);
+  rig.write("block.sgs", BLOCK);
+  await asPerson(rig, "deploy", {}, async () => true);
+  rig.write("block.sgs", script);
+  await asPerson(rig, "deploy", { all: "" }, async () => true);
+  let command;
+  for (const _ of ["once", "again"]) {
+    const { code, stderr } = await rig.cli("rollback", "--all", "--yes");
+    [, command] = /\n {2}default: It still holds.*: clavister (.*)/.exec(stderr);
+    expect([code, rig.all.map(blocks)]).toEqual([1, [true, false, false]]);
+  }
+  expect((await rig.cli(...command.split(" "), "--yes")).code).toBe(0);
+  expect([(await rig.cli("rollback", "--all", "--yes")).code, rig.all.map(objectsOf)]).toEqual([0, before]);
+});
+
+test("a random key is the same on both ends, goes no further unasked, and is rotated on request", async () => {
+  await using rig = await startThree();
+  const keys = () => rig.all.map(({ committedXml }) => /Name="site".*PSKAscii="(\w+)"/.exec(committedXml)?.[1]);
+  const cli = async (...args) => {
+    const { code, stdout, stderr } = await rig.cli(...args, "--file", "block.sgs");
+    return `${code} ${stdout}${stderr}`;
+  };
+  rig.write("block.sgs", "add PSK site Type=ASCII PSKAscii={{random:site}}");
+  expect(await cli("deploy", "--yes")).toMatch(/^0 .*is a new key/s);
+  expect(await cli("deploy", "--yes", "--firewall", "fw0")).toMatch(/^0 .*written to default/s);
+  const [key] = keys();
+  for (const args of [["plan"], ["deploy", "--yes"]])
+    expect(await cli(...args, "--firewall", "fw1")).toMatch(/^3 .*key-in-use.*default, fw0/s);
+  expect(keys()).toEqual([expect.stringMatching(/^\w{32}$/), key, undefined]);
+  await asPerson(rig, "deploy", { firewall: "fw1" }, async () => true);
+  expect(keys()).toEqual([key, key, key]);
+
+  rig.write("block.sgs", "set PSK site PSKAscii={{random:site}}");
+  expect(await cli("deploy", "--yes")).toMatch(/^0 .*Nothing to change.*not rotated/s);
+  expect(await cli("deploy", "--yes", "--all", "--new-key", "site")).toMatch(/^0 .*is rotated/s);
+  expect([new Set(keys()).size, keys().includes(key)]).toEqual([1, false]);
+});
+
+test("a rollout does not succeed with two keys under one name, and changes names what is pending", async () => {
+  await using rig = await startThree();
+  rig.all[1].commitAlone(["add PSK site Type=ASCII PSKAscii=By-Hand-4711"]);
+  rig.write("block.sgs", "add PSK site Type=ASCII PSKAscii={{random:site}}");
+  expect(await rig.cli(...DEPLOY, "--all")).toMatchObject({ code: 3, stderr: expect.stringContaining("two keys") });
+  expect(rig.lines().filter((line) => line.startsWith("add"))).toEqual([]);
+  rig.all[2].console(["delete IPPolicy lan_ping"]);
+  expect(await rig.cli("changes", "--all")).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/2 ok, 1 needs attention:\n {2}fw1: Changes are pending/),
+  });
+});
+
+test("plan exits as deploy does", async () => {
+  await using rig = await startRig();
+  for (const script of [
+    "delete IP4Address web_server",
+    "set PSK branch_psk PSKAscii={{env:UNSET}}",
+    "delete IPPolicy 2",
+  ]) {
+    rig.write("block.sgs", script);
+    const results = await Promise.all([rig.cli("plan", "--file", "block.sgs"), rig.cli(...DEPLOY)]);
+    expect(results.map(({ code }) => code)).toEqual([3, 3]);
+  }
+});
+
 test("after a kill, the next run names the leftovers, and only a person can have them removed", async () => {
   let killed;
   const intercept = (line) => line.startsWith("add IPPolicy") && !killed.killed && killed.kill("SIGKILL");

@@ -1,31 +1,38 @@
 export {
   type Change,
   describeChange,
+  type ExpectedFlow,
   FINDING_KINDS,
   type Finding,
   type Flow,
   formatFlow,
   formatPath,
   formatPlace,
-  labelOf,
   ModelError,
   type ObjectPath,
   parseFlow,
   type Trace,
   type Use,
 } from "@pi-clavister/cos-model";
+export type { Blocker } from "./change/blockers.ts";
 export type { Changes } from "./change/pending-changes.ts";
-export type { ExpectedFlow } from "./change/plan.ts";
-export type { Plan } from "./change/proposal.ts";
+export type { Plan } from "./change/prepare.ts";
+export type { StillHeld } from "./change/still-held.ts";
 export * from "./core.ts";
 export { isBackupName } from "./history/backups.ts";
 export type { Backup } from "./operate/backup.ts";
 export {
+  type CarryOutOptions,
+  type ChangeSource,
+  carryOut,
   type DeployOptions,
   type DeployResult,
   deployScript,
-  findUnreached,
+  makeChange,
+  type PlanningOptions,
   planChanges,
+  prepare,
+  refusalOf,
   rollBack,
 } from "./operate/deployments.ts";
 export type { Check } from "./operate/probes.ts";
@@ -40,6 +47,7 @@ export {
   type QuestionOptions,
   traceFlows,
 } from "./operate/questions.ts";
+export { listRuns, type PastRun } from "./operate/runs.ts";
 export {
   type ApplyOptions,
   backUp,
@@ -47,5 +55,5 @@ export {
   readChanges,
 } from "./operate/workflows.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";
-export { formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
+export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

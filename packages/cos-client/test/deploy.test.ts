@@ -10,10 +10,9 @@ import {
   planChanges,
   readChanges,
 } from "../src/index.ts";
-import { edits, INBOUND, PUBLISH, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
+import { edits, INBOUND, NOTHING, PUBLISH, startDeployRig, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
-const NOTHING = "There are no changes.";
 const manyAddresses = (count) =>
   Array.from(
     { length: count },
@@ -190,7 +189,7 @@ describe("checks", () => {
   });
 
   test("a read that fails on the new login withholds the commit, and edits that the rollback keeps are rejected", async () => {
-    await using rig = await startDeployRig({ validationTimeoutMs: 3000, quirks: { editsAtRollback: "kept" } });
+    await using rig = await startDeployRig({ quirks: { editsAtRollback: "kept" } });
     const before = rig.committed();
     const error = await failureOf(rig.deploy(PUBLISH, { checks: [{ command: "ha", text: "peer is DEAD" }] }));
     expect(error.message).toMatch(

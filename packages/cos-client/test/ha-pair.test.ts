@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { startPair } from "@pi-clavister/cos-simulator";
-import { temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { TestClock, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { applyChanges, deployScript, Fleet, parseScript, rollBack } from "../src/index.ts";
 import { PUBLISH, THEIRS, yes } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
 async function startPairRig() {
-  const pair = await startPair({ reconfigureMs: 0, validationTimeoutMs: 3000 });
+  const clock = new TestClock();
+  const pair = await startPair({ reconfigureMs: 0, clock });
   const directory = temporaryDirectory();
   const path = join(directory.path, "clavister.json");
   const env = {
@@ -18,11 +19,12 @@ async function startPairRig() {
     haPeer: "default",
     reconfigureWaitMs: 10,
   });
-  const fleet = new Fleet(path, { env });
+  const fleet = new Fleet(path, { env, clock });
   return {
     pair,
+    directory: directory.path,
     fleet,
-    deploy: async () => deployScript((await fleet.get()).firewall, parseScript(PUBLISH), { confirm: yes }),
+    deploy: async (more) => deployScript((await fleet.get()).firewall, parseScript(PUBLISH), { confirm: yes, ...more }),
     async [Symbol.asyncDispose]() {
       await fleet.close();
       await pair[Symbol.asyncDispose]();
@@ -70,4 +72,36 @@ test("apply activates nothing if the nodes disagree", async () => {
   const { firewall } = await rig.fleet.get();
   expect((await failureOf(applyChanges(firewall, { confirm: yes }))).message).toContain("HA peer");
   expect(rig.pair.master.commands.filter(({ line }) => line === "activate")).toEqual([]);
+});
+
+test("with one node down, the error names the way to go on, for a deploy, an apply and an undo", async () => {
+  await using rig = await startPairRig();
+  const { master, slave } = rig.pair;
+  await slave.close();
+  const { firewall } = await rig.fleet.get();
+  expect((await failureOf(rig.deploy())).reason).toContain("--without-peer");
+  expect(await rig.deploy({ withoutPeer: true })).toMatchObject({
+    status: "committed",
+    warnings: [expect.stringContaining("left out")],
+  });
+  await rollBack(firewall, { confirm: yes, withoutPeer: true });
+  expect(master.committedXml).not.toContain("mail_in");
+  master.console([THEIRS]);
+  expect((await failureOf(firewall.run({ command: "activate" }))).reason).toContain("apply --without-peer");
+  expect((await applyChanges(firewall, { confirm: yes, withoutPeer: true })).status).toBe("committed");
+});
+
+test("a peer that answers is never left out", async () => {
+  await using rig = await startPairRig();
+  rig.pair.slave.commitAlone([THEIRS]);
+  expect((await failureOf(rig.deploy({ withoutPeer: true }))).reason).toContain("nodes differ");
+});
+
+test("an haPeer that the peer does not return is a settings error", async () => {
+  await using rig = await startPairRig();
+  writeSettings(join(rig.directory, "clavister.d/second.json"), rig.pair.slave);
+  expect(await failureOf(rig.deploy())).toMatchObject({
+    code: "bad-config",
+    reason: expect.stringContaining('haPeer to "default"'),
+  });
 });

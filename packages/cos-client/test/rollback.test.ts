@@ -79,10 +79,9 @@ test.each(["at-delete", "at-commit"])(
     await using rig = await startDeployRig({
       quirks: { indexesShift },
       configuration: [twin("http"), twin("ssh")],
-      validationTimeoutMs: 3000,
     });
     const before = rig.committed();
-    expect((await rig.deploy("delete IPPolicy 5")).status).toBe("committed");
+    expect((await rig.deploy("delete IPPolicy 5(twin)")).status).toBe("committed");
     expect([(await rig.rollBack()).status, rig.committed()]).toEqual(["committed", before]);
   },
 );

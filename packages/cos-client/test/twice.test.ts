@@ -2,15 +2,49 @@ import { expect, test } from "vitest";
 import { edits, INBOUND, PUBLISH, startDeployRig, THEIRS } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
-test("a script that deletes by number is not carried out twice", async () => {
+test("a named rule is deleted by a bare number only for a person, and not twice", async () => {
   await using rig = await startDeployRig();
-  expect([(await rig.deploy("delete IPPolicy 2")).status, (await rig.deploy("delete IPPolicy 2")).status]).toEqual([
-    "committed",
-    "unchanged",
-  ]);
+  expect((await failureOf(rig.deploy("delete IPPolicy 2"))).message).toContain("Write 2(lan_ping)");
+  expect((await rig.deploy("delete IPPolicy 2", { attended: true })).status).toBe("committed");
+  expect((await failureOf(rig.deploy("delete IPPolicy 2", { attended: true }))).code).toBe("plan-refused");
   rig.simulator.console([THEIRS, "activate", "commit"]);
-  expect((await failureOf(rig.deploy("delete IPPolicy 2"))).code).toBe("plan-refused");
+  expect((await failureOf(rig.deploy("delete IPPolicy 2", { attended: true }))).code).toBe("plan-refused");
+  expect((await rig.deploy("delete IPPolicy 2(lan_ping)")).status).toBe("unchanged");
 });
+
+test("the record that guards a route's number is there before activate", async () => {
+  await using rig = await startDeployRig();
+  const script = "cc RoutingTable main\ndelete Route 3";
+  const stop = new AbortController();
+  // As after a kill, this run never learns that its change was committed.
+  rig.onceAt("activate", () => {
+    rig.simulator.console(["activate", "commit"]);
+    stop.abort();
+  });
+  await failureOf(rig.deploy(script, { signal: stop.signal }));
+  await rig.clock.advance(60_000);
+  const once = rig.committed();
+  expect([(await failureOf(rig.deploy(script))).reason, rig.committed()]).toEqual([
+    expect.stringContaining("second run"),
+    once,
+  ]);
+});
+
+test.each(["", "delete IPPolicy lan_ping\n", "set IPPolicy web_in Index=2\n"])(
+  "a Deny at the top does not hold under someone's Allow, with %j before or after it",
+  async (other) => {
+    const deny = `add IPPolicy Index=1 Name=top Action=Deny ${INBOUND} DestinationNetwork=dmz_net Service=http\n`;
+    for (const script of [other + deny, deny + other]) {
+      await using rig = await startDeployRig();
+      expect([(await rig.deploy(script)).status, (await rig.deploy(script)).status]).toEqual([
+        "committed",
+        "unchanged",
+      ]);
+      rig.simulator.commitAlone([`add IPPolicy Index=1 Name=over ${INBOUND} DestinationNetwork=all-nets Service=http`]);
+      expect((await failureOf(rig.deploy(script))).message).toContain("at another place: 2");
+    }
+  },
+);
 
 test.each([
   ["an add of a rule that stands elsewhere", `${PUBLISH.replace("Index=1", "Index=3")}`, /Line 3/],
@@ -44,7 +78,9 @@ test("a script whose secret has another value is deployed again", async () => {
 test.each([
   PUBLISH,
   "set IP4Address web_server Name=www\nset IPPolicy web_in DestinationNetwork=www",
-  `delete IPPolicy web_in\nadd IPPolicy Name=web_in ${INBOUND} DestinationNetwork=web_server Service=http`,
+  `delete IPPolicy web_in\nadd IPPolicy Index=4 Name=web_in ${INBOUND} DestinationNetwork=web_server Service=http`,
+  "set IPPolicy 4(web_in) Comments=new\nset IPPolicy web_in Name=web Index=1",
+  "cc OSPFProcess p1\ndelete OSPFArea a1\ncc ..\ndelete OSPFProcess p1",
 ])("%j still holds after a colleague's change to other objects", async (script) => {
   await using rig = await startDeployRig();
   await rig.deploy(script);
@@ -61,7 +97,7 @@ test("a script does not hold once its rule has been moved, and is carried out ag
   expect((await rig.deploy(PUBLISH)).plan.changes).toMatchObject([{ name: "mail_in", index: 1 }]);
 });
 
-test("a masked key is set again if someone has saved since", async () => {
+test("a masked key is set again, and the firewall says whether that changed it", async () => {
   await using rig = await startDeployRig({ quirks: { backupSecrets: "masked" } });
   const deploy = async () => (await rig.deploy("set PSK branch_psk PSKAscii=Rotated-Key-1")).status;
   expect([await deploy(), await deploy()]).toEqual(["committed", "unchanged"]);

@@ -234,3 +234,22 @@ export function textOf({ type, properties }: ConfigObject, property: string): st
 export function itemsOf(object: ConfigObject, property: string): string[] {
   return textOf(object, property)?.split(",") ?? [];
 }
+
+const CATEGORIES: Partial<Record<Kind, string>> = { address: "Address", service: "Service", interface: "Interface" };
+
+/** The optional word before a type. It is empty for a rule, which has none, and undefined where it is not known. */
+export function categoryOf(type: string): string | undefined {
+  const kind = definitionOf(type)?.kind;
+  return RULE_TYPES.has(type) ? "" : kind && CATEGORIES[kind];
+}
+
+/** False where `cc` surely cannot enter an object of this type. */
+export function mayHoldObjects(type: string): boolean {
+  const kind = definitionOf(type)?.kind ?? "";
+  return type === "IPRuleFolder" || !(RULE_TYPES.has(type) || ["address", "service", "psk"].includes(kind));
+}
+
+export function isKnownProperty(type: string, property: string): boolean {
+  const { refers = {}, plain = {}, secrets = [] } = definitionOf(type) ?? {};
+  return COMMON_PROPERTIES.has(property) || property in refers || property in plain || secrets.includes(property);
+}

@@ -1,18 +1,33 @@
 const PLACEHOLDER = "[REDACTED]";
 
+/** Stars, a dummy or a hash. */
+const STAND_IN =
+  /^(?:\*+|•+|x{6,}|<?(?:hidden|masked|removed|anonymi[sz]ed|anonymous)>?|\[REDACTED\]|\$\w+\$\S{20,}|\{\w+\}\S{20,})$/i;
+
 /** A password or key. It can be compared, and prints as a placeholder in every way. */
 export class Secret {
   readonly #value: string;
+  readonly #typedAs: string | undefined;
 
-  constructor(value: string) {
+  /** `typedAs` is what a script has for it: the value itself, or a reference such as `{{env:KEY}}`. */
+  constructor(value: string, typedAs?: string) {
     this.#value = value;
+    this.#typedAs = typedAs;
   }
 
-  /** The file holds stars, a hash or a dummy in place of the value. */
+  /** A script gave it, so it is the real value whatever it looks like. */
+  get isTyped(): boolean {
+    return this.#typedAs !== undefined;
+  }
+
+  /** The reference that stands for it in a script. */
+  get reference(): string | undefined {
+    return this.#typedAs === this.#value ? undefined : this.#typedAs;
+  }
+
+  /** The file holds something else in place of the value. */
   get isWithheld(): boolean {
-    return /^(?:\*+|•+|x{6,}|<?(?:hidden|masked|removed|anonymi[sz]ed|anonymous)>?|\[REDACTED\]|\$\w+\$\S{20,}|\{\w+\}\S{20,})$/i.test(
-      this.#value,
-    );
+    return !this.isTyped && STAND_IN.test(this.#value);
   }
 
   equals(other: unknown): boolean {

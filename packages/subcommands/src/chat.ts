@@ -6,7 +6,8 @@ export interface ChatResult extends Presented {
   /** The text without its cap. */
   whole: string;
   failed: boolean;
-  json: Record<string, unknown>;
+  /** Absent for a text that is no firewall's result. */
+  json?: Record<string, unknown>;
 }
 
 /** Gathers each firewall's result as one capped text, for a front end that shows it when it is whole. */

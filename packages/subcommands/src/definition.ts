@@ -45,6 +45,10 @@ export interface Invocation {
   options: Record<string, string | undefined>;
 }
 
+export function isForFleet({ options }: Pick<Invocation, "options">): boolean {
+  return "all" in options || "tag" in options;
+}
+
 /** Wrong arguments, or an unreadable file that they name. Nothing was sent. The message never repeats a value. */
 export class UsageError extends Error {
   override readonly name = "UsageError";

@@ -19,9 +19,15 @@ async function report(
   target?: NamedFirewall,
 ): Promise<Ending> {
   const sink = host.open(label);
-  const ending: Ending = { firewall: label.name };
+  const ending: Ending = { firewall: label.name, wasVisited: target !== undefined };
   const output: Output = {
     json: {},
+    setStatus(status): void {
+      [ending.status, output.json.status] = [status, status];
+    },
+    callAttention(why): void {
+      ending.attention = why;
+    },
     write(part): void {
       ending.headline ||= part.headline ?? part.output?.split("\n", 1)[0];
       sink.write({ lateOutput: "", notes: [], ...part, output: withoutControls(part.output ?? "") });
@@ -31,7 +37,6 @@ async function report(
   };
   try {
     ending.verdict = await work(output);
-    ending.status = output.json.status as string | undefined;
   } catch (error) {
     if (!(error instanceof FirewallError)) throw error;
     ending.failure = toFailure(error, host.nextSteps, target);

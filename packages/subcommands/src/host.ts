@@ -45,8 +45,12 @@ export interface Host {
 
 /** What a subcommand's work says about one firewall. */
 export interface Output extends Pick<Sink, "notice" | "progress"> {
-  /** The JSON result. It is kept if the work then fails. */
+  /** The JSON result. It is kept if the work then fails, and is only ever printed. */
   readonly json: Record<string, unknown>;
+  /** Sets how a fleet's summary counts this firewall, which is also the JSON result's `status`. */
+  setStatus(status: string): void;
+  /** Has a fleet's summary name this firewall with these words, although nothing has failed. */
+  callAttention(why: string): void;
   write(report: Partial<Report>): void;
 }
 
@@ -65,9 +69,12 @@ export interface Ending {
   firewall: string;
   verdict?: Verdict;
   failure?: Failure;
-  /** The JSON result's `status`, and the first line of its text. */
   status?: string;
+  attention?: string;
+  /** The first line of its text. */
   headline?: string;
+  /** It had a turn on the firewall, so its result says where an open activation stands. */
+  wasVisited: boolean;
 }
 
 export interface FleetTools {

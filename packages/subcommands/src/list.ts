@@ -25,8 +25,10 @@ const COMMITTING = {
   yes: { help: "do not ask" },
   expect: { value: "path", help: "flows that must get their verdict from the new configuration" },
   check: { value: "read => text", help: "must hold on the new login, or the commit is withheld", repeats: true },
+  "without-peer": { help: "go on with one node if its HA peer does not answer" },
   full: FULL,
 } as const;
+const NEW_KEY = { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true } as const;
 const PLAN_FIELDS = [
   "changes",
   "opens",
@@ -37,7 +39,10 @@ const PLAN_FIELDS = [
   "risks",
   "misses",
   "commands",
+  "blockers",
   "cannotRebuild",
+  "cannotUndo",
+  "keys",
   "notes",
 ];
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
@@ -116,7 +121,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       context: { value: "context", help: 'where to start, such as "IPRuleSet main"' },
       match: { value: "text", help: "keep only the lines that hold this text, and their header" },
       "timeout-ms": { value: "ms", help: "for each command" },
-      "new-key": { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true },
+      "new-key": NEW_KEY,
     },
     json: ["results"],
     load: async () => (await import("./work/run.ts")).run,
@@ -147,7 +152,13 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "reads",
     startedBy: ["person", "cli"],
     targets: "fleet",
-    options: { file: SCRIPT, expect: COMMITTING.expect, ...SOURCE },
+    options: {
+      file: SCRIPT,
+      expect: COMMITTING.expect,
+      "new-key": NEW_KEY,
+      "without-peer": COMMITTING["without-peer"],
+      ...SOURCE,
+    },
     json: [...PLAN_FIELDS, "from", "warnings"],
     load: async () => (await import("./work/plan.ts")).plan,
   },
@@ -156,7 +167,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "changes",
     startedBy: ["person", "cli"],
     targets: "fleet",
-    options: { file: SCRIPT, ...COMMITTING },
+    options: { file: SCRIPT, "new-key": NEW_KEY, ...COMMITTING },
     json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
     load: async () => (await import("./work/deploy.ts")).deploy,
   },
@@ -166,9 +177,13 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli"],
     targets: "fleet",
     operands: { usage: "[<backup>]", min: 0, max: 1, looksLike: BACKUP },
-    options: { "dry-run": { help: "print the commands, and send nothing" }, ...COMMITTING },
+    options: {
+      "dry-run": { help: "print the commands, and send nothing" },
+      "replacement-hardware": { help: "accept the backup of the device that this one replaces" },
+      ...COMMITTING,
+    },
     json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
-    load: async () => (await import("./work/deploy.ts")).rollback,
+    load: async () => (await import("./work/rollback.ts")).rollback,
   },
   backup: {
     summary: "Save config.bak and a readable script",

@@ -10,9 +10,8 @@ import {
   type NamedFirewall,
   type Report,
 } from "@pi-clavister/cos-client/core";
-import type { ChatResult } from "./chat.ts";
 import { UsageError } from "./definition.ts";
-import { isSubcommand, MODEL_MENU, type ModelHost, runSubcommand } from "./model-subcommand.ts";
+import { type Answers, isSubcommand, MODEL_MENU, type ModelHost, runSubcommand } from "./model-subcommand.ts";
 import { type Parsed, parseArguments, parseLine } from "./parse.ts";
 import { describeProgress, type Presented, present } from "./present.ts";
 import { reportFields, toFailure } from "./result.ts";
@@ -55,13 +54,9 @@ function commitsOwed(fleet: Fleet, except: unknown[]): string[] {
   });
 }
 
-async function joinResults(parts: ChatResult[], fleet: Fleet, firewall: string | undefined): Promise<CallResult> {
-  const results = parts.map(({ json }) => json).filter((json) => "firewall" in json);
-  // An answer that has warnings has said where its own firewall stands.
-  const notes = commitsOwed(
-    fleet,
-    results.flatMap((json) => ("warnings" in json || "pending" in json ? json.firewall : [])),
-  );
+async function joinResults({ parts, told }: Answers, fleet: Fleet, firewall: string | undefined): Promise<CallResult> {
+  const results = parts.flatMap(({ json }) => json ?? []);
+  const notes = commitsOwed(fleet, told);
   const output = parts.map(({ whole }) => whole).join("\n\n");
   const [only] = parts;
   const shown =

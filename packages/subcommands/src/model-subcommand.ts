@@ -19,13 +19,19 @@ export interface ModelHost {
   onProgress(text: string): void;
 }
 
+export interface Answers {
+  parts: ChatResult[];
+  /** The firewalls whose own result says where an open activation stands. */
+  told: string[];
+}
+
 /** No command of cOS Core starts with a slash. */
 export function isSubcommand(command: string): boolean {
   return command.trimStart().startsWith("/");
 }
 
 function plain(text: string, failed: boolean): ChatResult {
-  return { text, whole: text, failed, json: {} };
+  return { text, whole: text, failed };
 }
 
 /** Runs one of the read-only subcommands for a model, and returns the result for each firewall. */
@@ -33,11 +39,11 @@ export async function runSubcommand(
   parse: (firewalls: string[]) => Parsed,
   { firewall, match }: { firewall?: string; match?: string },
   { fleet, actor, nextSteps, signal = new AbortController().signal, onProgress }: ModelHost,
-): Promise<ChatResult[]> {
+): Promise<Answers> {
   const results: ChatResult[] = [];
   try {
     const parsed = parse((await fleet.all().catch(() => [])).map(({ name }) => name));
-    if ("help" in parsed) return [plain(parsed.help, false)];
+    if ("help" in parsed) return { parts: [plain(parsed.help, false)], told: [] };
     const options = { firewall: firewall || undefined, ...parsed.options };
     if (firewall && (options.firewall !== firewall || "all" in options || "tag" in options)) {
       throw new UsageError("Name the firewall in one way only.");
@@ -46,13 +52,17 @@ export async function runSubcommand(
     if (match && offered(MODEL_MENU).get(parsed.name)?.options?.full) Object.assign(options, { full: "" });
     const open: Host["open"] = (label) => chatSink(label, (result) => results.push(result), onProgress, match);
     const fleetView = { progress: onProgress, summary: (text: string): unknown => results.unshift(plain(text, false)) };
-    await execute(
+    const endings = await execute(
       { ...parsed, options },
       { actor, nextSteps, version: "", signal, fleet: async () => fleet, open, fleetView },
     );
-    return results;
+    const hasTurn = offered(MODEL_MENU).get(parsed.name)?.effect !== "local";
+    return {
+      parts: results,
+      told: endings.flatMap(({ firewall, wasVisited }) => (wasVisited && hasTurn ? firewall : [])),
+    };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return [plain(`not sent (bad-command): ${error.message}`, true)];
+    return { parts: [plain(`not sent (bad-command): ${error.message}`, true)], told: [] };
   }
 }

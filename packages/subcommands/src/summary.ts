@@ -3,13 +3,11 @@ import type { Ending } from "./host.ts";
 
 const MAX_REASON_LENGTH = 160;
 
-function attentionFor({ failure, verdict, headline }: Ending): string | undefined {
-  if (!failure) return verdict && (headline || verdict);
-  const [sentence = ""] = failure.reason
-    .split(/(?<=\.) (?=[A-Z])/, failure.details.commit ? 2 : 1)
-    .join(" ")
-    .split("\n");
-  return `${failure.outcome} (${failure.code}): ${sentence.slice(0, MAX_REASON_LENGTH)}`;
+function attentionFor({ failure, verdict, attention, headline }: Ending): string | undefined {
+  if (!failure) return attention ?? (verdict && (headline || verdict));
+  const reason = failure.reason.replaceAll("\n", " ");
+  const shown = reason.length > MAX_REASON_LENGTH ? `${reason.slice(0, MAX_REASON_LENGTH).toWellFormed()}…` : reason;
+  return `${failure.outcome} (${failure.code}): ${shown}`;
 }
 
 /** One line for each firewall that needs attention, and counts for the rest. */

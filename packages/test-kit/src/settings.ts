@@ -24,5 +24,6 @@ export function writeSettings(
   };
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, JSON.stringify(settings));
-  return { FIREWALL_PASSWORD: admin.password };
+  // A test must not put keys in a developer's own keychain.
+  return { FIREWALL_PASSWORD: admin.password, CLAVISTER_KEYCHAIN: "off" };
 }

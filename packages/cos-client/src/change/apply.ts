@@ -1,22 +1,25 @@
+import { randomUUID } from "node:crypto";
 import { loadSettings } from "@pi-clavister/config";
 import { listedRows } from "@pi-clavister/cos-cli-framing/syntax";
-import { compareConfigurations } from "@pi-clavister/cos-model";
-import { activate, answerIfSilent } from "../commit/activate.ts";
-import { commit, type OnStage } from "../commit/commit.ts";
-import { leftUncommitted } from "../commit/wording.ts";
+import { compareConfigurations, type ExpectedFlow, effectsOf } from "@pi-clavister/cos-model";
+import { readStamps } from "../commit/evidence.ts";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { saveBackup } from "../history/backups.ts";
-import { recordCommit, recordResult } from "../history/change-records.ts";
-import { fetchCurrent } from "../reading/load.ts";
-import { type PendingView, readPendingView } from "../reading/pending/view.ts";
+import { fetchPackage } from "../reading/fetch.ts";
+import { fetchCurrent, hasXml, LIVE, toConfiguration } from "../reading/load.ts";
+import { unexplainedRows } from "../reading/pending/rows.ts";
+import { type PendingView, unlessRefused } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
-import { type CommitCheck, refuseBadChecks, runChecks, timeChecks } from "./checks.ts";
+import { refuse } from "./blockers.ts";
+import { refuseBadChecks, requireChecks } from "./checks.ts";
+import { activateAndCommit, type CommitSteps, confirmResult } from "./finish.ts";
 import { type Changes, listChanges } from "./pending-changes.ts";
-import type { ExpectedFlow } from "./plan.ts";
-import { readAgreeingPeer, refuseMisses } from "./readiness.ts";
+import type { PrepareOptions } from "./prepare.ts";
+import { findStagedMismatch, followsAnother, type Staged } from "./read-back.ts";
+import { findUnlistedActivation, readNodes } from "./readiness.ts";
+import { startRecording } from "./recording.ts";
 
 export type Applied =
   | { status: "declined" }
@@ -30,67 +33,82 @@ export type Applied =
       backup?: string;
     };
 
-export interface ApplySteps {
+export interface ApplySteps extends PrepareOptions, Pick<CommitSteps, "checks" | "onStage"> {
   confirm(changes: Changes): Promise<boolean>;
-  onStage?: OnStage;
   /** The path of settings to prove access with, for a change of the port, address or password. */
   newSettings?: string;
-  /** Flows that must get their verdict from the pending configuration. */
-  expect?: ExpectedFlow[];
-  checks?: CommitCheck[];
 }
 
-/** Shows what is pending, asks, backs up, activates, and commits if a new login works. */
-export async function apply(transaction: Transaction, steps: ApplySteps): Promise<Applied> {
+/** Shows what is pending, asks, backs up, activates, commits if a new login works, and compares the result. */
+export async function apply(given: Transaction, steps: ApplySteps): Promise<Applied> {
   const { confirm, onStage, newSettings, expect, checks = [] } = steps;
-  refuseBadChecks(transaction, checks);
-  const afterwards = newSettings ? await withNewSettings(transaction, newSettings) : undefined;
-  const { changes, view } = await listChanges(transaction, expect);
+  refuseBadChecks(given, checks);
+  const { changes, view } = await listChanges(given, expect);
   refuseErrors(changes);
-  if (changes.pending.holds === "nothing") return { status: "nothing-pending", changes };
-  if (expect && !changes.effects)
-    throw new Fault(
-      "not sent",
-      "plan-refused",
-      "The pending values could not be read, so the flows cannot be checked. Nothing was activated.",
-    );
-  if (changes.effects) refuseMisses(changes.effects);
-  // An activation overwrites the other node's configuration.
-  if (view) await readAgreeingPeer(transaction, view.committed);
+  await refuseMisses(given, changes, expect);
+  if (changes.pending.holds === "nothing") {
+    await requireChecks(given, checks);
+    return { status: "nothing-pending", changes };
+  }
+  const rows = listedRows(changes.pending.result.output);
+  const { version } = await readStamps(given);
+  const staged = await readStaged(given, view, rows);
+  if (staged && !listsOwnActivation(given, rows)) refuse(findUnlistedActivation(staged.base, version));
+  const nodes = await readNodes(given, view?.committed, steps.withoutPeer);
+  refuse(nodes.blockers);
+  const { transaction } = nodes;
+  const afterwards = newSettings ? await withNewSettings(transaction, newSettings) : undefined;
   if (!(await confirm(changes))) return { status: "declined" };
 
   onStage?.(() => "Activating.");
-  const folder = await backUpFirst(transaction, view);
-  const activated = await activateAsShown(transaction, changes, view, await timeChecks(transaction, checks));
+  if (!view) transaction.warnings.push("No backup was made, so this cannot be undone with rollback.");
+  // Without the old values the folder stays empty. It is still made, so that an undo cannot reach past this apply.
+  const recording = await startRecording(nodes, view?.snapshot ?? {}, view?.changes ?? [], {
+    purpose: "apply",
+    rollout: randomUUID(),
+  });
+  const readBack = (baseline: Baseline): Promise<void> =>
+    confirmAsShown(transaction, changes, staged, baseline, version);
   try {
-    const verify = (attempt: Transaction): ReturnType<typeof runChecks> => runChecks(attempt, checks);
-    const committed = await commit(transaction, { command: "commit" }, { onStage, afterwards, verify });
-    if (folder) await rememberForUndo(afterwards ?? transaction, folder, view);
-    const paths = { newSettings: afterwards?.settings.path, backup: view && folder };
+    const { activated, committed } = await activateAndCommit(transaction, staged, {
+      readBack,
+      checks,
+      onStage,
+      afterwards,
+    }).catch(async (error: unknown) => {
+      if (toFault(error).outcome !== "outcome unknown") await recording.dropped();
+      throw error;
+    });
+    await confirmResult(afterwards ?? transaction, staged, recording, onStage);
+    const paths = { newSettings: afterwards?.settings.path, backup: view && recording.folder };
     return { status: "committed", changes, activated, committed: transaction.toResult(committed), ...paths };
   } finally {
     afterwards?.logOut();
   }
 }
 
-/** Without the old values the folder stays empty. It is still made, so that an undo cannot reach past this apply. */
-async function backUpFirst(
-  { settings, leftovers, warnings }: Transaction,
+/** Without old values, `config.bak` holds the edits already or cannot show them. Either way it must stay as it is. */
+async function readStaged(
+  transaction: Transaction,
   view: PendingView | undefined,
-): Promise<string | undefined> {
-  if (!view) warnings.push("No backup was made, so this cannot be undone with rollback.");
-  return saveBackup(settings, leftovers, view?.snapshot ?? {}, "apply").catch(
-    (error: unknown) => void warnings.push(toFault(error).reason),
-  );
+  rows: string[],
+): Promise<Staged | undefined> {
+  if (view)
+    return {
+      base: view.committed,
+      result: view.pending,
+      changes: view.changes,
+      unseen: unexplainedRows(rows, view.changes),
+    };
+  const snapshot = { package: await fetchPackage(transaction).catch(unlessRefused) };
+  const file = hasXml(snapshot) ? toConfiguration(LIVE, snapshot, transaction) : undefined;
+  return file && { base: file, result: file, changes: [], unseen: rows };
 }
 
-async function rememberForUndo(transaction: Transaction, folder: string, view: PendingView | undefined): Promise<void> {
-  try {
-    await recordCommit(folder, { purpose: "apply", changes: view?.changes ?? [] });
-    if (view) await recordResult(folder, (await fetchCurrent(transaction)).snapshot);
-  } catch {
-    transaction.warnings.push("The result could not be saved, so to undo this, name the backup.");
-  }
+/** An activation from this computer may be made again, as long as the list shows all of it. */
+function listsOwnActivation({ activations, settings }: Transaction, rows: string[]): boolean {
+  const listed = new Set(rows);
+  return activations.find(settings)?.baseline.pending?.every((row) => listed.has(row)) ?? false;
 }
 
 /** Checked before anything is activated: a mistake found afterwards would cost the change. */
@@ -104,34 +122,42 @@ async function withNewSettings(transaction: Transaction, path: string): Promise<
   throw new Fault("not sent", "bad-config", reason);
 }
 
-async function activateAsShown(
+async function confirmAsShown(
   transaction: Transaction,
   shown: Changes,
-  view: PendingView | undefined,
-  checkMs: number,
-): Promise<Answer> {
-  const shownList = shown.pending.result.output;
-  const rows = listedRows(shownList);
-  const moved = (output: string | undefined): Fault => {
+  staged: Staged | undefined,
+  baseline: Baseline,
+  version: number | undefined,
+): Promise<void> {
+  const moved = (output: string | undefined): never => {
     const reason = "The pending changes are no longer the ones that were shown, so nothing was activated. Apply again.";
-    return new Fault("not sent", "changes-moved", reason, { output });
+    throw new Fault("not sent", "changes-moved", reason, { output });
   };
+  const { pending } = baseline;
+  const shownList = shown.pending.result.output;
+  const list = pending?.join("\n") ?? (await transaction.read({ command: "show -changes" }));
+  if (list !== (pending ? listedRows(shownList).join("\n") : shownList)) moved(list);
+  if (followsAnother(baseline, version)) moved("Someone has activated meanwhile.");
   // The list names objects, so a second edit to one of them shows only in its values.
-  const latest = view && (await readPendingView(transaction, rows, view.snapshot));
-  if (view && (!latest || compareConfigurations(view.pending, latest.pending).length > 0)) {
-    throw moved(await transaction.read({ command: "show -changes" }));
+  if (staged?.changes.length === 0) {
+    if (compareConfigurations(staged.result, (await fetchCurrent(transaction)).configuration).length > 0) moved(list);
+  } else if (staged) {
+    const mismatch = await findStagedMismatch(transaction, staged, listedRows(shownList));
+    if (mismatch) moved(mismatch);
   }
-  const inspect = async ({ pending }: Baseline): Promise<void> => {
-    const list = pending?.join("\n") ?? (await transaction.read({ command: "show -changes" }));
-    if (list !== (pending ? rows.join("\n") : shownList)) throw moved(list);
-  };
-  try {
-    return await activate(transaction, { command: "activate" }, { inspect, checkMs }).catch(answerIfSilent);
-  } catch (error) {
-    const fault = toFault(error);
-    const activation = fault.outcome === "outcome unknown" && transaction.activations.find(transaction.settings);
-    throw activation ? leftUncommitted(fault, activation.rollbackAt) : fault;
-  }
+}
+
+async function refuseMisses(
+  transaction: Transaction,
+  { pending, effects }: Changes,
+  expect: ExpectedFlow[] | undefined,
+): Promise<void> {
+  if (!expect) return;
+  const running = pending.holds === "nothing" && (await fetchCurrent(transaction)).configuration;
+  const misses = (running ? effectsOf(running, running, { expect }) : effects)?.misses;
+  if (misses) return refuse(misses.length > 0 ? [{ kind: "unexpected-flows", misses }] : []);
+  const reason = "The pending values could not be read, so the flows cannot be checked. Nothing was activated.";
+  throw new Fault("not sent", "plan-refused", reason);
 }
 
 function refuseErrors({ errors }: Changes): void {

@@ -1,5 +1,5 @@
 import { listedRows } from "@pi-clavister/cos-cli-framing/syntax";
-import type { Change } from "@pi-clavister/cos-model";
+import { type Change, type Effects, type ExpectedFlow, effectsOf } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Holds, judgeListing } from "../reading/pending/list.ts";
@@ -8,7 +8,6 @@ import { formatRow, unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, readPendingView } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";
 import type { CommandResult } from "../safety/report.ts";
-import { type Effects, type ExpectedFlow, effectsOf } from "./plan.ts";
 
 export interface Listing {
   holds: Holds;
@@ -44,7 +43,7 @@ async function explain(
       );
       return {};
     }
-    const effects = effectsOf(view.committed, view.pending, transaction.settings.username, expect);
+    const effects = effectsOf(view.committed, view.pending, { username: transaction.settings.username, expect });
     const isOurs = ownershipFrom(await transaction.readRecentChanges());
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
     return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes).map(formatRow) } };

@@ -1,97 +1,117 @@
-import { type Configuration, compareConfigurations, labelOf } from "@pi-clavister/cos-model";
-import { describeRollback } from "../commit/wording.ts";
+// `activate` applies every administrator's edits, so a change is all or nothing only if it starts from none.
+import { type Change, type Configuration, compareConfigurations } from "@pi-clavister/cos-model";
+import { readStamps } from "../commit/evidence.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Current, fetchCurrent } from "../reading/load.ts";
 import { readPending } from "../reading/pending/list.ts";
-import { unexplainedRows } from "../reading/pending/rows.ts";
-import { Fault } from "../safety/fault.ts";
-import type { Effects } from "./plan.ts";
-import type { Plan } from "./proposal.ts";
-import { withdraw } from "./withdraw.ts";
+import { toFault } from "../safety/explain.ts";
+import { type Blocker, refuse, toBlocker } from "./blockers.ts";
+import { rowsOf, withdraw } from "./withdraw.ts";
 
-const ROWS_SHOWN = 20;
 /** Each node of a pair has its own. */
 const PER_NODE = new Set(["Device", "HighAvailability", "SSHHostKey", "EthernetDevice"]);
 
-function pendingFault(reason: string, rows: string[]): Fault {
-  const more = rows.length > ROWS_SHOWN ? [`… and ${rows.length - ROWS_SHOWN} more`] : [];
-  return new Fault("not sent", "already-pending", reason, {
-    output: [...rows.slice(0, ROWS_SHOWN), ...more].join("\n"),
-  });
+/** The nodes that a change goes to. */
+export interface Nodes {
+  /** It has no peer if the change goes on without one that is down. */
+  transaction: Transaction;
+  peer?: Current;
+  blockers: Blocker[];
 }
 
-/** `activate` applies every administrator's edits, so a change is all or nothing only if it starts from none. */
-export async function refusePending(
+/** A firewall as a change finds it. */
+export interface Start extends Nodes {
+  current: Current;
+  /** The number of its last activation, where it shows one. */
+  version?: number;
+}
+
+export function isOnBothNodes({ type }: Change): boolean {
+  return !PER_NODE.has(type);
+}
+
+/** Offers to reject what a killed run had staged. It uses the network only if there is a record of one. */
+export async function clearLeftovers(
   transaction: Transaction,
-  confirmLeftovers?: (rows: string[]) => Promise<boolean>,
+  confirm?: (rows: string[]) => Promise<boolean>,
 ): Promise<void> {
-  const { rollbackAt = 0 } = transaction.activations.find(transaction.settings) ?? {};
-  if (rollbackAt > Date.now())
-    throw pendingFault(`An activation is open, and ${describeRollback(rollbackAt)}. Commit it, or wait.`, []);
-  await transaction.enter();
-  let rows = await readPending(transaction);
   for (const { thing, settle } of await transaction.leftovers.orphans()) {
-    if (thing.kind !== "edits" || !rows) continue;
-    const foreign = new Set(unexplainedRows(rows, thing.changes));
-    const left = rows.filter((row) => !foreign.has(row));
-    if (left.length > 0 && !(await confirmLeftovers?.(left))) {
-      throw pendingFault(
-        "A run that was killed left these changes pending. Run this again on a terminal and agree to remove them, or reject them yourself.",
-        left,
-      );
-    }
-    if (left.length > 0) await withdraw(transaction, thing.changes);
+    if (thing.kind !== "edits" || findOwnActivation(transaction).length > 0) continue;
+    const listed = await transaction.enter().then(() => readPending(transaction));
+    const rows = rowsOf(listed ?? [], thing.changes);
+    if (!listed || (rows.length > 0 && !(await confirm?.(rows)))) continue;
+    if (rows.length > 0) await withdraw(transaction, thing.changes);
     await settle();
-    rows = await readPending(transaction);
   }
-  if (!rows)
-    throw pendingFault("The pending list could not be understood, so nothing was sent. Use run and apply instead.", []);
-  if (rows.length > 0)
-    throw pendingFault(
-      `Changes are already pending on ${transaction.name}, so nothing was sent. Apply or reject them first.`,
-      rows,
-    );
 }
 
-/** The other node's configuration, if this firewall has one. A pair is changed only while both answer and agree. */
-export function readAgreeingPeer(transaction: Transaction, current: Configuration): Promise<Current | undefined> {
-  return transaction.onPeer(async (peer) => {
-    await refusePending(peer);
-    const found = await fetchCurrent(peer);
-    const differences = compareConfigurations(current, found.configuration).filter(({ type }) => !PER_NODE.has(type));
-    if (differences.length === 0) return found;
-    const output = differences.slice(0, ROWS_SHOWN).map(labelOf).join("\n");
-    throw new Fault(
-      "not sent",
-      "plan-refused",
-      "The two nodes differ in these objects, so nothing was sent. Synchronise them first.",
-      { output },
-    );
-  });
+function findOwnActivation({ activations, settings, clock }: Transaction): Blocker[] {
+  const { rollbackAt = 0 } = activations.find(settings) ?? {};
+  const secondsLeft = Math.ceil((rollbackAt - clock.now()) / 1000);
+  return secondsLeft > 0 ? [{ kind: "activation-open", secondsLeft }] : [];
 }
 
-export function refuseMisses({ misses }: Pick<Effects, "misses">): void {
-  if (misses.length === 0) return;
-  const output = misses.map(
-    ({ line, flow, expected, verdict, reason }) =>
-      `Line ${line}: ${flow}: expected ${expected}, got ${verdict}. ${reason}`,
+async function findPending(transaction: Transaction): Promise<Blocker[]> {
+  await transaction.enter();
+  const listed = await readPending(transaction);
+  if (listed?.length === 0) return [];
+  const claims = await transaction.leftovers.orphans();
+  const rows = rowsOf(
+    listed ?? [],
+    claims.flatMap(({ thing }) => (thing.kind === "edits" ? thing.changes : [])),
   );
-  throw new Fault("not sent", "plan-refused", "Flows would not be as expected, so nothing was sent.", {
-    output: output.join("\n"),
-  });
+  return [
+    rows.length > 0 ? { kind: "leftovers", rows } : { kind: "pending", firewall: transaction.name, rows: listed },
+  ];
 }
 
-export function refuseBlockers(plan: Plan, purpose: "deploy" | "rollback"): void {
-  refuseMisses(plan);
-  const broken = plan.findings.filter(({ kind }) => kind === "missing");
-  if (broken.length > 0 && purpose === "deploy") {
-    const output = broken.map((finding) => `${labelOf(finding)}: ${finding.detail}`).join("\n");
-    throw new Fault("not sent", "config-errors", "The change would break references, so nothing was sent.", { output });
-  }
-  // Part of a rollback may be better than none, and a person is asked. Part of a script is not what its author meant.
-  if (plan.cannotRebuild.length > 0 && (purpose === "deploy" || plan.commands.length === 0)) {
-    throw new Fault("not sent", "plan-refused", "The CLI cannot do all of it, so nothing was sent.", {
-      output: plan.cannotRebuild.join("\n"),
+/** Some firmware lists nothing for an activation that waits. The next `activate` would carry it along unseen. */
+export function findUnlistedActivation(saved: Configuration, version = 0): Blocker[] {
+  return version > Number(saved.stamps.LocalCfgVersion) ? [{ kind: "activation-open" }] : [];
+}
+
+/** A pair is changed only while both nodes answer and agree, since an activation overwrites the other node. */
+export async function readNodes(
+  transaction: Transaction,
+  own: Configuration | undefined,
+  withoutPeer = false,
+): Promise<Nodes> {
+  try {
+    const peer = await transaction.onPeer(async (node) => {
+      refuse(await findPending(node));
+      if (!own) return undefined;
+      const found = await fetchCurrent(node);
+      const paths = compareConfigurations(own, found.configuration)
+        .filter(isOnBothNodes)
+        .map(({ path }) => path);
+      refuse(paths.length > 0 ? [{ kind: "nodes-differ", paths }] : []);
+      return found;
     });
+    return { transaction, peer, blockers: [] };
+  } catch (error) {
+    const fault = toFault(error);
+    if (transaction.signal.aborted) throw fault;
+    if (fault.details.peerDown && withoutPeer) {
+      const warning = `The HA peer ${transaction.settings.haPeer} does not answer, and was left out. Synchronise it when it is back.`;
+      if (!transaction.warnings.includes(warning)) transaction.warnings.push(warning);
+      return { transaction: transaction.alone(), blockers: [] };
+    }
+    const way = fault.details.peerDown ? " To go on with this node alone, add --without-peer." : "";
+    return { transaction, blockers: [toBlocker(fault.restated({ reason: fault.reason + way }))] };
+  }
+}
+
+/** It only reads, so whatever fails here has changed nothing. */
+export async function readStart(transaction: Transaction, withoutPeer?: boolean): Promise<Start> {
+  try {
+    const inTheWay = [...findOwnActivation(transaction), ...(await findPending(transaction))];
+    const { version } = await readStamps(transaction);
+    const current = await fetchCurrent(transaction);
+    const nodes = await readNodes(transaction, current.configuration, withoutPeer);
+    const blockers = [...inTheWay, ...findUnlistedActivation(current.configuration, version), ...nodes.blockers];
+    return { ...nodes, current, version, blockers };
+  } catch (error) {
+    const fault = toFault(error);
+    throw fault.outcome === "outcome unknown" ? fault.restated({ outcome: "not sent" }) : fault;
   }
 }

@@ -39,6 +39,18 @@ export function answerIfSilent(error: unknown): Answer {
   return silentAnswer(error.output, ["No prompt came back, which is normal while the firewall reconfigures."]);
 }
 
+/** The commit will need a login on the other node too, so one that does not answer is found out now. */
+async function timePeerLogin(transaction: Transaction): Promise<number> {
+  try {
+    return (await transaction.onPeer((peer) => peer.enter().then(() => peer.lastLogin.elapsedMs))) ?? 0;
+  } catch (error) {
+    if (!(error instanceof Fault && error.details.peerDown)) throw error;
+    throw error.restated({
+      reason: `${error.reason} A person can go on with this node alone, with apply --without-peer.`,
+    });
+  }
+}
+
 /** Records what is pending and when it will be rolled back, then sends `activate`. */
 export async function activate(
   transaction: Transaction,
@@ -46,9 +58,7 @@ export async function activate(
   { inspect, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
 ): Promise<Answer> {
   const { activations, settings, clock } = transaction;
-  // The commit will need a login on the other node too, so one that does not answer is found out now.
-  const peerLoginMs =
-    (await transaction.onPeer(async (peer) => peer.enter().then(() => peer.lastLogin.elapsedMs))) ?? 0;
+  const peerLoginMs = await timePeerLogin(transaction);
   const { baseline, shownWindowMs } = await prepare(transaction, request, inspect);
   const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
   baseline.checkMs += checkMs;

@@ -1,6 +1,7 @@
 import { type Actor, isModel } from "../safety/actor.ts";
 import { toFault } from "../safety/explain.ts";
 import { cancelled, Fault } from "../safety/fault.ts";
+import type { KeyRun } from "../safety/key-run.ts";
 import { findReferences, type Reference } from "../safety/references.ts";
 import type { KeyClaims } from "./key-claims.ts";
 import type { KeyOffer, KeyParts } from "./key-offer.ts";
@@ -50,6 +51,10 @@ export class Keys {
 
   constructor(parts: KeyParts) {
     this.#parts = parts;
+  }
+
+  get run(): KeyRun {
+    return this.#parts.run;
   }
 
   /** It stores nothing. In one run, a name always gives the same value. */

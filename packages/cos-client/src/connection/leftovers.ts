@@ -3,7 +3,7 @@ import { readdir } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
-import type { Change } from "@pi-clavister/cos-model";
+import type { Change, ObjectPath } from "@pi-clavister/cos-model";
 import { removeWhenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { fileNameOf, readStateFile } from "../state-file.ts";
 
@@ -75,9 +75,28 @@ export class Leftovers {
       const path = join(this.#directory, name);
       const stored = readStateFile<Stored>(path, FORMAT_VERSION);
       const isThisFirewall = stored?.hostKeys.some((key) => this.#hostKeys.includes(key));
-      return stored && isThisFirewall && isOrphan(path, stored) ? [toClaim(path, stored.thing)] : [];
+      return stored && isThisFirewall && isOrphan(path, stored) ? [toClaim(path, withPaths(stored.thing))] : [];
     });
   }
+}
+
+/** An older release left changes without a path. The types of their parents are not needed to know them again. */
+function withPaths(thing: Leftover): Leftover {
+  if (thing.kind !== "edits") return thing;
+  const pathOf = ({ type, name, index }: Change, parent: string): ObjectPath => [
+    ...parent.split("/").flatMap((each) => (each ? { type: "", name: each } : [])),
+    { type, name: name ?? undefined, index },
+  ];
+  const changes = thing.changes.map((change) =>
+    change.path
+      ? change
+      : {
+          ...change,
+          path: pathOf(change, change.parent),
+          from: change.from && { ...change.from, path: pathOf(change, change.from.parent) },
+        },
+  );
+  return { ...thing, changes };
 }
 
 function toClaim(path: string, thing: Leftover): Claim {

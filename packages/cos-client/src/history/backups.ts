@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { refuseVariableIn, resolvePath, type Settings } from "@pi-clavister/config";
 import { writePrivateFolder } from "@pi-clavister/private-files";
@@ -45,6 +45,8 @@ export interface StoredBackup {
   snapshot: Snapshot;
   /** Its label shows that it was taken from another firewall. */
   isForeign?: boolean;
+  /** The host keys that were pinned when it was taken, if it has a label. */
+  hostKeys?: string[];
   /** It is one file, not a backup folder. */
   isFile?: boolean;
 }
@@ -74,7 +76,7 @@ function labelOf(folder: string): BackupLabel | undefined {
   return readStateFile<BackupLabel>(join(folder, LABEL_FILE), FORMAT_VERSION);
 }
 
-/** A firewall stays the same one when either its key or its address is replaced in its settings file. */
+/** A settings file keeps its backups when either its key or its address is replaced. Only the key vouches for a restore. */
 function isOf(settings: Settings, label: BackupLabel): boolean {
   const sameKey = label.hostKeys.some((key) => settings.hostKeySha256.includes(key));
   const sameAddress = label.host === settings.host && label.port === settings.port;
@@ -161,7 +163,8 @@ export async function loadLastBackup(settings: Settings, madeBy: "backup" | "any
   for (const { name, label } of folders) {
     if (label?.purpose && madeBy === "backup") continue;
     const snapshot = await readFolder(join(settings.backupDirectory, name));
-    if (snapshot.package && !describeDamage(inspectPackage(snapshot.package))) return { name, snapshot };
+    if (snapshot.package && !describeDamage(inspectPackage(snapshot.package)))
+      return { name, snapshot, hostKeys: label?.hostKeys };
   }
   const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. Run backup first.`;
   const skipped = folders.find(({ label }) => label?.purpose);
@@ -189,12 +192,14 @@ export async function loadBackup(settings: Settings | undefined, reference: stri
   if (!stats.isDirectory()) {
     // The content says which it is, whatever the file is called.
     const bytes = await readIfPresent(path);
-    return { name: reference, snapshot: { package: bytes, script: bytes }, isFile: true };
+    const { hostKeys } = labelOf(dirname(path)) ?? {};
+    return { name: reference, snapshot: { package: bytes, script: bytes }, isFile: true, hostKeys };
   }
   const label = labelOf(path);
   return {
     name: basename(path),
     snapshot: await readFolder(path),
     isForeign: settings && label && !isOf(settings, label),
+    hostKeys: label?.hostKeys,
   };
 }

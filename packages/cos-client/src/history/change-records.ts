@@ -1,83 +1,100 @@
-import { createHash } from "node:crypto";
+// What a workflow adds to the backup that it made. A record finds the way back, and never says that a script holds.
+import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
-import { type Change, labelOf } from "@pi-clavister/cos-model";
-import { writePrivateFile } from "@pi-clavister/private-files";
+import type { ObjectPath } from "@pi-clavister/cos-model";
+import { removeWhenFree, whenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { readStateFile } from "../state-file.ts";
 import { listOwnFolders, type Purpose, readFolder, readIfPresent, type Snapshot } from "./backups.ts";
 
-const OUTCOME_FILE = "committed.json";
+/** One record has the first name from before anything is sent, and the second once its commit was seen. */
+const [STARTED_FILE, COMMITTED_FILE] = ["started.json", "committed.json"];
 const AFTER_FILE = "after.bak";
 const FORMAT_VERSION = 1;
 
-/** What is added to the backup that a workflow made, once its change has been committed. */
-interface CommitOutcome {
+export interface ChangeEntry {
   purpose: Purpose;
+  /** The same on each firewall of one run. */
+  rollout: string;
   scriptDigest?: string;
-  /** The result was read back, and was as planned. */
-  verified?: boolean;
+  /** For a rollback, the name of the backup that it went back to. */
+  restores?: string;
+  /** What it changes. Older records lack this. */
+  objects?: ObjectPath[];
   /** As `PSK name: PSKAscii`. */
   secretsChanged: string[];
-  /** The same on each firewall that got the same script, or applied the same changes. */
-  rollout: string;
 }
 
-export interface Committed extends CommitOutcome {
+export interface ChangeRecord extends ChangeEntry {
+  /** Of the backup from before the change. */
   name: string;
-  /** Each is absent if it could not be read at the time. */
-  before?: Snapshot;
-  after?: Snapshot;
+  folder: string;
+  hostKeys: string[];
+  /** False if the run ended before it knew. */
+  isCommitted: boolean;
+  /** A later rollback went back to before it. */
+  isUndone: boolean;
 }
 
-export async function recordCommit(
-  folder: string,
-  { changes, ...outcome }: Omit<CommitOutcome, "secretsChanged" | "rollout"> & { changes: Change[] },
-): Promise<void> {
-  const secretsChanged = changes.flatMap((change) =>
-    change.properties.flatMap(({ name, secret }) =>
-      secret && change.kind === "changed" ? `${labelOf(change)}: ${name}` : [],
-    ),
-  );
-  const rollout = outcome.scriptDigest ?? createHash("sha256").update(JSON.stringify(changes)).digest("base64");
-  await writePrivateFile(
-    join(folder, OUTCOME_FILE),
-    JSON.stringify({ version: FORMAT_VERSION, ...outcome, secretsChanged, rollout }),
-  );
+export function recordStart(folder: string, entry: ChangeEntry): Promise<void> {
+  return writePrivateFile(join(folder, STARTED_FILE), JSON.stringify({ version: FORMAT_VERSION, ...entry }));
 }
 
-export async function recordResult(folder: string, snapshot: Snapshot): Promise<void> {
-  await writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
+export function recordCommit(folder: string): Promise<void> {
+  return whenFree(() => rename(join(folder, STARTED_FILE), join(folder, COMMITTED_FILE)));
 }
 
-/** The record of this firewall's newest committed change that `accept` takes. */
-export async function findOutcome(
-  settings: Settings,
-  accept: (outcome: CommitOutcome) => boolean,
-): Promise<(CommitOutcome & { name: string }) | undefined> {
-  for (const { name } of await listOwnFolders(settings)) {
-    const outcome = readStateFile<CommitOutcome>(join(settings.backupDirectory, name, OUTCOME_FILE), FORMAT_VERSION);
-    if (outcome && accept(outcome)) return { ...outcome, name };
+/** For a change that was seen not to have happened. */
+export function dropRecord(folder: string): Promise<void> {
+  return removeWhenFree(join(folder, STARTED_FILE));
+}
+
+export function recordResult(folder: string, snapshot: Snapshot): Promise<void> {
+  return writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
+}
+
+/** This firewall's deploys and applies, newest first. */
+export async function listChangeRecords(settings: Settings): Promise<ChangeRecord[]> {
+  const folders = await listOwnFolders(settings);
+  const records: ChangeRecord[] = [];
+  let undoneUpTo = -1;
+  for (const [position, { name, label }] of folders.entries()) {
+    const folder = join(settings.backupDirectory, name);
+    const committed = readStateFile<ChangeEntry>(join(folder, COMMITTED_FILE), FORMAT_VERSION);
+    const entry = committed ?? readStateFile<ChangeEntry>(join(folder, STARTED_FILE), FORMAT_VERSION);
+    if (committed?.restores)
+      undoneUpTo = Math.max(
+        undoneUpTo,
+        folders.findIndex((each) => each.name === committed.restores),
+      );
+    if (!entry || entry.purpose === "rollback") continue;
+    const hostKeys = label?.hostKeys ?? [];
+    records.push({ ...entry, name, folder, hostKeys, isCommitted: !!committed, isUndone: position <= undoneUpTo });
   }
-  return undefined;
+  return records;
 }
 
-/** As `findOutcome`, with the configurations from before and after. */
-export async function findCommitted(
-  settings: Settings,
-  accept: (outcome: CommitOutcome) => boolean,
-): Promise<Committed | undefined> {
-  const outcome = await findOutcome(settings, accept);
-  if (!outcome) return undefined;
-  const folder = join(settings.backupDirectory, outcome.name);
+/** The configurations on either side of a change. Each is absent if it could not be read at the time. */
+export async function readSides({ folder }: ChangeRecord): Promise<{ before?: Snapshot; after?: Snapshot }> {
   const [before, after] = [await readFolder(folder), await readIfPresent(join(folder, AFTER_FILE))];
   return {
-    ...outcome,
     before: before.package || before.script ? before : undefined,
     after: after && { package: after, script: after },
   };
 }
 
-/** A rollback without a backup's name undoes the newest of these. */
-export function isUndoable({ purpose }: CommitOutcome): boolean {
-  return purpose !== "rollback";
+/** Splits the records of several firewalls into the runs that made them, newest first. */
+export function runsOf<Firewall>(histories: Map<Firewall, ChangeRecord[]>): Map<Firewall, ChangeRecord>[] {
+  const left = new Map([...histories].map(([firewall, records]) => [firewall, records.toReversed()]));
+  const runs: Map<Firewall, ChangeRecord>[] = [];
+  for (;;) {
+    const heads = [...left].flatMap(([firewall, records]) =>
+      records.slice(-1).map((record) => [firewall, record] as const),
+    );
+    const [, newest] = heads.toSorted(([, a], [, b]) => a.name.localeCompare(b.name)).at(-1) ?? [];
+    if (!newest) return runs;
+    const run = new Map(heads.filter(([, { rollout }]) => rollout === newest.rollout));
+    for (const firewall of run.keys()) left.get(firewall)?.pop();
+    runs.push(run);
+  }
 }

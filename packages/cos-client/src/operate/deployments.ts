@@ -1,115 +1,189 @@
 // Plans, deploys and rollbacks as callers see them. All that they hand back is redacted.
-
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
-import { type Deployed, type DeploySteps, deploy } from "../change/deploy.ts";
-import type { ExpectedFlow } from "../change/plan.ts";
-import { type Plan, toPlan } from "../change/proposal.ts";
-import { proposeScript } from "../change/script-result.ts";
-import { proposeBackup, proposeUndo } from "../change/way-back.ts";
+import type { Configuration } from "@pi-clavister/cos-model";
+import { refusalFor, refuse } from "../change/blockers.ts";
+import { type CarriedOut, type CarryOutSteps, carryOutChange } from "../change/carry-out.ts";
+import { refuseBadChecks } from "../change/checks.ts";
+import { wantBackup } from "../change/from-backup.ts";
+import { wantScript } from "../change/from-script.ts";
+import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
+import { blockersOf, draft, type Plan, type Prepared, type PrepareOptions, prepareChange } from "../change/prepare.ts";
+import { clearLeftovers } from "../change/readiness.ts";
+import type { Wanted } from "../change/wanted.ts";
+import type { OnStage } from "../commit/commit.ts";
 import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { findOutcome, isUndoable } from "../history/change-records.ts";
 import { loadConfiguration } from "../reading/load.ts";
-import { noteSecretsIn } from "../safety/secrets.ts";
-import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
+import { FirewallError } from "../safety/errors.ts";
+import { Exit } from "../safety/exit.ts";
+import { noteSecretsIn, Secrets } from "../safety/secrets.ts";
+import { type CallOptions, type Firewall, type Outside, TRANSACT } from "./firewall.ts";
 import { type Answered, type QuestionOptions, withReader } from "./questions.ts";
 import { checkScript } from "./script.ts";
 
-export interface DeployOptions extends CallOptions, Pick<DeploySteps, "expect" | "checks"> {
-  /** Shows the plan and asks. Without it, the work stops at the plan, and nothing is sent. */
-  confirm?(plan: Plan, signal: AbortSignal): Promise<boolean>;
-  /** Asks whether to reject what a killed run had staged. Without it, such leftovers are an error. */
-  confirmLeftovers?(rows: string[], signal: AbortSignal): Promise<boolean>;
+/** Where a wanted configuration comes from. */
+export type ChangeSource =
+  | { kind: "script"; lines: ScriptLine[] }
+  /** `replacementHardware` accepts the backup of another device, which this one replaces. */
+  | { kind: "backup"; name: string; replacementHardware?: boolean }
+  | ({ kind: "undo" } & UndoOptions);
+
+interface TurnOptions extends CallOptions {
   /** What is being done, once a second. */
   onProgress?(text: string): void;
 }
 
-export type DeployResult = Deployed & { alert?: string };
-
-/** What a script would change, computed from the configuration. None of it is sent. */
-export function planChanges(
-  firewall: Firewall | undefined,
-  lines: ScriptLine[],
-  options: QuestionOptions & { expect?: ExpectedFlow[] } = {},
-): Promise<Answered & { plan: Plan }> {
-  for (const { command } of lines) noteSecretsIn(command);
-  return withReader(firewall, options, options.from !== undefined, async (reader) => {
-    checkScript(lines, reader.settings);
-    const { from, configuration } = await loadConfiguration(reader, options.from);
-    // A file is planned as it is, whatever was deployed on the firewall.
-    const proposal = await proposeScript(
-      options.from ? { warnings: [] } : reader,
-      configuration,
-      lines,
-      reader.env ?? process.env,
-    );
-    const { plan } = toPlan(configuration, proposal, reader.settings?.username ?? "", options.expect);
-    return { plan, from, warnings: reader.warnings };
-  });
+export interface PlanningOptions extends TurnOptions, PrepareOptions {
+  /** Asks whether to reject what a killed run had staged. Without it, such leftovers are a blocker. */
+  confirmLeftovers?(rows: string[], signal: AbortSignal): Promise<boolean>;
 }
 
-function transact(
+export type CarryOutOptions = TurnOptions & Omit<CarryOutSteps, "onStage">;
+
+export interface DeployOptions extends PlanningOptions, CarryOutOptions {
+  /** Shows the plan and asks. Without it, the work stops at the plan, and nothing is sent. */
+  confirm?(plan: Plan, signal: AbortSignal): Promise<boolean>;
+}
+
+export interface DeployResult extends Omit<CarriedOut, "status"> {
+  status: CarriedOut["status"] | "declined" | "planned";
+  plan: Plan;
+  warnings: string[];
+  alert?: string;
+}
+
+/** A caller holds the redacted plan, which is also its handle on the whole one. */
+const PREPARED = new WeakMap<Plan, { firewall: Firewall; prepared: Prepared }>();
+
+function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
+  if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
+  if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
+  return wantUndo(transaction, current, source);
+}
+
+/** Gives `work` a turn, with progress and with where an open activation stands. */
+function inTurn<Result>(
   firewall: Firewall,
-  options: DeployOptions,
-  steps: (transaction: Transaction) => Pick<DeploySteps, "purpose" | "propose">,
-): Promise<DeployResult> {
-  const { confirm, confirmLeftovers, expect, checks } = options;
-  const onProgress = ({ stage }: Progress): void => void (stage && options.onProgress?.(stage));
-  return firewall[TRANSACT](options, (transaction, { exit, call }) => {
-    const { signal } = transaction;
+  options: TurnOptions,
+  work: (transaction: Transaction, outside: Outside, onStage?: OnStage) => Promise<Result>,
+): Promise<Result & Pick<DeployResult, "warnings" | "alert">> {
+  const onProgress = ({ stage }: Progress): void => void (stage && options.onProgress?.(firewall.redact(stage)));
+  return firewall[TRANSACT](options, (transaction, outside) => {
     const watch = new ActivationWatch(transaction);
     return watch.aroundWorkflow(() =>
       withProgress(transaction, onProgress, async (onStage) => {
-        const work = steps(transaction);
         await watch.lookBack();
-        return deploy(transaction, {
-          ...work,
-          expect,
-          checks,
-          onStage,
-          confirm: confirm && ((plan) => call(() => confirm(exit.value(plan), signal))),
-          confirmLeftovers: confirmLeftovers && ((rows) => call(() => confirmLeftovers(exit.value(rows), signal))),
-        });
+        return { ...(await work(transaction, outside, onStage)), warnings: transaction.warnings };
       }),
     );
   });
 }
 
-/** Backs up, plans, asks, stages, reads back, commits safely, and compares the result with the plan. */
-export function deployScript(firewall: Firewall, lines: ScriptLine[], options: DeployOptions): Promise<DeployResult> {
-  for (const { command } of lines) noteSecretsIn(command);
-  return transact(firewall, options, (transaction) => {
-    checkScript(lines, transaction.settings);
-    return { purpose: "deploy", propose: (current) => proposeScript(transaction, current, lines, transaction.env) };
+async function prepareInTurn(
+  transaction: Transaction,
+  { exit, call }: Outside,
+  source: ChangeSource,
+  options: PlanningOptions,
+): Promise<Prepared> {
+  const { confirmLeftovers } = options;
+  if (source.kind === "script") {
+    for (const { command } of source.lines) noteSecretsIn(command);
+    checkScript(source.lines, transaction.settings);
+  }
+  await clearLeftovers(
+    transaction,
+    confirmLeftovers && ((rows) => call(() => confirmLeftovers(exit.value(rows), transaction.signal))),
+  );
+  return prepareChange(transaction, (current) => want(transaction, source, current), options);
+}
+
+/** Plans a change on a firewall, with all that would stop it. `carryOut` takes the `plan`. */
+export async function prepare(
+  firewall: Firewall,
+  source: ChangeSource,
+  options: PlanningOptions = {},
+): Promise<DeployResult> {
+  let prepared: Prepared | undefined;
+  const result = await inTurn(firewall, options, async (transaction, outside) => {
+    prepared = await prepareInTurn(transaction, outside, source, options);
+    return { status: "planned" as const, plan: prepared.plan };
+  });
+  PREPARED.set(result.plan, { firewall, prepared: prepared as Prepared });
+  return result;
+}
+
+/** The error with which `carryOut` would refuse this plan, going by its blockers. */
+export function refusalOf(plan: Plan, { attended }: Pick<CarryOutOptions, "attended"> = {}): FirewallError | undefined {
+  const { prepared } = PREPARED.get(plan) ?? {};
+  const refusal = refusalFor(
+    [...plan.blockers, ...(prepared ? blockersOf(prepared).slice(plan.blockers.length) : [])],
+    attended,
+  );
+  return refusal && new Exit(new Secrets()).failure(refusal);
+}
+
+/** Checks that the plan's base has not moved, backs up, stages, reads back, commits safely, and compares the result. */
+export async function carryOut(plan: Plan, options: CarryOutOptions = {}): Promise<DeployResult> {
+  const { firewall, prepared } = PREPARED.get(plan) ?? {};
+  if (!firewall || !prepared) {
+    const reason = "This plan was not made by prepare, or has been carried out already. Prepare it again.";
+    throw new FirewallError("not sent", "plan-refused", reason);
+  }
+  PREPARED.delete(plan);
+  const result = await inTurn(firewall, { ...options, keyRun: prepared.run }, (transaction, _outside, onStage) =>
+    carryOutChange(transaction, prepared, { ...options, onStage }),
+  );
+  return { ...result, plan };
+}
+
+/** Prepares, asks and carries out, with no other caller's commands between. */
+export function makeChange(firewall: Firewall, source: ChangeSource, options: DeployOptions): Promise<DeployResult> {
+  const { confirm, attended, checks = [] } = options;
+  return inTurn(firewall, options, async (transaction, outside, onStage): Promise<Omit<DeployResult, "warnings">> => {
+    refuseBadChecks(transaction, checks);
+    const prepared = await prepareInTurn(transaction, outside, source, options);
+    const { plan, steps } = prepared;
+    if (!confirm) return { status: "planned", plan };
+    refuse(plan.blockers, attended);
+    if (steps.length > 0 && !(await outside.call(() => confirm(outside.exit.value(plan), transaction.signal))))
+      return { status: "declined", plan };
+    return { ...(await carryOutChange(transaction, prepared, { ...options, onStage })), plan };
   });
 }
 
-/** Deploys the way back to a backup, or without one, undoes the last deploy or apply. */
-export function rollBack(firewall: Firewall, options: DeployOptions & { to?: string }): Promise<DeployResult> {
-  const { to } = options;
-  return transact(firewall, options, (transaction) => ({
-    purpose: "rollback",
-    propose: (current) => (to ? proposeBackup(transaction, current, to) : proposeUndo(transaction, current)),
-  }));
+/** What a script would change, and what would stop it. None of it is sent. */
+export async function planChanges(
+  firewall: Firewall | undefined,
+  lines: ScriptLine[],
+  options: QuestionOptions & PrepareOptions = {},
+): Promise<Answered & { plan: Plan }> {
+  if (firewall && options.from === undefined) {
+    const { plan, warnings, alert } = await prepare(firewall, { kind: "script", lines }, options);
+    return { plan, from: plan.base.from, warnings, alert };
+  }
+  for (const { command } of lines) noteSecretsIn(command);
+  return withReader(firewall, options, options.from !== undefined, async (reader) => {
+    checkScript(lines, reader.settings);
+    const { from, configuration } = await loadConfiguration(reader, options.from);
+    const wanted = await wantScript(reader, configuration, lines);
+    const { plan } = draft(from, configuration, wanted, { ...options, username: reader.settings?.username });
+    return { plan, from, warnings: reader.warnings };
+  });
 }
 
-/**
- * The firewalls that the newest change among these never reached, as when a rollout stopped half way. To undo their own
- * last change would take an older one. It reads only this computer's records.
- */
-export async function findUnreached(firewalls: Firewall[]): Promise<Set<Firewall>> {
-  const lastChanges = new Map<Firewall, { name: string; rollout: string } | undefined>();
-  for (const firewall of firewalls) {
-    try {
-      lastChanges.set(firewall, await findOutcome(await firewall.settings(), isUndoable));
-    } catch {
-      // Its own rollback will say what is wrong.
-    }
-  }
-  const newest = [...lastChanges.values()]
-    .flatMap((last) => last ?? [])
-    .sort((a, b) => a.name.localeCompare(b.name))
-    .at(-1);
-  return new Set([...lastChanges].flatMap(([firewall, last]) => (last?.rollout === newest?.rollout ? [] : firewall)));
+export function deployScript(firewall: Firewall, lines: ScriptLine[], options: DeployOptions): Promise<DeployResult> {
+  return makeChange(firewall, { kind: "script", lines }, options);
+}
+
+/** Deploys the way back to a backup, or without one, undoes the last deploy or apply. */
+export function rollBack(
+  firewall: Firewall,
+  options: DeployOptions & { to?: string; replacementHardware?: boolean },
+): Promise<DeployResult> {
+  const { to, replacementHardware, attended } = options;
+  const source: ChangeSource = to
+    ? { kind: "backup", name: to, replacementHardware }
+    : { kind: "undo", furtherBack: attended };
+  return makeChange(firewall, source, options);
 }

@@ -9,7 +9,9 @@ import { runChecks } from "./doctor.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 import type { Check } from "./probes.ts";
 
-export interface ApplyOptions extends CallOptions, Pick<ApplySteps, "newSettings" | "expect" | "checks"> {
+export interface ApplyOptions
+  extends CallOptions,
+    Pick<ApplySteps, "newSettings" | "expect" | "checks" | "withoutPeer"> {
   /** Shows what is pending and asks. It may use the firewall. Nothing is activated unless it resolves to true. */
   confirm(changes: Changes, signal: AbortSignal): Promise<boolean>;
   /** A line for the countdown, once a second. */

@@ -26,6 +26,9 @@ export async function compare(reader: Reader | Transaction, { from, to }: DiffSi
   const { warnings } = reader;
   const live = reader as Transaction;
   const old = await (from ? loadStored(reader, from) : loadLastBackup(live.settings));
+  const pins = reader.settings?.hostKeySha256;
+  if (pins && !old.isForeign && old.hostKeys?.every((key) => !pins.includes(key)))
+    warnings.push(`${old.name} was taken under another host key, so it may be another device's.`);
   const current = to
     ? await loadStored(reader, to)
     : { name: LIVE, snapshot: await fetchSnapshot(live, hasXml(old.snapshot) ? undefined : "script") };

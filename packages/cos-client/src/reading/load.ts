@@ -1,10 +1,11 @@
 import type { Environment, Settings } from "@pi-clavister/config";
 import { type Configuration, ModelError, readConfiguration } from "@pi-clavister/cos-model";
 import { isSecretName } from "@pi-clavister/redaction";
+import type { Keys } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
 import { describeDamage, inspectPackage } from "../history/package.ts";
-import { isModel } from "../safety/actor.ts";
+import { type Actor, isModel } from "../safety/actor.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { fetchPackage, fetchScript } from "./fetch.ts";
@@ -18,6 +19,8 @@ export const FROM_SCRIPT =
 export interface Reader {
   settings?: Settings;
   env?: Environment;
+  actor?: Actor;
+  keys?: Keys;
   warnings: string[];
 }
 

@@ -6,7 +6,7 @@ import type { Secrets } from "./secrets.ts";
 import { redactedRows } from "./table-rows.ts";
 
 /** Fields that hold our own words, and those of a result that hold paths. A password such as `admin` must not alter them. */
-const OUR_WORDS = new Set(["status", "holds", "commit", "source", "kind", "verdict"]);
+const OUR_WORDS = new Set(["status", "holds", "commit", "source", "kind", "verdict", "code", "state"]);
 const OUR_PATHS = new Set(["path", "from", "to", "newSettings", "backup"]);
 /** Failures on this computer, whose reasons name its files and never quote the firewall or a secret. */
 const LOCAL_FAILURES: ErrorCode[] = [
@@ -14,6 +14,7 @@ const LOCAL_FAILURES: ErrorCode[] = [
   "bad-config",
   "no-credential",
   "save-failed",
+  "key-store",
   "no-backup",
   "bad-backup",
 ];

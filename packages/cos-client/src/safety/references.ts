@@ -101,9 +101,3 @@ export function resolveReferences(
   });
   return { wire: words.join(" ") };
 }
-
-/** The value of a reference that has one already. It makes no key, and is only ever compared. */
-export function peekReference(text: string, env: Environment): string | undefined {
-  const [, source, name = ""] = REFERENCE.exec(text) ?? [];
-  return source === "env" ? env[name] : source && VAULT.named.get(name)?.value;
-}

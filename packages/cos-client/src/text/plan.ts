@@ -1,7 +1,8 @@
-import { type Change, describeChange, labelOf } from "@pi-clavister/cos-model";
+import { type Change, describeChange, type Effects, formatPath } from "@pi-clavister/cos-model";
+import { type Blocker, describeBlocker, isQuestion } from "../change/blockers.ts";
 import type { Changes } from "../change/pending-changes.ts";
-import type { Effects } from "../change/plan.ts";
-import type { Plan } from "../change/proposal.ts";
+import type { Plan } from "../change/prepare.ts";
+import type { KeyUse } from "../change/script-keys.ts";
 import { formatAsides, formatReport } from "../safety/report.ts";
 import { counted, shorten } from "../shorten.ts";
 
@@ -31,7 +32,8 @@ function describeEffects(
   const warnings = [
     ...risks.map((risk) => `Risk to management access: ${risk}`),
     ...findings.map(
-      (finding) => `${FINDING_TITLES[finding.kind] ?? "Newly shadowed"}: ${labelOf(finding)}: ${finding.detail}`,
+      (finding) =>
+        `${FINDING_TITLES[finding.kind] ?? "Newly shadowed"}: ${formatPath(finding.path)}: ${finding.detail}`,
     ),
     ...misses.map(({ flow, expected, verdict }) => `Not as expected: ${flow} would be ${verdict}, not ${expected}`),
   ];
@@ -43,19 +45,59 @@ function describeEffects(
   ];
 }
 
+function describeKey({ name, state, holders }: KeyUse): string {
+  const what = {
+    new: "is a new key. It is kept, for the far end too.",
+    rotated: "is rotated: it is a new key, which its far end needs too.",
+    shared: `is the key that was written to ${holders.join(", ")}.`,
+    "not-rotated": `is not rotated: it is the key that was written to ${holders.join(", ")}. For a new one, add --new-key ${name}.`,
+  };
+  return `{{random:${name}}} ${what[state]}`;
+}
+
+/** What a reader must know beside the changes and their effects. */
+export function describeNotes({ keys, notes }: Plan): string[] {
+  return [...keys.map(describeKey), ...notes];
+}
+
+/** The effects show some blockers already. */
+function describeBlockers(blockers: Blocker[], full: boolean): string[] {
+  const unshown = blockers.filter(
+    ({ kind }) => !["unexpected-flows", "broken-references", "cannot-write"].includes(kind),
+  );
+  return unshown.flatMap((blocker) => {
+    const { reason, lines = [] } = describeBlocker(blocker);
+    const details = blocker.kind === "partial" ? [] : shorten(lines.filter(Boolean), { full, length: 10 });
+    return [
+      `${isQuestion(blocker) ? "Needs your own yes" : "Blocked"}: ${reason}`,
+      ...details.map((line) => `  ${line}`),
+    ];
+  });
+}
+
 export function formatPlan(plan: Plan, full = false): string {
-  const { changes, cannotRebuild, notes, misses } = plan;
+  const { changes, cannotRebuild, cannotUndo, blockers, misses } = plan;
   const listed =
     changes.length > 0
       ? [`${summariseChanges(changes)}:`, ...shorten(changes.map(describeChange), { full })]
       : ["Nothing would change."];
   const effects = changes.length + misses.length > 0 ? describeEffects(plan, full) : [];
-  return [...listed, ...effects, ...cannotRebuild.map((text) => `Cannot be rebuilt: ${text}`), ...notes].join("\n");
+  return [
+    ...listed,
+    ...effects,
+    ...cannotRebuild.map((text) => `Cannot be rebuilt: ${text}`),
+    ...shorten(
+      cannotUndo.map((text) => `A rollback will be incomplete: ${text}`),
+      { full },
+    ),
+    ...describeNotes(plan),
+    ...describeBlockers(blockers, full),
+  ].join("\n");
 }
 
 /** The pending changes that this computer's log does not account for. */
 export function describeForeign({ effects }: Changes): string[] {
-  const foreign = effects?.changes.filter(({ ours }) => !ours).map(labelOf) ?? [];
+  const foreign = effects?.changes.filter(({ ours }) => !ours).map(({ path }) => formatPath(path)) ?? [];
   return foreign.length > 0
     ? [`Not ours, by this computer's log: ${shorten(foreign, { full: false, length: 10 }).join(", ")}`]
     : [];

@@ -22,19 +22,6 @@ function describeEdit({ name, from, to, secret }: PropertyChange): string {
   return `${name}: ${shown(from)} → ${shown(to)}`;
 }
 
-/** Such as `IPPolicy web/2(web_in)`: the type, then the path that the firewall's own lists use. */
-export function labelOf({
-  type,
-  name,
-  parent,
-  index,
-}: Pick<Change, "type" | "name"> & { parent?: string; index?: number | string }): string {
-  // A finding calls an object that has no name by its type and index.
-  const own = name === `${type} ${index ?? ""}`.trimEnd() ? null : name;
-  const identifier = index ? `${index}${own ? `(${own})` : ""}` : own;
-  return `${type} ${[parent, identifier].filter(Boolean).join("/")}`.trimEnd();
-}
-
 /** One change as text: a line for the object, and one for each property that was edited. */
 export function describeChange(change: Change): string {
   const { kind, from, properties } = change;

@@ -6,244 +6,182 @@ import {
   withoutCategory,
 } from "@pi-clavister/cos-cli-framing/syntax";
 import { MAX_DEPTH, type Normaliser } from "../read/values.ts";
-import { definitionOf, namingOf, RULE_TYPES, TYPES } from "../schema.ts";
+import { namingOf } from "../schema.ts";
 import { type ConfigObject, type Configuration, createObject, ModelError, nameOf, type Value } from "../tree.ts";
 import { Siblings } from "./siblings.ts";
-import { conflictsBetween, resetTo } from "./twin.ts";
-
-const BY_NUMBER = /^(\d+)(?:\((.*)\))?$/;
 
 /** What a line names. */
-interface Subject {
+export interface Subject {
   type: string;
   identifier: string | undefined;
   siblings: Siblings;
 }
 
-/** What planning must know of a script beyond its result. */
-export interface EditNotes {
-  /** Objects that an `add` found already there, with how they looked. */
-  readded: { line: number; object: ConfigObject; original: ConfigObject }[];
-  /** Lines that delete something that is not there. */
-  absent: number[];
-  /** It names an object by its number, so a second run could hit another. */
-  isPositional: boolean;
+/** The parts of `web`, `2` or `2(web)`. */
+export function splitIdentifier(identifier: string): { number?: number; name?: string } {
+  const [, number, name] = /^(\d+)(?:\((.*)\))?$/.exec(identifier) ?? [];
+  return number ? { number: Number(number), name } : { name: identifier };
 }
 
-/**
- * Applies `add`, `set`, `delete` and `cc` to a configuration. To `read` a script, what it names and does not define is
- * taken to be predefined. To `plan` one, that is an error, and an `add` of what is there already adds nothing.
- */
+/** Applies `add`, `set`, `delete` and `cc` to a configuration. What a line names and none defines is taken to be predefined. */
 export class Editor {
-  readonly notes: EditNotes = { readded: [], absent: [], isPositional: false };
-  /** Lets a planner keep the secret that is there. */
-  chooseSecret: (current: Value, written: Value, verb: "add" | "set") => Value = (_current, written) => written;
-  readonly #configuration: Configuration;
-  readonly #normaliser: Normaliser;
-  readonly #mode: "read" | "plan";
-  readonly #siblings = new Map<ConfigObject, Siblings>();
-  readonly #added = new Set<ConfigObject>();
-  #context: ConfigObject[] = [];
-  #line = 0;
+  protected readonly configuration: Configuration;
+  protected readonly normaliser: Normaliser;
+  protected readonly siblings: Map<ConfigObject, Siblings> = new Map();
+  /** `IPRuleSet main` is the root once more. */
+  protected context: ConfigObject[] = [];
+  protected line = 0;
 
-  constructor(configuration: Configuration, normaliser: Normaliser, mode: "read" | "plan") {
-    this.#configuration = configuration;
-    this.#normaliser = normaliser;
-    this.#mode = mode;
+  constructor(configuration: Configuration, normaliser: Normaliser) {
+    this.configuration = configuration;
+    this.normaliser = normaliser;
   }
 
   get depth(): number {
-    return this.#context.length;
+    return this.context.length;
   }
 
   apply({ number, command }: ScriptLine): void {
-    this.#line = number;
-    const parsed = this.#parse(command);
+    this.line = number;
+    const parsed = this.parse(command);
     const verb = parsed.verb.toLowerCase();
-    if (verb === "cc") this.#enter(parsed.words);
-    else if (verb === "add") this.#add(parsed);
-    else if (verb === "set") this.#set(parsed);
-    else if (verb === "delete") this.#delete(parsed);
-    else this.#fail("Only add, set, delete and cc can stand here, written in full.");
+    if (verb === "cc") this.enter(parsed.words);
+    else if (verb === "add") this.add(this.subject(parsed.words), parsed);
+    else if (verb === "set") this.set(this.subject(parsed.words), parsed);
+    else if (verb === "delete") this.delete(this.subject(parsed.words));
+    else this.fail("Only add, set, delete and cc can stand here, written in full.");
   }
 
   finish(): void {
-    for (const siblings of this.#siblings.values()) {
-      const { line, type, place } = siblings.findMisplaced() ?? {};
-      if (line)
-        throw new ModelError(`That ${type} exists, at another place: ${place}. Move it with set and Index.`, line);
-      siblings.finish();
-    }
+    for (const siblings of this.siblings.values()) siblings.finish();
   }
 
-  #fail(problem: string): never {
-    throw new ModelError(problem, this.#line);
+  protected fail(problem: string): never {
+    throw new ModelError(problem, this.line);
   }
 
-  #parse(command: string): Command {
+  protected parse(command: string): Command {
     try {
       return parseCommand(command);
     } catch (error) {
       if (!(error instanceof CommandLineError)) throw error;
-      this.#fail(error.message);
+      this.fail(error.message);
     }
   }
 
-  #childrenOf(parent: ConfigObject): Siblings {
-    const siblings = this.#siblings.get(parent) ?? new Siblings(parent);
-    this.#siblings.set(parent, siblings);
-    return siblings;
-  }
-
-  #subject(words: string[]): Subject {
+  protected subject(words: string[]): Subject {
     const [typed = "", path, surplus] = withoutCategory(words);
-    if (!/^[A-Z]\w*$/i.test(typed)) this.#fail("An object type is missing.");
-    if (surplus !== undefined) this.#fail("There is a word too many. Put a value with spaces in double quotes.");
-    let siblings = this.#childrenOf(this.#context.at(-1) ?? this.#configuration.root);
-    const type = siblings.spelling(this.#normaliser.typeName(typed));
+    if (!/^[A-Z]\w*$/i.test(typed)) this.fail("An object type is missing.");
+    if (surplus !== undefined) this.fail("There is a word too many. Put a value with spaces in double quotes.");
+    let siblings = this.#childrenOf(this.context.at(-1) ?? this.configuration.root);
+    const type = siblings.spelling(this.normaliser.typeName(typed));
     const steps = /Address|Group$/.test(type) ? (path?.split("/") ?? []) : [path];
-    if (steps.length + this.depth > MAX_DEPTH) this.#fail(`Objects are nested more than ${MAX_DEPTH} deep.`);
+    if (steps.length + this.depth > MAX_DEPTH) this.fail(`Objects are nested more than ${MAX_DEPTH} deep.`);
     for (const identifier of steps.slice(0, -1)) {
-      siblings = this.#childrenOf(this.#require({ type: "AddressFolder", identifier, siblings }));
+      siblings = this.#childrenOf(this.require({ type: "AddressFolder", identifier, siblings }));
     }
     return { type, identifier: steps.at(-1), siblings };
   }
 
-  #find({ type, identifier, siblings }: Subject): ConfigObject | undefined {
+  protected find({ type, identifier, siblings }: Subject): ConfigObject | undefined {
     if (identifier === undefined) {
       const [only, another] = siblings.list(type).filter((object) => object.type === type);
       const isSingleton = !only || (!another && (namingOf(only) === "singleton" || nameOf(only) === undefined));
-      return isSingleton ? only : this.#fail(`Say which ${type}, by its name or number.`);
+      return isSingleton ? only : this.fail(`Say which ${type}, by its name or number.`);
     }
-    const [, number, name] = BY_NUMBER.exec(identifier) ?? [];
-    const numbered = number ? siblings.list(type)[Number(number) - 1] : undefined;
-    if (numbered?.type === type && namingOf(numbered) === "indexed" && (!name || name === nameOf(numbered))) {
-      this.notes.isPositional ||= !name && !this.#added.has(numbered);
+    const { number, name } = splitIdentifier(identifier);
+    const numbered = number ? siblings.list(type)[number - 1] : undefined;
+    if (numbered?.type === type && namingOf(numbered) === "indexed" && (!name || name === nameOf(numbered)))
       return numbered;
-    }
-    const [named, namesake] = siblings.named(type, name ?? identifier);
-    if (!namesake) return named;
     // A generated script enters the folder that it has just added.
-    if (this.#mode === "read") return siblings.named(type, name ?? identifier).at(-1);
-    this.#fail(`More than one ${type} has that name. Give its number.`);
+    return siblings.named(type, name ?? identifier).at(-1);
   }
 
-  #require(subject: Subject): ConfigObject {
-    const found = this.#find(subject);
-    if (found) return found;
+  protected require(subject: Subject): ConfigObject {
+    return this.find(subject) ?? this.supply(subject);
+  }
+
+  /** For an object that a line needs, and that is not there. */
+  protected supply(subject: Subject): ConfigObject {
     const { type, identifier, siblings } = subject;
     const object = createObject(type, identifier === undefined ? {} : { Name: identifier });
-    const mayBePredefined =
-      this.#mode === "read" || this.#configuration.source === "script" || identifier === undefined;
-    if (!mayBePredefined || (namingOf(object) === "indexed" && identifier !== undefined)) {
-      this.#fail(`There is no ${type} "${identifier}" here. Check the name and the context.`);
-    }
+    if (namingOf(object) === "indexed" && identifier !== undefined)
+      this.fail(`There is no ${type} "${identifier}" here. Check the name and the context.`);
     siblings.add(object);
     return object;
   }
 
-  #isMainRuleSet({ type, identifier }: Subject): boolean {
+  protected isMainRuleSet({ type, identifier }: Subject): boolean {
     const isMain = type === "IPRuleSet" && identifier === "main";
-    if (isMain && this.#mode === "read") this.#configuration.rulesAt = "rule-set";
+    if (isMain) this.configuration.rulesAt = "rule-set";
     return isMain;
   }
 
-  #enter(words: string[]): void {
+  protected enter(words: string[]): void {
     const [first = "/"] = words;
-    if (first === "/") this.#context = [];
-    else if (first === "..") this.#context.pop();
+    if (first === "/") this.context = [];
+    else if (first === "..") this.context.pop();
     else {
-      const subject = this.#subject(words);
-      this.#context.push(this.#isMainRuleSet(subject) ? this.#configuration.root : this.#require(subject));
+      const subject = this.subject(words);
+      this.context.push(this.isMainRuleSet(subject) ? this.configuration.root : this.require(subject));
     }
   }
 
-  #add(command: Command): void {
-    const subject = this.#subject(command.words);
-    if (this.#isMainRuleSet(subject)) return;
-    const { type, identifier, siblings } = subject;
+  protected add(subject: Subject, command: Command): void {
+    if (this.isMainRuleSet(subject)) return;
+    const { type, identifier } = subject;
     const fresh = createObject(type, identifier === undefined ? {} : { Name: identifier });
-    const index = this.#assign(fresh, command, "add");
-    const isIndexed = namingOf(fresh) === "indexed";
-    if (namingOf(fresh) === "named" && !nameOf(fresh)) this.#fail(`The ${type} needs a name.`);
-    const existing = isIndexed ? this.#findTwin(fresh, siblings) : siblings.named(type, nameOf(fresh))[0];
-    if (isIndexed && this.#mode === "plan")
-      siblings.places(type).noteAdded({ line: this.#line, object: existing ?? fresh, index, existed: !!existing });
-    if (!existing) {
-      siblings.add(fresh);
-      if (index) siblings.move(fresh, index);
-    } else if (this.#added.has(existing)) {
-      this.#fail(`The script adds this ${type} twice.`);
-    } else {
-      const original = { ...existing, properties: { ...existing.properties } };
-      this.notes.readded.push({ line: this.#line, object: existing, original });
-      if (this.#mode === "plan") resetTo(existing, fresh);
-      this.#assign(existing, command, "add", siblings);
-    }
-    this.#added.add(existing ?? fresh);
+    const index = this.assign(fresh, command);
+    if (namingOf(fresh) === "named" && !nameOf(fresh)) this.fail(`The ${type} needs a name.`);
+    this.insert(fresh, index, subject, command);
   }
 
-  /** The rule or route that an earlier run of the same line made: it has the name, or, having none, the values. */
-  #findTwin(fresh: ConfigObject, siblings: Siblings): ConfigObject | undefined {
-    if (this.#mode === "read") return undefined;
-    const namesakes = siblings.named(fresh.type, nameOf(fresh)).filter((each) => !this.#added.has(each));
-    const holds = (each: ConfigObject): boolean => conflictsBetween(each, fresh).length === 0;
-    return namesakes.find(holds) ?? (nameOf(fresh) ? namesakes[0] : undefined);
+  protected insert(fresh: ConfigObject, index: number | undefined, { siblings }: Subject, command: Command): void {
+    const [existing] = namingOf(fresh) === "indexed" ? [] : siblings.named(fresh.type, nameOf(fresh));
+    if (existing) this.assign(existing, command, siblings);
+    else siblings.add(fresh, index);
   }
 
-  #set(command: Command): void {
-    const subject = this.#subject(command.words);
-    const object = this.#require(subject);
-    const index = this.#assign(object, command, "set", subject.siblings);
-    if (!index) return;
-    subject.siblings.places(subject.type).noteMovedOrDeleted(object);
-    subject.siblings.move(object, index);
+  protected set(subject: Subject, command: Command): void {
+    const object = this.require(subject);
+    const index = this.assign(object, command, subject.siblings);
+    if (index) subject.siblings.move(object, index);
   }
 
-  #delete({ words }: Command): void {
-    const subject = this.#subject(words);
-    const object = this.#find(subject);
-    subject.siblings.places(subject.type).noteMovedOrDeleted(object);
+  protected delete(subject: Subject): void {
+    const object = this.find(subject);
     if (object) subject.siblings.remove(object);
-    else {
-      if (this.#mode === "plan") this.#refuseWrongType(subject);
-      this.notes.absent.push(this.#line);
-    }
   }
 
-  /** Deleting what is not there is no error, since the script may have run before. A slip in the type must not pass as that. */
-  #refuseWrongType({ type, identifier = "", siblings }: Subject): void {
-    const name = BY_NUMBER.exec(identifier)?.[2] ?? identifier;
-    const definition = definitionOf(type);
-    const isAkin = (other: string): boolean =>
-      definition
-        ? (RULE_TYPES.has(type) && RULE_TYPES.has(other)) ||
-          (!!definition.kind && definition.kind === TYPES[other]?.kind)
-        : siblings.list(type).length === 0;
-    const actual = Object.keys(TYPES).find((other) => isAkin(other) && name && siblings.named(other, name).length > 0);
-    if (actual) this.#fail(`There is no ${type} "${name}". The object of that name has the type ${actual}.`);
+  /** What a property is given, where a line writes a value or, with undefined, unsets it. */
+  protected choose(_object: ConfigObject, _property: string, written: Value | undefined): Value | undefined {
+    return written;
   }
 
-  /** Returns the `Index` that the line gives, if any. */
-  #assign(
-    object: ConfigObject,
-    { properties, options }: Command,
-    verb: "add" | "set",
-    siblings?: Siblings,
-  ): number | undefined {
+  /** Returns the `Index` that the line gives, if any. `siblings` are those of an object that has its place already. */
+  protected assign(object: ConfigObject, { properties, options }: Command, siblings?: Siblings): number | undefined {
     let index: number | undefined;
     for (const [typed, text] of properties) {
       const known = Object.keys(object.properties).find((name) => name.toLowerCase() === typed.toLowerCase());
-      const name = known ?? this.#normaliser.propertyName(object.type, typed);
-      const [value, current] = [this.#normaliser.value(object.type, name, text), object.properties[name]];
-      if (name === "Index")
-        index = /^[1-9]\d*$/.test(text) ? Number(text) : this.#fail("Index must be a number from 1.");
-      else if (name === "Name" && siblings) siblings.rename(object, text || undefined);
+      const name = known ?? this.normaliser.propertyName(object.type, typed);
+      if (name === "__proto__") this.fail("That is not a property.");
+      if (name === "Index") {
+        index = /^[1-9]\d*$/.test(text) ? Number(text) : this.fail("Index must be a number from 1.");
+        continue;
+      }
+      const value = this.choose(object, name, this.normaliser.value(object.type, name, text));
+      if (name === "Name" && siblings) siblings.rename(object, value?.toString());
       else if (value === undefined) delete object.properties[name];
-      else if (name === "__proto__") this.#fail("That is not a property.");
-      else object.properties[name] = typeof current === "object" ? this.chooseSecret(current, value, verb) : value;
+      else object.properties[name] = value;
     }
-    if (options.has("disable") || options.has("enable")) object.disabled = options.has("disable");
+    for (const option of options.keys())
+      if (/^(?:dis|en)able$/i.test(option)) object.disabled = option.toLowerCase() === "disable";
     return index;
+  }
+
+  #childrenOf(parent: ConfigObject): Siblings {
+    const siblings = this.siblings.get(parent) ?? new Siblings(parent);
+    this.siblings.set(parent, siblings);
+    return siblings;
   }
 }

@@ -1,6 +1,5 @@
 import { namingOf, RULE_TYPES } from "../schema.ts";
 import { type ConfigObject, nameOf } from "../tree.ts";
-import { ExpectedPlaces } from "./places.ts";
 
 /** Objects with the same key share one numbering. */
 export function orderKeyOf(type: string): string {
@@ -12,7 +11,6 @@ export class Siblings {
   readonly #parent: ConfigObject;
   readonly #byName = new Map<string, ConfigObject[]>();
   readonly #lists = new Map<string, ConfigObject[]>();
-  readonly #places = new Map<string, ExpectedPlaces>();
   readonly #removed = new Set<ConfigObject>();
   readonly #spellings = new Map<string, string>();
 
@@ -37,19 +35,10 @@ export class Siblings {
     return list;
   }
 
-  places(type: string): ExpectedPlaces {
-    const places = this.#places.get(orderKeyOf(type)) ?? new ExpectedPlaces();
-    this.#places.set(orderKeyOf(type), places);
-    return places;
-  }
-
-  findMisplaced(): ReturnType<ExpectedPlaces["findMisplaced"]> {
-    return [...this.#places].map(([key, places]) => places.findMisplaced(this.#lists.get(key) ?? [])).find(Boolean);
-  }
-
-  add(object: ConfigObject): void {
+  add(object: ConfigObject, index?: number): void {
     this.#parent.children.push(object);
     this.#index(object);
+    if (index) this.move(object, index);
   }
 
   /** `index` counts from 1. */

@@ -1,58 +1,126 @@
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
-import { Editor } from "../edit/editor.ts";
-import { conflictsBetween } from "../edit/twin.ts";
+import { differingProperties } from "../compare/match.ts";
+import type { ObjectPath } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
-import { type Configuration, cloneObject, ModelError, Secret, type Value } from "../tree.ts";
+import { type ConfigObject, type Configuration, cloneObject, ModelError, type Secret } from "../tree.ts";
+import { Locator } from "./elsewhere.ts";
+import { NewNames } from "./new-names.ts";
+import { type EditNotes, type Mention, ScriptEditor } from "./script-editor.ts";
+import { conflictsBetween } from "./twin.ts";
 
 export interface PlanOptions {
   alsoSecret?: (property: string) => boolean;
-  /** The value of a secret reference, where it has one yet. */
+  /** The value of a secret reference. */
   resolve?: (reference: string) => string | undefined;
-  /** This script has been run here before, so the random keys that it sets are in place. */
-  ranBefore?: boolean;
+  /** References to keys that are being replaced. An `add` writes them even where its object has a key. */
+  rotated?: string[];
 }
 
 export interface Planned {
   after: Configuration;
-  /** Lines that delete something that is not there. */
+  /** Lines that delete or rename something that exists nowhere. */
   absent: number[];
-  /** It names an object by its number, so a second run could hit another. */
+  /** It knows an object by its number alone, so a second run could hit another. */
   isPositional: boolean;
-  /** How many existing secrets were left alone although the script gives one. */
-  keptSecrets: number;
+  /** Lines that edit or delete an object by a bare number, although it has a name. */
+  byBareNumber: { line: number; path: ObjectPath }[];
+  /** Existing secrets that were left alone although an `add` gives another, or one that cannot be compared. */
+  kept: EditNotes["kept"];
 }
 
 export function copyOf(configuration: Configuration): Configuration {
   return { ...configuration, root: cloneObject(configuration.root) };
 }
 
+function isUnchanged(before: ConfigObject, after: ConfigObject | undefined): boolean {
+  return (
+    before.disabled === after?.disabled &&
+    differingProperties(before, after).length === 0 &&
+    before.children.length === after.children.length &&
+    before.children.every((child, at) => isUnchanged(child, after.children[at]))
+  );
+}
+
+/** Maps each object to its copy, before the copy is edited. */
+function copiesOf(copy: ConfigObject, original: ConfigObject, copies: Map<ConfigObject, ConfigObject>): typeof copies {
+  copies.set(original, copy);
+  for (const [at, child] of copy.children.entries()) copiesOf(child, original.children[at] as ConfigObject, copies);
+  return copies;
+}
+
 /** The configuration that a script would leave. What already holds changes nothing. Throws `ModelError`. */
-export function planScript(
-  before: Configuration,
-  lines: ScriptLine[],
-  { alsoSecret, resolve, ranBefore }: PlanOptions = {},
-): Planned {
+export function planScript(before: Configuration, lines: ScriptLine[], options: PlanOptions = {}): Planned {
+  const { alsoSecret, resolve = (): undefined => undefined, rotated = [] } = options;
   const after = copyOf(before);
-  const editor = new Editor(after, new Normaliser(alsoSecret), "plan");
-  let keptSecrets = 0;
-  editor.chooseSecret = (current, written, verb): Value => {
-    if (!(current instanceof Secret && written instanceof Secret)) return written;
-    if (current.equals(new Secret(resolve?.(written.reveal()) ?? written.reveal()))) return current;
-    const isRandom = written.reveal().startsWith("{{random:");
-    if (!(verb === "add" ? isRandom || current.isWithheld : isRandom && ranBefore)) return written;
-    keptSecrets++;
-    return current;
+  const copies = copiesOf(after.root, before.root, new Map());
+  const keepsExisting = (given: Secret, there: Secret): boolean => {
+    const typed = given.reference ?? given.reveal();
+    return !rotated.includes(typed) && (there.isWithheld || typed.startsWith("{{random:"));
   };
-  for (const line of lines) editor.apply(line);
+  const editor = new ScriptEditor(after, new Normaliser(alsoSecret, resolve), new NewNames(lines), keepsExisting);
+  const { added, removed, readded, absent, standIns, presumed, positional, kept, orders } = editor.notes;
+
+  // Messages name objects where they are on the firewall, not where the script has moved them.
+  let locator: Locator | undefined;
+  const find = (): Locator => {
+    locator ??= new Locator(before);
+    return locator;
+  };
+  const notThere = ({ line, type, identifier }: Mention, [meant] = find().lookalikes(type, identifier)): ModelError => {
+    const hint = meant ? find().describe(meant, type) : "Check the name and the context.";
+    return new ModelError(`There is no ${type} "${identifier}" here. ${hint}`, line);
+  };
+  const refuseStandIns = (): void => {
+    for (const [standIn, mention] of standIns) if (!removed.has(standIn)) throw notThere(mention);
+  };
+
+  try {
+    for (const line of lines) editor.apply(line);
+  } finally {
+    // An object that is not there is the cause of whatever went wrong after it.
+    refuseStandIns();
+  }
+  for (const order of orders.values()) {
+    const { line, type, place } = order.finish() ?? {};
+    if (line)
+      throw new ModelError(`That ${type} exists, at another place: ${place}. Move it with set and Index.`, line);
+  }
   editor.finish();
-  const { readded, absent, isPositional } = editor.notes;
+  for (const mention of absent) {
+    const meant = find()
+      .lookalikes(mention.type, mention.identifier)
+      .filter((original) => {
+        const copy = copies.get(original) as ConfigObject;
+        return (
+          !removed.has(copy) &&
+          !added.has(copy) &&
+          !presumed.has(copy) &&
+          copy.properties.Name === original.properties.Name
+        );
+      });
+    if (meant.length > 0 || /\/\d+$/.test(mention.identifier)) throw notThere(mention, meant);
+  }
+  for (const [object, { original, order, ...mention }] of presumed) {
+    if (removed.has(object) || order.hasMoved(object) || !isUnchanged(original, object)) throw notThere(mention);
+  }
   for (const { line, object, original } of readded) {
     const other = conflictsBetween(original, object);
-    if (other.length === 0) continue;
-    throw new ModelError(
-      `That ${object.type} exists, with another ${other.join(", ")}. Use set, or another name.`,
-      line,
-    );
+    if (other.length > 0)
+      throw new ModelError(
+        `That ${object.type} exists, with another ${other.join(", ")}. Use set, or another name.`,
+        line,
+      );
   }
-  return { after, absent, isPositional, keptSecrets };
+  const bare = positional.filter(({ isBareEdit }) => isBareEdit);
+  const originals = new Map(bare.length > 0 ? [...copies].map(([original, copy]) => [copy, original]) : []);
+  return {
+    after,
+    absent: [...new Set(absent.map(({ line }) => line))],
+    isPositional: positional.length > 0,
+    byBareNumber: bare.map(({ line, object }) => ({
+      line,
+      path: find().pathOf(originals.get(object) as ConfigObject),
+    })),
+    kept,
+  };
 }

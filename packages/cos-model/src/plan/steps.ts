@@ -1,7 +1,7 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
-import { labelOf } from "../compare/describe.ts";
 import { differingProperties, type Pair, pairChildren } from "../compare/match.ts";
 import { Editor } from "../edit/editor.ts";
+import { formatPath, type ObjectPath, stepOf } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
 import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
 import { namingOf, RULE_TYPES, textOf } from "../schema.ts";
@@ -17,10 +17,21 @@ export interface Step {
   command: Value;
 }
 
+/** Something that the CLI cannot do: add or delete an object, or write one of its properties. */
+export interface Obstacle {
+  path: ObjectPath;
+  property?: string;
+  /** The file holds stars or a hash in parent of the secret. */
+  isMasked?: boolean;
+  /** It is only text for people, such as a comment's line break. */
+  minor: boolean;
+}
+
 export interface Steps {
   steps: Step[];
-  /** What the CLI cannot rebuild. `minor` is only text for people, such as a comment's line break. */
-  obstacles: { text: string; minor: boolean }[];
+  obstacles: Obstacle[];
+  /** The value of each secret reference in the commands. */
+  references: Map<string, Secret>;
   /** Secrets that the steps write into comments, where nothing marks them as such. */
   repeatedSecrets: Set<Secret>;
 }
@@ -32,14 +43,36 @@ const MINOR_PROPERTIES = new Set(["CommentGroup", "Comments", "readOnly", "Inher
 const UNTYPEABLE = /[\p{Cc}\p{Cs}\u2028\u2029]/u;
 
 /** Where the objects of one list are: for commands, and for messages. */
-interface Place {
+interface Parent {
   context: string[];
-  parent: string;
+  path: ObjectPath;
+}
+
+function pathOf({ before, after, beforeIndex, afterIndex }: Pair, { path }: Parent): ObjectPath {
+  return [...path, stepOf((after ?? before) as ConfigObject, afterIndex ?? beforeIndex)];
+}
+
+/** A masked secret is taken to be the one that is there, unless that one is known to have been typed since. */
+function namesToWrite(before: ConfigObject, after: ConfigObject): string[] {
+  const names = differingProperties(before, after);
+  for (const name in before.properties) {
+    const [there, wanted] = [before.properties[name], after.properties[name]];
+    if (
+      there instanceof Secret &&
+      there.isTyped &&
+      wanted instanceof Secret &&
+      wanted.isWithheld &&
+      !wanted.equals(there)
+    )
+      names.push(name);
+  }
+  return names;
 }
 
 class Writer implements Steps {
   readonly steps: Step[] = [];
   readonly obstacles: Steps["obstacles"] = [];
+  readonly references: Steps["references"] = new Map();
   readonly repeatedSecrets: Set<Secret> = new Set();
   readonly #rulesContext: string[];
   readonly #hide: (comment: string) => string;
@@ -50,17 +83,17 @@ class Writer implements Steps {
   }
 
   /** Deletions come last, from the bottom up, so the numbers are right whether they shift at once or at the commit. */
-  writeChildren(before: ConfigObject | undefined, after: ConfigObject, place: Place): void {
+  writeChildren(before: ConfigObject | undefined, after: ConfigObject, parent: Parent): void {
     const deletions: (() => void)[] = [];
     for (const pairs of pairChildren(before, after)) {
       const type = (pairs[0]?.after ?? pairs[0]?.before)?.type ?? "";
-      const isMainRule = place.context.length === 0 && RULE_TYPES.has(type);
-      deletions.unshift(this.#writeList(pairs, isMainRule ? { ...place, context: this.#rulesContext } : place));
+      const isMainRule = parent.context.length === 0 && RULE_TYPES.has(type);
+      deletions.unshift(this.#writeList(pairs, isMainRule ? { ...parent, context: this.#rulesContext } : parent));
     }
     for (const write of deletions) write();
   }
 
-  #writeList(pairs: Pair[], place: Place): () => void {
+  #writeList(pairs: Pair[], parent: Parent): () => void {
     const list = pairs.filter(({ before }) => before).sort((a, b) => (a.beforeIndex ?? 0) - (b.beforeIndex ?? 0));
     const namesakes = Map.groupBy(
       pairs.flatMap(({ before, after }) => [...new Set([before, after].map((each) => each && nameOf(each)))]),
@@ -73,9 +106,9 @@ class Writer implements Steps {
         naming === "named" || (name && /^\D/.test(name) && !UNTYPEABLE.test(name) && namesakes.get(name)?.length === 1);
       return `${object.type} ${isSure ? quote(name ?? "") : list.lastIndexOf(pair) + 1}`;
     };
-    const inside = (pair: Pair, object: ConfigObject): Place => ({
-      context: [...place.context, identify(pair, object)],
-      parent: [place.parent, nameOf(object) ?? pair.afterIndex].filter(Boolean).join("/"),
+    const inside = (pair: Pair, object: ConfigObject): Parent => ({
+      context: [...parent.context, identify(pair, object)],
+      path: pathOf(pair, parent),
     });
 
     for (const pair of pairs) {
@@ -83,21 +116,22 @@ class Writer implements Steps {
       if (!before || !after) continue;
       if (before.children.length + after.children.length > 0) this.writeChildren(before, after, inside(pair, before));
       const flags = before.disabled === after.disabled ? [] : [after.disabled ? "-disable" : "-enable"];
-      const values = this.#writable(after, differingProperties(before, after), place);
-      if (values.length + flags.length > 0) this.#write(place, `set ${identify(pair, before)}`, after, values, flags);
+      const names = namesToWrite(before, after);
+      const values = names.length > 0 ? this.#writable(after, names, pathOf(pair, parent)) : [];
+      if (values.length + flags.length > 0) this.#write(parent, `set ${identify(pair, before)}`, after, values, flags);
     }
     let previous: Pair | undefined;
     for (const pair of pairs) {
       const { before, after, moved, afterIndex } = pair;
-      if (!after || (!before && !this.#canAddOrDelete(after, place))) continue;
+      if (!after || (!before && !this.#canAddOrDelete(after, pathOf(pair, parent)))) continue;
       if (moved || !before) {
         const subject = before && identify(pair, after);
         if (before) list.splice(list.lastIndexOf(pair), 1);
         const index = afterIndex ? (previous ? list.lastIndexOf(previous) + 1 : 0) : list.length;
         const position = before || index < list.length ? [`Index=${index + 1}`] : [];
         list.splice(index, 0, pair);
-        if (subject) this.#write(place, `set ${subject}`, after, [], position);
-        else this.#add(after, place, position);
+        if (subject) this.#write(parent, `set ${subject}`, after, [], position);
+        else this.#add(after, parent, pathOf(pair, parent), position);
         if (!before && after.children.length > 0) this.writeChildren(undefined, after, inside(pair, after));
       }
       previous = pair;
@@ -105,54 +139,42 @@ class Writer implements Steps {
     return (): void => {
       for (const pair of list.toReversed()) {
         const { before, after } = pair;
-        if (before && !after && this.#canAddOrDelete(before, place))
-          this.#write(place, `delete ${identify(pair, before)}`, before, [], []);
+        if (before && !after && this.#canAddOrDelete(before, pathOf(pair, parent)))
+          this.#write(parent, `delete ${identify(pair, before)}`, before, [], []);
       }
     };
   }
 
-  #add(object: ConfigObject, place: Place, position: string[]): void {
+  #add(object: ConfigObject, parent: Parent, path: ObjectPath, position: string[]): void {
     const naming = namingOf(object);
     const names = Object.keys(object.properties).filter((name) => naming !== "named" || name !== "Name");
     const head = `${naming === "singleton" ? "set" : "add"} ${object.type}${naming === "named" ? ` ${quote(nameOf(object) ?? "")}` : ""}`;
-    this.#write(place, head, object, this.#writable(object, names, place), [
+    this.#write(parent, head, object, this.#writable(object, names, path), [
       ...position,
       ...(object.disabled ? ["-disable"] : []),
     ]);
   }
 
-  #canAddOrDelete(object: ConfigObject, place: Place): boolean {
-    const isFixed =
-      FIXED_TYPES.test(object.type) || object.type === "CommentGroup" || UNTYPEABLE.test(nameOf(object) ?? "");
-    if (isFixed)
-      this.#obstacle(object, place, "cannot be added or deleted through the CLI", object.type === "CommentGroup");
+  #canAddOrDelete(object: ConfigObject, path: ObjectPath): boolean {
+    const minor = object.type === "CommentGroup";
+    const isFixed = minor || FIXED_TYPES.test(object.type) || UNTYPEABLE.test(nameOf(object) ?? "");
+    if (isFixed) this.obstacles.push({ path, minor });
     return !isFixed;
   }
 
-  #writable(object: ConfigObject, names: string[], place: Place): string[] {
-    return names.filter((name) => {
-      const value = object.properties[name] ?? "";
-      const isWithheld = value instanceof Secret && value.isWithheld;
-      const isFixed = FIXED_PROPERTIES.test(name) || UNTYPEABLE.test(value instanceof Secret ? value.reveal() : value);
-      if (isWithheld || isFixed) {
-        const why = isWithheld
-          ? "is masked in the file, so it cannot be restored"
-          : "cannot be written through the CLI";
-        this.#obstacle(object, place, `${name} ${why}`, MINOR_PROPERTIES.has(name));
-      }
-      return !isWithheld && !isFixed;
-    });
-  }
-
-  #obstacle(object: ConfigObject, { parent }: Place, problem: string, minor: boolean): void {
-    this.obstacles.push({
-      text: `${labelOf({ type: object.type, name: nameOf(object) ?? null, parent })}: ${problem}`,
-      minor,
+  #writable(object: ConfigObject, names: string[], path: ObjectPath): string[] {
+    return names.filter((property) => {
+      const value = object.properties[property] ?? "";
+      const isMasked = value instanceof Secret && value.isWithheld;
+      const isFixed =
+        FIXED_PROPERTIES.test(property) || UNTYPEABLE.test(value instanceof Secret ? value.reveal() : value);
+      if (isMasked || isFixed) this.obstacles.push({ path, property, isMasked, minor: MINOR_PROPERTIES.has(property) });
+      return !isMasked && !isFixed;
     });
   }
 
   /** `-force` allows a reference to an object that a later step makes. `show -errors` is read afterwards. */
-  #write({ context }: Place, head: string, object: ConfigObject, names: string[], flags: string[]): void {
+  #write({ context }: Parent, head: string, object: ConfigObject, names: string[], flags: string[]): void {
     // There is no way back to a default but to set its value.
     const values = names.map((name) => [name, object.properties[name] ?? textOf(object, name) ?? ""] as const);
     const line = (text: (value: Value, name: string) => string): string =>
@@ -160,7 +182,11 @@ class Writer implements Steps {
     const shown = line((value, name) =>
       value instanceof Secret ? String(value) : quote(isComment(name) ? this.#hide(value) : value),
     );
-    const wire = line((value) => quote(value instanceof Secret ? value.reveal() : value));
+    const wire = line((value) => {
+      if (!(value instanceof Secret)) return quote(value);
+      if (value.reference) this.references.set(value.reference, value);
+      return value.reference ?? quote(value.reveal());
+    });
     const command = wire === shown ? shown : new Secret(wire);
     this.steps.push({ context, shown, command });
   }
@@ -169,8 +195,9 @@ class Writer implements Steps {
 /** The commands that take a firewall from one configuration to another. A secret is written only if it differs. */
 export function stepsBetween(current: Configuration, target: Configuration): Steps {
   const writer = new Writer(current, target);
-  writer.writeChildren(current.root, target.root, { context: [], parent: "" });
-  return { steps: writer.steps, obstacles: writer.obstacles, repeatedSecrets: writer.repeatedSecrets };
+  writer.writeChildren(current.root, target.root, { context: [], path: [] });
+  const { steps, obstacles, references, repeatedSecrets } = writer;
+  return { steps, obstacles, references, repeatedSecrets };
 }
 
 /** Steps as the lines of a script that starts at the root. */
@@ -194,12 +221,18 @@ export function wireOf({ command }: Step): string {
 /** The configuration that the steps would leave. It falls short of their target by the obstacles. */
 export function afterSteps(
   current: Configuration,
-  steps: Step[],
+  { steps, references }: Pick<Steps, "steps" | "references">,
   alsoSecret?: (property: string) => boolean,
 ): Configuration {
   const after = copyOf(current);
-  const editor = new Editor(after, new Normaliser(alsoSecret), "read");
+  const editor = new Editor(after, new Normaliser(alsoSecret, (typed) => references.get(typed)?.reveal()));
   for (const [at, command] of scriptOf(steps, wireOf).entries()) editor.apply({ number: at + 1, command });
   editor.finish();
   return after;
+}
+
+export function describeObstacle({ path, property, isMasked }: Obstacle): string {
+  if (!property) return `${formatPath(path)}: cannot be added or deleted through the CLI`;
+  const why = isMasked ? "is masked in the backup, so it cannot be restored" : "cannot be written through the CLI";
+  return `${formatPath(path)}: ${property} ${why}`;
 }

@@ -1,5 +1,8 @@
-import type { Change, PropertyChange } from "../compare/changes.ts";
+import { type Change, compareConfigurations, type PropertyChange } from "../compare/changes.ts";
 import { mayBeDefault } from "../defaults.ts";
+import { identityOf } from "../path.ts";
+import { definitionOf } from "../schema.ts";
+import type { Configuration } from "../tree.ts";
 
 export interface Verification {
   /** Planned, and not found as planned. */
@@ -45,4 +48,40 @@ export function verifyChanges(planned: Change[], found: Change[], checksOrder: b
   const mayBeUnseen = ({ kind, type, properties }: Change): boolean =>
     kind === "changed" && properties.every((each) => mayLeaveNoTrace(type, each));
   return { missing: [...waiting.values()].flat().filter((change) => !mayBeUnseen(change)), unexpected };
+}
+
+/**
+ * How a configuration that was read back differs from a plan's result. The firewall fills in and leaves out defaults
+ * as it likes, but only in what the `planned` changes wrote.
+ */
+export function deviationsFrom(result: Configuration, planned: Change[], found: Configuration): Change[] {
+  const byObject = Map.groupBy(planned, ({ path }) => identityOf(path));
+  return compareConfigurations(result, found, { ofFiles: true }).flatMap((deviation) => {
+    const { kind, type, path } = deviation;
+    if (kind !== "changed") return deviation;
+    const own = byObject.get(identityOf(path)) ?? [];
+    const isNew = own.some(
+      (change) => change.kind === "added" || (change.from && change.from.parent !== change.parent),
+    );
+    const isHarmless = ({ name, from, to, secret }: PropertyChange): boolean => {
+      const isWritten = isNew || own.some(({ properties }) => properties.some((each) => each.name === name));
+      if (secret || !isWritten) return false;
+      if (from !== null && to !== null)
+        return !definitionOf(type)?.refers?.[name] && from.toLowerCase() === to.toLowerCase();
+      return mayBeDefault(type, name, from ?? to) && (to === null || isNew);
+    };
+    const properties = withoutRespellings(deviation.properties).filter((property) => !isHarmless(property));
+    return properties.length > 0 ? { ...deviation, properties } : [];
+  });
+}
+
+/** A script may write a property that we do not know in another case than the firewall does. */
+function withoutRespellings(properties: PropertyChange[]): PropertyChange[] {
+  return [...Map.groupBy(properties, ({ name }) => name.toLowerCase()).values()]
+    .flatMap(([first, second]) => {
+      if (!first || !second) return first ?? [];
+      const [written, found] = first.from === null ? [second, first] : [first, second];
+      return written.secret ? [] : { ...written, to: found.to };
+    })
+    .filter(({ from, to, secret }) => secret || from !== to);
 }

@@ -36,7 +36,7 @@ export function readScript(text: string, normaliser: Normaliser): Configuration 
   if (text.lastIndexOf(EXPORT_START) > text.lastIndexOf(EXPORT_END))
     throw new ModelError("The export is cut off here. Use a whole one.", lines.at(-1)?.number);
   const configuration: Configuration = { root: createObject(ROOT_TYPE), source: "script", rulesAt: "root", stamps: {} };
-  const editor = new Editor(configuration, normaliser, "read");
+  const editor = new Editor(configuration, normaliser);
   for (const line of lines) {
     if (/[^\P{Cc}\t]/u.test(line.command))
       throw new ModelError("It holds a control character. Remove it.", line.number);

@@ -30,10 +30,16 @@ type Role = "text" | "secret" | "switch-or-secret" | "references" | "keyword" | 
 /** Brings what XML and scripts write in different ways to one form, and finds the secrets. */
 export class Normaliser {
   readonly #alsoSecret: (property: string) => boolean;
+  readonly #resolve: ((typed: string) => string | undefined) | undefined;
   readonly #roles = new Map<string, Map<string, Role>>();
   readonly #spellings = new Map<string, Map<string, string>>();
 
-  constructor(alsoSecret: (property: string) => boolean = (): boolean => false) {
+  /** `resolve` is given for text that was typed, not read from a firewall. It has the values of secret references. */
+  constructor(
+    alsoSecret: (property: string) => boolean = (): boolean => false,
+    resolve?: (typed: string) => string | undefined,
+  ) {
+    this.#resolve = resolve;
     this.#alsoSecret = alsoSecret;
   }
 
@@ -57,8 +63,8 @@ export class Normaliser {
     if (text === "" || text === "<empty>") return undefined;
     const role = this.#roleOf(type, property);
     if (role === "text") return text;
-    if (role === "secret") return new Secret(text);
-    if (role === "switch-or-secret") return SWITCHES.get(text.toLowerCase()) ?? new Secret(text);
+    if (role === "secret") return this.#secret(text);
+    if (role === "switch-or-secret") return SWITCHES.get(text.toLowerCase()) ?? this.#secret(text);
     if (role === "keyword") return KEYWORDS.get(text.toLowerCase()) ?? text;
     if (text.includes(","))
       return text
@@ -66,6 +72,10 @@ export class Normaliser {
         .map((item) => item.trim())
         .join(",");
     return (role === "other" && text.length <= 5 && SWITCHES.get(text.toLowerCase())) || text;
+  }
+
+  #secret(text: string): Secret {
+    return this.#resolve ? new Secret(this.#resolve(text) ?? text, text) : new Secret(text);
   }
 
   #roleOf(type: string, property: string): Role {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { compareTraffic, formatPath, newFindings, Policy } from "../../src/index.ts";
+import { compareTraffic, formatPath, Policy } from "../../src/index.ts";
+import { newFindings } from "../../src/plan/new-findings.ts";
 import { rule, site, trace } from "./site.ts";
 
 const SSH = "Service=ssh";

@@ -27,9 +27,10 @@ export const apply: Work = async (invocation, host): Promise<Visit> => {
       },
     });
     const { status, text } = applied;
+    output.setStatus(status);
     Object.assign(
       output.json,
-      { status, text },
+      { text },
       applied.status === "committed" && { changes: applied.changes.effects?.changes, backup: applied.backup },
     );
     output.write({ output: text });

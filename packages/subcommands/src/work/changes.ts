@@ -14,5 +14,9 @@ export const changes: Work =
     }
     const { changes, opens, closes, unknown } = found.effects ?? (found.pending.holds === "nothing" ? NOTHING : UNREAD);
     Object.assign(output.json, { changes, opens, closes, unknownTraffic: unknown });
+    const count = found.effects ? ` (${found.effects.changes.length + found.effects.unexplained.length})` : "";
+    if (found.pending.holds === "objects") output.callAttention(`Changes are pending${count}.`);
+    else if (found.pending.holds === "unclear") output.callAttention("Its pending list could not be understood.");
+    else if (found.errors.holds === "objects") output.callAttention("Its configuration has errors.");
     output.write({ output: formatChanges(found, "full" in options) });
   };

@@ -3,11 +3,11 @@ import { type Invocation, UsageError } from "../definition.ts";
 import type { Host } from "../host.ts";
 import { readFlows } from "./flows.ts";
 
-/** What `--expect` and `--check` ask of a change. */
+/** What `--expect`, `--check` and `--without-peer` ask of a change. */
 export async function conditionsOf(
   { options }: Invocation,
   host: Host,
-): Promise<Pick<DeployOptions, "expect" | "checks">> {
+): Promise<Pick<DeployOptions, "expect" | "checks" | "withoutPeer">> {
   const checks = options.check?.split("\n").map((check) => {
     const [, command = "", text = ""] = /^(.*?)=>(.*)$/.exec(check)?.map((part) => part.trim()) ?? [];
     if (!command || !text)
@@ -16,5 +16,9 @@ export async function conditionsOf(
       );
     return { command, text };
   });
-  return { checks, expect: options.expect ? await readFlows(options.expect, host) : undefined };
+  return {
+    checks,
+    withoutPeer: "without-peer" in options,
+    expect: options.expect ? await readFlows(options.expect, host) : undefined,
+  };
 }

@@ -1,18 +1,10 @@
-import {
-  type ConfirmKey,
-  isKnownVerb,
-  type KeyRun,
-  keepMatching,
-  keyNamesIn,
-  keyRunFor,
-  runScript,
-  type ScriptLine,
-} from "@pi-clavister/cos-client/core";
+import { type ConfirmKey, isKnownVerb, keepMatching, runScript, type ScriptLine } from "@pi-clavister/cos-client/core";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Visit, Work } from "../host.ts";
 import { describeProgress } from "../present.ts";
 import { readScript } from "../read-input.ts";
 import { reportFields } from "../result.ts";
+import { keyRunOf } from "./key-run.ts";
 
 /** Without its quotes, `run help activate` would print the help and then activate. */
 const TAKES_OPERANDS =
@@ -52,19 +44,6 @@ async function linesOf({ operands, options }: Invocation, host: Host): Promise<S
     );
   }
   return operands.map((command, index) => ({ number: index + 1, command }));
-}
-
-/** Only commands that use a key need to know all the firewalls of their run. */
-async function keyRunOf(lines: ScriptLine[], { options }: Invocation, host: Host): Promise<KeyRun | undefined> {
-  const names = lines.flatMap(({ command }) => keyNamesIn(command));
-  const rotate = options["new-key"]?.split("\n") ?? [];
-  if (rotate.some((name) => !names.includes(name))) {
-    throw new UsageError("--new-key takes the NAME of a {{random:NAME}} in the commands, in the same case.");
-  }
-  if (names.length === 0) return undefined;
-  const fleet = await host.fleet();
-  const isFleet = "all" in options || "tag" in options;
-  return keyRunFor(isFleet ? await fleet.all(options.tag) : [await fleet.get(options.firewall)], { rotate });
 }
 
 function askAboutKeys(host: Host): ConfirmKey {

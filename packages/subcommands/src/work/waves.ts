@@ -1,123 +1,170 @@
 import {
+  type ChangeSource,
+  carryOut,
   counted,
-  type DeployOptions,
   type DeployResult,
+  describeNotes,
   FirewallError,
   formatPlan,
   type NamedFirewall,
   type Plan,
+  prepare,
+  refusalOf,
   shorten,
 } from "@pi-clavister/cos-client";
-import type { FleetTools, Host, Output, Together, Verdict } from "../host.ts";
+import type { FleetTools, Output, Verdict, Visit } from "../host.ts";
+import { type Changer, writeResult } from "./change.ts";
 
 /** One canary, then ever more. The last size repeats. */
 const WAVE_SIZES = [1, 4, 16, 32];
 
-interface Rollout {
-  run(target: NamedFirewall, confirm: DeployOptions["confirm"], onProgress?: Output["progress"]): Promise<DeployResult>;
-  write(result: DeployResult, output: Output): Verdict;
-  ask: Host["confirm"];
-  full: boolean;
-  host: Host;
+/** A change that has been planned on many firewalls. */
+export interface Rollout {
+  plans: Map<NamedFirewall, DeployResult | FirewallError>;
+  /** A pair gets a change once. These are its other nodes, each with the one that stands for it. */
+  followers: Map<NamedFirewall, NamedFirewall>;
 }
 
-/** A pair gets a change once, through the first of its nodes. Returns the other nodes, each with the one that stands for it. */
-async function findSecondNodes(targets: NamedFirewall[]): Promise<Map<string, string>> {
-  const second = new Map<string, string>();
-  for (const { name, firewall } of targets) {
-    const { haPeer } = (await firewall.settings().catch(() => undefined)) ?? {};
-    if (haPeer && !second.has(name)) second.set(haPeer, name);
-  }
-  return second;
+/** Only nodes that name each other are a pair. Any other is planned by itself, which reports the settings error. */
+async function findFollowers(targets: NamedFirewall[]): Promise<Rollout["followers"]> {
+  const peers = new Map<string, string | undefined>();
+  for (const { name, firewall } of targets) peers.set(name, (await firewall.settings().catch(() => undefined))?.haPeer);
+  return new Map(
+    targets.flatMap((target, at) => {
+      const first = targets
+        .slice(0, at)
+        .find(({ name }) => peers.get(target.name) === name && peers.get(name) === target.name);
+      return first ? [[target, first] as const] : [];
+    }),
+  );
+}
+
+export async function prepareAll(
+  targets: NamedFirewall[],
+  sourceFor: (target: NamedFirewall) => ChangeSource,
+  { optionsFor }: Changer,
+  { visitAll }: FleetTools,
+): Promise<Rollout> {
+  const followers = await findFollowers(targets);
+  const results: Rollout["plans"] = new Map();
+  const plan = async (target: NamedFirewall): Promise<void> => {
+    const planning = prepare(target.firewall, sourceFor(target), optionsFor(target));
+    results.set(
+      target,
+      await planning.catch((error: unknown) => (error instanceof FirewallError ? error : Promise.reject(error))),
+    );
+  };
+  await visitAll(
+    targets.filter((target) => !followers.has(target)),
+    plan,
+  );
+  // The node that is down may be the first one.
+  const standIns = [...followers].flatMap(([second, first]) =>
+    optionsFor(second).withoutPeer && results.get(first) instanceof FirewallError ? second : [],
+  );
+  for (const second of standIns) followers.delete(second);
+  await visitAll(standIns, plan);
+  return {
+    followers,
+    plans: new Map(
+      targets.flatMap((target) =>
+        [results.get(target)].flatMap((result) => (result ? [[target, result] as const] : [])),
+      ),
+    ),
+  };
 }
 
 /** Notes do not make two plans differ, since they name each firewall's own backups. */
 function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], full: boolean): string {
-  const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, notes: [] }, true));
+  const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, keys: [], notes: [] }, true));
   const sections = [...groups.values()].map((members) => {
     const names = members.map(([{ name }]) => name);
     const [[, plan]] = members as [[NamedFirewall, Plan]];
-    const notes = members.flatMap(([{ name }, { notes }]) => notes.map((note) => `${name}: ${note}`));
-    const text = formatPlan({ ...plan, notes: shorten(notes, { full, length: 10 }) }, full);
+    const byNote = Map.groupBy(
+      members.flatMap(([{ name }, own]) => describeNotes(own).map((note) => ({ name, note }))),
+      ({ note }) => note,
+    );
+    const notes = [...byNote].map(([note, own]) =>
+      own.length === names.length ? note : `${own.map(({ name }) => name).join(", ")}: ${note}`,
+    );
+    const text = formatPlan({ ...plan, keys: [], notes: shorten(notes, { full, length: 10 }) }, full);
     return `[${counted(names.length, "firewall")}: ${names.join(", ")}]\n${text}`;
   });
-  return [
-    ...sections,
-    ...(unplanned.length > 0 ? [`Left out, as they could not be planned: ${unplanned.join(", ")}`] : []),
-  ].join("\n\n");
+  const leftOut = unplanned.length > 0 ? [`Left out, as they could not be planned: ${unplanned.join(", ")}`] : [];
+  return [...sections, ...leftOut].join("\n\n");
 }
 
-/** Plans on every firewall, asks once, then changes them in growing waves, and starts no wave after a failure. */
-export function inWaves({ run, write, ask, full, host }: Rollout): Together {
-  return {
-    async together(targets, { visitAll, ...tools }): Promise<void> {
-      const unsettled = new Set<string | undefined>();
-      const report: FleetTools["report"] = async (target, work) => {
-        const ending = await tools.report(target, work);
-        if (ending.failure || ending.verdict) unsettled.add(target.name);
-        return ending;
-      };
-      const second = await findSecondNodes(targets);
-      const results = new Map<NamedFirewall, DeployResult | FirewallError>();
-      await visitAll(
-        targets.filter(({ name }) => !second.has(name)),
-        async (target) => {
-          // Declining gives the plan together with every reason that would stop it.
-          const result = await run(target, async () => false).catch((error: unknown) =>
-            error instanceof FirewallError ? error : Promise.reject(error),
-          );
-          results.set(target, result);
-        },
-      );
-      const plans = new Map<NamedFirewall, Plan>();
-      const unplanned: string[] = [];
-      for (const target of targets) {
-        const result = results.get(target);
-        if (result instanceof FirewallError) {
-          unplanned.push(target.name);
-          await report(target, () => Promise.reject(result));
-        } else if (result?.status === "declined") plans.set(target, result.plan);
-        else if (result) await report(target, async (output) => write(result, output));
-      }
+function skip(output: Output, why: string): Verdict {
+  output.setStatus("skipped");
+  output.json.reason = why;
+  output.write({ headline: `Skipped: ${why}. Nothing was sent.` });
+  return "declined";
+}
 
-      const waiting = [...plans.keys()];
-      const details = describePlans(plans, unplanned, full);
-      const question = `Make these changes on ${counted(waiting.length, "firewall")}?`;
-      if (!ask && waiting.length > 0) host.open({ name: "", oneOfSeveral: false }).notice(details);
-      const isAgreed = waiting.length === 0 || !ask || (await ask(details, question, "Deploy in waves", host.signal));
-      let stoppedBy = isAgreed ? undefined : "you declined";
-
-      const skip = (output: Output, why: string): Verdict => {
-        Object.assign(output.json, { status: "skipped", reason: why });
-        output.write({ headline: `Skipped: ${why}. Nothing was sent.` });
-        return "declined";
-      };
-      for (let wave = 0; waiting.length > 0 && !stoppedBy; wave++) {
-        await visitAll(waiting.splice(0, WAVE_SIZES[wave] ?? WAVE_SIZES.at(-1)), async (target) => {
-          const { failure } = await report(target, async (output) => {
-            const agreed = plans.get(target) as Plan;
-            if (!ask && agreed.cannotRebuild.length > 0)
-              return skip(output, "it can go only part of the way, which --yes does not accept");
-            const result = await run(target, async (plan) => JSON.stringify(plan) === JSON.stringify(agreed));
-            return result.status === "declined"
-              ? skip(output, "its plan has changed since the question")
-              : write(result, output);
-          });
-          if (failure) stoppedBy ??= `${target.name} failed`;
-        });
-        if (host.signal.aborted) stoppedBy ??= "it was cancelled";
-      }
-      for (const target of waiting) await report(target, async (output) => skip(output, stoppedBy ?? ""));
-      for (const target of targets.filter(({ name }) => second.has(name))) {
-        await report(target, async (output) => {
-          const peer = second.get(target.name);
-          Object.assign(output.json, { status: "with-peer", peer });
-          const isSettled = !unsettled.has(peer);
-          if (!isSettled) output.json.ok = false;
-          output.write({ headline: `It follows its peer, ${peer}${isSettled ? "" : ", which needs attention"}.` });
-          return isSettled ? undefined : "declined";
-        });
-      }
-    },
+/** Asks once, then changes the firewalls in growing waves, and starts no wave after a failure. */
+export async function carryOutInWaves(
+  { plans, followers }: Rollout,
+  changer: Changer,
+  tools: FleetTools,
+  afterwards?: Visit,
+): Promise<void> {
+  const { ask, attended, isDryRun, full, host, optionsFor } = changer;
+  const settled = new Map<NamedFirewall, Plan>();
+  const failed: string[] = [];
+  const change = async (target: NamedFirewall, plan: Plan): Promise<void> => {
+    const { failure } = await tools.report(target, async (output) => {
+      const result = await carryOut(plan, optionsFor(target)).catch((error: unknown) => {
+        if (!(error instanceof FirewallError && error.code === "changes-moved" && error.outcome === "not sent"))
+          throw error;
+      });
+      if (!result) return skip(output, "its configuration has changed since it was planned");
+      settled.set(target, plan);
+      return writeResult(result, output) ?? afterwards?.(target, output);
+    });
+    if (failure) failed.push(target.name);
   };
+
+  const [changing, holding] = [new Map<NamedFirewall, Plan>(), new Map<NamedFirewall, Plan>()];
+  const unplanned: string[] = [];
+  for (const [target, result] of plans) {
+    const refusal =
+      result instanceof FirewallError ? result : refusalOf(result.plan, { attended: attended || isDryRun });
+    if (result instanceof FirewallError || refusal) {
+      unplanned.push(target.name);
+      await tools.report(target, () => Promise.reject(refusal));
+    } else if (isDryRun) {
+      settled.set(target, result.plan);
+      await tools.report(target, async (output) => writeResult(result, output));
+    } else (result.plan.commands.length > 0 ? changing : holding).set(target, result.plan);
+  }
+  // Their checks run too, and one that fails there would fail on the rest.
+  await tools.visitAll([...holding.keys()], (target) => change(target, holding.get(target) as Plan));
+
+  const waiting = [...changing.keys()];
+  const details = describePlans(changing, unplanned, full);
+  const question = `Make these changes on ${counted(waiting.length, "firewall")}?`;
+  const mustAsk = waiting.length > 0 && failed.length === 0;
+  if (!ask && mustAsk) host.open({ name: "", oneOfSeveral: false }).notice(details);
+  const isAgreed = !mustAsk || !ask || (await ask(details, question, "Deploy in waves", host.signal));
+  const stoppedBy = (): string | undefined => {
+    if (!isAgreed) return "you declined";
+    if (failed.length > 0) return `${failed[0]} failed`;
+    return host.signal.aborted ? "it was cancelled" : undefined;
+  };
+  for (let wave = 0; waiting.length > 0 && !stoppedBy(); wave++) {
+    const next = waiting.splice(0, WAVE_SIZES[wave] ?? WAVE_SIZES.at(-1));
+    await tools.visitAll(next, (target) => change(target, changing.get(target) as Plan));
+  }
+  for (const target of waiting) await tools.report(target, async (output) => skip(output, stoppedBy() ?? ""));
+
+  for (const [target, first] of followers) {
+    await tools.report(target, async (output) => {
+      const plan = settled.get(first);
+      if (plan?.withoutPeer) return skip(output, `it does not answer, so ${first.name} went on without it`);
+      output.setStatus("with-peer");
+      Object.assign(output.json, { peer: first.name }, !plan && { ok: false });
+      output.write({ headline: `It follows its peer, ${first.name}${plan ? "" : ", which needs attention"}.` });
+      return plan ? undefined : "declined";
+    });
+  }
 }

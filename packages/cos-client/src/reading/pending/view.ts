@@ -36,7 +36,7 @@ function parseRows(listed: string[]): PendingRow[] {
 }
 
 /** A source that the firewall refuses is only one source less. */
-function unlessRefused(error: unknown): undefined {
+export function unlessRefused(error: unknown): undefined {
   const fault = toFault(error);
   if (fault.outcome !== "rejected" && !["transfer-failed", "bad-backup"].includes(fault.code)) throw fault;
 }

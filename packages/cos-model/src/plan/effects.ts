@@ -1,21 +1,26 @@
-import {
-  type Change,
-  type Configuration,
-  compareConfigurations,
-  compareTraffic,
-  type Finding,
-  type Flow,
-  formatFlow,
-  managementRisks,
-  Policy,
-  type TrafficComparison,
-} from "@pi-clavister/cos-model";
+import { formatFlow } from "../analyse/flow.ts";
+import { managementRisks } from "../analyse/management.ts";
+import { Policy } from "../analyse/policy.ts";
+import { compareTraffic } from "../analyse/traffic/compare.ts";
+import type { Finding, Flow, TrafficComparison, Verdict } from "../analyse/types.ts";
+import { type Change, compareConfigurations } from "../compare/changes.ts";
+import type { Configuration } from "../tree.ts";
+import { newFindings } from "./new-findings.ts";
 
 /** A flow, with the verdict that it should get and the line of the file that says so. */
 export interface ExpectedFlow {
   flow: Flow;
   expected?: "allow" | "deny";
   line?: number;
+}
+
+/** An expected flow that would get another verdict. */
+export interface Miss {
+  flow: string;
+  line?: number;
+  expected: Verdict;
+  verdict: Verdict;
+  reason: string;
 }
 
 /** What going from one configuration to another means. */
@@ -25,20 +30,16 @@ export interface Effects extends TrafficComparison {
   findings: Finding[];
   /** How it may cut management access. */
   risks: string[];
-  /** Expected flows that would get another verdict. */
-  misses: { flow: string; line?: number; expected: string; verdict: string; reason: string }[];
+  misses: Miss[];
 }
 
-function newFindings(before: Configuration, after: Policy): Finding[] {
-  const kinds = ["missing", "shadowed", "unrouted"] as const;
-  const keyOf = ({ kind, type, name, detail }: Finding): string =>
-    `${kind} ${type} ${name} ${kind === "missing" ? detail : ""}`;
-  const found = after.audit({ kinds });
-  const old = new Set(found.length > 0 ? new Policy(before).audit({ kinds }).map(keyOf) : []);
-  return found.filter((finding) => !old.has(keyOf(finding)));
+export interface EffectOptions {
+  /** The account whose access must survive. */
+  username?: string;
+  expect?: ExpectedFlow[];
 }
 
-export function findMisses(policy: Policy, flows: ExpectedFlow[]): Effects["misses"] {
+function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
   return flows.flatMap(({ flow, expected = "allow", line }) => {
     const { verdict, reason } = policy.trace(flow);
     return verdict === expected ? [] : { flow: formatFlow(flow), line, expected, verdict, reason };
@@ -48,8 +49,7 @@ export function findMisses(policy: Policy, flows: ExpectedFlow[]): Effects["miss
 export function effectsOf(
   before: Configuration,
   after: Configuration,
-  username: string,
-  expect: ExpectedFlow[] = [],
+  { username = "", expect = [] }: EffectOptions = {},
 ): Effects {
   const changes = compareConfigurations(before, after);
   const policy = new Policy(after);
@@ -57,5 +57,6 @@ export function effectsOf(
   if (changes.length === 0)
     return { changes, opens: [], closes: [], unknown: [], complete: true, findings: [], risks: [], misses };
   const risks = managementRisks(before, after, { username });
-  return { changes, ...compareTraffic(before, after), findings: newFindings(before, policy), risks, misses };
+  const findings = newFindings(before, policy, ["missing", "shadowed", "unrouted"]);
+  return { changes, ...compareTraffic(before, after), findings, risks, misses };
 }

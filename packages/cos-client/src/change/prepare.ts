@@ -1,0 +1,144 @@
+// The first half of every change: from a wanted configuration to a plan. It sends nothing and stores nothing.
+import {
+  type Configuration,
+  describeObstacle,
+  type Effects,
+  type ExpectedFlow,
+  type PlanBlocker,
+  planBetween,
+  type SaveStamps,
+  type Steps,
+  scriptOf,
+  wireOf,
+} from "@pi-clavister/cos-model";
+import { isSecretName } from "@pi-clavister/redaction";
+import type { KeyOffer } from "../connection/keys.ts";
+import type { Transaction } from "../connection/transaction.ts";
+import type { Snapshot } from "../history/backups.ts";
+import { LIVE } from "../reading/load.ts";
+import { toFault } from "../safety/explain.ts";
+import type { KeyRun } from "../safety/key-run.ts";
+import { noteSecret } from "../safety/secrets.ts";
+import { type Blocker, refuse, toBlocker } from "./blockers.ts";
+import { readStart } from "./readiness.ts";
+import { findTwoKeys, noteKeys } from "./run.ts";
+import { type KeyUse, useOf } from "./script-keys.ts";
+import type { Wanted } from "./wanted.ts";
+
+/** A plan as its reader sees it. */
+export interface Plan extends Effects {
+  /** What it was made from. */
+  base: { from: string; saved: SaveStamps };
+  /** What would be sent, with placeholders for secrets. */
+  commands: string[];
+  blockers: Blocker[];
+  /** What the CLI cannot rebuild. A rollback can go ahead without it, if a person agrees. */
+  cannotRebuild: string[];
+  /** What a rollback of this change could not restore. */
+  cannotUndo: string[];
+  keys: KeyUse[];
+  /** The HA peer does not answer, and is left out. */
+  withoutPeer: boolean;
+  notes: string[];
+}
+
+export interface PrepareOptions {
+  /** Flows that must get their verdict from the new configuration. */
+  expect?: ExpectedFlow[];
+  /** Go on with this node alone if its HA peer does not answer. */
+  withoutPeer?: boolean;
+}
+
+interface Draft extends Pick<Steps, "steps" | "references"> {
+  plan: Plan;
+  /** The keys that the steps write. */
+  offers: KeyOffer[];
+}
+
+/** All that carrying out a plan needs. It holds secrets. The base is kept as bytes, since a fleet has many. */
+export interface Prepared extends Draft, Pick<Wanted, "entry"> {
+  base: Snapshot;
+  run: KeyRun;
+}
+
+/** The plan from one configuration, whether that is a firewall's or a file's. */
+export function draft(
+  from: string,
+  base: Configuration,
+  wanted: Wanted,
+  options: PrepareOptions & { username?: string },
+): Draft {
+  const made = planBetween(base, wanted.configuration, { ...options, alsoSecret: isSecretName });
+  const { steps, references, obstacles, effects } = made;
+  for (const secret of made.repeatedSecrets) noteSecret(secret.reveal());
+  const { restore, keys = [] } = wanted;
+  const { major = [], minor = [] } = Object.groupBy(obstacles, (each) => (each.minor && restore ? "minor" : "major"));
+  const lost =
+    restore?.lostSecrets.map((secret) => `${secret} is masked in the backup, so it cannot be restored`) ?? [];
+  const cannotRebuild = [...major.map(describeObstacle), ...lost];
+
+  const applies = ({ kind }: PlanBlocker): boolean => !restore || kind === "unexpected-flows";
+  const blockers = [...(wanted.blockers ?? []), ...made.blockers.filter(applies)];
+  if (restore && cannotRebuild.length > 0) {
+    const [reason, output] = ["The CLI can do none of it.", cannotRebuild.join("\n")];
+    blockers.push(
+      steps.length > 0
+        ? { kind: "partial", cannotRebuild }
+        : { kind: "failure", code: "plan-refused", reason, output, details: {} },
+    );
+  }
+  const offers = keys.flatMap(({ reference, offer }) => (references.has(reference) ? offer : []));
+  for (const { name, use, holders } of offers)
+    if (use === "further") blockers.push({ kind: "key-in-use", name, holders });
+  const replacesMasked = made.cannotUndo.some(({ isMasked }) => isMasked);
+  const plan: Plan = {
+    ...effects,
+    base: { from, saved: base.stamps },
+    commands: scriptOf(steps, ({ shown }) => shown),
+    blockers,
+    cannotRebuild,
+    cannotUndo: made.cannotUndo.map(describeObstacle),
+    keys: keys
+      .filter(({ isUnused }) => !isUnused)
+      .map((key) => useOf(key, references.has(key.reference), replacesMasked)),
+    withoutPeer: false,
+    notes: [...wanted.notes, ...minor.map(describeObstacle)],
+  };
+  return { plan, steps, references, offers };
+}
+
+function findUnsendable(transaction: Transaction, { steps }: Draft): Blocker[] {
+  try {
+    for (const step of steps) transaction.check({ command: wireOf(step) });
+    return [];
+  } catch (error) {
+    return [toBlocker(toFault(error))];
+  }
+}
+
+export async function prepareChange(
+  transaction: Transaction,
+  want: (current: Configuration) => Promise<Wanted>,
+  options: PrepareOptions,
+): Promise<Prepared> {
+  const { current, blockers, peer } = await readStart(transaction, options.withoutPeer);
+  const wanted = await want(current.configuration).catch((error: unknown) => {
+    // A script may fail only because it builds on what is pending.
+    refuse(blockers);
+    throw error;
+  });
+  const drafted = draft(LIVE, current.configuration, wanted, { ...options, username: transaction.settings.username });
+  const { run } = transaction.keys;
+  noteKeys(run, wanted.keys ?? []);
+  const all = [...blockers, ...drafted.plan.blockers, ...findTwoKeys(run)];
+  drafted.plan.blockers = all.some(({ kind }) => kind === "failure")
+    ? all
+    : [...all, ...findUnsendable(transaction, drafted)];
+  drafted.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
+  return { ...drafted, entry: wanted.entry, base: current.snapshot, run };
+}
+
+/** Another firewall of the run may have brought a second key to light since the plan was made. */
+export function blockersOf({ plan, run }: Prepared): Blocker[] {
+  return [...plan.blockers, ...findTwoKeys(run)];
+}

@@ -1,0 +1,56 @@
+import { type Change, formatPath } from "@pi-clavister/cos-model";
+import type { Transaction } from "../connection/transaction.ts";
+import { type Snapshot, saveBackup } from "../history/backups.ts";
+import { type ChangeEntry, dropRecord, recordCommit, recordStart } from "../history/change-records.ts";
+import { Fault } from "../safety/fault.ts";
+import type { Nodes } from "./readiness.ts";
+
+export function secretsChangedBy(changes: Change[]): string[] {
+  return changes.flatMap(({ kind, path, properties }) =>
+    properties.flatMap(({ name, secret }) => (secret && kind === "changed" ? `${formatPath(path)}: ${name}` : [])),
+  );
+}
+
+/** A change's backups and records. Each node of a pair gets its own, so that either can undo it. */
+export interface Recording {
+  folder: string;
+  peerFolder?: string;
+  /** Neither fails: a record that stays as it is only says that nobody knows. */
+  committed(): Promise<unknown>;
+  dropped(): Promise<unknown>;
+}
+
+/** It comes before anything is sent, and a change that cannot be recorded does not start. */
+export async function startRecording(
+  { transaction, peer }: Nodes,
+  before: Snapshot,
+  changes: Change[],
+  entry: Omit<ChangeEntry, "objects" | "secretsChanged">,
+): Promise<Recording> {
+  const whole = { ...entry, objects: changes.map(({ path }) => path), secretsChanged: secretsChangedBy(changes) };
+  const save = async ({ settings, leftovers }: Transaction, snapshot: Snapshot): Promise<string> => {
+    const folder = await saveBackup(settings, leftovers, snapshot, entry.purpose);
+    await recordStart(folder, whole).catch((error: Error) => {
+      throw new Fault(
+        "not sent",
+        "save-failed",
+        `The change could not be recorded: ${error.message}. Free some space.`,
+      );
+    });
+    return folder;
+  };
+  const folder = await save(transaction, before);
+  const peerFolder = await (peer && transaction.onPeer((node) => save(node, peer.snapshot)))?.catch(
+    async (error: unknown) => {
+      await dropRecord(folder);
+      throw error;
+    },
+  );
+  const folders = peerFolder ? [folder, peerFolder] : [folder];
+  return {
+    folder,
+    peerFolder,
+    committed: () => Promise.allSettled(folders.map(recordCommit)),
+    dropped: () => Promise.allSettled(folders.map(dropRecord)),
+  };
+}

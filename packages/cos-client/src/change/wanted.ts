@@ -1,0 +1,18 @@
+import type { Configuration } from "@pi-clavister/cos-model";
+import type { ChangeEntry } from "../history/change-records.ts";
+import type { Blocker } from "./blockers.ts";
+import type { ScriptKey } from "./script-keys.ts";
+
+/** Where a change wants to take the firewall. Every source of change ends in one of these. */
+export interface Wanted {
+  configuration: Configuration;
+  entry: Pick<ChangeEntry, "purpose" | "scriptDigest" | "restores">;
+  notes: string[];
+  blockers?: Blocker[];
+  keys?: ScriptKey[];
+  /**
+   * Present if a firewall has run this configuration before. Its references are then trusted, and a part of it may be
+   * better than none. It lists the secrets that are lost although no comparison shows it.
+   */
+  restore?: { lostSecrets: string[] };
+}

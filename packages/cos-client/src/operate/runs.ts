@@ -1,0 +1,38 @@
+import { earlierAttempts, findStillHeld, type StillHeld } from "../change/still-held.ts";
+import { type ChangeRecord, listChangeRecords, runsOf } from "../history/change-records.ts";
+import { FirewallError } from "../safety/errors.ts";
+import { Fault } from "../safety/fault.ts";
+import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
+
+/** One deploy or apply from this computer, on the firewalls that it changed or may have changed. */
+export interface PastRun {
+  /** The name of its backup on each of them, which is the `change` to undo. */
+  changes: Map<Firewall, string>;
+  /** Once the run is undone: whether this firewall still holds its script's result. */
+  findStillHeld(firewall: Firewall, options?: CallOptions): Promise<StillHeld | undefined>;
+}
+
+/** The runs on these firewalls, newest first. It reads only this computer's records. */
+export async function listRuns(firewalls: Firewall[]): Promise<PastRun[]> {
+  const histories = new Map<Firewall, ChangeRecord[]>();
+  for (const firewall of firewalls) {
+    try {
+      histories.set(firewall, await listChangeRecords(await firewall.settings()));
+    } catch (error) {
+      // Its own turn will say what is wrong.
+      if (!(error instanceof FirewallError || error instanceof Fault)) throw error;
+    }
+  }
+  const runs = runsOf(histories);
+  return runs.map((run, at) => {
+    let attempts: Set<string> | undefined;
+    return {
+      changes: new Map([...run].map(([firewall, { name }]) => [firewall, name])),
+      findStillHeld: (firewall, options = {}) =>
+        firewall[TRANSACT](options, (transaction) => {
+          attempts ??= earlierAttempts(runs.slice(at));
+          return findStillHeld(transaction, attempts, run.has(firewall) ? undefined : [...run.values()][0]);
+        }),
+    };
+  });
+}

@@ -1,0 +1,56 @@
+// A word that planning passed over would be missing from the firewall, in a deploy that reports success.
+import { type Command, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
+import { categoryOf } from "../schema.ts";
+
+const OPTIONS = new Map([
+  ["add", ["disable", "force", "silent"]],
+  ["set", ["disable", "enable", "force"]],
+  ["delete", ["force"]],
+  ["cc", []],
+]);
+
+/** Only what looks like an option is repeated: anything else could be a part of a key. */
+function named(option: string): string {
+  return /^[a-z]{1,12}$/i.test(option) ? `the option -${option}` : "that option";
+}
+
+function findOptionProblem({ verb, options }: Command, known: string[]): string | undefined {
+  for (const [option, value] of options) {
+    if (!known.includes(option.toLowerCase())) {
+      const choice = known.length > 0 ? `It takes ${known.map((each) => `-${each}`).join(", ")}.` : "Leave it out.";
+      return `${verb} does not have ${named(option)}. ${choice}`;
+    }
+    if (value !== true) return `The option -${option} takes no value.`;
+  }
+  const given = [...options.keys()].map((option) => option.toLowerCase());
+  return given.includes("disable") && given.includes("enable") ? "Give -disable or -enable, not both." : undefined;
+}
+
+function findRepeatedProperty(line: string): string | undefined {
+  const names = scanWords(line).flatMap(({ kind, name = "" }) => (kind === "property" ? name : []));
+  return [...Map.groupBy(names, (name) => name.toLowerCase()).values()].find(({ length }) => length > 1)?.[0];
+}
+
+/** What is wrong with the words of an edit, whatever the configuration holds. */
+export function findWordProblem(
+  line: string,
+  command: Command,
+  typeName: (typed: string) => string,
+): string | undefined {
+  const { words, properties } = command;
+  const verb = command.verb.toLowerCase();
+  const known = OPTIONS.get(verb);
+  if (!known) return undefined;
+  if (properties.size > 0 && (verb === "cc" || verb === "delete"))
+    return `${verb} takes no property. Give the object's name after its type.`;
+  const [first = "", second] = words;
+  if (verb === "cc" && ["/", ".."].includes(first) && second !== undefined) return `Nothing can follow "cc ${first}".`;
+  const repeated = findRepeatedProperty(line);
+  if (repeated) return `${repeated} is given twice. Give it once, with commas between the items of a list.`;
+  const rest = withoutCategory(words);
+  const type = typeName(rest[0] ?? "");
+  const category = categoryOf(type);
+  if (rest.length < words.length && category !== undefined && category.toLowerCase() !== first.toLowerCase())
+    return `${type} is not in the category ${first}. Leave the category out.`;
+  return findOptionProblem(command, known);
+}
