@@ -8,6 +8,7 @@ import {
   backUp,
   carryOut,
   formatPlan,
+  keyRunFor,
   parseScript,
   planChanges,
   prepare,
@@ -36,6 +37,14 @@ test("a line that is not understood, or that misses its object, is refused by pl
     ["delete IPPolicy 9", /has the type IPRuleFolder/],
     ["delete IPPolicy 1(lan_ping)", /There is IPPolicy 2\(lan_ping\)/],
     ["delete IPPolicy Name=lan_ping", /takes no property/],
+    ...["3(block-ssh)", "'block_ssh'", "block_ssh;", "3(block_ssh", "#3", "9/1", "a,b", "old_*"].map((name) => [
+      `delete IPPolicy ${name}`,
+      /There is no IPPolicy/,
+    ]),
+    ["delete IP4Address 192.168.1.40", /There is no IP4Address/],
+    ["cc RoutingTable main\ndelete Route 4(branch_vpn)", /not its name/],
+    [`add IPPolicy Name=a ${RULE} disable`, /stands alone/],
+    [`add IPPolicy Deny Name=a ${RULE}`, /two names/],
     ["delete IPRuleSet main", /only be entered/],
     [`add IPPolicy Name=a ${RULE} -disabled`, /Line 1: add does not have the option -disabled/],
     [`add IPPolicy Name=a ${RULE} -disable=no`, /takes no value/],
@@ -65,7 +74,7 @@ test("a line that is not understood, or that misses its object, is refused by pl
   expect(rig.committed()).toMatch(/Name="a".*disabled="1"/);
 });
 
-test.each(["$7q$Vt9abcdefghijklmnopqrstuv", "********", "hidden"])("the typed key %s is written", async (key) => {
+test.each(["$7q$Vt9abcdefghijklmnopqrstuv", "xxxxxxxx", "hidden"])("the typed key %s is written", async (key) => {
   await using rig = await startDeployRig();
   const text = `set PSK branch_psk PSKAscii="${key}"\nadd PSK other Type=ASCII PSKAscii="${key}"`;
   expect([(await rig.deploy(text)).status, (await rig.deploy(text)).status]).toEqual(["committed", "unchanged"]);
@@ -241,6 +250,31 @@ test("a plan says that its undo will be incomplete", async () => {
     );
   await rig.deploy(`delete PSK spare\n${THEIRS}`);
   expect((await failureOf(rig.rollBack())).reason).toMatch(/only a part.*terminal/);
+});
+
+test("where secrets are masked, neither a restore nor a shared key is claimed unseen", async () => {
+  await using rig = await startDeployRig({ quirks: { backupSecrets: "masked" } });
+  const add = "add PSK site Type=ASCII PSKAscii={{random:site}}";
+  await rig.deploy(add);
+  const withKey = rig.committed();
+  expect((await rig.deploy(add)).status).toBe("unchanged");
+  expect((await failureOf(rig.deploy("set PSK site PSKAscii=********"))).reason).toContain("how the firewall masks");
+  const { backup } = await rig.deploy("set PSK site PSKAscii=Typed-Key-99");
+  expect((await failureOf(rig.rollBack({ to: basename(backup) }))).message).toContain("PSK site: PSKAscii is masked");
+  expect([(await rig.deploy(add)).status, rig.committed()]).toEqual(["committed", withKey]);
+});
+
+test("once a rotation is rolled back, the far end gets the key that the firewall has", async () => {
+  await using rig = await startDeployRig();
+  const add = "add PSK site Type=ASCII PSKAscii={{random:site}}";
+  await rig.deploy(add);
+  const before = rig.committed();
+  await rig.deploy(add, {
+    keyRun: await keyRunFor([{ name: "default", firewall: rig.firewall }], { rotate: ["site"] }),
+  });
+  expect(rig.committed()).not.toBe(before);
+  await rig.rollBack();
+  expect([(await rig.deploy(add.replace("add", "set"))).status, rig.committed()]).toEqual(["unchanged", before]);
 });
 
 test("each further rollback needs a person", async () => {

@@ -30,6 +30,14 @@ test("the record that guards a route's number is there before activate", async (
   ]);
 });
 
+test("a route is not deleted by the same number again because the script was edited", async () => {
+  await using rig = await startDeployRig();
+  await rig.deploy("cc RoutingTable main\ndelete Route 3");
+  const edited = `cc RoutingTable main\ndelete Route 3 -force\ncc\n${THEIRS}`;
+  expect((await failureOf(rig.deploy(edited))).reason).toContain("deleted by the same number");
+  expect((await rig.deploy(edited, { attended: true })).status).toBe("committed");
+});
+
 test.each(["", "delete IPPolicy lan_ping\n", "set IPPolicy web_in Index=2\n"])(
   "a Deny at the top does not hold under someone's Allow, with %j before or after it",
   async (other) => {

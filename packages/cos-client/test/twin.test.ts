@@ -46,6 +46,7 @@ const tail = often(
   " -Force",
   " -silent",
   " extra",
+  " disable",
   " Acton=Deny",
   " Acton=",
   " -disable=no",

@@ -122,6 +122,8 @@ export class Cli {
 
   require(reference: ObjectReference, { evenDeleted = false } = {}): ConfigObject {
     const object = this.find(reference);
+    const { name = object?.properties.Name } = readIndex(reference) ?? {};
+    if (name !== object?.properties.Name) throw new Refusal(`${reference.type} "${reference.identifier}" not found`);
     if (object && (evenDeleted || !object.deleted)) return object;
     throw new Refusal(`${reference.type} "${reference.identifier}" ${object ? "is deleted" : "not found"}`);
   }

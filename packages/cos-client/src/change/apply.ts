@@ -76,7 +76,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
       onStage,
       afterwards,
     }).catch(async (error: unknown) => {
-      if (toFault(error).outcome !== "outcome unknown") await recording.dropped();
+      if (toFault(error).outcome !== "outcome unknown") await recording.end("withdrawn");
       throw error;
     });
     await confirmResult(afterwards ?? transaction, staged, recording, onStage);

@@ -17,6 +17,7 @@ type Question =
   | { kind: "by-number"; lines: { line: number; path: ObjectPath }[] }
   | { kind: "key-in-use"; name: string; holders: string[] }
   | { kind: "partial"; cannotRebuild: string[] }
+  | { kind: "deleted-before"; backup: string }
   | { kind: "further-back" };
 
 /** Why a plan will not be carried out. */
@@ -36,6 +37,7 @@ const QUESTIONS: Blocker["kind"][] = [
   "by-number",
   "key-in-use",
   "partial",
+  "deleted-before",
   "further-back",
 ] satisfies Question["kind"][];
 
@@ -82,6 +84,12 @@ export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: st
     }
     case "partial":
       return { code, reason: "It goes only a part of the way back.", lines: blocker.cannotRebuild };
+    case "deleted-before":
+      return {
+        code,
+        reason: `The deploy of ${blocker.backup} deleted by the same number, which now means another object.`,
+        fix: "Leave that line out",
+      };
     case "further-back":
       return {
         code,

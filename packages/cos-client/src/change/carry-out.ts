@@ -62,7 +62,8 @@ export async function carryOutChange(
   const base = current.configuration;
   const staged: Staged = { base, result: afterSteps(base, prepared, isSecretName), changes: plan.changes };
   await removeLeftovers(transaction);
-  const recording = await startRecording(start, current.snapshot, plan.changes, { ...entry, rollout: idOf(run) });
+  const keys = offers.flatMap(({ name, isHere }) => (isHere ? [] : name));
+  const recording = await startRecording(start, current.snapshot, plan.changes, { ...entry, keys, rollout: idOf(run) });
   const claim = await transaction.leftovers.claim({ kind: "edits", changes: plan.changes });
   let isNeeded: boolean;
   try {
@@ -78,7 +79,8 @@ export async function carryOutChange(
   } finally {
     claim.release();
   }
-  if (!isNeeded) return recording.dropped().then(unchanged);
+  if (!isNeeded) return recording.end("needless").then(unchanged);
+  await transaction.keys.disown(prepared.removedKeys ?? []);
   await confirmResult(transaction, staged, recording, onStage);
   return { status: "committed", backup: recording.folder };
 }

@@ -54,7 +54,7 @@ async function takeBack(
     return unknown(
       "Someone else has activated meanwhile, perhaps with what was staged. Compare with diff once that has ended.",
     );
-  if (fault.details.commit !== "unconfirmed") await recording.dropped();
+  if (fault.details.commit !== "unconfirmed") await recording.end("withdrawn");
   if (mayStillLand)
     return unknown(
       "What was seen of ours is rejected, but the command without an answer may still take effect. Look with changes. The next deploy offers to remove it.",

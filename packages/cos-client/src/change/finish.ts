@@ -91,7 +91,7 @@ export async function confirmResult(
   onStage?: OnStage,
 ): Promise<void> {
   const { folder, peerFolder } = recording;
-  await recording.committed();
+  await recording.end("committed");
   if (!staged) return;
   onStage?.(() => "Comparing the result with the plan.");
   try {

@@ -1,5 +1,6 @@
 import {
   type Configuration,
+  compareConfigurations,
   hasWithheldSecret,
   keepLogin,
   Secret,
@@ -7,8 +8,10 @@ import {
   type Value,
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
+import { type ChangeRecord, listChangeRecords, mayStand } from "../history/change-records.ts";
 import { loadStored, toConfiguration } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
+import { secretsChangedBy } from "./recording.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** A fleet may share one device name, but not its host keys. Undefined where the files cannot tell. */
@@ -43,6 +46,15 @@ export function keepOwnLogin(
   return [`The login of ${username} is kept with its present ${by}, since the backup's would lock you out.`];
 }
 
+/** The secrets that these changes replaced, and that look the same on both sides because they are masked. */
+export function findLostSecrets(records: ChangeRecord[], older: Configuration, current: Configuration): string[] {
+  const changed = new Set(
+    records.flatMap(({ state, secretsChanged }) => (state === "committed" ? secretsChanged : [])),
+  );
+  if (changed.size === 0 || !hasWithheldSecret(older.root)) return [];
+  return [...changed.difference(new Set(secretsChangedBy(compareConfigurations(older, current))))];
+}
+
 /** The way back to a named backup. */
 export async function wantBackup(
   transaction: Transaction,
@@ -66,9 +78,21 @@ export async function wantBackup(
     const reason = `${name} is a script, which may leave out objects. Name a backup that has a config.bak.`;
     throw new Fault("not sent", "plan-refused", reason);
   }
+  const undone = (await listChangeRecords(transaction.settings)).filter(
+    (record) => isOwn && mayStand(record) && record.name >= name,
+  );
+  const lostSecrets = findLostSecrets(undone, configuration, current).filter(
+    (secret) => !secret.endsWith(`/${transaction.settings.username}: Password`),
+  );
   const notes = [`Back to ${name}.`, ...keepOwnLogin(transaction, configuration, current)];
   if (isOwn === undefined) notes.push("It bears this device's name, and nothing else in it shows whose it is.");
   if (hasWithheldSecret(configuration.root))
     notes.push("The backup masks its secrets, so those of existing objects stay as they are.");
-  return { configuration, entry: { purpose: "rollback", restores: name }, notes, restore: { lostSecrets: [] } };
+  return {
+    configuration,
+    entry: { purpose: "rollback", restores: name },
+    notes,
+    removedKeys: undone.flatMap(({ keys = [] }) => keys),
+    restore: { lostSecrets },
+  };
 }

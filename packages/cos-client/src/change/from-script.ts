@@ -4,7 +4,10 @@ import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import {
   type Configuration,
   compareConfigurations,
+  identityOf,
+  lastStep,
   ModelError,
+  type ObjectPath,
   type Planned,
   planScript,
 } from "@pi-clavister/cos-model";
@@ -40,15 +43,22 @@ async function findSecondRun(
   planned: Planned,
   plan: Plan,
 ): Promise<Blocker[]> {
-  const earlier = (await listChangeRecords(settings)).find(
-    (record) =>
-      record.scriptDigest === scriptDigest && record.hostKeys.some((key) => settings.hostKeySha256.includes(key)),
+  if (!differ(current, planned.after)) return [];
+  const records = (await listChangeRecords(settings)).filter(
+    ({ state, hostKeys }) => state !== "withdrawn" && hostKeys.some((key) => settings.hostKeySha256.includes(key)),
   );
-  if (!earlier || !differ(current, planned.after) || !(planned.isPositional || changesAgain(planned.after, plan)))
-    return [];
+  const sameScript = records.find((record) => record.scriptDigest === scriptDigest);
+  const placeOf = (path: ObjectPath): string => `${identityOf(path)} ${lastStep(path).index}`;
+  const places = new Set(planned.deletedByNumber.map(placeOf));
+  const sameDeletion = records.find(
+    ({ isUndone, deletedByNumber = [] }) => !isUndone && deletedByNumber.some((path) => places.has(placeOf(path))),
+  );
+  const isRepeat = sameScript && (planned.isPositional || changesAgain(planned.after, plan));
+  const earlier = isRepeat ? sameScript : sameDeletion;
+  if (!earlier) return [];
   const { before } = await readSides(earlier);
   const isAsBefore = before && !differ(toConfiguration(earlier.name, before, { settings, warnings: [] }), current);
-  return isAsBefore ? [] : [{ kind: "ran-before", backup: earlier.name }];
+  return isAsBefore ? [] : [{ kind: isRepeat ? "ran-before" : "deleted-before", backup: earlier.name }];
 }
 
 /** A script's result. `settings` are those of the firewall that `current` is from, and absent for a file. */
@@ -61,9 +71,10 @@ export async function wantScript(
   const secrets = await resolveSecrets(reader, lines);
   const resolve = (reference: string): string | undefined => secrets.values.get(reference);
   const rotated = reader.keys?.run.rotate.map((name) => `{{random:${name}}}`);
-  const plan: Plan = (from) => planScript(from, lines, { alsoSecret: isSecretName, resolve, rotated });
+  const given = [...secrets.offers].flatMap(([reference, { offer }]) => (offer.isHere ? reference : []));
+  const plan: Plan = (from) => planScript(from, lines, { alsoSecret: isSecretName, resolve, rotated, given });
   const planned = plan(current);
-  const { after, absent, byBareNumber, kept } = planned;
+  const { after, absent, byBareNumber, deletedByNumber, kept } = planned;
 
   // With another value for a secret, it is another script.
   const text = lines
@@ -83,7 +94,7 @@ export async function wantScript(
     notes.push(`Kept ${counted(kept.length, "existing key")}, since add replaces none. To replace one, use set.`);
   return {
     configuration: after,
-    entry: { purpose: "deploy", scriptDigest },
+    entry: { purpose: "deploy", scriptDigest, deletedByNumber },
     notes,
     blockers,
     keys: keysOfScript(secrets, planned),

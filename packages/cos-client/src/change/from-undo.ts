@@ -3,7 +3,6 @@ import {
   type Configuration,
   compareConfigurations,
   formatPath,
-  hasWithheldSecret,
   identityOf,
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
@@ -11,8 +10,7 @@ import { type ChangeRecord, listChangeRecords, readSides } from "../history/chan
 import { toConfiguration } from "../reading/load.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
-import { anotherDevice, keepOwnLogin, presentsOneOf } from "./from-backup.ts";
-import { secretsChangedBy } from "./recording.ts";
+import { anotherDevice, findLostSecrets, keepOwnLogin, presentsOneOf } from "./from-backup.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** A recorded change beside the firewall as it is now. */
@@ -35,12 +33,10 @@ export async function readRemains(
   const sides = await readSides(record);
   if (!sides.before) return undefined;
   const before = toConfiguration(record.name, sides.before, transaction);
-  const visible = secretsChangedBy(compareConfigurations(before, current));
+  const lostSecrets = findLostSecrets(record.isUndone ? [] : [record], before, current);
   const notes = keepOwnLogin(transaction, before, current);
   const left = compareConfigurations(before, current);
   const since = sides.after && compareConfigurations(toConfiguration(record.name, sides.after, transaction), current);
-  const isMasked = record.isCommitted && !record.isUndone && hasWithheldSecret(before.root);
-  const lostSecrets = isMasked ? record.secretsChanged.filter((secret) => !visible.includes(secret)) : [];
   const own = record.objects && new Set(record.objects.map(identityOf));
   // After a rollback, an object is the change's work only if it is just as the change left it.
   const changedSince = new Set(record.isUndone ? since?.map(({ path }) => identityOf(path)) : []);
@@ -56,7 +52,8 @@ async function wantBefore(
   record: ChangeRecord,
   current: Configuration,
 ): Promise<Wanted | { notes: string[] }> {
-  const { name, purpose, hostKeys, isCommitted } = record;
+  const { name, purpose, hostKeys, state } = record;
+  if (state === "withdrawn") return { notes: [`The last run, the ${purpose} of ${name}, committed nothing here.`] };
   if (!presentsOneOf(transaction, hostKeys)) throw anotherDevice(name);
   const remains = await readRemains(transaction, record, current);
   if (!remains) {
@@ -65,9 +62,9 @@ async function wantBefore(
   }
   const { before, since, isInEffect, lostSecrets, notes } = remains;
   if (!isInEffect) {
-    const state =
-      notes.length > 0 ? "has nothing else to undo" : isCommitted ? "is undone already" : "is not in effect";
-    return { notes: [...notes, `The last change, the ${purpose} of ${name}, ${state}.`] };
+    const verdict =
+      notes.length > 0 ? "has nothing else to undo" : state === "committed" ? "is undone already" : "is not in effect";
+    return { notes: [...notes, `The last change, the ${purpose} of ${name}, ${verdict}.`] };
   }
   if (since?.length !== 0) {
     const objects = since
@@ -85,6 +82,7 @@ async function wantBefore(
     configuration: before,
     entry: { purpose: "rollback", restores: name },
     notes: [`Undoes the ${purpose} of ${name}.`, ...notes],
+    removedKeys: record.keys,
     restore: { lostSecrets },
   };
 }
@@ -103,7 +101,9 @@ export async function wantUndo(
   { change, furtherBack }: UndoOptions,
 ): Promise<Wanted> {
   const all = await listChangeRecords(transaction.settings);
-  const [last, ...earlier] = change ? all.filter(({ name }) => name === change) : all;
+  const [last, ...earlier] = change
+    ? all.filter(({ name }) => name === change)
+    : all.filter(({ state }) => state !== "withdrawn");
   if (!last) {
     const reason = "No deploy or apply from this computer has changed this firewall. Name a backup.";
     throw new Fault("not sent", "no-backup", reason);

@@ -56,7 +56,7 @@ interface Draft extends Pick<Steps, "steps" | "references"> {
 }
 
 /** All that carrying out a plan needs. It holds secrets. The base is kept as bytes, since a fleet has many. */
-export interface Prepared extends Draft, Pick<Wanted, "entry"> {
+export interface Prepared extends Draft, Pick<Wanted, "entry" | "removedKeys"> {
   base: Snapshot;
   run: KeyRun;
 }
@@ -135,7 +135,7 @@ export async function prepareChange(
     ? all
     : [...all, ...findUnsendable(transaction, drafted)];
   drafted.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
-  return { ...drafted, entry: wanted.entry, base: current.snapshot, run };
+  return { ...drafted, entry: wanted.entry, removedKeys: wanted.removedKeys, base: current.snapshot, run };
 }
 
 /** Another firewall of the run may have brought a second key to light since the plan was made. */

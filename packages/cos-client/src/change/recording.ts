@@ -1,7 +1,7 @@
 import { type Change, formatPath } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Snapshot, saveBackup } from "../history/backups.ts";
-import { type ChangeEntry, dropRecord, recordCommit, recordStart } from "../history/change-records.ts";
+import { type ChangeEntry, recordEnd, recordStart } from "../history/change-records.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Nodes } from "./readiness.ts";
 
@@ -15,9 +15,8 @@ export function secretsChangedBy(changes: Change[]): string[] {
 export interface Recording {
   folder: string;
   peerFolder?: string;
-  /** Neither fails: a record that stays as it is only says that nobody knows. */
-  committed(): Promise<unknown>;
-  dropped(): Promise<unknown>;
+  /** It never fails: a record that stays as it is only says that nobody knows. */
+  end(how: Parameters<typeof recordEnd>[1]): Promise<unknown>;
 }
 
 /** It comes before anything is sent, and a change that cannot be recorded does not start. */
@@ -42,7 +41,7 @@ export async function startRecording(
   const folder = await save(transaction, before);
   const peerFolder = await (peer && transaction.onPeer((node) => save(node, peer.snapshot)))?.catch(
     async (error: unknown) => {
-      await dropRecord(folder);
+      await recordEnd(folder, "withdrawn");
       throw error;
     },
   );
@@ -50,7 +49,6 @@ export async function startRecording(
   return {
     folder,
     peerFolder,
-    committed: () => Promise.allSettled(folders.map(recordCommit)),
-    dropped: () => Promise.allSettled(folders.map(dropRecord)),
+    end: (how) => Promise.allSettled(folders.map((each) => recordEnd(each, how))),
   };
 }

@@ -57,10 +57,7 @@ export async function resolveSecrets(
 
 export function keysOfScript({ offers }: ScriptSecrets, { kept }: Planned): ScriptKey[] {
   return [...offers].map(([reference, { offer, uses }]) => {
-    // Where the firewall masks it, a key that we wrote there is taken to be the one that is there.
-    const others = kept.flatMap(({ given, there }) =>
-      given.reference === reference && !(there.isWithheld && offer.isHere) ? there : [],
-    );
+    const others = kept.flatMap(({ given, there }) => (given.reference === reference ? there : []));
     return { reference, offer, others, isUnused: others.length === uses };
   });
 }

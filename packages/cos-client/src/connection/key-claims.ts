@@ -105,6 +105,20 @@ export class KeyClaims {
     });
   }
 
+  /** Strikes this firewall off the newest key that it was given. A rotation that nobody has then gives way to the key before it. */
+  disown(name: string): Promise<void> {
+    return this.#store.update(name, (record) => {
+      const given = record?.keys.find(({ holders }) => isAmong(holders, this.#here));
+      const keys = (record?.keys ?? []).map((key) =>
+        key === given ? { ...key, holders: key.holders.filter((holder) => !isSame(holder, this.#here)) } : key,
+      );
+      const [newest, ...earlier] = keys.toSorted(
+        (a, b) => Number(a.holders.length === 0) - Number(b.holders.length === 0),
+      );
+      return record && newest && { ...record, keys: [newest, ...earlier] };
+    });
+  }
+
   #settled(name: string, record: KeyRecord | undefined): RunKey | undefined {
     const key = this.#keys.get(name.toLowerCase());
     return key && (key.isFinal || isCurrent(key, record)) ? key : undefined;

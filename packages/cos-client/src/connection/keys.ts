@@ -76,6 +76,11 @@ export class Keys {
     }
   }
 
+  /** For keys that a rollback has taken off the firewall. Like `giveBack`, it never fails. */
+  async disown(names: string[]): Promise<void> {
+    for (const name of names) await this.#withClaims((claims) => claims.disown(name)).catch(toFault);
+  }
+
   keyOf(name: string): string | undefined {
     return this.#taken.get(name)?.offer.value;
   }

@@ -7,8 +7,8 @@ import { removeWhenFree, whenFree, writePrivateFile } from "@pi-clavister/privat
 import { readStateFile } from "../state-file.ts";
 import { listOwnFolders, type Purpose, readFolder, readIfPresent, type Snapshot } from "./backups.ts";
 
-/** One record has the first name from before anything is sent, and the second once its commit was seen. */
-const [STARTED_FILE, COMMITTED_FILE] = ["started.json", "committed.json"];
+/** A record is named after its state. It is `started` from before anything is sent until its end has been seen. */
+const STATES = ["committed", "started", "withdrawn"] as const;
 const AFTER_FILE = "after.bak";
 const FORMAT_VERSION = 1;
 
@@ -21,6 +21,10 @@ export interface ChangeEntry {
   restores?: string;
   /** What it changes. Older records lack this. */
   objects?: ObjectPath[];
+  /** Those that its script deletes by number. */
+  deletedByNumber?: ObjectPath[];
+  /** The names of the kept keys that it gives this firewall. */
+  keys?: string[];
   /** As `PSK name: PSKAscii`. */
   secretsChanged: string[];
 }
@@ -30,23 +34,19 @@ export interface ChangeRecord extends ChangeEntry {
   name: string;
   folder: string;
   hostKeys: string[];
-  /** False if the run ended before it knew. */
-  isCommitted: boolean;
+  state: (typeof STATES)[number];
   /** A later rollback went back to before it. */
   isUndone: boolean;
 }
 
 export function recordStart(folder: string, entry: ChangeEntry): Promise<void> {
-  return writePrivateFile(join(folder, STARTED_FILE), JSON.stringify({ version: FORMAT_VERSION, ...entry }));
+  return writePrivateFile(join(folder, "started.json"), JSON.stringify({ version: FORMAT_VERSION, ...entry }));
 }
 
-export function recordCommit(folder: string): Promise<void> {
-  return whenFree(() => rename(join(folder, STARTED_FILE), join(folder, COMMITTED_FILE)));
-}
-
-/** For a change that was seen not to have happened. */
-export function dropRecord(folder: string): Promise<void> {
-  return removeWhenFree(join(folder, STARTED_FILE));
+/** `needless` is for a change that turned out to hold already. */
+export function recordEnd(folder: string, end: "committed" | "withdrawn" | "needless"): Promise<void> {
+  const path = join(folder, "started.json");
+  return end === "needless" ? removeWhenFree(path) : whenFree(() => rename(path, join(folder, `${end}.json`)));
 }
 
 export function recordResult(folder: string, snapshot: Snapshot): Promise<void> {
@@ -60,16 +60,18 @@ export async function listChangeRecords(settings: Settings): Promise<ChangeRecor
   let undoneUpTo = -1;
   for (const [position, { name, label }] of folders.entries()) {
     const folder = join(settings.backupDirectory, name);
-    const committed = readStateFile<ChangeEntry>(join(folder, COMMITTED_FILE), FORMAT_VERSION);
-    const entry = committed ?? readStateFile<ChangeEntry>(join(folder, STARTED_FILE), FORMAT_VERSION);
-    if (committed?.restores)
+    const [record] = STATES.flatMap((state) => {
+      const entry = readStateFile<ChangeEntry>(join(folder, `${state}.json`), FORMAT_VERSION);
+      return entry
+        ? { ...entry, state, name, folder, hostKeys: label?.hostKeys ?? [], isUndone: position <= undoneUpTo }
+        : [];
+    });
+    if (record?.state === "committed" && record.restores)
       undoneUpTo = Math.max(
         undoneUpTo,
-        folders.findIndex((each) => each.name === committed.restores),
+        folders.findIndex((each) => each.name === record.restores),
       );
-    if (!entry || entry.purpose === "rollback") continue;
-    const hostKeys = label?.hostKeys ?? [];
-    records.push({ ...entry, name, folder, hostKeys, isCommitted: !!committed, isUndone: position <= undoneUpTo });
+    if (record && record.purpose !== "rollback") records.push(record);
   }
   return records;
 }
@@ -97,4 +99,9 @@ export function runsOf<Firewall>(histories: Map<Firewall, ChangeRecord[]>): Map<
     for (const firewall of run.keys()) left.get(firewall)?.pop();
     runs.push(run);
   }
+}
+
+/** It was not taken back, by its own run or by a rollback. */
+export function mayStand({ state, isUndone }: ChangeRecord): boolean {
+  return state !== "withdrawn" && !isUndone;
 }

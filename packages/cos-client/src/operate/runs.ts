@@ -1,10 +1,10 @@
-import { earlierAttempts, findStillHeld, type StillHeld } from "../change/still-held.ts";
+import { describeRun, findStillHeld, type StillHeld, type UndoneRun } from "../change/still-held.ts";
 import { type ChangeRecord, listChangeRecords, runsOf } from "../history/change-records.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { Fault } from "../safety/fault.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 
-/** One deploy or apply from this computer, on the firewalls that it changed or may have changed. */
+/** One deploy or apply from this computer, on the firewalls that it came to. */
 export interface PastRun {
   /** The name of its backup on each of them, which is the `change` to undo. */
   changes: Map<Firewall, string>;
@@ -25,13 +25,13 @@ export async function listRuns(firewalls: Firewall[]): Promise<PastRun[]> {
   }
   const runs = runsOf(histories);
   return runs.map((run, at) => {
-    let attempts: Set<string> | undefined;
+    let undone: UndoneRun | undefined;
     return {
       changes: new Map([...run].map(([firewall, { name }]) => [firewall, name])),
       findStillHeld: (firewall, options = {}) =>
         firewall[TRANSACT](options, (transaction) => {
-          attempts ??= earlierAttempts(runs.slice(at));
-          return findStillHeld(transaction, attempts, run.has(firewall) ? undefined : [...run.values()][0]);
+          undone ??= describeRun(runs.slice(at));
+          return findStillHeld(transaction, undone, run.get(firewall));
         }),
     };
   });

@@ -28,6 +28,19 @@ function pathOf({ object, index, parent }: Located): ObjectPath {
   return [...(parent ? pathOf(parent) : []), stepOf(object, index)];
 }
 
+function looseName(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "");
+}
+
+/** False for a list, a pattern, an address or a number. To say that no object has such a name would mislead. */
+export function mayBeName(identifier: string): boolean {
+  const { name = "" } = splitIdentifier(identifier);
+  return /^[\p{L}\p{N}_][^,;*?#'()]*$/u.test(name) && !/^[\d./:-]+$|\/\d+$|:.*:/.test(name);
+}
+
 /** Finds objects anywhere in a configuration, which must not change meanwhile. */
 export class Locator {
   readonly #rulesAt: Configuration["rulesAt"];
@@ -38,7 +51,7 @@ export class Locator {
   constructor({ root, rulesAt }: Configuration) {
     const all = locateAll(root, undefined, []);
     this.#rulesAt = rulesAt;
-    this.#byName = Map.groupBy(all, ({ object }) => nameOf(object)?.toLowerCase());
+    this.#byName = Map.groupBy(all, ({ object }) => looseName(nameOf(object) ?? ""));
     this.#byObject = new Map(all.map((located) => [located.object, located]));
     this.#types = new Set(all.map(({ object }) => object.type.toLowerCase()));
   }
@@ -47,13 +60,13 @@ export class Locator {
     return pathOf(this.#byObject.get(object) as Located);
   }
 
-  /** What a line may have meant: an object of that name in any case, in any context, and of a kindred type. */
+  /** What a line may have meant: an object of that name in any case or punctuation, in any context, and of a kindred type. */
   lookalikes(type: string, identifier: string): ConfigObject[] {
     const spellings = [identifier, identifier.split("/").at(-1) ?? ""].flatMap((text) => [
       text,
       splitIdentifier(text).name,
     ]);
-    const names = new Set(spellings.flatMap((name) => name?.trim().toLowerCase() ?? []));
+    const names = new Set(spellings.flatMap((name) => looseName(name ?? "") || []));
     const namesakes = [...names].flatMap((name) => this.#byName.get(name) ?? []);
     return namesakes.map(({ object }) => object).filter((object) => this.#isAkin(type, object.type));
   }

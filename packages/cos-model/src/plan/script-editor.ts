@@ -24,6 +24,9 @@ export interface Mention {
   identifier: string;
 }
 
+/** What an `add` does where its object is there already, with another secret or a masked one. */
+export type SecretClash = (given: Secret, there: Secret) => "keep" | "replace" | "refuse";
+
 /** What can be judged only when the whole script has been applied. */
 export interface EditNotes {
   /** What the script adds, whether it was there already or not. */
@@ -58,19 +61,13 @@ export class ScriptEditor extends Editor {
     orders: new Map(),
   };
   readonly #newNames: NewNames;
-  readonly #keepsExisting: (given: Secret, there: Secret) => boolean;
+  readonly #settle: SecretClash;
   #verb = "";
 
-  /** `keepsExisting` says whether an `add` with this secret leaves one that is there alone. */
-  constructor(
-    configuration: Configuration,
-    normaliser: Normaliser,
-    newNames: NewNames,
-    keepsExisting: (given: Secret, there: Secret) => boolean,
-  ) {
+  constructor(configuration: Configuration, normaliser: Normaliser, newNames: NewNames, settle: SecretClash) {
     super(configuration, normaliser);
     this.#newNames = newNames;
-    this.#keepsExisting = keepsExisting;
+    this.#settle = settle;
   }
 
   protected override parse(line: string): Command {
@@ -90,7 +87,7 @@ export class ScriptEditor extends Editor {
     if (naming === "singleton" && (identifier !== undefined || this.#verb === "add" || this.#verb === "delete"))
       this.fail(`There is one ${type}, which has no name. Use set.`);
     const needsIdentifier = this.#verb === "delete" || (this.#verb !== "add" && naming && naming !== "singleton");
-    if (needsIdentifier && !identifier) this.fail(`Say which ${type}, by its name or number.`);
+    if (needsIdentifier && !identifier) this.fail("Give the object's type, and then its name or number.");
     if (type === "IPRuleSet" && identifier === "main" && (this.#verb !== "cc" || this.depth > 0))
       this.fail("IPRuleSet main can only be entered, with cc from the root.");
     return subject;
@@ -107,6 +104,11 @@ export class ScriptEditor extends Editor {
     const { number, name } = isIndexed ? splitIdentifier(identifier) : { number: undefined, name: identifier };
     if (name === undefined || name === "") return this.#atNumber(subject, number ?? 0);
     const namesakes = siblings.named(type, name);
+    if (
+      namesakes.length === 0 &&
+      siblings.named(type, undefined).some(({ properties }) => Object.values(properties).includes(name))
+    )
+      this.fail(`"${name}" is a value of a ${type} here, not its name. Give its number alone.`);
     if (number !== undefined && namesakes.length > 0) return this.#atNumberAmong(namesakes, subject, number);
     if (namesakes.length > 1) this.fail(`More than one ${type} has that name. Give its number too, as in 2(${name}).`);
     return namesakes[0] ?? this.#underNewName(subject, name);
@@ -181,8 +183,13 @@ export class ScriptEditor extends Editor {
       return this.notes.added.has(object) ? undefined : "";
     }
     if (!(there instanceof Secret && given instanceof Secret)) return given;
+    if (there.equals(given) && there.isWithheld && /^[*•]+$/.test(given.reveal()))
+      this.fail(`That is how the firewall masks ${property}, not its value. Leave it out, or give the real one.`);
     if (there.equals(given)) return there;
-    if (this.#verb !== "add" || !this.#keepsExisting(given, there)) return given;
+    const choice = this.#verb === "add" && this.#settle(given, there);
+    const { original } = this.notes.readded.at(-1) ?? {};
+    if (choice === "replace" && original) original.properties[property] = given;
+    if (choice !== "keep") return given;
     this.notes.kept.push({ given, there });
     return there;
   }

@@ -2,10 +2,10 @@ import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import { differingProperties } from "../compare/match.ts";
 import type { ObjectPath } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
-import { type ConfigObject, type Configuration, cloneObject, ModelError, type Secret } from "../tree.ts";
-import { Locator } from "./elsewhere.ts";
+import { type ConfigObject, type Configuration, cloneObject, ModelError } from "../tree.ts";
+import { Locator, mayBeName } from "./elsewhere.ts";
 import { NewNames } from "./new-names.ts";
-import { type EditNotes, type Mention, ScriptEditor } from "./script-editor.ts";
+import { type EditNotes, type Mention, ScriptEditor, type SecretClash } from "./script-editor.ts";
 import { conflictsBetween } from "./twin.ts";
 
 export interface PlanOptions {
@@ -14,6 +14,8 @@ export interface PlanOptions {
   resolve?: (reference: string) => string | undefined;
   /** References to keys that are being replaced. An `add` writes them even where its object has a key. */
   rotated?: string[];
+  /** References to keys that were given to this firewall. An `add` writes them again where it masks what it has. */
+  given?: string[];
 }
 
 export interface Planned {
@@ -24,6 +26,8 @@ export interface Planned {
   isPositional: boolean;
   /** Lines that edit or delete an object by a bare number, although it has a name. */
   byBareNumber: { line: number; path: ObjectPath }[];
+  /** The objects that it deletes and knows by their number alone. */
+  deletedByNumber: ObjectPath[];
   /** Existing secrets that were left alone although an `add` gives another, or one that cannot be compared. */
   kept: EditNotes["kept"];
 }
@@ -50,14 +54,15 @@ function copiesOf(copy: ConfigObject, original: ConfigObject, copies: Map<Config
 
 /** The configuration that a script would leave. What already holds changes nothing. Throws `ModelError`. */
 export function planScript(before: Configuration, lines: ScriptLine[], options: PlanOptions = {}): Planned {
-  const { alsoSecret, resolve = (): undefined => undefined, rotated = [] } = options;
+  const { alsoSecret, resolve = (): undefined => undefined, rotated = [], given = [] } = options;
   const after = copyOf(before);
   const copies = copiesOf(after.root, before.root, new Map());
-  const keepsExisting = (given: Secret, there: Secret): boolean => {
-    const typed = given.reference ?? given.reveal();
-    return !rotated.includes(typed) && (there.isWithheld || typed.startsWith("{{random:"));
+  const settle: SecretClash = (secret, there) => {
+    const typed = secret.reference ?? secret.reveal();
+    if (rotated.includes(typed) || (there.isWithheld && given.includes(typed))) return "replace";
+    return there.isWithheld || typed.startsWith("{{random:") ? "keep" : "refuse";
   };
-  const editor = new ScriptEditor(after, new Normaliser(alsoSecret, resolve), new NewNames(lines), keepsExisting);
+  const editor = new ScriptEditor(after, new Normaliser(alsoSecret, resolve), new NewNames(lines), settle);
   const { added, removed, readded, absent, standIns, presumed, positional, kept, orders } = editor.notes;
 
   // Messages name objects where they are on the firewall, not where the script has moved them.
@@ -98,7 +103,7 @@ export function planScript(before: Configuration, lines: ScriptLine[], options: 
           copy.properties.Name === original.properties.Name
         );
       });
-    if (meant.length > 0 || /\/\d+$/.test(mention.identifier)) throw notThere(mention, meant);
+    if (meant.length > 0 || !mayBeName(mention.identifier)) throw notThere(mention, meant);
   }
   for (const [object, { original, order, ...mention }] of presumed) {
     if (removed.has(object) || order.hasMoved(object) || !isUnchanged(original, object)) throw notThere(mention);
@@ -111,16 +116,17 @@ export function planScript(before: Configuration, lines: ScriptLine[], options: 
         line,
       );
   }
-  const bare = positional.filter(({ isBareEdit }) => isBareEdit);
-  const originals = new Map(bare.length > 0 ? [...copies].map(([original, copy]) => [copy, original]) : []);
+  const originals = new Map(positional.length > 0 ? [...copies].map(([original, copy]) => [copy, original]) : []);
+  const pathOf = (copy: ConfigObject): ObjectPath[] =>
+    [originals.get(copy)].flatMap((original) => (original ? [find().pathOf(original)] : []));
   return {
     after,
     absent: [...new Set(absent.map(({ line }) => line))],
     isPositional: positional.length > 0,
-    byBareNumber: bare.map(({ line, object }) => ({
-      line,
-      path: find().pathOf(originals.get(object) as ConfigObject),
-    })),
+    byBareNumber: positional.flatMap(({ line, object, isBareEdit }) =>
+      isBareEdit ? pathOf(object).map((path) => ({ line, path })) : [],
+    ),
+    deletedByNumber: positional.flatMap(({ object }) => (removed.has(object) ? pathOf(object) : [])),
     kept,
   };
 }

@@ -1,5 +1,5 @@
 // A word that planning passed over would be missing from the firewall, in a deploy that reports success.
-import { type Command, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
+import { type Command, scanWords, type Word, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
 import { categoryOf } from "../schema.ts";
 
 const OPTIONS = new Map([
@@ -26,8 +26,8 @@ function findOptionProblem({ verb, options }: Command, known: string[]): string 
   return given.includes("disable") && given.includes("enable") ? "Give -disable or -enable, not both." : undefined;
 }
 
-function findRepeatedProperty(line: string): string | undefined {
-  const names = scanWords(line).flatMap(({ kind, name = "" }) => (kind === "property" ? name : []));
+function findRepeatedProperty(words: Word[]): string | undefined {
+  const names = words.flatMap(({ kind, name = "" }) => (kind === "property" ? name : []));
   return [...Map.groupBy(names, (name) => name.toLowerCase()).values()].find(({ length }) => length > 1)?.[0];
 }
 
@@ -45,10 +45,21 @@ export function findWordProblem(
     return `${verb} takes no property. Give the object's name after its type.`;
   const [first = "", second] = words;
   if (verb === "cc" && ["/", ".."].includes(first) && second !== undefined) return `Nothing can follow "cc ${first}".`;
-  const repeated = findRepeatedProperty(line);
+  const scanned = scanWords(line);
+  const leading = scanned.findIndex(({ kind }) => kind === "property");
+  const wordsAhead = scanned.slice(1, leading).filter(({ kind }) => kind === "plain");
+  if (leading >= 0 && words.length > wordsAhead.length)
+    return "A word stands alone among the properties. Write Property=value or -option, and put a value with spaces in double quotes.";
+  const repeated = findRepeatedProperty(scanned);
   if (repeated) return `${repeated} is given twice. Give it once, with commas between the items of a list.`;
   const rest = withoutCategory(words);
   const type = typeName(rest[0] ?? "");
+  if (
+    verb === "add" &&
+    rest[1] !== undefined &&
+    [...properties].some(([name, value]) => /^name$/i.test(name) && value !== rest[1])
+  )
+    return "It has two names: the word after the type, and Name. Give one.";
   const category = categoryOf(type);
   if (rest.length < words.length && category !== undefined && category.toLowerCase() !== first.toLowerCase())
     return `${type} is not in the category ${first}. Leave the category out.`;

@@ -46,6 +46,7 @@ const add: Command = {
     if (type === "ReturnRule" && [parent, ...cli.steps.map((step) => step.parent)].some(isMainRuleSet)) {
       throw new Refusal("ReturnRule is not valid in the main rule set");
     }
+    if (identifier && args.properties.has("Name")) throw new Refusal(`Unexpected argument "${identifier}"`);
     const index = takeIndex(cli, type, args);
     const initial = { ...defaultsOf(type), ...(identifier ? { Name: identifier } : {}) };
     const object = edited(cli, parent, createObject(type, initial), args);

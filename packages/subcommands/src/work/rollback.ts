@@ -69,9 +69,10 @@ async function rollBackFleet(targets: NamedFirewall[], changer: Changer, tools: 
     targets.filter(({ firewall }) => !undone.changes.has(firewall)),
     async (target) =>
       void (await tools.report(target, async (output) => {
+        const verdict = await stillHeld(target, output);
         output.setStatus("unchanged");
-        output.write({ headline: "Left alone: the run that is being undone did not change it." });
-        return stillHeld(target, output);
+        output.write({ output: "Left alone: the run that is being undone did not change it." });
+        return verdict;
       })),
   );
 }

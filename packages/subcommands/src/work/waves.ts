@@ -163,7 +163,9 @@ export async function carryOutInWaves(
       if (plan?.withoutPeer) return skip(output, `it does not answer, so ${first.name} went on without it`);
       output.setStatus("with-peer");
       Object.assign(output.json, { peer: first.name }, !plan && { ok: false });
-      output.write({ headline: `It follows its peer, ${first.name}${plan ? "" : ", which needs attention"}.` });
+      output.write({
+        headline: `It follows its peer, ${first.name}${plan ? "" : ", which needs attention. If that is down, --without-peer goes on with this node"}.`,
+      });
       return plan ? undefined : "declined";
     });
   }
