@@ -89,6 +89,9 @@ describe.skipIf(lacks("sshd", "ssh"))("commands", () => {
     await using client = await createClient(server);
     const abort = new AbortController();
     const { failure, pids } = await startPrintingPids(client, "echo $$; sleep 300", { signal: abort.signal });
+    // All that the client sends from here on is lines for the watchdog, and one must arrive to arm it.
+    const { bytesToServer } = client.relay;
+    await waitUntil(() => client.relay.bytesToServer > bytesToServer);
     client.relay.freeze();
     abort.abort();
     expect((await failure).message).toMatch(/did not confirm.*may still be running/);

@@ -6,6 +6,7 @@ export interface Relay extends AsyncDisposable {
   /** Times a client's bytes were answered by the server. Tests may set it back to 0. */
   roundTrips: number;
   bytesFromServer: number;
+  bytesToServer: number;
   /** Connections accepted so far. */
   accepted: number;
   /** Connections that are open now. */
@@ -35,6 +36,7 @@ export async function startRelay(targetPort: number, roundTripMs = 0): Promise<R
         if (link.frozen) return;
         delivered();
         if (from === link.server) relay.bytesFromServer += chunk.length;
+        else relay.bytesToServer += chunk.length;
         to.write(chunk);
       }),
     );
@@ -60,6 +62,7 @@ export async function startRelay(targetPort: number, roundTripMs = 0): Promise<R
     port: await listenOnLoopback(listener),
     roundTrips: 0,
     bytesFromServer: 0,
+    bytesToServer: 0,
     accepted: 0,
     get open(): number {
       return links.size;
