@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { forgetLogin, loadSettings, readCredentials, saveLogin } from "../src/index.ts";
@@ -28,27 +28,33 @@ function saveInChild(path, when, action) {
   return child;
 }
 
-describe.each([
+const CLEANERS = [
   ["forget", forget, () => []],
   ["the next save", save, ({ path, auth }) => [dirname(auth.passwordPath), auth.passwordPath, path]],
-])("%s", (_, act, expectedFiles) => {
-  it.each(["first", "second"])(
-    "removes all that a %s save left, wherever it was killed",
-    async (which) => {
-      let step = 0;
-      for (let signal = "SIGKILL"; signal; ) {
-        const root = folder();
-        const path = join(root, "clavister.json");
-        if (which === "second") await save(path);
-        [, signal] = await once(saveInChild(path, `step === ${++step}`, KILL), "exit");
-        const expected = expectedFiles(await act(path)).map((file) => relative(root, file));
-        expect(filesIn(root), `step ${step}`).toEqual(expected);
-      }
-      expect(step).toBeGreaterThan(6);
-    },
-    60_000,
-  );
+];
 
+it.each(["first", "second"])(
+  "forget and the next save each remove all that a %s save left, wherever it was killed",
+  async (which) => {
+    let step = 0;
+    for (let signal = "SIGKILL"; signal; ) {
+      const [root, wreck] = [folder(), folder()];
+      const path = join(root, "clavister.json");
+      if (which === "second") await save(path);
+      [, signal] = await once(saveInChild(path, `step === ${++step}`, KILL), "exit");
+      execFileSync("cp", ["-pR", `${root}/.`, wreck]);
+      for (const [name, act, expectedFiles] of CLEANERS) {
+        rmSync(root, { recursive: true });
+        execFileSync("cp", ["-pR", wreck, root]);
+        const expected = expectedFiles(await act(path)).map((file) => relative(root, file));
+        expect(filesIn(root), `${name}, step ${step}`).toEqual(expected);
+      }
+    }
+    expect(step).toBeGreaterThan(6);
+  },
+);
+
+describe.each(CLEANERS)("%s", (_, act) => {
   it("keeps the password that a live process is saving", async () => {
     const { path } = await save(join(folder(), "clavister.json"));
     const other = join(dirname(path), "clavister.d/hq.json");
