@@ -194,7 +194,7 @@ test.concurrent.each([
   expect(rig.lines()).not.toContain("commit");
 });
 
-test("a second process commits what the first activated, and every result between gives the time left", async () => {
+test.concurrent("a second process commits what the first activated, and every result between gives the time left", async () => {
   await using rig = await startRig();
   const owed = { code: 0, stderr: expect.stringMatching(/A commit is owed: \d+ s left/) };
   expect(await rig.cli("run", ADD, "activate")).toMatchObject(owed);
@@ -206,7 +206,7 @@ test("a second process commits what the first activated, and every result betwee
   expect(rig.simulator.committedXml).toContain('"new"');
 });
 
-test("apply --new-settings commits a change of our own password", async () => {
+test.concurrent("apply --new-settings commits a change of our own password", async () => {
   await using rig = await startRig();
   await rig.cli("run", "--context", "LocalUserDatabase AdminUsers", "set User admin Password=Next-Pass-1");
   const auth = { type: "passwordFile", passwordPath: "password.json" };
@@ -219,7 +219,7 @@ test("apply --new-settings commits a change of our own password", async () => {
   expect(rig.simulator.committedXml).toContain("Next-Pass-1");
 });
 
-test("an interrupted apply sends no commit and exits with its own code", async () => {
+test.concurrent("an interrupted apply sends no commit and exits with its own code", async () => {
   await using rig = await startRig({ settings: { reconfigureWaitMs: 20_000 } });
   await rig.cli("run", ADD);
   const child = spawn(process.execPath, [MAIN, "apply", "--yes"], rig.processOptions);
@@ -230,7 +230,7 @@ test("an interrupted apply sends no commit and exits with its own code", async (
   expect(rig.lines().at(-1)).toBe("activate");
 });
 
-test.skipIf(lacks("script")).each([
+test.skipIf(lacks("script")).concurrent.each([
   ["\r", 3],
   ["\x03", 3],
   ["\x04", 3],

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startPair, startSimulator } from "@pi-clavister/cos-simulator";
 import { execute, Fleet } from "@pi-clavister/subcommands";
@@ -11,7 +11,6 @@ import { MAIN, startRig } from "./rig.ts";
 const BLOCK = `add IP4Address scanner Address=198.51.100.66
 add IPPolicy Index=1 Name=block_scanner Action=Deny SourceInterface=any SourceNetwork=scanner DestinationInterface=any DestinationNetwork=all-nets Service=all_services`;
 const DEPLOY = ["deploy", "--file", "block.sgs", "--yes"];
-// The wait before a commit follows the firewall's own deadline, and imported settings cannot shorten it.
 const QUICK = { reconfigureMs: 20, validationTimeoutMs: 5000 };
 const blocks = ({ committedXml }) => committedXml.includes("block_scanner");
 const objectsOf = ({ committedXml }) => committedXml.slice(committedXml.indexOf("\n"));
@@ -79,6 +78,9 @@ test.skipIf(lacks("sshd", "ssh-keygen"))(
     rig.write("block.sgs", BLOCK);
     rig.write("flows.txt", "deny 198.51.100.66 192.0.2.10 tcp/443\nallow 198.51.100.67 192.0.2.10 tcp/443");
     expect((await rig.cli("import", "fleet.csv")).code).toBe(0);
+    // An import cannot shorten the wait before a commit.
+    for (const path of globSync(join(rig.agent, "clavister.d/fw*.json")))
+      writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), reconfigureWaitMs: 200 }));
     const before = all.map(objectsOf);
 
     lone[0].lockOut("while-activated");
