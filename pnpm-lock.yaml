@@ -255,6 +255,9 @@ importers:
       '@pi-clavister/subcommands':
         specifier: ^0.0.0
         version: link:../../packages/subcommands
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
     devDependencies:
       '@modelcontextprotocol/client':
         specifier: 2.6.0
@@ -507,6 +510,9 @@ importers:
       '@pi-clavister/private-files':
         specifier: ^0.0.0
         version: link:../private-files
+      p-limit:
+        specifier: 7.3.3
+        version: 7.3.3
     devDependencies:
       '@pi-clavister/cos-simulator':
         specifier: ^0.0.0

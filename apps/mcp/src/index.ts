@@ -1,24 +1,18 @@
-import { type CallToolResult, fromJsonSchema, McpServer, type ServerContext } from "@modelcontextprotocol/server";
+import { fromJsonSchema, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import {
-  type CallResult,
   Fleet,
   MODEL_MENU,
   type ModelCall,
   type ModelHost,
   type NextSteps,
-  runModelArguments,
   runModelCall,
 } from "@pi-clavister/subcommands";
 import { offered } from "@pi-clavister/subcommands/front";
-import {
-  TOOL_DESCRIPTION,
-  TOOL_GUIDELINES,
-  TOOL_NAME,
-  TOOL_PARAMETERS,
-  TOOL_RESULT,
-} from "@pi-clavister/subcommands/tool";
-import { Batch } from "./batch.ts";
+import { describeTool, TOOL_GUIDELINES, TOOL_NAME, TOOL_PARAMETERS } from "@pi-clavister/subcommands/tool";
+import { CallQueue } from "./call-queue.ts";
+import { checkedInput, uncheckedInput } from "./input.ts";
+import { RESULT_SCHEMA, toResult } from "./result.ts";
 import { type ToolInput, toArguments, toInputSchema } from "./subcommand-tool.ts";
 
 export interface ServeOptions {
@@ -34,14 +28,10 @@ const NEXT_STEPS: NextSteps = {
   "no-secret": () => "Over MCP no secret can be entered. Use {{random:NAME}}.",
 };
 
-function toResult({ text, data, failed }: CallResult): CallToolResult {
-  return { content: [{ type: "text", text }], structuredContent: data, isError: failed };
-}
-
 function createServer(fleet: Fleet, { allowChanges, version }: ServeOptions): McpServer {
   const server = new McpServer({ name: "clavister", version }, { capabilities: { tools: {} } });
-  const outputSchema = fromJsonSchema(TOOL_RESULT);
-  const batch = new Batch();
+  const outputSchema = fromJsonSchema(RESULT_SCHEMA);
+  const queue = new CallQueue(fleet);
   const whyReadOnly = allowChanges
     ? 'Its settings have "modelAccess": "read", or CLAVISTER_READ_ONLY is set.'
     : "This server makes changes only if it is started with --allow-changes.";
@@ -59,27 +49,37 @@ function createServer(fleet: Fleet, { allowChanges, version }: ServeOptions): Mc
     return { fleet, actor: "mcp", nextSteps, wantsRows: true, signal: mcpReq.signal, onProgress };
   };
 
+  const command = uncheckedInput<ModelCall>(TOOL_PARAMETERS);
+  const description = describeTool({ change: allowChanges, enterSecrets: false });
   server.registerTool(
     TOOL_NAME,
     {
-      description: [TOOL_DESCRIPTION, ...(allowChanges ? TOOL_GUIDELINES : ["This server is read-only."])].join("\n"),
-      inputSchema: fromJsonSchema<ModelCall>(TOOL_PARAMETERS),
+      description: [description, ...(allowChanges ? TOOL_GUIDELINES : ["This server is read-only."])].join("\n"),
+      inputSchema: command.inputSchema,
       outputSchema,
       annotations: { readOnlyHint: !allowChanges, destructiveHint: allowChanges },
     },
-    async (call, context) =>
-      toResult(await batch.run(call, (failedBefore) => runModelCall(call, hostFor(context), failedBefore))),
+    (written, context) =>
+      queue.run({ command: written.command, firewall: written.firewall }, async (place) => {
+        const call = await command.check(written);
+        return toResult(await runModelCall(call, hostFor(context), place), call.match);
+      }),
   );
   for (const [name, subcommand] of offered(MODEL_MENU)) {
     server.registerTool(
       `clavister_${name}`,
       {
         description: `${subcommand.summary}.`,
-        inputSchema: fromJsonSchema<ToolInput>(toInputSchema(subcommand)),
+        inputSchema: checkedInput<ToolInput>(toInputSchema(subcommand)),
         outputSchema,
         annotations: { readOnlyHint: true },
       },
-      async (input, context) => toResult(await runModelArguments([name, ...toArguments(input)], hostFor(context))),
+      (input, context) => {
+        const call = { args: [name, ...toArguments(input)], match: input.match };
+        return queue.run(call, async (place) =>
+          toResult(await runModelCall(call, hostFor(context), place), call.match),
+        );
+      },
     );
   }
   return server;

@@ -2,41 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { DEMO_CONFIGURATION, startSimulator } from "@pi-clavister/cos-simulator";
-import { createPiHome, repositoryRoot, runPi, writeSettings } from "@pi-clavister/test-kit";
+import { runPi } from "@pi-clavister/test-kit";
 import { expect, test, vi } from "vitest";
+import { SERVER, startRig } from "./rig.ts";
 
-const SERVER = [join(repositoryRoot, "apps/cli/src/main.ts"), "mcp"];
 const ADD = "add IP4Address new Address=192.0.2.7";
-
-async function startRig() {
-  const simulator = await startSimulator({
-    reconfigureMs: 10,
-    configuration: DEMO_CONFIGURATION,
-    intercept: (line) => line === "stats",
-  });
-  const home = await createPiHome();
-  const settingsPath = join(home.agentDirectory, "clavister.json");
-  Object.assign(home.env, writeSettings(settingsPath, simulator, { reconfigureWaitMs: 100 }));
-  const client = new Client({ name: "test", version: "1" });
-  return {
-    simulator,
-    home,
-    client,
-    connect: (...args) =>
-      client.connect(
-        new StdioClientTransport({ command: process.execPath, args: [...SERVER, ...args], env: home.env }),
-      ),
-    call: (name, input, options) => client.callTool({ name: `clavister_${name}`, arguments: input }, options),
-    async [Symbol.asyncDispose]() {
-      await client.close();
-      await simulator.close();
-      await home[Symbol.asyncDispose]();
-    },
-  };
-}
 
 test("by default it offers reads with structured results, and sends no change", async () => {
   await using rig = await startRig();
@@ -45,6 +15,7 @@ test("by default it offers reads with structured results, and sends no change", 
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name.replace("clavister_", ""))).toEqual(
     "command changes diff uses trace audit export log list".split(" "),
   );
+  expect(JSON.stringify(tools)).not.toMatch(/\{\{|Edits:/);
   expect((await rig.call("command", { command: "routes", match: "dmz" })).structuredContent.rows).toMatchObject([
     { Iface: "dmz" },
   ]);
@@ -57,7 +28,7 @@ test("by default it offers reads with structured results, and sends no change", 
   for (const [name, input, reason] of [
     ["command", { command: ADD }, /read-only.*--allow-changes/s],
     ["command", { command: "/apply --yes" }, /not sent/],
-    ["command", { command: "about", contxt: "x" }, /additional|contxt/i],
+    ["command", { command: "about", contxt: "x" }, /^not sent \(bad-command\).*additional.*context/],
     ["export", { from: "/etc/hostname" }, /backup/],
     ["uses", { operands: ["--all"] }, /--all/],
   ]) {
@@ -67,17 +38,6 @@ test("by default it offers reads with structured results, and sends no change", 
     });
   }
   expect(rig.simulator.console(["show -changes"])).toBe("There are no changes.");
-});
-
-test("with --allow-changes it commits, unless an edit that was sent with the commit failed", async () => {
-  await using rig = await startRig();
-  await rig.connect("--allow-changes");
-  const batch = (...commands) => Promise.all(commands.map((command) => rig.call("command", { command })));
-  expect((await batch(ADD, "activate", "commit"))[2].content[0].text).toMatch(/^Committed/);
-  const results = await batch("add IP4Address b Address=192.0.2.8", "add Nonsense x", "activate", "commit");
-  expect(results.map(({ isError }) => isError)).toEqual([false, true, expect.any(Boolean), true]);
-  expect(rig.simulator.committedXml).toContain('Name="new"');
-  expect(rig.simulator.committedXml).not.toContain('Name="b"');
 });
 
 test("a slow command reports progress and can be cancelled, and the next one runs", async () => {

@@ -23,7 +23,7 @@ test.concurrent.each(["kept", "dropped"])(
     await using rig = await scaled({ quirks: { activateSession } });
     const run = await rig.agent([ADD, ACTIVATE_AND_COMMIT]);
     expect(texts(run).slice(1)).toEqual([
-      expect.stringMatching(/A commit is owed: \d+ s left/),
+      expect.not.stringMatching(/A commit is owed|^not sent/),
       "Committed from a new login.\nCommitted changes.",
     ]);
     expect(JSON.stringify(run.events)).toMatch(/Waiting \d+ s for the new rules\. Rollback in \d+ s/);
@@ -81,14 +81,36 @@ test.each(["current", "oldest"])("on the %s Pi, a batch cannot activate half a c
   ];
   const unrelated = [call("show NoSuchType"), call("set IP4Address nope Comments=x", { firewall: "branch" })];
   const turns = [ADD, ...failures.map((failure) => [failure, ...ACTIVATE_AND_COMMIT])];
-  const results = texts(
-    await rig.agent(
-      [...turns, [...unrelated, call("activate"), call("ha", { firewall: "branch" }), call("commit")]],
-      version,
-    ),
-  );
+  const onBranch = call("ha", { firewall: "branch", context: null, match: "", timeoutMs: "" });
+  const last = [
+    [...unrelated, call("activate"), onBranch],
+    [onBranch, call("commit")],
+  ];
+  const results = texts(await rig.agent([...turns, ...last], version));
   expect(results.filter((text) => text.includes("not sent (earlier-failure)"))).toHaveLength(6);
-  expect(results.at(-2)).toMatch(/On firewall default: A commit is owed/);
+  expect(results.slice(-3)).toEqual([
+    expect.stringMatching(/This device.*On firewall default: A commit is owed/s),
+    expect.not.stringContaining("owed"),
+    expect.stringContaining("Committed"),
+  ]);
+  expect(rig.lines().filter((line) => /^(activate|commit)$/.test(line))).toEqual(["activate", "commit"]);
+});
+
+test("in later turns, an activate after a failed change waits until the model has had the pending changes", async () => {
+  await using rig = await startRig(QUICK);
+  const bad = call("add Nonsense x");
+  const [activate, commit] = ACTIVATE_AND_COMMIT;
+  const results = texts(
+    await rig.agent([
+      ...[ADD, bad, activate, commit],
+      ...[bad, [call("/changes"), activate]],
+      ...[[bad, call("/changes")], ACTIVATE_AND_COMMIT],
+    ]),
+  );
+  const refused = expect.stringMatching(/^not sent \(earlier-failure\).*Pending changes.*IP4Address new/s);
+  expect([results[2], results[6]]).toEqual([refused, refused]);
+  expect(results[3]).toMatch(/^not sent \(earlier-failure\)/);
+  expect(results.at(-1)).toMatch(/^Committed/);
   expect(rig.lines().filter((line) => /^(activate|commit)$/.test(line))).toEqual(["activate", "commit"]);
 });
 

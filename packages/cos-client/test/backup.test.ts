@@ -229,7 +229,7 @@ describe("diff", () => {
 
   test("says what to do when there is nothing to compare", async () => {
     await using rig = await startRig();
-    expect((await failureOf(diffConfiguration(rig.firewall))).message).toMatch(/no-backup.*Run backup first/);
+    expect((await failureOf(diffConfiguration(rig.firewall))).message).toMatch(/no-backup.*A person can make one/);
     const { path } = await backUp(rig.firewall);
     expect((await failureOf(diffConfiguration(rig.firewall, { from: "yesterday" }))).message).toContain(basename(path));
     expect((await failureOf(diffConfiguration(rig.firewall, { to: rig.firewall.settingsPath }))).code).toBe(

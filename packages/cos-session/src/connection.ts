@@ -1,12 +1,19 @@
 import { EventEmitter } from "node:events";
 import type { Prompt } from "@pi-clavister/cos-cli-framing";
-import type { SshConnection } from "@pi-clavister/ssh-transport";
+import { type SshConnection, SshError, type SshErrorCode } from "@pi-clavister/ssh-transport";
 import { CliDriver, type OpenStream } from "./driver.ts";
+import { SessionError } from "./errors.ts";
 
 /** Wide and tall, so that a device which honours it wraps and pages less. */
 const PTY_SIZE = { columns: 511, rows: 1000 };
 const MAX_OTHER_OUTPUT = 262_144;
 const OVERFLOW_NOTICE = "[More arrived and was not kept]";
+const NO_ANSWER: SshErrorCode[] = ["name-lookup", "unreachable", "connect-timeout", "not-ssh"];
+
+function isSilence(error: unknown): error is Error {
+  if (error instanceof SshError) return NO_ANSWER.includes(error.code);
+  return error instanceof SessionError && error.code === "timeout";
+}
 
 /** How to reach a firewall, and the limits that apply on the way. */
 export interface Route {
@@ -39,13 +46,31 @@ export class Connection {
   #ssh: SshConnection | undefined;
   #allowsSecondChannel = true;
   #otherOutput = "";
+  #silence: { error: Error; at: number } | undefined;
 
   /** While it is logged in and open. */
   get driver(): CliDriver | undefined {
     return this.#driver;
   }
 
+  /** The error of the last login, if that went unanswered after this time. */
+  silenceSince(time: number): Error | undefined {
+    return this.#silence && this.#silence.at > time ? this.#silence.error : undefined;
+  }
+
   async open(route: Route, signal: AbortSignal): Promise<CliDriver> {
+    try {
+      const driver = await this.#logIn(route, signal);
+      this.#silence = undefined;
+      return driver;
+    } catch (error) {
+      // An error that was only handed on says nothing new about the firewall.
+      if (isSilence(error) && error !== this.#silence?.error) this.#silence = { error, at: performance.now() };
+      throw error;
+    }
+  }
+
+  async #logIn(route: Route, signal: AbortSignal): Promise<CliDriver> {
     const startedAt = performance.now();
     this.lastLogin = {};
     const ssh = await route.dial(signal);

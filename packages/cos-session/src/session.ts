@@ -37,13 +37,22 @@ export class FirewallSession {
     return this.#connection.driver?.prompt;
   }
 
-  /** Waits for the transactions before it, then has the connection to itself until `work` settles. */
-  transact<Result>(work: (transaction: SessionTransaction) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  /**
+   * Waits for the transactions before it, then has the connection to itself until `work` settles. If a login has gone
+   * unanswered since `queuedSince`, a time of `performance.now()`, its own logins fail at once with that error.
+   */
+  transact<Result>(
+    work: (transaction: SessionTransaction) => Promise<Result>,
+    signal?: AbortSignal,
+    queuedSince: number = Number.POSITIVE_INFINITY,
+  ): Promise<Result> {
     if (this.#closed || loans.getStore()?.get(this)?.signal.aborted)
       return Promise.reject(new SessionError("cancelled"));
     return this.#currentQueue().run(async (turnSignal) => {
       const route = typeof this.#route === "function" ? await this.#route() : this.#route;
-      return work(new SessionTransaction(this.#connection, route, turnSignal));
+      const silence = this.#connection.silenceSince(queuedSince);
+      const usable: Route = silence ? { ...route, dial: () => Promise.reject(silence) } : route;
+      return work(new SessionTransaction(this.#connection, usable, turnSignal));
     }, signal);
   }
 

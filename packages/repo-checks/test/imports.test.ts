@@ -19,7 +19,7 @@ const MAY_IMPORT = {
     "p-limit",
     ...ours("config", "cos-cli-framing", "cos-model", "cos-session", "private-files", "redaction", "ssh-transport"),
   ],
-  subcommands: ["node", ...ours("config", "cos-client", "private-files")],
+  subcommands: ["node", "p-limit", ...ours("config", "cos-client", "private-files")],
   // Never the framing package, so that one mistake cannot sit on both sides of a test.
   "cos-simulator": ["node", "ssh2"],
   openssh: ["node"],
@@ -28,7 +28,7 @@ const MAY_IMPORT = {
   "pi-extension": ["node", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
   "pi-ssh": ["node", "typebox", ...PI, ...ours("openssh", "pi-kit", "redaction")],
   cli: ["node", ...ours("mcp", "subcommands")],
-  mcp: ["@modelcontextprotocol/server", ...ours("subcommands")],
+  mcp: ["@modelcontextprotocol/server", "p-limit", ...ours("subcommands")],
 };
 
 const specifiersIn = (file) => [...read(file).matchAll(/\b(?:from |import ?\(?)"([^"\s]+)"/g)].map(([, name]) => name);

@@ -5,6 +5,8 @@ import { joinReports, type Presented, present } from "./present.ts";
 export interface ChatResult extends Presented {
   /** The text without its cap. */
   whole: string;
+  /** What the text was made from. */
+  report?: Report;
   failed: boolean;
   /** Absent for a text that is no firewall's result. */
   json?: Record<string, unknown>;
@@ -16,6 +18,7 @@ export function chatSink(
   onResult: (result: ChatResult) => void,
   onProgress: (text: string) => void,
   match?: string,
+  ifCut?: string,
 ): Sink {
   const parts: Report[] = [];
   return {
@@ -26,7 +29,8 @@ export function chatSink(
       if (failure) parts.push(failure.report);
       const report = keepMatching(joinReports(parts), failure ? undefined : match);
       onResult({
-        ...(await present(label, report)),
+        ...(await present(label, report, ifCut)),
+        report,
         whole: labelled(label, formatReport(report)),
         failed: failure !== undefined,
         json,

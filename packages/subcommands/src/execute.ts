@@ -1,5 +1,6 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
+import pLimit from "p-limit";
 import type { Invocation } from "./definition.ts";
 import type { Ending, FleetTools, Host, Label, Output, Together, Verdict, Visit } from "./host.ts";
 import { runOnFleet } from "./host.ts";
@@ -110,11 +111,8 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
 
 /** Firewalls run side by side, and there is one keyboard. */
 function withOneQuestionAtATime(host: Host): Host {
-  let last: Promise<unknown> = Promise.resolve();
-  const confirm: Host["confirm"] = (details, ...rest) => {
-    const asking = last.then(() => host.confirm?.(withoutControls(details), ...rest) ?? false);
-    last = asking.catch(() => {});
-    return asking;
-  };
+  const inTurn = pLimit(1);
+  const confirm: Host["confirm"] = (details, ...rest) =>
+    inTurn(() => host.confirm?.(withoutControls(details), ...rest) ?? false);
   return Object.create(host, { confirm: { get: () => host.confirm && confirm } });
 }

@@ -1,19 +1,26 @@
+import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import {
+  asQueued,
   type CommandRequest,
   describeOwedCommit,
   FirewallError,
   type Fleet,
-  isKnownRead,
   keepMatching,
   labelled,
   lifecycleStep,
   type NamedFirewall,
   type Report,
 } from "@pi-clavister/cos-client/core";
-import { UsageError } from "./definition.ts";
-import { type Answers, isSubcommand, MODEL_MENU, type ModelHost, runSubcommand } from "./model-subcommand.ts";
-import { type Parsed, parseArguments, parseLine } from "./parse.ts";
-import { describeProgress, type Presented, present } from "./present.ts";
+import { type CallPlace, type CallRecord, followsFailedChange, isEndingQueued } from "./call-history.ts";
+import {
+  HOW_TO_NARROW,
+  isSubcommand,
+  type ModelHost,
+  namesIn,
+  runSubcommand,
+  type SubcommandCall,
+} from "./model-subcommand.ts";
+import { describeProgress, joinReports, type Presented, present } from "./present.ts";
 import { reportFields, toFailure } from "./result.ts";
 
 /** The parameters of `clavister_command`. */
@@ -22,94 +29,116 @@ export interface ModelCall extends CommandRequest {
   match?: string;
 }
 
-/** The calls that have failed earlier in the same batch, as the model wrote them. */
-export type FailedCalls = { command?: unknown; firewall?: unknown }[];
-
 export interface CallResult extends Presented {
   firewall: string;
   device?: string;
-  /** The whole result, for a script. Absent after a failure. */
-  data?: Record<string, unknown>;
+  /** The whole result, for a script. Absent after a command's failure. */
+  data?: { output?: string; rows?: object[]; results?: object[] };
   failed: boolean;
-  /** The failure is no reason to stop a `commit` in the same batch. */
-  excused?: boolean;
 }
+
+/** A result, and what later calls must know of it. */
+type Ended = [result: CallResult, records: CallRecord[]];
 
 const NO_LABEL = { name: "", oneOfSeveral: false };
+const SHOW_CHANGES = /^\s*show\s+-changes\s*$/i;
 
-/** A call that names no known firewall may have been meant for this one. */
-async function followsFailedChange(failedBefore: FailedCalls, fleet: Fleet, target: NamedFirewall): Promise<boolean> {
-  const changes = failedBefore.filter(
-    ({ command }) => typeof command !== "string" || !(isKnownRead(command) || isSubcommand(command)),
-  );
-  if (changes.length === 0) return false;
-  const others = (await fleet.all()).filter(({ name }) => name !== target.name);
-  return changes.some(({ firewall }) => !others.some(({ name }) => name === (firewall || "default")));
-}
-
-function commitsOwed(fleet: Fleet, except: unknown[]): string[] {
+function commitsOwed(fleet: Fleet, except: unknown[], place: CallPlace): string[] {
   return [...fleet.used].flatMap(([name, firewall]) => {
     const dueAt = except.includes(name) ? 0 : (firewall.commitDueAt ?? 0);
-    return dueAt > Date.now() ? `On firewall ${name}: ${describeOwedCommit(dueAt)}` : [];
+    return dueAt > Date.now() && !isEndingQueued(name, place)
+      ? `On firewall ${name}: ${describeOwedCommit(dueAt)}`
+      : [];
   });
 }
 
-async function joinResults({ parts, told }: Answers, fleet: Fleet, firewall: string | undefined): Promise<CallResult> {
-  const results = parts.flatMap(({ json }) => json ?? []);
-  const notes = commitsOwed(fleet, told);
+async function answerSubcommand(call: SubcommandCall, host: ModelHost, place: CallPlace): Promise<Ended> {
+  const { parts, told, showsChangesOf } = await runSubcommand(call, host);
+  const notes = commitsOwed(host.fleet, told, place);
   const output = parts.map(({ whole }) => whole).join("\n\n");
-  const [only] = parts;
-  const shown =
-    only && parts.length === 1 && notes.length === 0
-      ? only
-      : await present(NO_LABEL, { output, lateOutput: "", notes });
-  const { text, fullOutputPath } = shown;
-  return {
-    text,
-    fullOutputPath,
-    firewall: firewall || "default",
-    data: { output, results, notes },
-    failed: parts.some(({ failed }) => failed),
-  };
+  const only = parts.length === 1 ? parts[0] : undefined;
+  const { text, fullOutputPath, isCut } =
+    only && notes.length === 0 ? only : await present(NO_LABEL, { output, lateOutput: "", notes }, HOW_TO_NARROW);
+  const data = { output, results: parts.flatMap(({ json }) => (json ? [json] : [])), notes };
+  const failed = parts.some((part) => part.failed);
+  // The cap may have left out whole firewalls.
+  const shown = call.match || host.isForScript || (isCut && !only) ? [] : showsChangesOf;
+  return [
+    { text, fullOutputPath, isCut, firewall: call.firewall || DEFAULT_FIREWALL, data, failed },
+    shown.map((firewall) => ({ kind: "showed-changes", firewall })),
+  ];
 }
 
-/** A read-only subcommand whose arguments come one by one, as from a tool of its own. */
-export async function runModelArguments(args: string[], host: ModelHost): Promise<CallResult> {
-  return joinResults(await runSubcommand(() => parseArguments(MODEL_MENU, args), {}, host), host.fleet, undefined);
+/** Adds the pending changes to the refusal of an `activate`, so that the next one can go. */
+async function withPendingChanges(refusal: Report, firewall: string, host: ModelHost): Promise<[Report, CallRecord[]]> {
+  const { parts, showsChangesOf } = await runSubcommand({ args: ["changes"], firewall }, host);
+  const report = joinReports([...parts.flatMap((part) => part.report ?? []), refusal]);
+  const records: CallRecord[] = [{ kind: "activate-refused", firewall }];
+  if (showsChangesOf.includes(firewall)) records.push({ kind: "showed-changes", firewall });
+  return [report, records];
 }
 
-/** One call of the model's tool, with its result capped for the model. */
-export async function runModelCall(call: ModelCall, host: ModelHost, failedBefore: FailedCalls): Promise<CallResult> {
+async function answerCommand(call: ModelCall, host: ModelHost, place: CallPlace): Promise<Ended> {
   const { firewall: name, match, ...request } = call;
   const { fleet, signal, actor } = host;
-  if (isSubcommand(request.command)) {
-    const parse = (firewalls: string[]): Parsed => {
-      if (request.context) throw new UsageError("A command that starts with / takes no context.");
-      return parseLine(MODEL_MENU, request.command.trim().replace(/^\/(?:clavister )?/, ""), firewalls);
-    };
-    return joinResults(await runSubcommand(parse, call, host), fleet, name);
-  }
+  const step = lifecycleStep(request.command);
   let target: NamedFirewall | undefined;
-  const shown = (report: Report): Promise<Presented> =>
-    present(target ?? NO_LABEL, { ...report, notes: [...report.notes, ...commitsOwed(fleet, [target?.name])] });
+  const withNotices = (report: Report): Report => ({
+    ...report,
+    notes: [...report.notes, ...commitsOwed(fleet, [target?.name], place)],
+  });
+  const shown = (report: Report): Promise<Presented> => present(target ?? NO_LABEL, withNotices(report), HOW_TO_NARROW);
   try {
     const found = await fleet.get(name || undefined);
     target = found;
+    const firewall = found.name;
+    const isGuarded = step === "activate" || step === "commit";
+    const others = isGuarded ? (await namesIn(fleet)).filter((other) => other !== firewall) : [];
     const whole = await found.firewall.run(request, {
       signal,
       actor,
       withRows: host.wantsRows,
-      afterFailedChange: await followsFailedChange(failedBefore, fleet, found),
+      afterFailedChange: isGuarded && followsFailedChange(step, firewall, others, place),
       onProgress: (progress) => host.onProgress(labelled(found, describeProgress(progress))),
     });
     const result = keepMatching(whole, match);
-    const data = { ...reportFields(result), headline: result.headline, rows: result.rows };
-    return { ...(await shown(result)), firewall: found.name, device: result.device, data, failed: false };
+    const data = { firewall, ...reportFields(withNotices(result)), headline: result.headline, rows: result.rows };
+    const records: CallRecord[] = step === "activate" ? [{ kind: "activated", firewall }] : [];
+    if (SHOW_CHANGES.test(request.command) && !request.context && !match && !host.isForScript) {
+      records.push({ kind: "showed-changes", firewall });
+    }
+    return [{ ...(await shown(result)), firewall, device: result.device, data, failed: false }, records];
   } catch (error) {
     if (!(error instanceof FirewallError)) throw error;
+    const firewall = target?.name ?? "";
+    const failure = toFailure(error, host.nextSteps, target).report;
+    const isRefusedActivate = step === "activate" && error.code === "earlier-failure";
+    const [report, more] = isRefusedActivate ? await withPendingChanges(failure, firewall, host) : [failure, []];
     // A firewall may hang up as it reconfigures. The commit finds out whether the activation happened.
-    const excused = lifecycleStep(request.command) === "activate" && error.outcome === "outcome unknown";
-    const { report } = toFailure(error, host.nextSteps, target);
-    return { ...(await shown(report)), firewall: target?.name ?? "", failed: true, excused };
+    const record: CallRecord =
+      step === "activate" && error.outcome === "outcome unknown"
+        ? { kind: "activated", firewall }
+        : { kind: "failed", command: request.command, firewall: name };
+    return [{ ...(await shown(report)), firewall, failed: true }, [record, ...more]];
   }
+}
+
+/** One call of the model's tool, or of a subcommand's own tool, with its result capped for the model. */
+export async function runModelCall(
+  call: ModelCall | SubcommandCall,
+  host: ModelHost,
+  place: CallPlace,
+): Promise<CallResult> {
+  // A commit tries its logins for as long as time remains, whatever became of the calls before it.
+  const isCommit = "command" in call && lifecycleStep(call.command) === "commit";
+  const [result, records] = await asQueued(
+    { since: isCommit ? undefined : place.requestedAt, isEndingQueued: (name) => isEndingQueued(name, place) },
+    () =>
+      "args" in call || isSubcommand(call.command)
+        ? answerSubcommand(call, host, place)
+        : answerCommand(call, host, place),
+  );
+  // The result of a cancelled call reaches nobody.
+  place.records.push(...records.filter(({ kind }) => kind !== "showed-changes" || !host.signal?.aborted));
+  return result;
 }

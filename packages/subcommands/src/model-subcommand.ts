@@ -1,13 +1,15 @@
+import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import type { Fleet } from "@pi-clavister/cos-client/core";
 import { type ChatResult, chatSink } from "./chat.ts";
-import { UsageError } from "./definition.ts";
+import { type Invocation, isForFleet, UsageError } from "./definition.ts";
 import { execute } from "./execute.ts";
 import type { Host } from "./host.ts";
 import { type Menu, offered } from "./menu.ts";
 import type { NextSteps } from "./next-step.ts";
-import type { Parsed } from "./parse.ts";
+import { type Parsed, parseArguments, parseLine } from "./parse.ts";
 
 export const MODEL_MENU: Menu = { starter: "model", prefix: "/" };
+export const HOW_TO_NARROW = "For what was left out, ask again with match, or for one object or one firewall.";
 
 export interface ModelHost {
   fleet: Fleet;
@@ -15,14 +17,25 @@ export interface ModelHost {
   nextSteps: NextSteps;
   /** A script or a client will read the result as data. */
   wantsRows?: boolean;
+  /** A script gets the result, and may keep it from the model. */
+  isForScript?: boolean;
   signal?: AbortSignal;
   onProgress(text: string): void;
 }
 
+/** A line that starts with a slash, or arguments that come one by one, as from a tool of its own. */
+export type SubcommandCall = ({ command: string; context?: string } | { args: string[] }) & {
+  firewall?: string;
+  match?: string;
+};
+
 export interface Answers {
+  /** In the order of the fleet, after any summary. */
   parts: ChatResult[];
   /** The firewalls whose own result says where an open activation stands. */
   told: string[];
+  /** The firewalls whose pending changes it lists. */
+  showsChangesOf: string[];
 }
 
 /** No command of cOS Core starts with a slash. */
@@ -30,39 +43,69 @@ export function isSubcommand(command: string): boolean {
   return command.trimStart().startsWith("/");
 }
 
+export async function namesIn(fleet: Fleet, tag?: string): Promise<string[]> {
+  return (await fleet.all(tag).catch(() => [])).map(({ name }) => name);
+}
+
+/** Throws `UsageError`. */
+export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
+  if ("context" in call && call.context) throw new UsageError("A command that starts with / takes no context.");
+  const parsed =
+    "args" in call
+      ? parseArguments(MODEL_MENU, call.args)
+      : parseLine(MODEL_MENU, call.command.trim().replace(/^\/(?:clavister )?/, ""), firewalls);
+  if ("help" in parsed) return parsed;
+  const { firewall, match } = call;
+  const options = { firewall: firewall || undefined, ...parsed.options };
+  if (firewall && (options.firewall !== firewall || isForFleet(parsed))) {
+    throw new UsageError("Name the firewall in one way only.");
+  }
+  // A shortened list would hide lines that match.
+  if (match && offered(MODEL_MENU).get(parsed.name)?.options?.full) Object.assign(options, { full: "" });
+  return { ...parsed, options };
+}
+
+/** Undefined if it is for many. */
+export function onlyFirewallOf(invocation: Invocation): string | undefined {
+  const isForMany = isForFleet(invocation) || offered(MODEL_MENU).get(invocation.name)?.targets === "every";
+  return invocation.options.firewall ?? (isForMany ? undefined : DEFAULT_FIREWALL);
+}
+
 function plain(text: string, failed: boolean): ChatResult {
-  return { text, whole: text, failed };
+  return { text, whole: text, failed, isCut: false };
 }
 
 /** Runs one of the read-only subcommands for a model, and returns the result for each firewall. */
 export async function runSubcommand(
-  parse: (firewalls: string[]) => Parsed,
-  { firewall, match }: { firewall?: string; match?: string },
+  call: SubcommandCall,
   { fleet, actor, nextSteps, signal = new AbortController().signal, onProgress }: ModelHost,
 ): Promise<Answers> {
-  const results: ChatResult[] = [];
+  const names = await namesIn(fleet);
+  const results: { position: number; result: ChatResult }[] = [];
   try {
-    const parsed = parse((await fleet.all().catch(() => [])).map(({ name }) => name));
-    if ("help" in parsed) return { parts: [plain(parsed.help, false)], told: [] };
-    const options = { firewall: firewall || undefined, ...parsed.options };
-    if (firewall && (options.firewall !== firewall || "all" in options || "tag" in options)) {
-      throw new UsageError("Name the firewall in one way only.");
-    }
-    // A shortened list would hide lines that match.
-    if (match && offered(MODEL_MENU).get(parsed.name)?.options?.full) Object.assign(options, { full: "" });
-    const open: Host["open"] = (label) => chatSink(label, (result) => results.push(result), onProgress, match);
-    const fleetView = { progress: onProgress, summary: (text: string): unknown => results.unshift(plain(text, false)) };
-    const endings = await execute(
-      { ...parsed, options },
-      { actor, nextSteps, version: "", signal, fleet: async () => fleet, open, fleetView },
-    );
+    const parsed = parseCall(call, names);
+    if ("help" in parsed) return { parts: [plain(parsed.help, false)], told: [], showsChangesOf: [] };
+    const only = onlyFirewallOf(parsed);
+    const open: Host["open"] = ({ name, oneOfSeveral }) => {
+      const position = names.indexOf(name);
+      // A model saves no output as a file, so even an export gets its firewall's name.
+      const label = { name, oneOfSeveral: oneOfSeveral || (name === only && position >= 0 && names.length > 1) };
+      return chatSink(label, (result) => results.push({ position, result }), onProgress, call.match, HOW_TO_NARROW);
+    };
+    const summary = (text: string): unknown => results.push({ position: -1, result: plain(text, false) });
+    const fleetView = { progress: onProgress, summary };
+    const host = { actor, nextSteps, version: "", signal, fleet: async (): Promise<Fleet> => fleet, open, fleetView };
+    const visited = (await execute(parsed, host)).filter(({ wasVisited }) => wasVisited);
     const hasTurn = offered(MODEL_MENU).get(parsed.name)?.effect !== "local";
     return {
-      parts: results,
-      told: endings.flatMap(({ firewall, wasVisited }) => (wasVisited && hasTurn ? firewall : [])),
+      parts: results.sort((a, b) => a.position - b.position).map(({ result }) => result),
+      told: hasTurn ? visited.map(({ firewall }) => firewall) : [],
+      showsChangesOf: visited.flatMap(({ firewall, failure }) =>
+        parsed.name === "changes" && !failure ? firewall : [],
+      ),
     };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { parts: [plain(`not sent (bad-command): ${error.message}`, true)], told: [] };
+    return { parts: [plain(`not sent (bad-command): ${error.message}`, true)], told: [], showsChangesOf: [] };
   }
 }

@@ -2,15 +2,26 @@
 
 export const TOOL_NAME = "clavister_command";
 
-export const TOOL_DESCRIPTION: string = [
-  "Run one command in a live Clavister cOS Core firewall's CLI (no pipes). Each call starts at the root: use context, not cc.",
-  "Discover with help <command>, help <Type>, show <Type> [<name>].",
-  "Prefer these to reading tables: /trace <src> <dst> <tcp/443|udp/53|icmp>, /uses <name|address|port>, /audit, /changes, /diff, /export, /log, /list.",
-  "Edits: add IP4Address <name> Address=; add ServiceTCPUDP <name> DestinationPorts=;",
-  "add IPPolicy Name= SourceInterface= SourceNetwork= DestinationInterface= DestinationNetwork= Service= [Index=1] [Action=Deny]; set; delete.",
-  'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
-  "Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (one NAME per tunnel), or {{secret:NAME}} for the user's.",
-].join(" ");
+/** Offers only what the front end can do: send changes, and let the user enter a secret. */
+export function describeTool(can: { change: boolean; enterSecrets: boolean }): string {
+  const edits = [
+    "Edits: add IP4Address <name> Address=; add ServiceTCPUDP <name> DestinationPorts=;",
+    "add IPPolicy Name= SourceInterface= SourceNetwork= DestinationInterface= DestinationNetwork= Service= [Index=1] [Action=Deny]; set; delete.",
+  ];
+  const usersKey = can.enterSecrets ? ", or {{secret:NAME}} for the user's" : "";
+  return [
+    "Run one command in a live Clavister cOS Core firewall's CLI (no pipes). Each call starts at the root: use context, not cc.",
+    "Discover with help <command>, help <Type>, show <Type> [<name>].",
+    "Prefer these to reading tables: /trace <src> <dst> <tcp/443|udp/53|icmp>, /uses <name|address|port>, /audit, /changes, /diff, /export, /log, /list.",
+    ...(can.change ? edits : []),
+    'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
+    can.change
+      ? `Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (one NAME per tunnel)${usersKey}.`
+      : "Secrets show as [REDACTED].",
+  ].join(" ");
+}
+
+export const TOOL_DESCRIPTION: string = describeTool({ change: true, enterSecrets: true });
 
 export const TOOL_GUIDELINES: string[] = [
   `${TOOL_NAME}: edits are only pending. Send them and /changes in one batch, and read its traffic and errors: activate applies every administrator's changes.`,
@@ -31,11 +42,17 @@ export const TOOL_PARAMETERS = {
   additionalProperties: false,
 } as const;
 
+/** Models and strict clients write `null` or `""` for a parameter that they do not use. */
+export function withoutUnset(written: unknown): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(written ?? {}).filter(([, value]) => value !== null && value !== ""));
+}
+
 /** What a script gets: the whole result, never cut. */
 export const TOOL_RESULT = {
   type: "object",
   required: ["output", "notes"] as string[],
   properties: {
+    firewall: { type: "string" },
     output: { type: "string" },
     rows: { type: "array", items: { type: "object" }, description: "If the output is a table" },
     results: { type: "array", items: { type: "object" }, description: "For a / command, each firewall's JSON" },

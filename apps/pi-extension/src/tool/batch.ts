@@ -1,36 +1,52 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-
-/** A call's arguments as the model wrote them. They may be of any shape. */
-type WrittenArguments = { command?: unknown; firewall?: string };
+import type { CallPlace, CallRecord, WrittenCall } from "@pi-clavister/subcommands";
 
 /**
- * The calls of one assistant message that have failed so far. Pi goes on with a batch after a failure. Its events are
- * followed because a call with bad arguments, or one that another extension blocks, never reaches the tool.
+ * Where each call stands in its assistant message. The model gets a batch's results together, when its next turn starts.
+ * Pi's events are followed because a call with bad arguments, or one that another extension blocks, never reaches the tool.
  */
 export class Batch {
-  failed: WrittenArguments[] = [];
   /** Calls that a script made, whose result is read as data. */
   readonly fromScripts: Set<string> = new Set();
-  readonly #running = new Map<string, WrittenArguments>();
+  readonly #records: CallRecord[] = [];
+  readonly #unfinished = new Map<string, WrittenCall>();
+  #turn = { received: 0, requestedAt: 0 };
 
   constructor(pi: ExtensionAPI, tool: string) {
     pi.on("turn_start", () => {
-      this.failed = [];
+      this.#turn = { received: this.#records.length, requestedAt: performance.now() };
+      this.#unfinished.clear();
+    });
+    pi.on("message_end", ({ message }) => {
+      if (message.role !== "assistant") return;
+      for (const part of message.content) {
+        if (part.type === "toolCall" && part.name === tool) this.#unfinished.set(part.id, { ...part.arguments });
+      }
     });
     pi.on("tool_execution_start", ({ toolName, toolCallId, parentToolCallId, args }) => {
       if (toolName === tool && parentToolCallId) this.fromScripts.add(toolCallId);
-      if (toolName === tool) this.#running.set(toolCallId, { ...args });
+      if (toolName === tool) this.#unfinished.set(toolCallId, { ...args });
     });
     pi.on("tool_execution_end", ({ toolCallId, isError }) => {
-      const args = this.#running.get(toolCallId);
-      if (args && isError) this.failed.push(args);
-      this.#running.delete(toolCallId);
+      const call = this.#unfinished.get(toolCallId);
+      if (call && isError) this.#records.push({ ...call, kind: "failed" });
+      this.#unfinished.delete(toolCallId);
       this.fromScripts.delete(toolCallId);
     });
   }
 
-  /** This call's failure leaves nothing half done. */
-  excuse(toolCallId: string): void {
-    this.#running.delete(toolCallId);
+  placeOf(toolCallId: string): CallPlace {
+    return {
+      records: this.#records,
+      received: this.#turn.received,
+      // A script may try again on purpose.
+      requestedAt: this.fromScripts.has(toolCallId) ? performance.now() : this.#turn.requestedAt,
+      unfinished: () => [...this.#unfinished].flatMap(([id, call]) => (id === toolCallId ? [] : call)),
+    };
+  }
+
+  /** The tool has put this call on record itself. */
+  noteRecorded(toolCallId: string): void {
+    this.#unfinished.delete(toolCallId);
   }
 }

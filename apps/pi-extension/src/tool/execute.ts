@@ -21,13 +21,14 @@ export async function execute(
     actor: "model",
     nextSteps: NEXT_STEPS,
     wantsRows: isForScript,
+    isForScript,
     signal,
     onProgress: (progress) => onUpdate?.({ content: [{ type: "text", text: progress }], details: {} }),
   };
-  const { text, data, failed, excused, ...details } = await runModelCall(call, host, batch.failed);
-  if (excused) batch.excuse(id);
+  const { text, data, failed, firewall, device, fullOutputPath } = await runModelCall(call, host, batch.placeOf(id));
+  batch.noteRecorded(id);
   if (failed) throw new Error(text);
   // Pi puts structured content into its events, so a whole large result is made only for a script that reads it.
   const structuredContent = isForScript ? JSON.parse(JSON.stringify(data)) : undefined;
-  return { content: [{ type: "text", text }], details, structuredContent };
+  return { content: [{ type: "text", text }], details: { firewall, device, fullOutputPath }, structuredContent };
 }

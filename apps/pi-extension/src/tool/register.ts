@@ -25,6 +25,7 @@ export function registerTool(pi: ExtensionAPI, session: Session, tool: typeof To
     promptSnippet: "Run a CLI command on a Clavister firewall",
     promptGuidelines: tool.TOOL_GUIDELINES,
     parameters: tool.TOOL_PARAMETERS,
+    prepareArguments: tool.withoutUnset,
     outputSchema: tool.TOOL_RESULT,
     executionMode: "sequential",
     execute: async (id, args, signal, onUpdate) =>

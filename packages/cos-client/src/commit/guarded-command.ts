@@ -78,7 +78,7 @@ export async function runCommand(
   const answer = await watch.around(async () => {
     transaction.check(request, TOOL_LINE_LENGTH);
     if (afterFailedChange && (step === "activate" || step === "commit")) {
-      const reason = `An earlier change in this batch failed, so ${step} could apply half of it. Read that failure, fix or reject the change, then send ${step} again.`;
+      const reason = `An earlier change failed, so ${step} could apply half of it. Read that failure and the pending changes, complete or reject them, then send activate and commit again.`;
       throw transaction.recordRefusal(request, new Fault("not sent", "earlier-failure", reason));
     }
     if (step !== "commit") await watch.lookBack();

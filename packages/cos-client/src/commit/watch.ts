@@ -1,4 +1,5 @@
 import type { Activation } from "../connection/activation.ts";
+import { queuedAs } from "../connection/queued.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { readPending } from "../reading/pending/list.ts";
 import type { ErrorCode } from "../safety/errors.ts";
@@ -113,7 +114,8 @@ export class ActivationWatch {
     const now = clock.now();
     if (!open || open.rollbackAt <= now) return { alert, notes: [] };
     const cause = lostAccess ? [describeLostAccess(open.rollbackAt, now)] : [];
-    return { alert, notes: [...cause, describeOwedCommit(open.rollbackAt, now)] };
+    const owed = queuedAs()?.isEndingQueued(this.#transaction.name) ? [] : [describeOwedCommit(open.rollbackAt, now)];
+    return { alert, notes: [...cause, ...owed] };
   }
 
   #untold(open = this.#transaction.activations.find(this.#transaction.settings)): Activation | undefined {

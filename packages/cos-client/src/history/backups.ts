@@ -166,7 +166,7 @@ export async function loadLastBackup(settings: Settings, madeBy: "backup" | "any
     if (snapshot.package && !describeDamage(inspectPackage(snapshot.package)))
       return { name, snapshot, hostKeys: label?.hostKeys };
   }
-  const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. Run backup first.`;
+  const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. A person can make one with the backup subcommand.`;
   const skipped = folders.find(({ label }) => label?.purpose);
   const notes = skipped && [
     `One that a deploy, apply or rollback made counts only if you name it, as in ${skipped.name}.`,
@@ -182,7 +182,10 @@ export async function loadBackup(settings: Settings | undefined, reference: stri
   const stats = await stat(path).catch(() => undefined);
   if (!stats) {
     const names = settings ? (await listOwnFolders(settings)).slice(0, 5).map(({ name }) => name) : [];
-    const latest = names.length > 0 ? `The latest are: ${names.join(", ")}.` : "Check the path, or run backup.";
+    const latest =
+      names.length > 0
+        ? `The latest are: ${names.join(", ")}.`
+        : "Check it. A person can make a backup with the backup subcommand.";
     throw new Fault(
       "not sent",
       "no-backup",

@@ -9,13 +9,14 @@ import {
   type Settings,
   settingsFolders,
 } from "@pi-clavister/config";
-import { type CommandRequest, FirewallSession } from "@pi-clavister/cos-session";
+import { type CommandRequest, FirewallSession, type SessionTransaction } from "@pi-clavister/cos-session";
 import { type Clock, SYSTEM_CLOCK } from "../clock.ts";
 import { type Progress, runCommand, withProgress } from "../commit/guarded-command.ts";
 import { ActivationRecords } from "../connection/activation-records.ts";
 import { Dialler } from "../connection/dialler.ts";
 import { ErrorWording } from "../connection/error-wording.ts";
 import { type ConfirmKey, Keys } from "../connection/keys.ts";
+import { queuedAs } from "../connection/queued.ts";
 import { type FirewallState, Transaction, type TransactionParts } from "../connection/transaction.ts";
 import type { Actor } from "../safety/actor.ts";
 import { Exit } from "../safety/exit.ts";
@@ -59,7 +60,7 @@ export interface CallOptions {
 export interface RunOptions extends CallOptions {
   /** Called once a second while the command runs. */
   onProgress?: (progress: Progress) => void;
-  /** A change that was asked for together with this command has failed, so `activate` and `commit` are refused. */
+  /** A change has failed, and the caller may not know what it left, so `activate` and `commit` are refused. */
   afterFailedChange?: boolean;
   /** Adds `rows` to a result that is a table. */
   withRows?: boolean;
@@ -193,7 +194,7 @@ export class Firewall {
     const warnings: string[] = [];
     let lateOutput = "";
     try {
-      return await this.#session.transact(async (cli) => {
+      const turn = async (cli: SessionTransaction): Promise<Result> => {
         const settings = await this.#loadSettings();
         const { name, env } = this.#state;
         const peer = this.#peerOf(settings, actor, () => keys);
@@ -218,7 +219,8 @@ export class Firewall {
         } finally {
           await keys.end();
         }
-      }, signal);
+      };
+      return await this.#session.transact(turn, signal, queuedAs()?.since);
     } catch (error) {
       throw exit.failure(toFault(error).restated({ notes: warnings }), lateOutput);
     } finally {

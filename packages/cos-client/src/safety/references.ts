@@ -71,7 +71,8 @@ export function valueOfReference({ source, name, type }: Reference, actor: Actor
   const key = source === "env" ? `env:${name}` : name;
   if (source === "env") {
     if (isModel(actor)) {
-      refuseReference("{{env:NAME}} is for a person's commands. Use {{random:NAME}} or {{secret:NAME}}.");
+      const orSecret = actor === "mcp" ? "" : " or {{secret:NAME}}";
+      refuseReference(`{{env:NAME}} is for a person's commands. Use {{random:NAME}}${orSecret}.`);
     }
     const value = Object.hasOwn(env, name) && env[name];
     if (!value) refuseReference(`The environment variable ${name} is not set, or is empty. Set it before you start.`);

@@ -1,0 +1,32 @@
+import { DEFAULT_FIREWALL } from "@pi-clavister/config";
+import type { Fleet } from "@pi-clavister/cos-client/core";
+import type { WrittenCall } from "./call-history.ts";
+import { UsageError } from "./definition.ts";
+import { isSubcommand, namesIn, onlyFirewallOf, parseCall, type SubcommandCall } from "./model-subcommand.ts";
+
+async function targetsOfSubcommand(call: SubcommandCall, fleet: Fleet, names: string[]): Promise<string[]> {
+  try {
+    const parsed = parseCall(call, names);
+    // The list reads only settings, so it need not wait for any firewall.
+    if ("help" in parsed || parsed.name === "list") return [];
+    const only = onlyFirewallOf(parsed);
+    return only === undefined ? await namesIn(fleet, parsed.options.tag) : [only];
+  } catch (error) {
+    if (error instanceof UsageError) return [];
+    throw error;
+  }
+}
+
+/** The firewalls among whose calls this one must keep its place. */
+export async function targetsOf(call: WrittenCall | { args: string[] }, fleet: Fleet): Promise<string[]> {
+  const names = await namesIn(fleet);
+  if ("args" in call) return targetsOfSubcommand(call, fleet, names);
+  const { command } = call;
+  const firewall = call.firewall ? String(call.firewall) : undefined;
+  if (typeof command === "string" && isSubcommand(command)) {
+    return targetsOfSubcommand({ command, firewall }, fleet, names);
+  }
+  // A command that names no known firewall may have been meant for any.
+  const name = firewall ?? DEFAULT_FIREWALL;
+  return names.includes(name) ? [name] : names;
+}
