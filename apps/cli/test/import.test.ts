@@ -7,13 +7,16 @@ import { startRig } from "./rig.ts";
 
 const HEADER = "name,host,port,username,fingerprint,passwordEnv,tags,haPeer,jump";
 const row = (name, { port, admin }, fingerprint, rest = "") =>
-  `${name},127.0.0.1,${port},${admin.username},${fingerprint},FIREWALL_PASSWORD,${rest}`;
+  `${name},127.0.0.1,${port},${admin.username},${fingerprint},env:FIREWALL_PASSWORD,${rest}`;
 
 it("imports a spreadsheet twice, and lists the firewalls", async () => {
   await using rig = await startRig();
   const { simulator } = rig;
   const [pin] = simulator.fingerprints;
-  const rows = [row("hq", simulator, pin, '"Core,se",branch-2'), row("branch-2", simulator, pin, "se,hq")];
+  const rows = [
+    row("hq", simulator, pin, '"Core,se",branch-2'),
+    row("branch-2", { ...simulator, port: 2222 }, pin, "se,hq"),
+  ];
   rig.write("fleet.csv", `\ufeff${[HEADER, ...rows].join("\r\n")}`);
   expect((await rig.cli("import", "fleet.csv")).stdout).toMatch(/^Imported 2 to .*: hq, branch-2\n$/);
   expect(JSON.parse((await rig.cli("import", "fleet.csv", "--json")).stdout)).toMatchObject({
@@ -27,7 +30,7 @@ it("imports a spreadsheet twice, and lists the firewalls", async () => {
   writeFileSync(join(rig.agent, "clavister.d/old.json"), "{}");
   expect((await rig.cli("list")).stdout.split("\n")).toEqual([
     `default   ${account}`,
-    `branch-2  ${account}  se       peer hq`,
+    expect.stringMatching(/^branch-2 {2}\S+:2222 +se {7}peer hq$/),
     `hq        ${account}  Core,se  peer branch-2`,
     expect.stringMatching(/^old {7}unusable: .*"host" is not set/),
     "",
@@ -38,6 +41,34 @@ it("imports a spreadsheet twice, and lists the firewalls", async () => {
     { firewall: "old", ok: false, error: { code: "bad-config" } },
   ]);
   expect(simulator.commands).toEqual([]);
+});
+
+it("stops trusting a removed key once that is confirmed, also in a session that is open", async () => {
+  await using rig = await startRig();
+  const [old] = rig.simulator.fingerprints;
+  const kept = `SHA256:${"A".repeat(43)}`;
+  rig.addFirewall("hq", rig.simulator, { hostKeySha256: [old, kept] });
+  rig.write("fleet.csv", `${HEADER}\n${row("hq", rig.simulator, kept)}`);
+  const fleet = new Fleet(join(rig.agent, "clavister.json"), { env: rig.processOptions.env });
+  const about = async () => (await fleet.get("hq")).firewall.run({ command: "about" });
+  const importWith = (confirm, options = {}) =>
+    execute(
+      { name: "import", operands: [join(rig.processOptions.cwd, "fleet.csv")], options },
+      {
+        signal: new AbortController().signal,
+        nextSteps: {},
+        fleet: async () => fleet,
+        open: () => ({ write() {}, end() {} }),
+        confirm,
+      },
+    );
+
+  await expect(importWith(undefined)).rejects.toThrow(`hq:\n  - hostKeySha256 ${old}\nNothing was imported`);
+  expect(await importWith(async (details) => !details.includes(old))).toMatchObject([{ verdict: "declined" }]);
+  expect((await about()).output).toContain("cOS Core");
+  await importWith(undefined, { yes: "" });
+  await expect(about()).rejects.toMatchObject({ code: expect.stringContaining("host-key") });
+  await fleet.close();
 });
 
 it("pins nothing where nobody can be asked", async () => {

@@ -1,19 +1,20 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { planImport, writeImport } from "../src/import/index.ts";
-import { loadSettings } from "../src/index.ts";
+import { differencesOf, planImport, writeImport } from "../src/import/index.ts";
+import { decodeText, loadSettings } from "../src/index.ts";
 import { folder, minimal, OTHER_PIN, PIN, write } from "./fixtures.ts";
 
 const HEADER = "name,host,port,username,fingerprint,passwordEnv,tags";
 const HQ = `hq,192.0.2.10,22,admin,${PIN},HQ_PASSWORD,"core, se"`;
 const LAB = `lab,192.0.2.11,2222,anna,${OTHER_PIN},LAB_PASSWORD,`;
 const CLEAN = `${HEADER}\n${HQ}\n${LAB}\n`;
+const ENV = { HQ_PASSWORD: "x", LAB_PASSWORD: "y" };
 
 function setUp() {
   const root = folder();
-  const plan = (text) => planImport(join(root, "fleet.csv"), text, join(root, "clavister.json"), {});
-  const run = async (text) => writeImport((await plan(text)).added);
+  const plan = (text) => planImport(join(root, "fleet.csv"), text, join(root, "clavister.json"), ENV);
+  const run = (text) => plan(text).then(({ added, changed }) => writeImport(added, changed));
   return { root, named: join(root, "clavister.d"), plan, run };
 }
 
@@ -46,6 +47,10 @@ it.each([
   [LAB.replace("LAB_PASSWORD", "s3cret!x"), "The passwordEnv must be the name"],
   [LAB.replace("LAB_PASSWORD", "Bigs3cret"), "The passwordEnv must be the name"],
   [LAB.replace("LAB_PASSWORD", 's3cret"x'), "a double quote is out of place"],
+  [LAB.replace("LAB_PASSWORD", "S3CRET_2027"), "Set the variable first, or mark the name"],
+  [LAB.replace("LAB_PASSWORD", "$S3CRET_2027"), "Set the variable first, or mark the name"],
+  [LAB.replace("LAB_PASSWORD", ""), "It has no login"],
+  [LAB.replace("11,2222", "10,"), "Line 3 has the same host and port"],
   [LAB.replace("2222", "22.5"), "The port must be"],
   [LAB.replace("192.0.2.11", "192.0.2.11:23"), "another port"],
   [LAB.replace(OTHER_PIN, "SHA256:short"), "The fingerprint must be"],
@@ -58,7 +63,7 @@ it.each([
   const { named, run } = setUp();
   const { message } = await run(`Title\n${HEADER}\n${HQ}\n\n${row}\n`).catch((error) => error);
   expect(message).toMatch(new RegExp(`fleet.csv, line 5: .*${fix}`));
-  expect(message).not.toContain("s3cret");
+  expect(message).not.toMatch(/s3cret/i);
   expect(existsSync(named)).toBe(false);
 });
 
@@ -74,12 +79,64 @@ it.each([
   await expect(setUp().plan(text)).rejects.toThrow(problem);
 });
 
-it("changes nothing the second time, and never overwrites", async () => {
-  const { named, plan, run } = setUp();
+it.each(["env:UNSET", "$env:UNSET", "%UNSET%", "{{env:UNSET}}", "$HQ_PASSWORD"])(
+  "takes %s for a name",
+  async (cell) => {
+    const { added } = await setUp().plan(CLEAN.replace("HQ_PASSWORD", cell));
+    expect(added[0].settings.auth.passwordEnv).toBe(cell.match(/[A-Z_]+/)[0]);
+  },
+);
+
+it("names Excel's format for a file that is not UTF-8", () => {
+  expect(() => decodeText(Buffer.from(`${CLEAN}Umeå,`, "latin1"))).toThrow('"CSV UTF-8"');
+});
+
+it("imports key logins, and takes no password for a key's path", async () => {
+  const { root, plan } = setUp();
+  const privateKeyPath = write(join(root, "keys/hq"), "key");
+  const text = "name,host,user,Key file,passphraseEnv\nhq,a.example,anna,keys/hq,env:PHRASE\nlab,b.example,anna,Agent,";
+  expect((await plan(text)).added.map(({ settings }) => settings.auth)).toEqual([
+    { type: "privateKey", privateKeyPath, passphraseEnv: "PHRASE" },
+    { type: "agent" },
+  ]);
+  const { message } = await plan(text.replace("Agent", "S3CRET").replace("env:PHRASE", "S3CRET")).catch((e) => e);
+  expect(message).toMatch(/line 2: The passphraseEnv must be.*line 3: The privateKeyPath names no file/s);
+  expect(message).not.toContain("S3CRET");
+  await expect(plan(text.replace("b.example", "A.Example."))).rejects.toThrow("Line 2 has the same host and port");
+});
+
+it("changes nothing the second time, and keeps pinned keys only for the same address", async () => {
+  const { plan, run } = setUp();
   await run(CLEAN);
-  expect(await plan(CLEAN.replace(PIN, ""))).toMatchObject({ added: [], unchanged: ["hq", "lab"] });
-  await expect(plan(CLEAN.replace(PIN, OTHER_PIN))).rejects.toThrow(/line 2: .*hq.json differs in fingerprint,/);
-  expect(readdirSync(named)).toEqual(["hq.json", "lab.json"]);
+  const unpinned = CLEAN.replace(PIN, "").replace("core, se", "SE, core");
+  expect(await plan(unpinned)).toMatchObject({ added: [], changed: [], unchanged: ["hq", "lab"], keptPins: ["hq"] });
+  expect((await plan(unpinned.replace(".10", ".12"))).changed[0].settings.hostKeySha256).toEqual([]);
+});
+
+it("removes what a row no longer lists, and keeps what has no column", async () => {
+  const { named, plan, run } = setUp();
+  const saved = { ...minimal, hostKeySha256: [OTHER_PIN, PIN], tags: ["core"], haPeer: "lab", modelAccess: "read" };
+  const path = write(join(named, "hq.json"), `// Rack 4\n${JSON.stringify(saved, null, 2)}`);
+  const text = CLEAN.replace('"core, se"', "");
+  expect(differencesOf((await plan(text)).changed[0])).toEqual([
+    { setting: "hostKeySha256", removed: [OTHER_PIN], added: [] },
+    { setting: "tags", removed: ["core"], added: [] },
+    { setting: "auth", removed: ["password in the saved variable"], added: [expect.stringContaining("HQ_PASSWORD")] },
+  ]);
+  await run(text);
+  expect(await loadSettings(path)).toMatchObject({ hostKeySha256: [PIN], haPeer: "lab", modelAccess: "read" });
+  expect(readFileSync(path, "utf8")).toMatch(/^\/\/ Rack 4(?!.*tags)/s);
+  expect((await plan(text)).unchanged).toEqual(["hq", "lab"]);
+});
+
+it("overwrites neither a file that changed after the question, nor a login with a saved password", async () => {
+  const { named, plan } = setUp();
+  write(join(named, "hq.json"), minimal);
+  const { added, changed } = await plan(CLEAN);
+  write(join(named, "hq.json"), { ...minimal, auth: { type: "keychain", account: "hq" } });
+  await expect(writeImport(added, changed)).rejects.toThrow("changed meanwhile");
+  await expect(plan(CLEAN)).rejects.toThrow("has a saved password");
+  expect(readdirSync(named)).toEqual(["hq.json"]);
 });
 
 it("takes back what it wrote when a later file cannot be made", async () => {

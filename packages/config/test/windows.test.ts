@@ -54,7 +54,7 @@ it("a virus scanner stops no part of saving, replacing or forgetting a login", a
 it("an import needs no hard links, and still replaces no file", async () => {
   const root = folder();
   const named = join(root, "clavister.d");
-  const rows = ["hq", "lab"].map((name) => `${name},192.0.2.10,admin,${PIN},FW_PASSWORD`);
+  const rows = ["hq", "lab"].map((name, at) => `${name},192.0.2.1${at},admin,${PIN},env:FW_PASSWORD`);
   const text = ["name,host,username,fingerprint,passwordEnv", ...rows].join("\n");
   const { added } = await planImport(join(root, "fleet.csv"), text, join(root, "clavister.json"), {});
   const taken = write(join(named, "lab.json"), "saved meanwhile");

@@ -249,10 +249,10 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     targets: "every",
     options: {
       since: { value: "when", help: "such as 7d, 12h or 2027-01-31" },
-      changes: { help: "leave out the reads" },
+      changes: { help: "leave out the reads and the backups" },
       full: FULL,
     },
-    json: ["entries"],
+    json: ["entries", "leftOut"],
     load: async () => (await import("./work/log.ts")).log,
   },
   list: {
@@ -270,7 +270,8 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli"],
     targets: "none",
     operands: { usage: "<csv>", min: 1, max: 1 },
-    json: ["imported", "unchanged"],
+    options: { yes: { help: "change saved firewalls without asking" } },
+    json: ["imported", "changed", "unchanged"],
     load: async () => (await import("./work/import.ts")).importFirewalls,
   },
   mcp: {

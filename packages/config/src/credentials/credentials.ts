@@ -18,7 +18,7 @@ const NAMED_PIPE = /^[/\\]{2}[^/\\]+[/\\]pipe[/\\]/i;
 const SAVE_AGAIN = 'Save the password again, or change "auth"';
 const passwordFileSchema = z.object({ password: z.string().min(1) });
 
-export function looksLikeVariable(name: string): boolean {
+function looksLikeVariable(name: string): boolean {
   return /^(?:[A-Z_][A-Z\d_]*|[a-z][a-z\d]*(?:_[a-z][a-z\d]*)+)$/.test(name);
 }
 

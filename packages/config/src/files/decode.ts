@@ -4,7 +4,7 @@ export function decodeText(bytes: Uint8Array): string {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new Error(
-      "it is not UTF-8 text. Save it again as UTF-8 (Windows PowerShell's > writes UTF-16: use Set-Content -Encoding utf8)",
+      `it is not UTF-8 text. Save it again as UTF-8 (in Excel, choose "CSV UTF-8"; Windows PowerShell's > writes UTF-16: use Set-Content -Encoding utf8)`,
     );
   }
 }

@@ -1,17 +1,18 @@
 import { dirname } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { ConfigError } from "../errors.ts";
 import { firewallPath, scanFirewalls } from "../inventory/firewalls.ts";
 import { type Environment, resolvePath } from "../inventory/paths.ts";
-import { loadSettings, type Settings } from "../settings/settings.ts";
-import { hasTag } from "../settings/tags.ts";
+import { type ChangedFirewall, compareWithSaved, differencesOf, routeOf } from "./changes.ts";
 import { badRow, type ImportedFirewall, readRow } from "./row.ts";
 import { readSpreadsheet } from "./spreadsheet.ts";
 
 export interface ImportPlan {
   added: ImportedFirewall[];
+  changed: ChangedFirewall[];
   /** The names whose settings already say what their rows say. */
   unchanged: string[];
+  /** The saved firewalls whose rows have no fingerprint, so that their pinned keys stay. */
+  keptPins: string[];
   ignoredColumns: string[];
 }
 
@@ -24,21 +25,6 @@ export function explainRows(file: string, problems: { line: number; problem: str
   return ["Nothing was imported.", ...lines].join("\n");
 }
 
-/** The columns whose cells the saved settings do not bear out. A file may have gained pins, tags or a peer since. */
-function differences({ settings: row }: ImportedFirewall, saved: Settings): string[] {
-  const agrees = {
-    host: row.host.toLowerCase() === saved.host.toLowerCase(),
-    port: row.port === saved.port,
-    username: row.username === saved.username,
-    fingerprint: row.hostKeySha256.every((key) => saved.hostKeySha256.includes(key)),
-    passwordEnv: isDeepStrictEqual(row.auth, saved.auth),
-    tags: (row.tags ?? []).every((tag) => hasTag(saved, tag)),
-    haPeer: !row.haPeer || row.haPeer === saved.haPeer,
-    jump: !row.jump || isDeepStrictEqual(row.jump, saved.jump),
-  };
-  return Object.entries(agrees).flatMap(([column, same]) => (same ? [] : column));
-}
-
 /** Checks every row of a CSV text against the settings that exist. It writes nothing. `file` is the text's path. */
 export async function planImport(
   file: string,
@@ -46,13 +32,14 @@ export async function planImport(
   defaultPath: string,
   env: Environment,
 ): Promise<ImportPlan> {
-  const { rows, ignored } = readSpreadsheet(file, text);
+  const { rows, columns, ignored } = readSpreadsheet(file, text);
   const { names } = await scanFirewalls(defaultPath);
   const peers = new Set([...names, ...rows.map(({ cells }) => cells.name?.normalize())]);
   // Two names that differ in case alone are one file on Windows and macOS.
   const savedNames = new Map(names.map((name) => [name.toLowerCase(), name]));
   const lineOfName = new Map<string, number>();
-  const plan: ImportPlan = { added: [], unchanged: [], ignoredColumns: ignored };
+  const lineOfRoute = new Map<string, number>();
+  const plan: ImportPlan = { added: [], changed: [], unchanged: [], keptPins: [], ignoredColumns: ignored };
 
   async function place(firewall: ImportedFirewall): Promise<void> {
     const { name, line, settings } = firewall;
@@ -63,13 +50,18 @@ export async function planImport(
       throw badRow("The haPeer is neither a row's name nor a saved firewall's. Check its spelling and case.");
     }
     const savedName = savedNames.get(name.toLowerCase());
-    if (!savedName) return void plan.added.push(firewall);
-    const saved = await loadSettings(firewallPath(defaultPath, savedName));
-    const columns = [...(savedName === name ? [] : ["name"]), ...differences(firewall, saved)];
-    if (columns.length === 0) return void plan.unchanged.push(name);
-    throw badRow(
-      `${saved.path} differs in ${columns.join(", ")}, and is never overwritten. Edit or delete it, or remove the row.`,
-    );
+    if (savedName && savedName !== name) {
+      throw badRow(`${firewallPath(defaultPath, savedName)} has this name in another case. Spell the name as it does.`);
+    }
+    const compared = savedName ? await compareWithSaved(firewall, columns) : undefined;
+    const route = routeOf((compared ?? firewall).settings);
+    const twin = lineOfRoute.get(route);
+    if (twin) throw badRow(`Line ${twin} has the same host and port. Keep one row for each device.`);
+    lineOfRoute.set(route, line);
+    if (!compared) return void plan.added.push(firewall);
+    if (settings.hostKeySha256.length === 0 && compared.settings.hostKeySha256.length > 0) plan.keptPins.push(name);
+    if (differencesOf(compared).length > 0) plan.changed.push(compared);
+    else plan.unchanged.push(name);
   }
 
   const context = { defaultPath, folder: dirname(resolvePath(".", file)), env };

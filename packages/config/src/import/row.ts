@@ -1,5 +1,5 @@
+import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
-import { looksLikeVariable } from "../credentials/credentials.ts";
 import { ConfigError } from "../errors.ts";
 import { parseJsonDocument } from "../files/json-document.ts";
 import { readTextFile } from "../files/read-file.ts";
@@ -7,8 +7,9 @@ import { namedFirewallPath } from "../inventory/firewalls.ts";
 import { type Environment, resolvePath } from "../inventory/paths.ts";
 import { parseField, parsePort, parseTarget, parseUsername } from "../settings/address.ts";
 import { explainIssues } from "../settings/explain-issues.ts";
-import { fingerprintsField, pathField, VARIABLE_RULE, variableField } from "../settings/fields.ts";
+import { fingerprintsField, pathField, variableField } from "../settings/fields.ts";
 import {
+  type Auth,
   bastionSchema,
   DEFAULT_PORT,
   haPeerField,
@@ -38,6 +39,9 @@ export interface RowContext {
 /** A spreadsheet writes a whole number as 22.0 or 22,00 if its column is formatted so. */
 const ZERO_DECIMALS = /[.,]00?$/;
 
+/** Ways to mark a variable's name. `$NAME` is none of them, since many a password starts with `$`. */
+const MARKED_NAME = /^(?:\$?env:\s*(\w+)|\$\{(\w+)\}|%(\w+)%|\{\{env:(\w+)\}\})$/i;
+
 export function badRow(problem: string): ConfigError {
   return new ConfigError("bad-input", problem);
 }
@@ -60,10 +64,30 @@ function readAccount(row: Row): Pick<Login, "host" | "port" | "username"> {
 }
 
 /** Many a password is a valid name too, and it must not end up in a settings file. */
-function readVariableName(cell: string, env: Environment): string {
-  const name = parseField("passwordEnv", variableField, cell);
-  if (looksLikeVariable(name) || Object.hasOwn(env, name)) return name;
-  throw badRow(`The passwordEnv ${VARIABLE_RULE}. Write it in capitals, such as FW_PASSWORD.`);
+function readVariableName(column: Column, cell: string, env: Environment): string {
+  const marked = MARKED_NAME.exec(cell)?.slice(1).find(Boolean);
+  const name = variableField.safeParse(marked ?? cell.replace(/^\$/, "")).data;
+  if (name && (marked || Object.hasOwn(env, name))) return name;
+  throw badRow(
+    `The ${column} must be the name of an environment variable, never the secret itself. Set the variable first, or mark the name, as in env:FW_PASSWORD.`,
+  );
+}
+
+async function readAuth({ cells }: Row, folder: string, env: Environment): Promise<Auth> {
+  const { passwordEnv, privateKeyPath: key, passphraseEnv } = cells;
+  const isAgent = /^(?:ssh-)?agent$/i.test(key ?? "");
+  if (passwordEnv && key) throw badRow("It has both a passwordEnv and a privateKeyPath. Empty one of them.");
+  if (passphraseEnv && (!key || isAgent)) throw badRow("The passphraseEnv is only for a key file. Empty it.");
+  if (passwordEnv) return { type: "password", passwordEnv: readVariableName("passwordEnv", passwordEnv, env) };
+  if (!key) throw badRow("It has no login. Fill in passwordEnv or privateKeyPath, or remove the row.");
+  if (isAgent) return { type: "agent" };
+  const privateKeyPath = resolvePath(folder, parseField("privateKeyPath", pathField, key));
+  // A password would pass for a path too.
+  if (!(await stat(privateKeyPath).catch(() => undefined))?.isFile()) {
+    throw badRow(`The privateKeyPath names no file. Give the key's path, from ${folder}, or the word agent.`);
+  }
+  const passphrase = passphraseEnv && { passphraseEnv: readVariableName("passphraseEnv", passphraseEnv, env) };
+  return { type: "privateKey", privateKeyPath, ...passphrase };
 }
 
 function readFingerprints(cell: string): string[] {
@@ -92,7 +116,7 @@ export async function readRow(row: Row, { defaultPath, folder, env }: RowContext
   const settings: ImportedFirewall["settings"] = {
     ...readAccount(row),
     hostKeySha256: cells.fingerprint ? readFingerprints(cells.fingerprint) : [],
-    auth: { type: "password", passwordEnv: readVariableName(required(row, "passwordEnv"), env) },
+    auth: await readAuth(row, folder, env),
     ...(cells.jump && { jump: await readBastions(cells.jump, folder) }),
     ...(cells.tags && { tags: parseField("tags", tagsField, cells.tags) }),
     ...(cells.haPeer && { haPeer: parseField("haPeer", haPeerField, cells.haPeer.normalize()) }),

@@ -9,6 +9,8 @@ const COLUMNS = {
   username: { headings: ["username", "user"] },
   fingerprint: { headings: ["fingerprint", "hostkeysha"], resembles: /finger|host.?key/i },
   passwordEnv: { headings: ["passwordenv"] },
+  privateKeyPath: { headings: ["privatekeypath", "privatekey", "keyfile", "identityfile"] },
+  passphraseEnv: { headings: ["passphraseenv"] },
   tags: { headings: ["tags", "tag"], resembles: /\btags?\b/i },
   haPeer: { headings: ["hapeer"], resembles: /peer/i },
   jump: { headings: ["jump"], resembles: /jump|bastion/i },
@@ -26,12 +28,13 @@ export interface Row {
 
 export interface Spreadsheet {
   rows: Row[];
+  columns: Column[];
   /** The headings that name no setting. */
   ignored: string[];
 }
 
 const NAMES = Object.keys(COLUMNS) as Column[];
-const REQUIRED: Column[] = ["name", "host", "username", "passwordEnv"];
+const REQUIRED: Column[] = ["name", "host", "username"];
 const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_TITLE_LINES = 20;
 const MAX_ROWS = 1000;
@@ -59,11 +62,17 @@ function findHeaderProblem(headings: string[], columns: (Column | undefined)[]):
   if (others.some((heading) => /^(?:password|passwd|pwd)$/i.test(heading))) {
     return "passwords are never imported. Replace that column with passwordEnv, which names an environment variable";
   }
+  if (others.some((heading) => /^passphrase$/i.test(heading))) {
+    return "passphrases are never imported. Replace that column with passphraseEnv, which names an environment variable";
+  }
   for (const name of NAMES.filter((each) => !columns.includes(each))) {
     if (REQUIRED.includes(name)) return `the column ${name} is missing. ${HEADER_FIX}`;
     const column = COLUMNS[name];
     const similar = "resembles" in column && others.find((heading) => column.resembles.test(heading));
     if (similar) return `column ${headings.indexOf(similar) + 1} may mean ${name}. Call it that, or remove it`;
+  }
+  if (!columns.includes("passwordEnv") && !columns.includes("privateKeyPath")) {
+    return "the column passwordEnv is missing. Add it, or privateKeyPath for key logins";
   }
   return undefined;
 }
@@ -103,6 +112,7 @@ export function readSpreadsheet(file: string, text: string): Spreadsheet {
   // A first column with no heading numbers the rows.
   const lastHeading = headings.findLastIndex(Boolean);
   return {
+    columns: columns.flatMap((column) => column ?? []),
     ignored: headings.filter((heading, at) => heading && !columns[at]),
     rows: records.map(({ line, values }) => ({
       line,

@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { link, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { removeWhenFree, whenFree, writePrivateFolder } from "@pi-clavister/private-files";
+import { removeWhenFree, whenFree, writePrivateFile, writePrivateFolder } from "@pi-clavister/private-files";
 import { ConfigError, messageOf } from "../errors.ts";
+import { readTextFile } from "../files/read-file.ts";
 import { parseSettings } from "../settings/settings.ts";
+import { type ChangedFirewall, editedText } from "./changes.ts";
 import type { ImportedFirewall } from "./row.ts";
 
 /** Resolves with the paths that stay. */
@@ -12,18 +14,32 @@ async function removeAll(paths: string[]): Promise<string[]> {
   return paths.filter((_, at) => removals[at]?.status === "rejected");
 }
 
-/** Creates all the settings files or none, and replaces no file. Each firewall needs a pinned key by now. */
-export async function writeImport(firewalls: ImportedFirewall[]): Promise<void> {
-  if (!firewalls[0]) return;
+/** Resolves with the paths that stay changed. */
+async function restoreAll(edited: ChangedFirewall[]): Promise<string[]> {
+  const writes = await Promise.allSettled(edited.map(({ path, savedText }) => writePrivateFile(path, savedText)));
+  return edited.flatMap(({ path }, at) => (writes[at]?.status === "rejected" ? path : []));
+}
+
+/** Creates and edits all the settings files or none. Each firewall needs a pinned key by now. */
+export async function writeImport(firewalls: ImportedFirewall[], changed: ChangedFirewall[] = []): Promise<void> {
+  const first = firewalls[0] ?? changed[0];
+  if (!first) return;
+  for (const firewall of changed) {
+    const { path, savedText } = firewall;
+    parseSettings(path, editedText(firewall));
+    if ((await readTextFile(path, "save-failed")) === savedText) continue;
+    throw new ConfigError("save-failed", `Nothing was imported. ${path} was changed meanwhile. Import again.`);
+  }
   const files: Record<string, string> = {};
   for (const { path, settings } of firewalls) {
     const text = `${JSON.stringify(settings, null, 2)}\n`;
     parseSettings(path, text);
     files[basename(path)] = text;
   }
-  const folder = dirname(firewalls[0].path);
+  const folder = dirname(first.path);
   const staging = join(folder, `.import-${randomUUID()}`);
   const created: string[] = [];
+  const edited: ChangedFirewall[] = [];
   try {
     await writePrivateFolder(staging, files);
     for (const { path } of firewalls) {
@@ -38,8 +54,12 @@ export async function writeImport(firewalls: ImportedFirewall[]): Promise<void> 
       created.push(path);
       if (!isLinked) await whenFree(() => rename(staged, path));
     }
+    for (const firewall of changed) {
+      await writePrivateFile(firewall.path, editedText(firewall));
+      edited.push(firewall);
+    }
   } catch (error) {
-    const left = await removeAll(created);
+    const left = [...(await removeAll(created)), ...(await restoreAll(edited))];
     const state = left.length > 0 ? `The import failed, and left ${left.join(", ")}` : "Nothing was imported";
     const fix = "Check the free space and permissions, and import again";
     throw new ConfigError("save-failed", `${state}. Cannot write to ${folder}: ${messageOf(error)}. ${fix}.`);

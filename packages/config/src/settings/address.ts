@@ -55,7 +55,7 @@ export function formatAccount(account: Address & Pick<Settings, "username">): st
   return `${account.username}@${formatAddress(account)}`;
 }
 
-function canonicalHost(host: string): string {
+export function canonicalHost(host: string): string {
   if (isIPv6(host)) return new SocketAddress({ address: host, family: "ipv6" }).address;
   return host.toLowerCase().replace(/\.$/, "");
 }

@@ -43,7 +43,7 @@ export const portField: z.ZodType<number> = wholeNumber(1, 65535);
 
 export const usernameField: z.ZodType<string> = plainText("must be the name of an account on that host");
 
-export const VARIABLE_RULE = "must be the name of an environment variable, without $ or %, and never the secret itself";
+const VARIABLE_RULE = "must be the name of an environment variable, without $ or %, and never the secret itself";
 export const variableField: z.ZodType<string> = plainText(VARIABLE_RULE).regex(/^[A-Za-z_]\w*$/, VARIABLE_RULE);
 
 const PATH_RULE = "must be a path, never a file's content. Write each backslash twice, or use /";

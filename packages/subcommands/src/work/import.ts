@@ -1,7 +1,14 @@
 import { dirname } from "node:path";
 import { ConfigError, formatAddress } from "@pi-clavister/config";
-import { explainRows, type ImportedFirewall, planImport, writeImport } from "@pi-clavister/config/import";
-import { FirewallError, type HostKey, scanHostKeys } from "@pi-clavister/cos-client";
+import {
+  type ChangedFirewall,
+  differencesOf,
+  explainRows,
+  type ImportedFirewall,
+  planImport,
+  writeImport,
+} from "@pi-clavister/config/import";
+import { counted, FirewallError, type HostKey, scanHostKeys } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Alone, Host, Output, Verdict, Work } from "../host.ts";
 import { readInput } from "../read-input.ts";
@@ -55,32 +62,59 @@ async function pinByHand(file: string, unpinned: ImportedFirewall[], host: Host,
   return true;
 }
 
+function describeChanges(changed: ChangedFirewall[]): string[] {
+  return changed.flatMap((firewall) => [
+    `${firewall.name}:`,
+    ...differencesOf(firewall).flatMap(({ setting, removed, added }) => [
+      ...removed.map((value) => `  - ${setting} ${value}`),
+      ...added.map((value) => `  + ${setting} ${value}`),
+    ]),
+  ]);
+}
+
+async function confirmChanges(changed: ChangedFirewall[], { confirm, signal }: Host): Promise<boolean> {
+  if (changed.length === 0) return true;
+  const details = ["The spreadsheet differs from the saved settings.", ...describeChanges(changed)].join("\n");
+  if (confirm) return confirm(details, `${counted(changed.length, "firewall")} would change.`, "Apply", signal);
+  throw new UsageError(`${details}\nNothing was imported, since nobody can be asked. Add --yes to apply this.`);
+}
+
 function rethrow(error: unknown): never {
   if (!(error instanceof ConfigError)) throw error;
   if (error.code === "bad-input") throw new UsageError(error.message);
   throw new FirewallError("not sent", error.code, error.message);
 }
 
-export const importFirewalls: Work = async ({ operands: [file = ""] }, host): Promise<Alone> => {
+export const importFirewalls: Work = async ({ operands: [file = ""], options }, host): Promise<Alone> => {
   const text = await readInput("spreadsheet", file, host);
-  const { defaultPath } = await host.fleet();
-  const { added, unchanged, ignoredColumns } = await planImport(file, text, defaultPath, process.env).catch(rethrow);
+  const fleet = await host.fleet();
+  const plan = await planImport(file, text, fleet.defaultPath, process.env).catch(rethrow);
+  const { added, changed, unchanged, keptPins, ignoredColumns } = plan;
   return {
     async alone(output): Promise<Verdict> {
-      Object.assign(output.json, { imported: [], unchanged });
-      const unpinned = added.filter(({ settings }) => settings.hostKeySha256.length === 0);
-      if (!(await pinByHand(file, unpinned, host, output)) || host.signal.aborted) {
+      Object.assign(output.json, { imported: [], changed: [], unchanged });
+      const unpinned = [...added, ...changed].filter(({ settings }) => settings.hostKeySha256.length === 0);
+      const isAgreed =
+        (await pinByHand(file, unpinned, host, output)) && ("yes" in options || (await confirmChanges(changed, host)));
+      if (!isAgreed || host.signal.aborted) {
         output.write({ output: "Cancelled. Nothing was imported." });
         return "declined";
       }
-      await writeImport(added).catch(rethrow);
+      await writeImport(added, changed).catch(rethrow);
+      // A session that has read the old settings would go on trusting their keys.
+      for (const { name } of changed) await (await fleet.get(name)).firewall.reload();
       const names = added.map(({ name }) => name);
       output.json.imported = names;
+      output.json.changed = changed.map((firewall) => ({ name: firewall.name, differences: differencesOf(firewall) }));
       const lines = [
         added[0]
           ? `Imported ${names.length} to ${dirname(added[0].path)}: ${names.join(", ")}`
           : "Nothing new to import.",
+        ...(changed.length > 0 ? [`Changed: ${changed.length}`, ...describeChanges(changed)] : []),
         ...(unchanged.length > 0 ? [`Already there, and unchanged: ${unchanged.length}`] : []),
+        ...(keptPins.length > 0
+          ? [`No fingerprint given, so the saved keys stay trusted: ${keptPins.join(", ")}`]
+          : []),
         ...(ignoredColumns.length > 0 ? [`Ignored columns: ${ignoredColumns.join(", ")}`] : []),
       ];
       output.write({ output: lines.join("\n") });
