@@ -28,6 +28,35 @@ export function remark(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
+/** A pipe takes all that is written, and keeps in memory what its reader has not taken yet. */
+export function drain(): Promise<void> {
+  return new Promise((resolve) => process.stdout.write("", () => resolve()));
+}
+
+function isBatches(value: unknown): value is AsyncIterable<unknown[]> {
+  return Symbol.asyncIterator in Object(value);
+}
+
+/** One object on one line. A field that comes in batches is printed last, as they come. */
+async function printJson(json: Record<string, unknown>): Promise<void> {
+  const field = Object.keys(json).find((name) => isBatches(json[name])) ?? "";
+  const { [field]: batches, ...rest } = json;
+  if (!isBatches(batches)) return void process.stdout.write(`${JSON.stringify(json)}\n`);
+  process.stdout.write(JSON.stringify({ ...rest, [field]: [] }).slice(0, -"]}".length));
+  try {
+    let comma = "";
+    for await (const batch of batches) {
+      process.stdout.write(comma + JSON.stringify(batch).slice(1, -1));
+      comma = ",";
+      await drain();
+    }
+    // After a failure the object stays open, so that nobody takes a part for the whole.
+    process.stdout.write("]}");
+  } finally {
+    process.stdout.write("\n");
+  }
+}
+
 /** What one firewall has to say: results on stdout, everything else on stderr. */
 export class ShellOutput implements Sink {
   readonly #label: Label;
@@ -58,9 +87,9 @@ export class ShellOutput implements Sink {
     showProgress(this.#label.oneOfSeveral ? `${this.#label.name}: ${text}` : text);
   }
 
-  end(json: Record<string, unknown>, failure?: Failure): void {
+  async end(json: Record<string, unknown>, failure?: Failure): Promise<void> {
     endProgress();
-    if (this.#json) process.stdout.write(`${JSON.stringify(json)}\n`);
+    if (this.#json) await printJson(json);
     else if (this.#held && (this.#held.length > 0 || !failure)) this.#print(this.#held.join("\n"));
     if (failure) this.notice(formatReport(failure.report));
   }

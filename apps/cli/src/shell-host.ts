@@ -1,7 +1,7 @@
 import { execute, Fleet, type Host, locateConfig, type NextSteps } from "@pi-clavister/subcommands";
 import type { Invocation } from "@pi-clavister/subcommands/front";
 import { exitCodeFor, raiseExitCode } from "./exit-codes.ts";
-import { endProgress, remark, ShellOutput, showProgress } from "./output.ts";
+import { drain, endProgress, remark, ShellOutput, showProgress } from "./output.ts";
 
 const NEXT_STEPS: NextSteps = {
   "no-config": () => "Copy clavister.config.example.json there and fill it in, or name another file with --config.",
@@ -32,6 +32,7 @@ export async function runInShell(invocation: Invocation, version: string, signal
     fleet: async () => fleet,
     open: (label) =>
       new ShellOutput(label, { json: "json" in options, sideBySide: "all" in options || "tag" in options }),
+    drain,
     fleetView: {
       progress: (text) => process.stderr.isTTY && showProgress(text),
       summary: (text) => remark(`\n${text}`),

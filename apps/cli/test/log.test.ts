@@ -31,6 +31,7 @@ test("commands and transfers are on record, privately, redacted and without outp
   expect((await rig.cli("log", "--firewall", "hq", "--changes", "--since", "1h")).stdout).toMatch(
     /^\S+Z hq cli ok: set PSK branch_psk PSKAscii=\[REDACTED\]\n\S+Z hq cli rejected \(device-error\): delete PSK nope\n$/,
   );
+  expect((await entriesOf(rig, "--firewall", "default", "--changes")).map(({ code }) => code)).toEqual(["placeholder"]);
   expect(readFileSync(logFile(rig), "utf8")).not.toMatch(/typed-key|web_in|Modified/);
   expect([logFile(rig), join(rig.agent, "clavister-log")].map((path) => statSync(path).mode & 0o777)).toEqual([
     0o600, 0o700,

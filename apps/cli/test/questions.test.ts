@@ -66,3 +66,14 @@ test.skipIf(process.platform === "win32")("a file that never ends is refused at 
   await using rig = await startRig();
   expect((await rig.cli("audit", "--from", "/dev/zero")).stderr).toContain("limit of 64 MiB");
 });
+
+test("trace says what the ping that it suggests would send", async () => {
+  const configuration = [
+    "add ScheduleProfile office",
+    "add IPPolicy Name=timed Index=1 SourceInterface=any SourceNetwork=all-nets DestinationInterface=any DestinationNetwork=all-nets Service=all_services Schedule=office",
+  ];
+  await using rig = await startRig({ configuration });
+  expect((await rig.cli("trace", "198.51.100.9", "192.0.2.10", "tcp/25")).stdout).toMatch(
+    /sends a real packet with a forged source.*: ping 192\.0\.2\.10 -srcif=wan/,
+  );
+});

@@ -1,4 +1,4 @@
-export { isKnownRead, lifecycleStep } from "./commands/traits.ts";
+export { isForgedProbe, isKnownRead, lifecycleStep } from "./commands/traits.ts";
 export { isKnownVerb } from "./commands/verbs.ts";
 export { CliSession, type CliState } from "./session/cli-session.ts";
 export type { CliEvent, Diagnostics, Failure, FailureReason, Ready, Reply } from "./session/events.ts";

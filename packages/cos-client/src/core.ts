@@ -15,7 +15,7 @@ export { runScript, type ScriptOptions } from "./operate/run-script.ts";
 export type { Actor } from "./safety/actor.ts";
 export { type ErrorCode, type ErrorDetails, FirewallError, type Outcome } from "./safety/errors.ts";
 export { KeyRun } from "./safety/key-run.ts";
-export type { LogEntry, LogFilter } from "./safety/log.ts";
+export type { LogEntry, LogFilter } from "./safety/log-reader.ts";
 export { keyNamesIn } from "./safety/references.ts";
 export { type CommandResult, formatAsides, formatReport, type Report } from "./safety/report.ts";
 export { redactText } from "./safety/secrets.ts";

@@ -191,7 +191,14 @@ describe("checks", () => {
   test("a read that fails on the new login withholds the commit, and edits that the rollback keeps are rejected", async () => {
     await using rig = await startDeployRig({ quirks: { editsAtRollback: "kept" } });
     const before = rig.committed();
-    const error = await failureOf(rig.deploy(PUBLISH, { checks: [{ command: "ha", text: "peer is DEAD" }] }));
+    const error = await failureOf(
+      rig.deploy(PUBLISH, {
+        checks: [
+          { command: "ping 192.0.2.10 -srcif=lan -srcip=192.168.1.5", text: "Ping" },
+          { command: "ha", text: "peer is DEAD" },
+        ],
+      }),
+    );
     expect(error.message).toMatch(
       /^not sent \(not-committed\): Commit withheld.*peer is DEAD.*Nothing of ours is pending/s,
     );

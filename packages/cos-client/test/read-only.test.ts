@@ -5,7 +5,15 @@ import { failureOf, startRig } from "./rig.ts";
 test.each([
   "show IPPolicy",
   "connections -show -srcip=192.0.2.1 -num=50",
-  "ping 192.0.2.10 -srcif=lan -srcip=192.168.1.5 -tcp -port=443 -verbose",
+  "ping 192.0.2.10 -tcp -port=443 -verbose",
+  "blacklist -show",
+  "blacklist -show -black -dynamic -listtime -all",
+  "neighborcache",
+  "hwm",
+  "hwm -all",
+  "ipsecstats",
+  "ipsecstats -u -num 5",
+  "ipsectunnels",
   "traceroute 192.0.2.10",
   "routes -lookup=192.0.2.10",
   "ifstat wan",
@@ -38,6 +46,17 @@ test.each([
   "traceroute -stop",
   "pcapdump -start",
   "license -remove",
+  "ping 192.0.2.10 -srcif=lan",
+  "PING 192.0.2.10 -SrcIP=192.168.1.5",
+  "ping 192.0.2.10 -srci=lan",
+  "ping 192.0.2.10 -srcip 192.168.1.5",
+  'ping 192.0.2.10 "-srcif=lan"',
+  "traceroute 192.0.2.10 -srcip=192.168.1.5",
+  "blacklist -show -block 192.0.2.10",
+  "blacklist -unblock -all",
+  "blacklist -bl 192.0.2.10",
+  "neighborcache -flush",
+  "ipsecstats -kill",
 ])("%s is not", (command) => expect(isKnownRead(command)).toBe(false));
 
 test.each([
@@ -50,6 +69,10 @@ test.each([
   for (const command of ["delete IPPolicy 1", "activate", "commit"]) {
     expect(await failureOf(run(command, "model"))).toMatchObject({ outcome: "not sent", code: "read-only" });
   }
+  expect(await failureOf(run("ping 192.0.2.10 -srcif=lan -srcip=192.168.1.5", "model"))).toMatchObject({
+    code: "read-only",
+    reason: expect.stringContaining("a real packet with a forged source"),
+  });
   expect(rig.relay.accepted).toBe(0);
   expect((await run("show IPPolicy", "model")).output).toContain("web_in");
   expect((await run("delete IPPolicy 1", "person")).output).toMatch(/^Removed/);

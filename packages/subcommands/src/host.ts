@@ -32,6 +32,11 @@ export interface Host {
   confirm?(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean>;
   /** Present where `--file -` can be read. */
   stdin?: Readable;
+  /**
+   * Present where output leaves as it is written. Resolves when the reader has taken it. Under `--json`, such a host
+   * also takes a field as an async iterable of non-empty batches, and prints it as one list.
+   */
+  drain?(): Promise<void>;
   /** Present where a password can be typed unseen. */
   secrets?: {
     ask(title: string): Promise<string | undefined>;

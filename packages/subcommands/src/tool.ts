@@ -13,7 +13,7 @@ export function describeTool(can: { change: boolean; enterSecrets: boolean }): s
     "Run one command in a live Clavister cOS Core firewall's CLI (no pipes). Each call starts at the root: use context, not cc.",
     "Discover with help <command>, help <Type>, show <Type> [<name>].",
     "Prefer these to reading tables: /trace <src> <dst> <tcp/443|udp/53|icmp>, /uses <name|address|port>, /audit, /changes, /diff, /export, /log, /list.",
-    ...(can.change ? edits : []),
+    ...(can.change ? ["A ping with -srcif or -srcip sends a real packet with a forged source.", ...edits] : []),
     'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',
     can.change
       ? `Secrets show as [REDACTED]; never send that or write a key. Use PSKAscii={{random:NAME}} (one NAME per tunnel)${usersKey}.`

@@ -28,6 +28,7 @@ const READ_ONLY_ARGUMENTS = new Map<string, RegExp>([
     "linkmon",
     "mem",
     "memory",
+    "neighborcache",
     "routemon",
     "stats",
     "sysmsgs",
@@ -41,13 +42,16 @@ const READ_ONLY_ARGUMENTS = new Map<string, RegExp>([
   ),
   ["about", only("verbose")],
   ["arp", only("operand show ip= hw= num=")],
-  ["blacklist", only("show info num=")],
+  ["blacklist", only("show black white dynamic listtime creationtime info alerttype all num=")],
   ["connections", only(`show verbose all ipv4 ipv6 num= ${TRAFFIC_FILTER}`)],
   ["dhcp", only("operand list show")],
   ["dhcpserver", only("show rules leases")],
   ["dns", only("list cache query=")],
+  ["hwm", only("all verbose")],
   ["ike", only("show tunnels stat verbose num= tunnel=")],
   ["ipsec", only("show stat verbose num= tunnel=")],
+  ["ipsecstats", only("operand u verbose num num=")],
+  ["ipsectunnels", only("num=")],
   ["license", only("show")],
   ["nd", only("operand show ip= num=")],
   ["ospf", only("iface area neighbor route database verbose")],
@@ -61,6 +65,11 @@ const READ_ONLY_ARGUMENTS = new Map<string, RegExp>([
   ["updatecenter", only("status")],
   ["userauth", only("list privilege verbose num=")],
 ]);
+
+/** With these, a real packet leaves under a source of the caller's choice. */
+export function forgesSource([verb = "", ...rest]: string[]): boolean {
+  return ["ping", "traceroute"].includes(verb) && rest.some((word) => /^-src(?:if|ip)=/.test(word));
+}
 
 /** `words` are in lower case. */
 export function isReadOnly([verb = "", ...rest]: string[]): boolean {

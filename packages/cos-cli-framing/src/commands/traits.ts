@@ -1,12 +1,12 @@
 import { hasBareQuestionMark, splitWords } from "../syntax/words.ts";
 import { type LateOutput, lateOutputOf } from "./late-output.ts";
-import { isReadOnly } from "./reads.ts";
+import { forgesSource, isReadOnly } from "./reads.ts";
 
 /** What is known about how a command behaves. It helps to find the end of the reply. */
 export interface CommandTraits {
   /** The first word, in lower case. */
   verb: string;
-  /** It is an exact form that is known to change nothing. */
+  /** It is an exact form that is known to change nothing on the firewall. */
   readOnly: boolean;
   /** Its output may hold example or recorded prompts. */
   mayQuotePrompt: boolean;
@@ -88,7 +88,13 @@ export function lifecycleStep(command: string): (typeof LIFECYCLE_STEPS)[number]
   return verb.length < MIN_ABBREVIATION_LENGTH ? undefined : LIFECYCLE_STEPS.find((step) => step.startsWith(verb));
 }
 
-/** Whether the command is an exact form that is known to change nothing. */
+/** Whether the command is an exact form that is known to change nothing, and to forge no packet. */
 export function isKnownRead(command: string): boolean {
-  return commandTraits(command).readOnly;
+  return commandTraits(command).readOnly && !isForgedProbe(command);
+}
+
+/** Whether it is an exact `ping` or `traceroute` that changes nothing, but sends a packet with a forged source. */
+export function isForgedProbe(command: string): boolean {
+  const words = splitWords(command.toLowerCase());
+  return forgesSource(words) && isReadOnly(words);
 }

@@ -4,7 +4,8 @@ import { MIN_ABBREVIATION_LENGTH } from "./traits.ts";
 const VERBS = `
   about activate add alarm appcontrol arp arpsnoop ats blacklist buffers cam cancel cc certcache cfglog commit
   connections cpuid crashdump cryptostat dconsole delete dhcp dhcprelay dhcpserver dns dnsbl dynroute echo frags ha help
-  history hostmon httpalg httpposter hwm idppipes ifstat igmp ike ikesnoop ippool ipreputation ipsec killsa
+  history hostmon httpalg httpposter hwm idppipes ifstat igmp ike ikesnoop ippool ipreputation ipsec ipsecstats
+  ipsectunnels killsa neighborcache
   languagefiles ldap license linkmon lockdown exit logout logsnoop ls memory natpool nd netcon netobjects ospf pcapdump ping
   pipes pptpalg pskgen reconfigure reject reset routemon routes rtmonitor rules script selftest services sessionmanager
   set settings show shutdown sipalg slb sshserver sslvpn stats sysmsgs techsupport time traceroute uarules undelete

@@ -1,4 +1,4 @@
-import { isKnownRead } from "@pi-clavister/cos-cli-framing";
+import { isForgedProbe, isKnownRead } from "@pi-clavister/cos-cli-framing";
 import type { Conflict } from "../commit/evidence.ts";
 import { describeConflict } from "../commit/wording.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -13,7 +13,7 @@ export interface CommitCheck {
 export function refuseBadChecks(transaction: Transaction, checks: CommitCheck[]): void {
   for (const { command } of checks) {
     transaction.check({ command });
-    if (!isKnownRead(command))
+    if (!isKnownRead(command) && !isForgedProbe(command))
       throw new Fault("not sent", "bad-command", `The check "${command}" is not a known read. Write a read in full.`);
   }
 }

@@ -7,8 +7,8 @@ import type { Actor } from "../safety/actor.ts";
 import type { ErrorCode } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
-import { Gate, type GateParts, logDirectoryOf } from "../safety/gate.ts";
-import { type LogEntry, readEntries } from "../safety/log.ts";
+import { Gate, type GateParts, type LoggedRequest, logDirectoryOf } from "../safety/gate.ts";
+import { type LogEntry, readEntries } from "../safety/log-reader.ts";
 import { findReferences, type Resolved } from "../safety/references.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
 import type { Activation } from "./activation.ts";
@@ -146,7 +146,7 @@ export class Transaction {
   }
 
   /** Connects if need be, goes to the request's context from the root, and runs its command once. */
-  send(request: CommandRequest): Promise<Answer> {
+  send(request: LoggedRequest): Promise<Answer> {
     return this.#send(request, (command) => this.#parts.cli.send({ ...request, command }));
   }
 
@@ -257,7 +257,7 @@ export class Transaction {
   }
 
   async #send(
-    request: CommandRequest,
+    request: LoggedRequest,
     write: (wire: string) => Promise<SessionReply>,
     context = request.context,
   ): Promise<Answer> {
@@ -270,7 +270,7 @@ export class Transaction {
     }
     this.keys.countWrite(command, 1);
     const isChange = !isKnownRead(command) && !/^cc\b/i.test(command);
-    const answer = this.#gate.record({ command, context }, isChange, async (): Promise<Answer> => {
+    const answer = this.#gate.record({ ...request, context }, isChange, async (): Promise<Answer> => {
       const reply = await write(wire);
       const { output, error, prompt, typedAt, pagesAdvanced, pagerMarker, exactEcho } = reply;
       secrets.noteOutput(output);

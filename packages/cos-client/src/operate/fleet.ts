@@ -4,7 +4,7 @@ import { FirewallError } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
 import { logDirectoryOf } from "../safety/gate.ts";
 import { KeyRun } from "../safety/key-run.ts";
-import { type LogEntry, type LogFilter, readEntries } from "../safety/log.ts";
+import { type LogEntry, type LogFilter, readEntries, streamEntries } from "../safety/log-reader.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
 
 const MAX_PARALLEL_FIREWALLS = 32;
@@ -139,6 +139,12 @@ export class Fleet {
   async readLog(filter?: LogFilter): Promise<LogEntry[]> {
     await this.#scan();
     return readEntries(logDirectoryOf(this.defaultPath), filter);
+  }
+
+  /** As `readLog`, a batch at a time, for a log of any length. */
+  async *streamLog(filter?: LogFilter, signal?: AbortSignal): AsyncGenerator<LogEntry[]> {
+    await this.#scan();
+    yield* streamEntries(logDirectoryOf(this.defaultPath), filter, signal);
   }
 
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */

@@ -1,5 +1,5 @@
 import type { Settings } from "@pi-clavister/config";
-import { isKnownRead, lifecycleStep, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
+import { isForgedProbe, isKnownRead, lifecycleStep, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import { answerIfSilent } from "../commit/activate.ts";
 import { type Progress, sendGuarded, withProgress } from "../commit/guarded-command.ts";
@@ -63,7 +63,8 @@ export async function play(transaction: Transaction, lines: ScriptLine[], steps:
   }
   // A commit has its own evidence, and must not lose time on a firewall that is reconfiguring.
   const changesThings = lines.some(
-    ({ command }) => !isKnownRead(command) && !/^cc\b/i.test(command) && !lifecycleStep(command),
+    ({ command }) =>
+      !isKnownRead(command) && !isForgedProbe(command) && !/^cc\b/i.test(command) && !lifecycleStep(command),
   );
   const watch = new ActivationWatch(transaction);
   const place = new ScriptContext(transaction, steps.context);

@@ -37,7 +37,7 @@ function unusedScriptName(): string {
 /** It runs under a deadline of its own, so that a cancelled transaction still cleans up. */
 async function removeScript(transaction: Transaction, name: string, claim: Claim): Promise<void> {
   const cleanUp = transaction.under(AbortSignal.timeout(CLEAN_UP_TIMEOUT_MS));
-  await cleanUp.send({ command: `script -remove -name=${name}` }).catch(toFault);
+  await cleanUp.send({ command: `script -remove -name=${name}`, housekeeping: true }).catch(toFault);
   // The listing decides, because a refusal may come in unknown wording.
   const listing = await cleanUp.send({ command: "script" }).catch(toFault);
   if (!(listing instanceof Fault) && !listing.output.includes(name)) return claim.settle();
@@ -73,7 +73,12 @@ export async function withScript<Result>(
 export function fetchScript(transaction: Transaction): Promise<Buffer> {
   return withScript(
     transaction,
-    (name) => transaction.send({ command: `script -create -name=${name}`, timeoutMs: slowTimeout(transaction) }),
+    (name) =>
+      transaction.send({
+        command: `script -create -name=${name}`,
+        housekeeping: true,
+        timeoutMs: slowTimeout(transaction),
+      }),
     (name) => download(transaction, `script/${name}`),
   );
 }

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { type Environment, formatAddress, type Settings, settingsFolders } from "@pi-clavister/config";
-import { isKnownRead, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
+import { isForgedProbe, isKnownRead, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import { type Actor, isModel } from "./actor.ts";
 import { toFault } from "./explain.ts";
 import { Fault } from "./fault.ts";
-import { beginEntry, type LogEnding } from "./log.ts";
+import { beginEntry, type LogEnding, type LogSubject } from "./log.ts";
 import { type Resolved, refuseReferenceIn, resolveReferences } from "./references.ts";
 import { checkRequest, checkTypeable } from "./request.ts";
 import { noteSecretsIn, type Secrets } from "./secrets.ts";
@@ -20,6 +20,8 @@ export interface GateParts {
   /** What the caller must be told, whether the work then succeeds or fails. */
   warnings: string[];
 }
+
+export type LoggedRequest = CommandRequest & Pick<LogSubject, "housekeeping">;
 
 export function logDirectoryOf(settingsPath: string): string {
   return join(settingsFolders(settingsPath)[0], "clavister-log");
@@ -49,8 +51,10 @@ export class Gate {
     try {
       const { command } = checkRequest(request, settings, maxLength);
       if (isModel(actor) && modelMayOnlyRead(settings, env) && !isKnownRead(command)) {
-        const reason =
-          "This firewall is read-only for you: only known reads, written in full, are sent. Give the user the command instead.";
+        const why = isForgedProbe(command)
+          ? "-srcif and -srcip send a real packet with a forged source, which is no read"
+          : "only known reads, written in full, are sent";
+        const reason = `This firewall is read-only for you: ${why}. Give the user the command instead.`;
         throw new Fault("not sent", "read-only", reason);
       }
       refuseReferenceIn(context);
@@ -66,7 +70,7 @@ export class Gate {
 
   /** Runs `work`, and puts each request on record with its outcome. */
   async record<Result>(
-    requests: CommandRequest | CommandRequest[],
+    requests: LoggedRequest | LoggedRequest[],
     isChange: boolean,
     work: () => Promise<Result>,
   ): Promise<Result> {
@@ -91,14 +95,14 @@ export class Gate {
     return fault;
   }
 
-  #begin({ command, context = "" }: CommandRequest, change: boolean): (ending: LogEnding) => void {
+  #begin({ command, context = "", housekeeping }: LoggedRequest, change: boolean): (ending: LogEnding) => void {
     const { name, settings, actor, secrets, warnings } = this.#parts;
     const account = `${settings.username}@${formatAddress(settings)}`;
     const shown = {
       context: secrets.redact(context),
       command: secrets.redact(command).slice(0, MAX_SCRIPT_LINE_LENGTH),
     };
-    const subject = { firewall: name, account, actor, ...shown, change };
+    const subject = { firewall: name, account, actor, ...shown, change, housekeeping };
     return beginEntry(logDirectoryOf(settings.path), subject, (text) => warnings.push(text));
   }
 }

@@ -1,15 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, createReadStream, mkdirSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { whenFreeSync } from "@pi-clavister/private-files";
 import type { Actor } from "./actor.ts";
-import { type ErrorCode, FirewallError, type Outcome } from "./errors.ts";
+import type { ErrorCode, Outcome } from "./errors.ts";
 
-const FORMAT_VERSION = 1;
-const LINE_START = '{"version":';
-const FILE_NAME = /^\d{4}-\d\d\.jsonl$/;
+export const FORMAT_VERSION = 1;
 
 /** One command or transfer. It holds no output, and its command is redacted. */
 export interface LogEntry {
@@ -22,18 +18,14 @@ export interface LogEntry {
   command: string;
   /** It is not a known read. */
   change: boolean;
+  /** It only makes or removes a temporary script of ours. */
+  housekeeping?: true;
   outcome: "ok" | Outcome;
   code?: ErrorCode;
 }
 
 export type LogSubject = Omit<LogEntry, "time" | "outcome" | "code">;
 export type LogEnding = Pick<LogEntry, "outcome" | "code">;
-
-export interface LogFilter {
-  since?: Date;
-  firewall?: string;
-  changesOnly?: boolean;
-}
 
 const warnedAbout = new Set<string>();
 
@@ -68,39 +60,4 @@ export function beginEntry(
   const entry = { time: new Date().toISOString(), ...subject, id: subject.change ? randomUUID() : undefined };
   if (subject.change) append(directory, { ...entry, outcome: "outcome unknown" }, warn);
   return (ending) => append(directory, { ...entry, ...ending }, warn);
-}
-
-/** A crash can tear a line, and the next one then follows it without a line break. */
-function parseLine(line: string): (LogEntry & { version: number; id?: string }) | undefined {
-  try {
-    return JSON.parse(line.slice(line.lastIndexOf(LINE_START)));
-  } catch {
-    return undefined;
-  }
-}
-
-/** The entries, oldest first. */
-export async function readEntries(
-  directory: string,
-  { since, firewall, changesOnly }: LogFilter = {},
-): Promise<LogEntry[]> {
-  const earliest = since?.toISOString() ?? "";
-  const entries = new Map<string | number, LogEntry>();
-  try {
-    const files = (await readdir(directory)).filter((name) => FILE_NAME.test(name) && name >= earliest.slice(0, 7));
-    for (const name of files.sort()) {
-      for await (const line of createInterface({ input: createReadStream(join(directory, name)) })) {
-        const parsed = parseLine(line);
-        if (parsed?.version !== FORMAT_VERSION) continue;
-        const { version: _, id, ...entry } = parsed;
-        const isWanted =
-          entry.time >= earliest && (entry.change || !changesOnly) && entry.firewall === (firewall ?? entry.firewall);
-        if (isWanted) entries.set(id ?? entries.size, entry);
-      }
-    }
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (code !== "ENOENT") throw new FirewallError("not sent", "bad-config", `The log cannot be read: ${message}`);
-  }
-  return [...entries.values()].sort((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time)));
 }

@@ -1,8 +1,10 @@
-import type { LogEntry } from "@pi-clavister/cos-client";
-import { shorten } from "@pi-clavister/cos-client";
+import { type LogEntry, shorten } from "@pi-clavister/cos-client/core";
 import { UsageError } from "../definition.ts";
 import type { Alone, Work } from "../host.ts";
 
+/** A chat holds its whole result in memory. */
+const MOST_IN_A_CHAT = 50_000;
+const MORE_THAN_A_SHORT_LIST = 100;
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 function parseSince(text: string): Date {
@@ -22,17 +24,54 @@ function describe({ time, firewall, actor, context, command, outcome, code }: Lo
   return `${time.slice(0, 19)}Z ${firewall} ${actor} ${code ? `${outcome} (${code})` : outcome}${where}: ${command}`;
 }
 
+async function* startingWith<Item>(first: Item, rest: AsyncIterable<Item>): AsyncGenerator<Item> {
+  yield first;
+  yield* rest;
+}
+
+async function keepNewest(
+  batches: AsyncIterable<LogEntry[]>,
+  most: number,
+): Promise<{ entries: LogEntry[]; leftOut: number }> {
+  const entries: LogEntry[] = [];
+  let leftOut = 0;
+  for await (const batch of batches) {
+    entries.push(...batch);
+    leftOut += entries.splice(0, entries.length - most).length;
+  }
+  return { entries, leftOut };
+}
+
 export const log: Work = ({ options }, host): Alone => {
   const since = options.since === undefined ? undefined : parseSince(options.since);
+  const filter = { since, firewall: options.firewall, changesOnly: "changes" in options };
+  const full = "full" in options || since !== undefined;
   return {
     async alone(output): Promise<undefined> {
       const fleet = await host.fleet();
-      const entries = await fleet.readLog({ since, firewall: options.firewall, changesOnly: "changes" in options });
-      // An empty answer for a misspelt name would read as "nothing was run".
-      if (entries.length === 0 && options.firewall) await fleet.get(options.firewall);
-      output.json.entries = entries;
-      const lines = shorten(entries.map(describe), { keep: "last", full: "full" in options || since !== undefined });
-      output.write({ output: lines.join("\n") || "Nothing is on record." });
+      const stream = fleet.streamLog(filter, host.signal);
+      const first = await stream.next();
+      if (first.done) {
+        // An empty answer for a misspelt name would read as "nothing was run".
+        if (options.firewall) await fleet.get(options.firewall);
+        output.json.entries = [];
+        return void output.write({ output: "Nothing is on record." });
+      }
+      const batches = startingWith(first.value, stream);
+      if (host.drain && "json" in options) {
+        output.json.entries = batches;
+      } else if (host.drain && full) {
+        for await (const batch of batches) {
+          output.write({ output: batch.map(describe).join("\n") });
+          await host.drain();
+        }
+      } else {
+        const { entries, leftOut } = await keepNewest(batches, host.drain ? MORE_THAN_A_SHORT_LIST : MOST_IN_A_CHAT);
+        Object.assign(output.json, { entries, ...(leftOut > 0 && { leftOut }) });
+        const lines = shorten(entries.map(describe), { keep: "last", full, alreadyLeftOut: leftOut });
+        const note = `${leftOut} earlier entries are left out. In a shell, "clavister log --full" prints them.`;
+        output.write({ output: lines.join("\n"), notes: full && leftOut > 0 ? [note] : [] });
+      }
     },
   };
 };

@@ -5,6 +5,11 @@ import { describeVerdict, readFlows, toFlow } from "./flows.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 
 const NEAR_MISSES = 5;
+const ASK_SENDS = "a real packet with a forged source, if the rules allow it";
+
+function suggest(ask: string): string {
+  return `To ask the firewall, which sends ${ASK_SENDS}: ${ask}`;
+}
 
 function explain(trace: Trace): string[] {
   const { reason, inInterface, outInterface, route, translation, nearMisses, ask } = trace;
@@ -14,7 +19,7 @@ function explain(trace: Trace): string[] {
     ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
     ...(translation ? [`Translation: ${translation.text}`] : []),
     ...nearMisses.map(({ path, why }) => `Near miss: ${formatPath(path)}: ${why}`),
-    ...(ask ? [`To ask the firewall: ${ask}`] : []),
+    ...(ask ? [suggest(ask)] : []),
   ];
 }
 
@@ -38,12 +43,13 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
       line,
       expected,
       ...(answer.traces[at] as Trace),
+      askSends: answer.traces[at]?.ask && ASK_SENDS,
     }));
     output.json.flows = results;
     const misses = results.filter(({ expected, verdict }) => expected && expected !== verdict);
     const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
     const reasoned = (result: (typeof results)[number]): string =>
-      `${brief(result)}. ${result.reason}${result.ask ? ` To ask the firewall: ${result.ask}` : ""}`;
+      `${brief(result)}. ${result.reason}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
     const open = results.filter(({ expected }) => !expected);
     const counts = [...Map.groupBy(results, ({ verdict }) => verdict)].map(
       ([verdict, { length }]) => `${length} ${verdict}`,
