@@ -1,6 +1,7 @@
 import { scanWords, splitScript, unquote, type Word } from "@pi-clavister/cos-cli-framing/syntax";
 import { findAssignments } from "./assignments.ts";
 import { findSecretNames, type SecretName } from "./names.ts";
+import { findMisspeltNames } from "./near-misses.ts";
 import { anyOf } from "./patterns.ts";
 import { REDACTED } from "./text.ts";
 import { findUrlPasswords } from "./urls.ts";
@@ -20,7 +21,10 @@ function findAssignedNames(command: string): SecretName[] {
   for (const { value, unclosedQuote } of scanWords(command)) {
     if (value && command[value.start] === '"' && unclosedQuote === undefined) isQuoted.fill(1, value.start, value.end);
   }
-  return findSecretNames(command).filter(({ start, inQuery }) => inQuery || !isQuoted[start]);
+  const names = findSecretNames(command);
+  return [...names, ...findMisspeltNames(command, names)]
+    .filter(({ start, inQuery }) => inQuery || !isQuoted[start])
+    .sort((a, b) => a.start - b.start);
 }
 
 /** Masking a shorter word of a passphrase everywhere, such as "a" or "1", would garble all later output. */

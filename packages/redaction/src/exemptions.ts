@@ -4,8 +4,8 @@ import { after, anyOf, matchAt, matchesAt, sequence } from "./patterns.ts";
 const COMPLAINT_WORD = anyOf("error", "warning", "failed", "cannot", "invalid", "wrong");
 /** `Error: bad value for Password` */
 const LATER_IN_COMPLAINT = after(/\b/, COMPLAINT_WORD, /\b[^\n]{1,100}/);
-/** `hq_key` in `PSK hq_key: Type must be set` */
-const NAME_OF_PSK_OBJECT = /(?<=\bPSK "?)[a-z\d]+_/;
+/** `hq_key` in `PSK hq_key: Type must be set`, but not the label `PSK key:` */
+const NAME_OF_PSK_OBJECT = /(?<=\bPSK "?)(?!(?:key|(?:shared)?secret|pass[a-z]{1,6}):)/;
 const SUBJECT_OF_COMPLAINT = new RegExp(anyOf(LATER_IN_COMPLAINT, NAME_OF_PSK_OBJECT), "iy");
 
 const REASON_WORD = anyOf("is", "was", "has", "no", "not", "too", "must", "cannot", "should", "from");

@@ -5,6 +5,7 @@ import { KnownSecrets } from "./known-values.ts";
 import { findLabelledValues } from "./labels.ts";
 import { MAX_PASSES, maskSpans } from "./mask.ts";
 import { findSecretNames } from "./names.ts";
+import { findMisspeltNames } from "./near-misses.ts";
 import { findColumns } from "./tables/tables.ts";
 import type { Span } from "./text.ts";
 import { findUrlPasswords } from "./urls.ts";
@@ -16,6 +17,7 @@ function findSecrets(text: string, known: readonly KnownSecrets[]): Span[] {
     .flatMap((secrets) => secrets.findIn(text))
     .concat(
       findAssignments(text, names),
+      findAssignments(text, findMisspeltNames(text, names)),
       findAssignments(text, findSplitNames(text)),
       findLabelledValues(text, names),
       findColumns(text, names),

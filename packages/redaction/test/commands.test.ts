@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isSecretName, secretsIn, setsPlaceholder } from "../src/index.ts";
+import { isSecretName, redact, secretsIn, setsPlaceholder } from "../src/index.ts";
 
 test.each([
   ['set User bob Password="a \\"b" Groups=all', ['a \\"b', 'a "b']],
@@ -62,4 +62,27 @@ test("a property's name tells whether it is secret", () => {
   const secret = ["PSKAscii", "password", "Password.0", "SNMPGetCommunity"];
   const others = ["PSK", "AuthKeyID", "MinPasswordLength", "HostKey", "Comments", ""];
   expect([...secret, ...others].filter(isSecretName)).toEqual(secret);
+});
+
+test.each(
+  "PSKAsci PSKAcsii PSK_Asci PSKAs PSKHx PSK Pasword passwrod Passw0rd Passwordd Pasword.0 -pasword Pass Pwd XAuthPasswrd AuthPasphrase SharedSecert SharedScrt SNMPGetComunity PrivateKy AuthMD5Kye".split(
+    " ",
+  ),
+)("the value of the misspelt %s is a secret", (name) => {
+  const command = `set PSK k ${name}="open sesame" Type=ASCII`;
+  expect(secretsIn(command)).toEqual(["open sesame"]);
+  expect(redact(command)).toBe(`set PSK k ${name}="[REDACTED]" Type=ASCII`);
+});
+
+test("a name that is only like a secret's keeps its value", () => {
+  const names = "PSK Comments Comm PasswordID PassMode Passive Bypass Security SSHKeys Broken Port Hex Metric".split(
+    " ",
+  );
+  const command = `set IPsecTunnel t ${names.map((name) => `${name}=value1`).join(" ")}`;
+  expect([redact(command), secretsIn(command)]).toEqual([command, []]);
+});
+
+test.each(["hq_key", "site-secret", "key1", "SiteKey"])("what is said of the PSK %s stays", (name) => {
+  const text = `PSK ${name}: PSKAscii is masked in the backup`;
+  expect(redact(`${text}\nPSK key: this is it`)).toBe(`${text}\nPSK key: [REDACTED]`);
 });
