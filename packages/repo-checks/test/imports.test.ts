@@ -25,7 +25,7 @@ const MAY_IMPORT = {
   openssh: ["node"],
   "pi-kit": ["node", ...PI, ...ours("private-files")],
   // The login wizard, the footer and the call header are Pi's own, and use the libraries directly.
-  "pi-extension": ["node", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
+  "pi-extension": ["node", "unbash", ...PI, ...ours("config", "cos-client", "pi-kit", "redaction", "subcommands")],
   "pi-ssh": ["node", "typebox", ...PI, ...ours("openssh", "pi-kit", "redaction")],
   cli: ["node", ...ours("mcp", "subcommands")],
   mcp: ["@modelcontextprotocol/server", "p-limit", ...ours("subcommands")],

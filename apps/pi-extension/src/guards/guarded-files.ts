@@ -9,7 +9,8 @@ export interface GuardedFile {
 }
 
 // Known by their names wherever they lie, which covers a forgotten firewall and another settings file's.
-const BACKUP_FILE = /[/\\](?:\d{4}-\d\d-\d\dT[\d.-]+Z|\.partial-[\da-f-]{36})[/\\]config\.(?:bak|sgs)$/;
+const BACKUP_FILE =
+  /[/\\](?:\d{4}-\d\d-\d\dT[\d.-]+Z|\.partial-[\da-f-]{36})[/\\](?:config\.(?:bak|sgs)|after\.bak|(?:started|committed|withdrawn)\.json)[^/\\]*$/;
 const LOGIN_FOLDER = /[/\\]\.clavister-login-[\da-f-]{36}$/;
 const PASSWORD_FILE = /[/\\]\.clavister-login-[\da-f-]{36}[/\\]password\.json[^/\\]*$/;
 const KEY_RECORD = /[/\\]clavister-keys[/\\]key-[^/\\]+$/;

@@ -1,31 +1,17 @@
 import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext, InputEventResult } from "@earendil-works/pi-coding-agent";
-import { secretsIn } from "@pi-clavister/redaction";
+import { isWithinTypos, secretsIn } from "@pi-clavister/redaction";
 
 const COMMAND = "clavister";
 const MAX_TYPOS = 2;
 const SHORTEST_ABBREVIATION = 4;
 const FIRST_WORDS = /^\s*(?<slash>[/\\]*)\s*(?<word>\S+)\s*(?<next>\S*)/;
 
-/** Whether adding, dropping, changing or swapping at most `typos` letters turns one word into the other. */
-function isWithin(typos: number, a: string, b: string): boolean {
-  if (a === b) return true;
-  if (a[0] === b[0]) return isWithin(typos, a.slice(1), b.slice(1));
-  if (typos === 0) return false;
-  const isSwap = a[0] === b[1] && a[1] === b[0];
-  return (
-    isWithin(typos - 1, a.slice(1), b) ||
-    isWithin(typos - 1, a, b.slice(1)) ||
-    isWithin(typos - 1, a.slice(1), b.slice(1)) ||
-    (isSwap && isWithin(typos - 1, a.slice(2), b.slice(2)))
-  );
-}
-
 function resemblesCommand(typed: string): boolean {
   const word = typed.toLowerCase();
   const isAbbreviation = word.length >= SHORTEST_ABBREVIATION && COMMAND.startsWith(word);
   const lacksSpace = word.startsWith(COMMAND) && /^[a-z]+$/.test(word);
-  return isAbbreviation || lacksSpace || isWithin(MAX_TYPOS, word, COMMAND);
+  return isAbbreviation || lacksSpace || isWithinTypos(MAX_TYPOS, word, COMMAND);
 }
 
 function findReason(pi: ExtensionAPI, text: string): string | undefined {

@@ -22,9 +22,7 @@ const SCRIPTED = oneOf("z?[ef]?grep rg ag ack sed [gm]?awk jq yq");
 const SEARCHERS = oneOf("z?[ef]?grep rg ag ack");
 const ALWAYS_RECURSIVE = oneOf("rg ag ack");
 /** They take a file only after `<`. The empty name is that of `$(< file)`. */
-const INPUT_PRINTERS = /^(?:tr|tee|read|mapfile|done|)$/;
-/** What follows takes the output of several commands. The empty name is that of `(…)`. */
-const ENDS_GROUP = /^(?:\}|done|fi|(?:ba)?sh|)$/;
+const INPUT_PRINTERS = /^(?:tr|tee|read|mapfile|)$/;
 const KEEP_LINES_WHOLE = oneOf("head tail sort uniq wc [ef]?grep");
 
 const GIVES_SCRIPT = /^(?:-[a-zA-Z]*[ef]|--(?:regexp|file|expression)(?:=.*)?)$/;
@@ -56,8 +54,8 @@ function operandsOf(run: ProgramRun): Argument[] {
   return SCRIPTED.test(program) && !has(run, GIVES_SCRIPT) ? operands.slice(1) : operands;
 }
 
-function isRecursive(run: ProgramRun, runs: ProgramRun[]): boolean {
-  const readsPipe = operandsOf(run).length === 0 && runs.some(({ command }) => command.next === run.command);
+function isRecursive(run: ProgramRun): boolean {
+  const readsPipe = operandsOf(run).length === 0 && run.from !== undefined;
   if (ALWAYS_RECURSIVE.test(run.program)) return !readsPipe;
   return (SEARCHERS.test(run.program) && has(run, RECURSIVE)) || run.program === "find";
 }
@@ -89,19 +87,22 @@ function firstListed(run: ProgramRun, files: GuardedFiles): GuardedFile | undefi
     .find(Boolean);
 }
 
+/** Whether the lines that a run prints pass every later stage unchanged. */
+function staysWhole({ to }: ProgramRun, runs: ProgramRun[]): boolean {
+  if (to === undefined) return true;
+  const stages = runs.filter(({ from }) => from === to);
+  const passesOn = (stage: ProgramRun): boolean => {
+    if (stage.isFed || !KEEP_LINES_WHOLE.test(stage.program)) return false;
+    if (stage.program !== "wc" && has(stage, SEARCHERS.test(stage.program) ? CHANGES_LINES : COUNTS)) return false;
+    return staysWhole(stage, runs);
+  };
+  return stages.length > 0 && stages.every(passesOn);
+}
+
 /** Whether each line that a search finds comes out whole, after its file's name. */
 function keepsNames(run: ProgramRun, runs: ProgramRun[]): boolean {
   if (has(run, DROPS_NAMES) || (run.program === "rg" && has(run, /^-[a-zA-Z]*I/))) return false;
-  if (runs.some(({ program, command }) => ENDS_GROUP.test(program) && (command.next || command.isCaptured)))
-    return false;
-  let { command } = run;
-  while (command.next) {
-    command = command.next;
-    const stage = runs.find((each) => each.command === command);
-    if (!stage || stage.isFed || !KEEP_LINES_WHOLE.test(stage.program)) return false;
-    if (stage.program !== "wc" && has(stage, SEARCHERS.test(stage.program) ? CHANGES_LINES : COUNTS)) return false;
-  }
-  return !command.isCaptured;
+  return staysWhole(run, runs);
 }
 
 function printsContent(run: ProgramRun): boolean {
@@ -127,14 +128,14 @@ export function findShellReads(line: string, cwd: string, files: GuardedFiles): 
     reads.printed ??= firstNamed(operands, run);
     printsListedFiles ||= run.isFed || [...operands, ...run.inputs].some(({ isUnknown }) => isUnknown);
     const comparesFolders = run.program === "diff" && operands.length > 0;
-    if (!comparesFolders && !isRecursive(run, runs)) continue;
+    if (!comparesFolders && !isRecursive(run)) continue;
     if (!comparesFolders && keepsNames(run, runs)) reads.searches.push({ cwd: run.cwd, roots: rootsOf(run) });
     else reads.printed ??= firstReached(run, files);
   }
 
   // As in `find … | xargs cat` and `cat $(ls …)`: the files are those that another program names.
   for (const run of printsListedFiles ? runs.filter((each) => !printsContent(each)) : []) {
-    if (isRecursive(run, runs)) reads.printed ??= firstReached(run, files);
+    if (isRecursive(run)) reads.printed ??= firstReached(run, files);
     else if (/^(?:ls|echo|printf|realpath|readlink)$/.test(run.program)) reads.printed ??= firstListed(run, files);
   }
   return reads;
