@@ -7,9 +7,10 @@ export function isComment(property: string): boolean {
   return property === "Comments" || property === "CommentGroup" || property === "Description";
 }
 
-function collectSecrets({ properties, children }: ConfigObject, found: Set<Secret>): void {
+function collectSecrets({ properties, children }: ConfigObject, found: Set<Secret>, names: Set<unknown>): void {
+  names.add(properties.Name);
   for (const name in properties) if (properties[name] instanceof Secret) found.add(properties[name]);
-  for (const child of children) collectSecrets(child, found);
+  for (const child of children) collectSecrets(child, found, names);
 }
 
 /** People note keys in comments. This gives a function that hides any secret of these configurations in a text. */
@@ -20,8 +21,12 @@ export function repeatedSecretsHider(
   let byStart: Map<string, Secret[]> | undefined;
   const index = (): Map<string, Secret[]> => {
     const found = new Set<Secret>();
-    for (const { root } of configurations) collectSecrets(root, found);
-    const longestFirst = [...found].sort((a, b) => b.reveal().length - a.reveal().length);
+    const names = new Set<unknown>();
+    for (const { root } of configurations) collectSecrets(root, found, names);
+    // A secret property may hold the name of a PSK object, and a name is printed anyway.
+    const longestFirst = [...found]
+      .filter((secret) => !names.has(secret.reveal()))
+      .sort((a, b) => b.reveal().length - a.reveal().length);
     return Map.groupBy(longestFirst, (secret) => secret.reveal().slice(0, MIN_LENGTH));
   };
   return (text) => {

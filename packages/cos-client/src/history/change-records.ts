@@ -9,7 +9,7 @@ import { listOwnFolders, type Purpose, readFolder, readIfPresent, type Snapshot 
 
 /** A record is named after its state. It is `started` from before anything is sent until its end has been seen. */
 const STATES = ["committed", "started", "withdrawn"] as const;
-const AFTER_FILE = "after.bak";
+export const AFTER_FILE = "after.bak";
 const FORMAT_VERSION = 1;
 
 export interface ChangeEntry {

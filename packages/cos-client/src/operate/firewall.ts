@@ -18,6 +18,7 @@ import { ErrorWording } from "../connection/error-wording.ts";
 import { type ConfirmKey, Keys } from "../connection/keys.ts";
 import { queuedAs } from "../connection/queued.ts";
 import { type FirewallState, Transaction, type TransactionParts } from "../connection/transaction.ts";
+import { noteSecretsOfLastBackup } from "../history/backup-secrets.ts";
 import type { Actor } from "../safety/actor.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
@@ -196,6 +197,7 @@ export class Firewall {
     try {
       const turn = async (cli: SessionTransaction): Promise<Result> => {
         const settings = await this.#loadSettings();
+        await noteSecretsOfLastBackup(settings);
         const { name, env } = this.#state;
         const peer = this.#peerOf(settings, actor, () => keys);
         const run = keyRun ?? new KeyRun([{ name, settings }]);

@@ -4,6 +4,7 @@ import type { Claim } from "../connection/leftovers.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { MAX_FILE_BYTES, PACKAGE_FILE } from "../history/backups.ts";
 import { describeDamage, inspectPackage } from "../history/package.ts";
+import { noteSecretsOfFile } from "../safety/configured-secrets.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 
@@ -14,8 +15,10 @@ export function slowTimeout({ settings }: Transaction): number {
   return Math.max(settings.commandTimeoutMs, SLOW_TIMEOUT_MS);
 }
 
-function download(transaction: Transaction, path: string): Promise<Buffer> {
-  return transaction.download(path, { maxBytes: MAX_FILE_BYTES, timeoutMs: slowTimeout(transaction) });
+async function download(transaction: Transaction, path: string): Promise<Buffer> {
+  const file = await transaction.download(path, { maxBytes: MAX_FILE_BYTES, timeoutMs: slowTimeout(transaction) });
+  noteSecretsOfFile(file, transaction.settings.encoding);
+  return file;
 }
 
 export async function fetchPackage(transaction: Transaction): Promise<Buffer> {

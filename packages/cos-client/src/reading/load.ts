@@ -6,6 +6,7 @@ import type { Transaction } from "../connection/transaction.ts";
 import { loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
 import { describeDamage, inspectPackage } from "../history/package.ts";
 import { type Actor, isModel } from "../safety/actor.ts";
+import { noteSecretsOfFile } from "../safety/configured-secrets.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { fetchPackage, fetchScript } from "./fetch.ts";
@@ -38,6 +39,7 @@ export function toConfiguration(
   const bytes = hasXml(snapshot) && !(prefer && snapshot.script) ? snapshot.package : snapshot.script;
   try {
     if (!bytes) throw new ModelError("It holds no XML and no script.");
+    noteSecretsOfFile(bytes, settings?.encoding);
     return readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;

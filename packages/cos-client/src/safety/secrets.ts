@@ -1,22 +1,34 @@
 import type { Credentials } from "@pi-clavister/config";
-import { quote } from "@pi-clavister/cos-cli-framing/syntax";
+import { scanWords, unquote } from "@pi-clavister/cos-cli-framing/syntax";
 import { KnownSecrets, REDACTED, redact, secretsIn, tableLeftOpen } from "@pi-clavister/redaction";
 import { VAULT } from "./vault.ts";
 
 const MIN_FRAGMENT_LENGTH = 3;
+const ADDS_PSK = /^\s*add\s+PSK\s/i;
 
-/** Redacts by property name, and by every secret that this process has typed or resolved. */
+/** Redacts by property name, and by every secret that this process has typed, resolved or read. */
 export function redactText(text: string): string {
   return redact(text, VAULT.known);
 }
 
 export function noteSecretsIn(line: string): void {
-  for (const secret of secretsIn(line)) VAULT.known.add(secret);
+  const name = ADDS_PSK.test(line) ? scanWords(line)[2] : undefined;
+  if (name?.kind === "plain") VAULT.pskNames.add(unquote(name.text));
+  for (const secret of secretsIn(line)) if (!VAULT.pskNames.has(secret)) VAULT.known.add(secret);
+}
+
+/** For names that a configuration vouches for. One that was taken for a secret is shown again. */
+export function notePskNames(names: string[]): void {
+  if (names.length === 0) return;
+  for (const name of names) VAULT.pskNames.add(name);
+  const [known, mistaken] = [[...VAULT.known.values()], new Set(names)];
+  if (known.some((value) => mistaken.has(value)))
+    VAULT.known = new KnownSecrets(known.filter((value) => !mistaken.has(value)));
 }
 
 /** For a secret that stands where no property names it. It may be quoted there. */
 export function noteSecret(secret: string): void {
-  for (const form of [secret, quote(secret).replace(/^"|"$/g, "")]) VAULT.known.add(form);
+  for (const form of [secret, secret.replace(/["\\$]/g, "\\$&")]) VAULT.known.add(form);
 }
 
 /** What is masked for one firewall on top of that: its own login secrets, and the rest of a table that it began. */

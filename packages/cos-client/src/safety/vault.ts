@@ -7,15 +7,19 @@ interface NamedSecret {
 }
 
 interface Vault {
-  /** Every value that was typed or resolved as a secret. */
+  /** Every value that was typed, resolved or read from a configuration as a secret. */
   known: KnownSecrets;
+  /** The names of PSK objects. `Key=` and `SharedSecret=` may hold one, which does not make it a secret. */
+  pskNames: Set<string>;
   named: Map<string, NamedSecret>;
 }
 
 // Secrets live in memory until the process ends. Pi's `/reload` evaluates this module again, so they hang on the process.
 const holder = globalThis as { clavisterVault?: Vault };
-holder.clavisterVault ??= { known: new KnownSecrets(), named: new Map() };
+holder.clavisterVault ??= { known: new KnownSecrets(), pskNames: new Set(), named: new Map() };
 export const VAULT: Vault = holder.clavisterVault;
+// The vault may be that of an older version, from before a `/reload`.
+VAULT.pskNames ??= new Set();
 
 export const SECRET_NAME: RegExp = /^[A-Za-z_][\w.-]{0,63}$/;
 

@@ -3,6 +3,8 @@ import { type Configuration, lastStep, type PendingObject, withPending } from "@
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import { isSecretName } from "@pi-clavister/redaction";
 import type { Transaction } from "../../connection/transaction.ts";
+import { noteSecretsAmong } from "../../safety/configured-secrets.ts";
+import { notePskNames } from "../../safety/secrets.ts";
 import { type PendingRow, parseRow, requestFor } from "./rows.ts";
 
 type Properties = [name: string, value: string][];
@@ -21,6 +23,7 @@ export async function show(transaction: Transaction, request: CommandRequest): P
   const listed = readProperties((await transaction.read(request)) ?? "").filter(
     ({ remarks }) => remarks !== "Read-only",
   );
+  noteSecretsAmong(new Map(listed.map(({ name, value }) => [name, new Set([value])])));
   return listed.length > 0 ? listed.map(({ name, value }) => [name, value]) : undefined;
 }
 
@@ -52,6 +55,9 @@ export async function byShowing(
   deleted: PendingObject[] = [],
 ): Promise<Configuration | undefined> {
   if (hasAmbiguousNumbers(rows)) return undefined;
+  notePskNames(
+    wholeList.map(({ path }) => lastStep(path)).flatMap(({ type, name }) => (type === "PSK" && name ? name : [])),
+  );
   const defaults = new Map<string, Map<string, string> | undefined>();
   const objects: PendingObject[] = [...deleted];
   for (const row of rows) {
