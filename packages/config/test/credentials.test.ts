@@ -32,10 +32,10 @@ it.each([
 });
 
 it.each([
-  [minimal.auth, undefined, /variable FW_PASSWORD, which is not set/],
-  [{ type: "password", passwordEnv: "Tr0ub4dor" }, undefined, /variable that "auth.passwordEnv" names/],
+  [minimal.auth, undefined, /json needs the environment variable that "auth.passwordEnv" names, which is not/],
+  [{ type: "password", passwordEnv: "WINTER_2027" }, undefined, /variable that "auth.passwordEnv" names/],
   [{ type: "password", passwordEnv: "constructor" }, undefined, /not set/],
-  [{ ...key, passphraseEnv: "key_phrase" }, "KEY", /variable key_phrase, which is not set/],
+  [{ ...key, passphraseEnv: "key_phrase" }, "KEY", /variable that "auth.passphraseEnv" names, which is not set/],
   [key, undefined, /secret, which does not exist.*privateKeyPath/],
   [file, undefined, /does not exist.*Save the password again/],
   [file, SECRET, /line 1, column 2: syntax error/],
@@ -45,19 +45,22 @@ it.each([
 ])("says what %j lacks", async (auth, secretFile, expected) => {
   const error = await read(auth, {}, secretFile).catch((thrown) => thrown);
   expect(error).toMatchObject({ code: "no-credential", message: expect.stringMatching(expected) });
-  expect(error.message).not.toContain("Tr0ub4dor");
+  expect(error.message).not.toMatch(/Tr0ub4dor|WINTER/);
   expect(error.message).not.toMatch(/\/clavister |\bPi\b/);
 });
 
 it.each([
   [minimal.auth, "password in the environment variable FW_PASSWORD"],
-  [{ type: "password", passwordEnv: "hunter2" }, 'password in the environment variable that "auth.passwordEnv" names'],
+  [
+    { type: "password", passwordEnv: "WINTER_2027" },
+    'password in the environment variable that "auth.passwordEnv" names',
+  ],
   [file, "password in the unencrypted file secret"],
   [{ ...key, passphraseEnv: "P" }, "private key secret, passphrase in the environment variable P"],
   [{ type: "agent" }, "key held by ssh-agent"],
   [{ type: "agent", publicKeyPath: "fw1.pub" }, "key fw1.pub held by ssh-agent"],
 ])("describes %j", (auth, expected) => {
-  expect(describeAuth(auth)).toBe(expected);
+  expect(describeAuth(auth, { FW_PASSWORD: "x", P: "" })).toBe(expected);
 });
 
 describe("the agent's key", () => {

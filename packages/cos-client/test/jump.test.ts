@@ -49,7 +49,7 @@ describe.skipIf(lacks("sshd", "ssh-keygen"))("jump", () => {
   it("names the bastion whose secret is missing", async () => {
     await using sshd = await startSshd();
     await using rig = await startRig({ settings: { jump: [hop(sshd), hop(sshd, { auth: BY_PASSWORD })] } });
-    expect((await failureOf(rig.run("about"))).message).toMatch(/no-credential\): Bastion 2 of 2 .*GATE_PASSWORD/);
+    expect((await failureOf(rig.run("about"))).message).toMatch(/no-credential\): Bastion 2 of 2 .*passwordEnv/);
     expect(count(sshd, "Connection from")).toBe(0);
   });
 

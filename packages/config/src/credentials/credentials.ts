@@ -18,26 +18,22 @@ const NAMED_PIPE = /^[/\\]{2}[^/\\]+[/\\]pipe[/\\]/i;
 const SAVE_AGAIN = 'Save the password again, or change "auth"';
 const passwordFileSchema = z.object({ password: z.string().min(1) });
 
-function looksLikeVariable(name: string): boolean {
-  return /^(?:[A-Z_][A-Z\d_]*|[a-z][a-z\d]*(?:_[a-z][a-z\d]*)+)$/.test(name);
-}
-
-/** People write the secret where its variable's name belongs, so a name that looks like none is not repeated. */
-function describeVariable(name: string, field: string): string {
-  return `the environment variable ${looksLikeVariable(name) ? name : `that "auth.${field}" names`}`;
+/** People write the secret where its variable's name belongs, so only the name of one that exists is repeated. */
+function describeVariable(name: string, field: string, env: Environment): string {
+  return `the environment variable ${Object.hasOwn(env, name) ? name : `that "auth.${field}" names`}`;
 }
 
 /** Which kind of login this is and where its secret is kept, for a person to read. */
-export function describeAuth(auth: Auth): string {
+export function describeAuth(auth: Auth, env: Environment = process.env): string {
   switch (auth.type) {
     case "password":
-      return `password in ${describeVariable(auth.passwordEnv, "passwordEnv")}`;
+      return `password in ${describeVariable(auth.passwordEnv, "passwordEnv", env)}`;
     case "passwordFile":
       return `password in the unencrypted file ${auth.passwordPath}`;
     case "keychain":
       return `password in ${KEYCHAIN_NAME}`;
     case "privateKey": {
-      const passphrase = auth.passphraseEnv && describeVariable(auth.passphraseEnv, "passphraseEnv");
+      const passphrase = auth.passphraseEnv && describeVariable(auth.passphraseEnv, "passphraseEnv", env);
       return `private key ${auth.privateKeyPath}${passphrase ? `, passphrase in ${passphrase}` : ""}`;
     }
     case "agent": {
@@ -54,7 +50,7 @@ function missing(path: string, what: string, fix: string): never {
 function readVariable(path: string, env: Environment, name: string, field: string): string {
   const value = Object.hasOwn(env, name) && env[name];
   const fix = "Set it, then start the program again";
-  return value || missing(path, `${describeVariable(name, field)}, which is not set or is empty`, fix);
+  return value || missing(path, `${describeVariable(name, field, env)}, which is not set or is empty`, fix);
 }
 
 async function readPasswordFile(path: string, passwordPath: string): Promise<string> {
