@@ -18,7 +18,9 @@ it("imports a spreadsheet twice, and lists the firewalls", async () => {
     row("branch-2", { ...simulator, port: 2222 }, pin, "se,hq"),
   ];
   rig.write("fleet.csv", `\ufeff${[HEADER, ...rows].join("\r\n")}`);
-  expect((await rig.cli("import", "fleet.csv")).stdout).toMatch(/^Imported 2 to .*: hq, branch-2\n$/);
+  expect((await rig.cli("import", "fleet.csv")).stdout).toMatch(
+    /^Imported 2 to .*: hq, branch-2\nNo row, .*: default\n$/,
+  );
   expect(JSON.parse((await rig.cli("import", "fleet.csv", "--json")).stdout)).toMatchObject({
     ok: true,
     imported: [],
@@ -76,6 +78,10 @@ it("pins nothing where nobody can be asked", async () => {
   rig.write("fleet.csv", `${HEADER}\n${row("hq", rig.simulator, "")}`);
   expect((await rig.cli("import", "fleet.csv")).stderr).toContain("line 2: It has no fingerprint");
   expect(existsSync(join(rig.agent, "clavister.d"))).toBe(false);
+  rig.addFirewall("hq", rig.simulator);
+  expect((await rig.cli("import", "fleet.csv", "--yes")).stderr).toContain(
+    `Until then it trusts ${rig.simulator.fingerprints[0]}`,
+  );
 });
 
 it.skipIf(lacks("sshd", "ssh-keygen"))("scans through a bastion, and pins only what was confirmed", async () => {
@@ -108,6 +114,7 @@ it.skipIf(lacks("sshd", "ssh-keygen"))("scans through a bastion, and pins only w
   const { hostKeySha256 } = JSON.parse(readFileSync(join(rig.agent, "clavister.d/hq.json"), "utf8"));
   expect(hostKeySha256).toEqual([rig.simulator.fingerprints[0]]);
   expect(shown).toEqual(Array(4).fill(expect.stringContaining(hostKeySha256[0])));
+  expect((await rig.cli("import", "fleet.csv")).stdout).toContain("that you verified stay trusted: hq, lab");
   expect((await rig.cli("list", "--firewall", "hq")).stdout).toContain(`via 127.0.0.1:${port}`);
   expect((await rig.cli("run", "about", "--firewall", "hq")).stdout).toContain("cOS Core");
 });

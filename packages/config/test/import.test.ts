@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { differencesOf, planImport, writeImport } from "../src/import/index.ts";
@@ -105,12 +105,32 @@ it("imports key logins, and takes no password for a key's path", async () => {
   await expect(plan(text.replace("b.example", "A.Example."))).rejects.toThrow("Line 2 has the same host and port");
 });
 
-it("changes nothing the second time, and keeps pinned keys only for the same address", async () => {
-  const { plan, run } = setUp();
+it("keeps for an empty fingerprint only a key that a person verified, and only for the same address", async () => {
+  const { named, plan, run } = setUp();
   await run(CLEAN);
   const unpinned = CLEAN.replace(PIN, "").replace("core, se", "SE, core");
+  expect((await plan(unpinned)).changed.map(differencesOf)).toEqual([
+    [{ setting: "hostKeySha256", removed: [PIN], added: [] }],
+  ]);
+
+  const path = join(named, "hq.json");
+  write(path, { ...JSON.parse(readFileSync(path, "utf8")), verifiedAtImport: [PIN] });
   expect(await plan(unpinned)).toMatchObject({ added: [], changed: [], unchanged: ["hq", "lab"], keptPins: ["hq"] });
   expect((await plan(unpinned.replace(".10", ".12"))).changed[0].settings.hostKeySha256).toEqual([]);
+  await run(CLEAN);
+  expect((await plan(unpinned)).changed[0].settings.hostKeySha256).toEqual([]);
+});
+
+it("gives a renamed row no second file, and names the firewalls that have no row", async () => {
+  const { named, plan, run } = setUp();
+  await run(CLEAN);
+  const renamed = CLEAN.replace("hq,", "head,").replace(PIN, OTHER_PIN);
+  await expect(run(renamed)).rejects.toThrow(/line 2: .*hq.json has the same host and port.*to head.json/);
+  expect((await plan(renamed.replace(".10", ".12"))).withoutRow).toEqual(["hq"]);
+  renameSync(join(named, "hq.json"), join(named, "head.json"));
+  await run(renamed);
+  expect(readdirSync(named)).toEqual(["head.json", "lab.json"]);
+  expect((await loadSettings(join(named, "head.json"))).hostKeySha256).toEqual([OTHER_PIN]);
 });
 
 it("removes what a row no longer lists, and keeps what has no column", async () => {
@@ -121,7 +141,11 @@ it("removes what a row no longer lists, and keeps what has no column", async () 
   expect(differencesOf((await plan(text)).changed[0])).toEqual([
     { setting: "hostKeySha256", removed: [OTHER_PIN], added: [] },
     { setting: "tags", removed: ["core"], added: [] },
-    { setting: "auth", removed: ["password in the saved variable"], added: [expect.stringContaining("HQ_PASSWORD")] },
+    {
+      setting: "auth",
+      removed: [expect.not.stringContaining("FW_PASSWORD")],
+      added: [expect.stringContaining("HQ_PASSWORD")],
+    },
   ]);
   await run(text);
   expect(await loadSettings(path)).toMatchObject({ hostKeySha256: [PIN], haPeer: "lab", modelAccess: "read" });
@@ -159,5 +183,10 @@ it("copies a bastion's file into the settings, and checks the peers", async () =
     haPeer: "lab",
     jump: [{ port: 22, auth: { privateKeyPath: join(root, "hops/gate.key") } }],
   });
-  expect((await plan(text)).added).toEqual([]);
+  expect((await plan(text)).unchanged).toEqual(["hq", "lab"]);
+  for (const passwordEnv of ["UNSET", "UNSET_TOO"]) {
+    write(join(root, "hops/gate.json"), { ...minimal, auth: { type: "password", passwordEnv } });
+    await run(text);
+    expect((await loadSettings(join(named, "hq.json"))).jump[0].auth.passwordEnv).toBe(passwordEnv);
+  }
 });

@@ -271,7 +271,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     targets: "none",
     operands: { usage: "<csv>", min: 1, max: 1 },
     options: { yes: { help: "change saved firewalls without asking" } },
-    json: ["imported", "changed", "unchanged"],
+    json: ["imported", "changed", "unchanged", "withoutRow"],
     load: async () => (await import("./work/import.ts")).importFirewalls,
   },
   mcp: {

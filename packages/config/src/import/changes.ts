@@ -52,33 +52,42 @@ export async function compareWithSaved(firewall: ImportedFirewall, columns: Colu
     haPeer: (columns.includes("haPeer") ? row : saved).haPeer,
     jump: (columns.includes("jump") ? row : saved).jump,
   };
-  // The key that a person verified at the first import is not in the spreadsheet. It vouches for no other address.
-  if (row.hostKeySha256.length === 0 && routeOf(settings) === routeOf(saved)) {
-    settings.hostKeySha256 = saved.hostKeySha256;
+  // A key that a person verified was never in the spreadsheet. It vouches for no other address.
+  const verified = saved.hostKeySha256.filter((key) => saved.verifiedAtImport?.includes(key));
+  if (row.hostKeySha256.length === 0 && verified.length > 0 && routeOf(settings) === routeOf(saved)) {
+    Object.assign(settings, { hostKeySha256: verified, verifiedAtImport: verified });
   }
   return { ...firewall, settings, saved, savedText };
 }
 
-/** An earlier import may have taken a password for a variable's name, so a saved name is not repeated. */
-function describeSavedAuth(auth: Auth): string {
-  return auth.type === "password" ? "password in the saved variable" : describeAuth(auth);
+/** A row's variable is marked as one or is set, so its name is no password. */
+function describeRowAuth(auth: Auth): string {
+  const name = auth.type === "password" ? auth.passwordEnv : auth.type === "privateKey" && auth.passphraseEnv;
+  return describeAuth(auth, name ? { [name]: "" } : {});
 }
 
 function describeBastion(bastion: Login, at: number): string {
   return `${at + 1}: ${formatAccount(bastion)}, ${bastion.hostKeySha256.join(" ")}, ${describeAuth(bastion.auth)}`;
 }
 
-function listed(settings: Imported): Record<Exclude<keyof Imported, "auth">, string[]> {
-  const { host, port, username, hostKeySha256, tags = [], haPeer, jump = [] } = settings;
+function listed(settings: Imported): Record<Exclude<keyof Imported, "auth" | "jump">, string[]> {
+  const { host, port, username, hostKeySha256, verifiedAtImport = [], tags = [], haPeer } = settings;
   return {
     host: [host],
     port: [String(port)],
     username: [username],
     hostKeySha256,
+    verifiedAtImport,
     tags,
     haPeer: haPeer ? [haPeer] : [],
-    jump: jump.map(describeBastion),
   };
+}
+
+/** Two logins may differ and read the same, since a variable that is not set goes unnamed. */
+function bastionsOnlyIn({ jump = [] }: Imported, other: Imported): string[] {
+  return jump.flatMap((bastion, at) =>
+    isDeepStrictEqual(bastion, other.jump?.[at]) ? [] : describeBastion(bastion, at),
+  );
 }
 
 export function differencesOf({ saved, settings }: ChangedFirewall): Difference[] {
@@ -88,11 +97,16 @@ export function differencesOf({ saved, settings }: ChangedFirewall): Difference[
     removed: before[setting].filter((value) => !after[setting].includes(value)),
     added: after[setting].filter((value) => !before[setting].includes(value)),
   }));
+  differences.push({
+    setting: "jump",
+    removed: bastionsOnlyIn(saved, settings),
+    added: bastionsOnlyIn(settings, saved),
+  });
   if (!isDeepStrictEqual(saved.auth, settings.auth)) {
     differences.push({
       setting: "auth",
-      removed: [describeSavedAuth(saved.auth)],
-      added: [describeAuth(settings.auth)],
+      removed: [describeAuth(saved.auth)],
+      added: [describeRowAuth(settings.auth)],
     });
   }
   return differences.filter(({ removed, added }) => removed.length + added.length > 0);

@@ -1,7 +1,8 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { ConfigError } from "../errors.ts";
-import { firewallPath, scanFirewalls } from "../inventory/firewalls.ts";
+import { DEFAULT_FIREWALL, firewallPath, scanFirewalls } from "../inventory/firewalls.ts";
 import { type Environment, resolvePath } from "../inventory/paths.ts";
+import { loadSettings } from "../settings/settings.ts";
 import { type ChangedFirewall, compareWithSaved, differencesOf, routeOf } from "./changes.ts";
 import { badRow, type ImportedFirewall, readRow } from "./row.ts";
 import { readSpreadsheet } from "./spreadsheet.ts";
@@ -11,8 +12,10 @@ export interface ImportPlan {
   changed: ChangedFirewall[];
   /** The names whose settings already say what their rows say. */
   unchanged: string[];
-  /** The saved firewalls whose rows have no fingerprint, so that their pinned keys stay. */
+  /** The saved firewalls whose rows have no fingerprint, so that the keys that a person verified stay. */
   keptPins: string[];
+  /** The saved firewalls that have no row, and stay as they are. The default one counts only if a row has its address. */
+  withoutRow: string[];
   ignoredColumns: string[];
 }
 
@@ -25,6 +28,16 @@ export function explainRows(file: string, problems: { line: number; problem: str
   return ["Nothing was imported.", ...lines].join("\n");
 }
 
+/** Their names by route. A file that cannot be read leads to no device. */
+async function routesOf(names: string[], defaultPath: string): Promise<Map<string, string>> {
+  const routes = new Map<string, string>();
+  for (const name of names) {
+    const settings = await loadSettings(firewallPath(defaultPath, name)).catch(() => undefined);
+    if (settings) routes.set(routeOf(settings), name);
+  }
+  return routes;
+}
+
 /** Checks every row of a CSV text against the settings that exist. It writes nothing. `file` is the text's path. */
 export async function planImport(
   file: string,
@@ -34,12 +47,15 @@ export async function planImport(
 ): Promise<ImportPlan> {
   const { rows, columns, ignored } = readSpreadsheet(file, text);
   const { names } = await scanFirewalls(defaultPath);
-  const peers = new Set([...names, ...rows.map(({ cells }) => cells.name?.normalize())]);
+  const rowNames = rows.map(({ cells }) => cells.name?.normalize());
+  const peers = new Set([...names, ...rowNames]);
+  const withoutRow = names.filter((name) => name !== DEFAULT_FIREWALL && !rowNames.includes(name));
+  const savedRoutes = await routesOf(withoutRow, defaultPath);
   // Two names that differ in case alone are one file on Windows and macOS.
   const savedNames = new Map(names.map((name) => [name.toLowerCase(), name]));
   const lineOfName = new Map<string, number>();
   const lineOfRoute = new Map<string, number>();
-  const plan: ImportPlan = { added: [], changed: [], unchanged: [], keptPins: [], ignoredColumns: ignored };
+  const plan: ImportPlan = { added: [], changed: [], unchanged: [], keptPins: [], withoutRow, ignoredColumns: ignored };
 
   async function place(firewall: ImportedFirewall): Promise<void> {
     const { name, line, settings } = firewall;
@@ -58,6 +74,11 @@ export async function planImport(
     const twin = lineOfRoute.get(route);
     if (twin) throw badRow(`Line ${twin} has the same host and port. Keep one row for each device.`);
     lineOfRoute.set(route, line);
+    const oldName = savedRoutes.get(route);
+    if (oldName && !(compared && routeOf(compared.saved) === route)) {
+      const fix = compared ? "Delete that file" : `If it was renamed, rename that file to ${basename(firewall.path)}`;
+      throw badRow(`${firewallPath(defaultPath, oldName)} has the same host and port. ${fix}, and import again.`);
+    }
     if (!compared) return void plan.added.push(firewall);
     if (settings.hostKeySha256.length === 0 && compared.settings.hostKeySha256.length > 0) plan.keptPins.push(name);
     if (differencesOf(compared).length > 0) plan.changed.push(compared);
@@ -75,5 +96,7 @@ export async function planImport(
     }
   }
   if (problems.length > 0) throw new ConfigError("bad-input", explainRows(file, problems));
+  const [defaultRoute = ""] = (await routesOf([DEFAULT_FIREWALL], defaultPath)).keys();
+  if (lineOfRoute.has(defaultRoute)) withoutRow.unshift(DEFAULT_FIREWALL);
   return plan;
 }

@@ -26,7 +26,7 @@ export interface ImportedFirewall {
   name: string;
   line: number;
   path: string;
-  settings: Login & Pick<SettingsFile, "jump" | "tags" | "haPeer">;
+  settings: Login & Pick<SettingsFile, "jump" | "tags" | "haPeer" | "verifiedAtImport">;
 }
 
 export interface RowContext {

@@ -32,6 +32,8 @@ export interface Login {
 }
 
 export interface SettingsFile extends Login {
+  /** The pinned key that a person verified at an import. No spreadsheet gave it, so none takes it back. */
+  verifiedAtImport?: string[] | undefined;
   /** The bastions to go through, the nearest first. */
   jump?: Login[] | undefined;
   /** Compare them with `hasTag`. */
@@ -137,6 +139,9 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   port: portField.prefault(DEFAULT_PORT).describe("Its SSH port."),
   username: usernameField.describe("The account on the firewall."),
   hostKeySha256: fingerprintsField.describe("The verified SHA256 fingerprints of the firewall's host keys."),
+  verifiedAtImport: fingerprintsField
+    .optional()
+    .describe("Written by import: the pinned key that stays while its row has no fingerprint."),
   auth: authField.describe("How to log in. Secrets never go in this file."),
   jump: jumpField.optional().describe("The bastions to go through, the nearest first."),
   tags: tagsField.optional().describe("Labels that --tag selects by, in any case."),

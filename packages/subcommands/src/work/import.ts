@@ -33,6 +33,11 @@ async function scanAll(file: string, firewalls: ImportedFirewall[], host: Host, 
   return keys;
 }
 
+function explainUnpinned(firewall: ImportedFirewall | ChangedFirewall): string {
+  const problem = "It has no fingerprint, and nobody can be asked. Fill it in, or import in a terminal.";
+  return "saved" in firewall ? `${problem} Until then it trusts ${firewall.saved.hostKeySha256.join(", ")}.` : problem;
+}
+
 function describeKey({ name, settings }: ImportedFirewall, [first, ...others]: HostKey[]): string {
   const lines = [
     `${name} at ${formatAddress(settings)} presents this ${first?.type} key:`,
@@ -48,8 +53,7 @@ async function pinByHand(file: string, unpinned: ImportedFirewall[], host: Host,
   if (unpinned.length === 0) return true;
   const { confirm, signal } = host;
   if (!confirm) {
-    const problem = "It has no fingerprint, and nobody can be asked. Fill it in, or import in a terminal.";
-    const problems = unpinned.map(({ line }) => ({ line, problem }));
+    const problems = unpinned.map((firewall) => ({ line: firewall.line, problem: explainUnpinned(firewall) }));
     throw new UsageError(explainRows(file, problems));
   }
   const scans = await scanAll(file, unpinned, host, output);
@@ -58,6 +62,7 @@ async function pinByHand(file: string, unpinned: ImportedFirewall[], host: Host,
     const question = `Host key ${index + 1} of ${unpinned.length}, for ${firewall.name}.`;
     if (!(await confirm(describeKey(firewall, keys), question, "I verified this fingerprint", signal))) return false;
     firewall.settings.hostKeySha256 = keys.slice(0, 1).map(({ fingerprint }) => fingerprint);
+    firewall.settings.verifiedAtImport = firewall.settings.hostKeySha256;
   }
   return true;
 }
@@ -89,10 +94,10 @@ export const importFirewalls: Work = async ({ operands: [file = ""], options }, 
   const text = await readInput("spreadsheet", file, host);
   const fleet = await host.fleet();
   const plan = await planImport(file, text, fleet.defaultPath, process.env).catch(rethrow);
-  const { added, changed, unchanged, keptPins, ignoredColumns } = plan;
+  const { added, changed, unchanged, keptPins, withoutRow, ignoredColumns } = plan;
   return {
     async alone(output): Promise<Verdict> {
-      Object.assign(output.json, { imported: [], changed: [], unchanged });
+      Object.assign(output.json, { imported: [], changed: [], unchanged, withoutRow });
       const unpinned = [...added, ...changed].filter(({ settings }) => settings.hostKeySha256.length === 0);
       const isAgreed =
         (await pinByHand(file, unpinned, host, output)) && ("yes" in options || (await confirmChanges(changed, host)));
@@ -113,8 +118,9 @@ export const importFirewalls: Work = async ({ operands: [file = ""], options }, 
         ...(changed.length > 0 ? [`Changed: ${changed.length}`, ...describeChanges(changed)] : []),
         ...(unchanged.length > 0 ? [`Already there, and unchanged: ${unchanged.length}`] : []),
         ...(keptPins.length > 0
-          ? [`No fingerprint given, so the saved keys stay trusted: ${keptPins.join(", ")}`]
+          ? [`No fingerprint given, so the keys that you verified stay trusted: ${keptPins.join(", ")}`]
           : []),
+        ...(withoutRow.length > 0 ? [`No row, so their settings and keys stay: ${withoutRow.join(", ")}`] : []),
         ...(ignoredColumns.length > 0 ? [`Ignored columns: ${ignoredColumns.join(", ")}`] : []),
       ];
       output.write({ output: lines.join("\n") });
