@@ -1,5 +1,13 @@
-import { checkSettingsPath, DEFAULT_FIREWALL, firewallPath, locateState, scanFirewalls } from "@pi-clavister/config";
+import {
+  checkSettingsPath,
+  DEFAULT_FIREWALL,
+  firewallPath,
+  loadSettings,
+  locateState,
+  scanFirewalls,
+} from "@pi-clavister/config";
 import pLimit from "p-limit";
+import { noteSecretsOfLastBackup } from "../history/backup-secrets.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
 import { logDirectoryOf } from "../safety/gate.ts";
@@ -137,14 +145,22 @@ export class Fleet {
 
   /** The commands and transfers on record for these firewalls, oldest first. */
   async readLog(filter?: LogFilter): Promise<LogEntry[]> {
-    await this.#scan();
+    await this.#noteSecrets(filter?.firewall);
     return readEntries(logDirectoryOf(this.defaultPath), filter);
   }
 
   /** As `readLog`, a batch at a time, for a log of any length. */
   async *streamLog(filter?: LogFilter, signal?: AbortSignal): AsyncGenerator<LogEntry[]> {
-    await this.#scan();
+    await this.#noteSecrets(filter?.firewall);
     yield* streamEntries(logDirectoryOf(this.defaultPath), filter, signal);
+  }
+
+  /** From the last backup of this firewall, or of each. */
+  async #noteSecrets(only: string | undefined): Promise<void> {
+    const { names } = await this.#scan();
+    for (const name of names.filter((each) => each === (only ?? each))) {
+      await loadSettings(firewallPath(this.defaultPath, name)).then(noteSecretsOfLastBackup, () => {});
+    }
   }
 
   /** Disconnects every firewall for good, so that a call that was already on its way cannot open a connection. */

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { FirewallError } from "./errors.ts";
 import { FORMAT_VERSION, type LogEntry } from "./log.ts";
+import { redactIfKnown } from "./secrets.ts";
 
 export type { LogEntry };
 
@@ -121,7 +122,10 @@ async function* streamFile(path: string, filter: LogFilter, signal?: AbortSignal
     const entryAt = (place: number): LogEntry | [] => {
       const bytes = Buffer.allocUnsafe(lengths[place] ?? 0);
       const length = readSync(file.fd, bytes, 0, bytes.length, starts[place] ?? 0);
-      return parseLine(bytes.toString("utf8", 0, length))?.entry ?? [];
+      const entry = parseLine(bytes.toString("utf8", 0, length))?.entry;
+      // A comment may repeat a key that was not known when it was logged.
+      if (entry?.change) entry.command = redactIfKnown(entry.command);
+      return entry ?? [];
     };
     for (let at = 0; at < order.length; at += BATCH_LENGTH) {
       // The reads are synchronous, which is many times faster, so other work gets its turn here.

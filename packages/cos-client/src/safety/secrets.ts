@@ -11,6 +11,11 @@ export function redactText(text: string): string {
   return redact(text, VAULT.known);
 }
 
+/** For text that was redacted when fewer secrets were known. It is fast where there is nothing more to mask. */
+export function redactIfKnown(text: string): string {
+  return VAULT.known.findIn(text).length > 0 ? redactText(text) : text;
+}
+
 export function noteSecretsIn(line: string): void {
   const name = ADDS_PSK.test(line) ? scanWords(line)[2] : undefined;
   if (name?.kind === "plain") VAULT.pskNames.add(unquote(name.text));
