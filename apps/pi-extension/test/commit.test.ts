@@ -1,7 +1,7 @@
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { waitUntil } from "@pi-clavister/test-kit";
+import { runPi, waitUntil } from "@pi-clavister/test-kit";
 import { expect, test, vi } from "vitest";
-import { call, startRig } from "./rig.ts";
+import { call, EXTENSION, startRig } from "./rig.ts";
 
 const WINDOW_MS = Number(process.env.COMMIT_WINDOW_MS ?? 9000);
 vi.setConfig({ testTimeout: 60_000 + 3 * WINDOW_MS });
@@ -94,6 +94,17 @@ test.each(["current", "oldest"])("on the %s Pi, a batch cannot activate half a c
     expect.stringContaining("Committed"),
   ]);
   expect(rig.lines().filter((line) => /^(activate|commit)$/.test(line))).toEqual(["activate", "commit"]);
+});
+
+test("a resumed session remembers a failed change, until an activate has gone through", async () => {
+  await using rig = await startRig(QUICK);
+  const resume = async (...turns) =>
+    texts(await runPi(rig.home, { args: [...EXTENSION, "--continue", "--mode", "json", "go"], turns }));
+  await rig.agent([ADD, call("add Nonsense x")]);
+  const [refused, , committed] = await resume(call("activate"), ACTIVATE_AND_COMMIT);
+  expect(refused).toMatch(/^not sent \(earlier-failure\).*IP4Address new/s);
+  expect(committed).toMatch(/^Committed/);
+  expect((await resume(call("delete IP4Address new"), ACTIVATE_AND_COMMIT)).at(-1)).toMatch(/^Committed/);
 });
 
 test("in later turns, an activate after a failed change waits until the model has had the pending changes", async () => {

@@ -1,5 +1,6 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { CallPlace, CallRecord, WrittenCall } from "@pi-clavister/subcommands";
+import { recordsOfEarlierCalls } from "./earlier-calls.ts";
 
 /**
  * Where each call stands in its assistant message. The model gets a batch's results together, when its next turn starts.
@@ -13,6 +14,9 @@ export class Batch {
   #turn = { received: 0, requestedAt: 0 };
 
   constructor(pi: ExtensionAPI, tool: string) {
+    pi.on("session_start", (_event, { sessionManager }) => {
+      this.#records.push(...recordsOfEarlierCalls(sessionManager.getBranch(), tool));
+    });
     pi.on("turn_start", () => {
       this.#turn = { received: this.#records.length, requestedAt: performance.now() };
       this.#unfinished.clear();
