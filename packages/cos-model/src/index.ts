@@ -1,9 +1,6 @@
-export * from "./analyse/index.ts";
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
-export { mayBeDefault } from "./defaults.ts";
-export { exportScript } from "./export.ts";
-export { formatPath, formatPlace, formatStep, identityOf, lastStep, type ObjectPath, type PathStep } from "./path.ts";
+export { exportScript } from "./compare/export.ts";
 export { type Effects, type ExpectedFlow, effectsOf, type Miss } from "./plan/effects.ts";
 export { keepLogin } from "./plan/keep-login.ts";
 export {
@@ -26,7 +23,18 @@ export {
   wireOf,
 } from "./plan/steps.ts";
 export { deviationsFrom, type Verification, verifyChanges } from "./plan/verify.ts";
+export * from "./policy/index.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
+export { mayBeDefault } from "./schema/defaults.ts";
+export {
+  formatPath,
+  formatPlace,
+  formatStep,
+  identityOf,
+  lastStep,
+  type ObjectPath,
+  type PathStep,
+} from "./tree/path.ts";
 export {
   type ConfigObject,
   type Configuration,
@@ -36,4 +44,4 @@ export {
   Secret,
   sameValue,
   type Value,
-} from "./tree.ts";
+} from "./tree/tree.ts";

@@ -84,7 +84,7 @@ describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName"
   });
 });
 
-test.each([["cos-client", "safety connection history reading commit change operate text"]])(
+test.each([["cos-client", "safety connection history reading commit change operate text"], ["cos-model", "sets schema tree read compare policy plan"]])(
   "in %s, a folder imports only from those before it",
   (name, order) => {
     const rank = (file) => order.split(" ").indexOf(file.split("/")[3]);

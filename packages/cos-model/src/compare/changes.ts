@@ -1,8 +1,8 @@
-import { type ObjectPath, stepOf } from "../path.ts";
-import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
-import { textOf } from "../schema.ts";
-import { type ConfigObject, type Configuration, Secret } from "../tree.ts";
+import { type ObjectPath, stepOf } from "../tree/path.ts";
+import { textOf } from "../tree/properties.ts";
+import { type ConfigObject, type Configuration, Secret } from "../tree/tree.ts";
 import { differingProperties, type Pair, pairChildren, signatureOf } from "./match.ts";
+import { isComment, repeatedSecretsHider } from "./repeated-secrets.ts";
 
 /** A side is null where the property is not set. A secret's sides are placeholders. */
 export interface PropertyChange {

@@ -1,4 +1,4 @@
-import { formatPath, formatPlace } from "../path.ts";
+import { formatPath, formatPlace } from "../tree/path.ts";
 import type { Change, PropertyChange } from "./changes.ts";
 
 const MARKS: Record<Change["kind"], string> = { added: "+", removed: "-", changed: "*", moved: ">" };

@@ -1,6 +1,7 @@
-import { orderKeyOf } from "../edit/siblings.ts";
-import { definitionOf, namingOf, textOf } from "../schema.ts";
-import { type ConfigObject, nameOf, Secret, sameValue } from "../tree.ts";
+import { defaultOf, namingOf } from "../schema/schema.ts";
+import { textOf } from "../tree/properties.ts";
+import { orderKeyOf } from "../tree/siblings.ts";
+import { type ConfigObject, nameOf, Secret, sameValue } from "../tree/tree.ts";
 
 /** One object in two configurations. A side is absent where it was added or removed. Indexes count from 1. */
 export interface Pair {
@@ -26,8 +27,9 @@ const SKIPS = [
 
 /** The object's own values as text, without its secrets and without the values that are its defaults. */
 export function signatureOf({ type, properties, disabled }: ConfigObject, except?: string): string {
-  const defaults = definitionOf(type)?.plain;
-  const values = Object.entries(properties).filter(([name, value]) => name !== except && value !== defaults?.[name]);
+  const values = Object.entries(properties).filter(
+    ([name, value]) => name !== except && value !== defaultOf(type, name),
+  );
   return JSON.stringify([type, disabled, values.sort(([a], [b]) => (a < b ? -1 : 1))]);
 }
 

@@ -1,10 +1,10 @@
-import { formatFlow } from "../analyse/flow.ts";
-import { managementRisks } from "../analyse/management.ts";
-import { Policy } from "../analyse/policy.ts";
-import { compareTraffic } from "../analyse/traffic/compare.ts";
-import type { Finding, Flow, TrafficComparison, Verdict } from "../analyse/types.ts";
 import { type Change, compareConfigurations } from "../compare/changes.ts";
-import type { Configuration } from "../tree.ts";
+import { formatFlow } from "../policy/flow.ts";
+import { managementRisks } from "../policy/management.ts";
+import { Policy } from "../policy/policy.ts";
+import { compareTraffic } from "../policy/traffic/compare.ts";
+import type { Finding, Flow, TrafficComparison, Verdict } from "../policy/types.ts";
+import type { Configuration } from "../tree/tree.ts";
 import { newFindings } from "./new-findings.ts";
 
 /** A flow, with the verdict that it should get and the line of the file that says so. */
@@ -37,6 +37,8 @@ export interface EffectOptions {
   /** The account whose access must survive. */
   username?: string;
   expect?: ExpectedFlow[];
+  /** The time by the firewall's clock. Without it, the dates of a schedule stay a condition. */
+  now?: Date;
 }
 
 function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
@@ -49,14 +51,14 @@ function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
 export function effectsOf(
   before: Configuration,
   after: Configuration,
-  { username = "", expect = [] }: EffectOptions = {},
+  { username = "", expect = [], now }: EffectOptions = {},
 ): Effects {
   const changes = compareConfigurations(before, after);
-  const policy = new Policy(after);
+  const policy = new Policy(after, { now });
   const misses = findMisses(policy, expect);
   if (changes.length === 0)
     return { changes, opens: [], closes: [], unknown: [], complete: true, findings: [], risks: [], misses };
   const risks = managementRisks(before, after, { username });
-  const findings = newFindings(before, policy, ["missing", "shadowed", "unrouted"]);
-  return { changes, ...compareTraffic(before, after), findings, risks, misses };
+  const findings = newFindings(new Policy(before, { now }), policy, ["missing", "shadowed", "unrouted"]);
+  return { changes, ...compareTraffic(before, after, { now }), findings, risks, misses };
 }

@@ -1,10 +1,11 @@
 // A script may delete what is gone already, since it may have run before. A slip must not pass as that.
+
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
-import { splitIdentifier } from "../edit/editor.ts";
-import { orderKeyOf } from "../edit/siblings.ts";
-import { formatPath, formatStep, type ObjectPath, stepOf } from "../path.ts";
-import { definitionOf, RULE_TYPES } from "../schema.ts";
-import { type ConfigObject, type Configuration, nameOf } from "../tree.ts";
+import { splitIdentifier } from "../read/editor.ts";
+import { isKnownType, isRuleEntry, kindOf, typeOf } from "../schema/schema.ts";
+import { formatPath, formatStep, type ObjectPath, stepOf } from "../tree/path.ts";
+import { orderKeyOf } from "../tree/siblings.ts";
+import { type ConfigObject, type Configuration, nameOf } from "../tree/tree.ts";
 
 interface Located {
   object: ConfigObject;
@@ -74,7 +75,7 @@ export class Locator {
   /** Where the object is, and the way there from the root. */
   describe(object: ConfigObject, typedType: string): string {
     const path = this.pathOf(object);
-    const inMain = this.#rulesAt === "rule-set" && RULE_TYPES.has(path[0]?.type ?? "");
+    const inMain = this.#rulesAt === "rule-set" && isRuleEntry(path[0]?.type ?? "");
     const steps = path.slice(0, -1).map((step) => {
       const isUnique = step.name && this.lookalikes(step.type, step.name).length === 1;
       return `cc ${step.type} ${quote(isUnique ? (step.name as string) : formatStep(step))}`;
@@ -88,9 +89,9 @@ export class Locator {
   /** Objects of different kinds often share a name. A type that nobody has heard of may be any of them, misspelt. */
   #isAkin(typed: string, actual: string): boolean {
     if (typed.toLowerCase() === actual.toLowerCase()) return true;
-    const definition = definitionOf(typed);
-    if (!definition) return !this.#types.has(typed.toLowerCase());
-    if (definition.naming === "indexed") return definitionOf(actual)?.naming === "indexed";
-    return definition.kind !== undefined && definition.kind === definitionOf(actual)?.kind;
+    const definition = typeOf(typed);
+    if (!isKnownType(typed)) return !this.#types.has(typed.toLowerCase());
+    if (definition.naming === "indexed") return typeOf(actual).naming === "indexed";
+    return definition.kind !== undefined && definition.kind === kindOf(actual);
   }
 }

@@ -1,5 +1,5 @@
-import { textOf } from "../schema.ts";
-import { type ConfigObject, type Configuration, nameOf, sameValue } from "../tree.ts";
+import { textOf } from "../tree/properties.ts";
+import { type ConfigObject, type Configuration, nameOf, sameValue } from "../tree/tree.ts";
 
 function childOf(parent: ConfigObject | undefined, type: string, name: string | undefined): ConfigObject | undefined {
   return parent?.children.find((child) => child.type === type && nameOf(child) === name);

@@ -1,9 +1,9 @@
-import { Policy } from "../analyse/policy.ts";
-import type { Finding, FindingKind } from "../analyse/types.ts";
 import { compareConfigurations } from "../compare/changes.ts";
 import { type Pair, pairChildren } from "../compare/match.ts";
-import { type ObjectPath, stepOf } from "../path.ts";
-import type { Configuration } from "../tree.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Finding, FindingKind } from "../policy/types.ts";
+import { type ObjectPath, stepOf } from "../tree/path.ts";
+import type { Configuration } from "../tree/tree.ts";
 
 /** Finds where an object of `after` was in `before`. Undefined for one that was added. */
 function originFinder(before: Configuration, after: Configuration): (path: ObjectPath) => ObjectPath | undefined {
@@ -43,18 +43,13 @@ function originFinder(before: Configuration, after: Configuration): (path: Objec
 }
 
 /** The findings that their object did not have before. Names repeat and numbers shift, so objects are paired as in a comparison. */
-export function newFindings(
-  before: Configuration,
-  after: Policy | Configuration,
-  kinds: readonly FindingKind[],
-): Finding[] {
-  const policy = after instanceof Policy ? after : new Policy(after);
+export function newFindings(before: Policy, policy: Policy, kinds: readonly FindingKind[]): Finding[] {
   const found = policy.audit({ kinds });
-  const earlier = found.length > 0 ? new Policy(before).audit({ kinds }) : [];
+  const earlier = found.length > 0 ? before.audit({ kinds }) : [];
   if (earlier.length === 0) return found;
   const keyOf = ({ kind, reference }: Finding, path: ObjectPath | undefined): string =>
     JSON.stringify([kind, reference, path]);
   const known = new Set(earlier.map((finding) => keyOf(finding, finding.path)));
-  const originOf = originFinder(before, policy.configuration);
+  const originOf = originFinder(before.configuration, policy.configuration);
   return found.filter((finding) => !known.has(keyOf(finding, originOf(finding.path))));
 }

@@ -1,5 +1,5 @@
 import { parseCommand, type ScriptLine, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
-import { splitIdentifier } from "../edit/editor.ts";
+import { splitIdentifier } from "../read/editor.ts";
 
 const RENAME = /^set\s.*\sName=/i;
 

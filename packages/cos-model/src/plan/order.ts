@@ -1,4 +1,4 @@
-import type { ConfigObject } from "../tree.ts";
+import type { ConfigObject } from "../tree/tree.ts";
 
 /** What one line does to a list. A deletion of what is not there has no object. */
 interface Placing {

@@ -1,8 +1,8 @@
-import { orderKeyOf, Siblings } from "../edit/siblings.ts";
-import { lastStep, type ObjectPath, type PathStep } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
-import { definitionOf, namingOf } from "../schema.ts";
-import { type ConfigObject, type Configuration, createObject, nameOf } from "../tree.ts";
+import { defaultOf, namingOf, propertiesOf } from "../schema/schema.ts";
+import { lastStep, type ObjectPath, type PathStep } from "../tree/path.ts";
+import { orderKeyOf, Siblings } from "../tree/siblings.ts";
+import { type ConfigObject, type Configuration, createObject, nameOf } from "../tree/tree.ts";
 import { copyOf } from "./script.ts";
 
 /** One row of the pending list, with what `show` says of its object. */
@@ -120,13 +120,16 @@ class Overlay {
 
   /** `show` also lists the defaults that a file leaves out, so of an existing object only what can be compared is taken. */
   #assign(object: ConfigObject, { properties = [], defaults }: PendingObject, isNew: boolean): void {
-    const { refers = {}, plain = {}, secrets = [] } = definitionOf(object.type) ?? {};
     for (const [name, text] of properties) {
       const value = this.#normaliser.value(object.type, name, text);
+      const listed = propertiesOf(object.type).get(name);
       const isComparable =
-        name in object.properties || name === "Comments" || name in refers || !!plain[name] || secrets.includes(name);
+        name in object.properties ||
+        listed?.default !== undefined ||
+        listed?.value === "references" ||
+        listed?.value === "secret";
       if (name === "Index" || (!isNew && !isComparable && !defaults?.has(name))) continue;
-      const isDefault = value === plain[name] || text === defaults?.get(name);
+      const isDefault = value === defaultOf(object.type, name) || text === defaults?.get(name);
       if (value === undefined || (isDefault && !(name in object.properties))) delete object.properties[name];
       else object.properties[name] = value;
     }

@@ -1,5 +1,5 @@
-import type { Finding } from "../analyse/types.ts";
-import type { Configuration } from "../tree.ts";
+import type { Finding } from "../policy/types.ts";
+import type { Configuration } from "../tree/tree.ts";
 import { type EffectOptions, type Effects, effectsOf, type Miss } from "./effects.ts";
 import { afterSteps, type Obstacle, type Steps, stepsBetween } from "./steps.ts";
 

@@ -1,8 +1,9 @@
 // The pending list calls a renamed object by its new name only. This works out what to ask the firewall, and what follows.
+
 import { differingProperties } from "../compare/match.ts";
-import { Siblings } from "../edit/siblings.ts";
-import { identityOf, lastStep, type ObjectPath, type PathStep } from "../path.ts";
-import { type ConfigObject, type Configuration, nameOf } from "../tree.ts";
+import { identityOf, lastStep, type ObjectPath, type PathStep } from "../tree/path.ts";
+import { Siblings } from "../tree/siblings.ts";
+import { type ConfigObject, type Configuration, nameOf } from "../tree/tree.ts";
 import { find, type PendingObject } from "./overlay.ts";
 
 /** Among the objects of one type in one place: the rows that fit no committed object, and what they may have been. */

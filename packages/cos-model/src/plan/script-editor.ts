@@ -1,8 +1,8 @@
 import type { Command } from "@pi-clavister/cos-cli-framing/syntax";
-import { Editor, type Subject, splitIdentifier } from "../edit/editor.ts";
-import type { Siblings } from "../edit/siblings.ts";
+import { Editor, type Subject, splitIdentifier } from "../read/editor.ts";
 import type { Normaliser } from "../read/values.ts";
-import { definitionOf, isKnownProperty, mayHoldObjects, namingOf, RULE_TYPES } from "../schema.ts";
+import { isKnownProperty, isKnownType, isRuleEntry, mayHoldObjects, namingOf } from "../schema/schema.ts";
+import type { Siblings } from "../tree/siblings.ts";
 import {
   type ConfigObject,
   type Configuration,
@@ -11,7 +11,7 @@ import {
   nameOf,
   Secret,
   type Value,
-} from "../tree.ts";
+} from "../tree/tree.ts";
 import type { NewNames } from "./new-names.ts";
 import { ScriptedOrder } from "./order.ts";
 import { conflictsBetween, resetTo } from "./twin.ts";
@@ -80,8 +80,8 @@ export class ScriptEditor extends Editor {
   protected override subject(words: string[]): Subject {
     const subject = super.subject(words);
     const { type, identifier } = subject;
-    const naming = definitionOf(type) && namingOf(createObject(type));
-    if (this.context.at(-1) === this.configuration.root && !RULE_TYPES.has(type))
+    const naming = isKnownType(type) ? namingOf(createObject(type)) : undefined;
+    if (this.context.at(-1) === this.configuration.root && !isRuleEntry(type))
       this.fail(`IPRuleSet main holds only rules. For ${type}, go back with "cc /" first.`);
     if (this.#verb === "cc" && !mayHoldObjects(type)) this.fail(`cc cannot enter ${type}: it holds no objects.`);
     if (naming === "singleton" && (identifier !== undefined || this.#verb === "add" || this.#verb === "delete"))

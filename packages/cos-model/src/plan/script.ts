@@ -1,8 +1,8 @@
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import { differingProperties } from "../compare/match.ts";
-import type { ObjectPath } from "../path.ts";
 import { Normaliser } from "../read/values.ts";
-import { type ConfigObject, type Configuration, cloneObject, ModelError } from "../tree.ts";
+import type { ObjectPath } from "../tree/path.ts";
+import { type ConfigObject, type Configuration, cloneObject, ModelError } from "../tree/tree.ts";
 import { Locator, mayBeName } from "./elsewhere.ts";
 import { NewNames } from "./new-names.ts";
 import { type EditNotes, type Mention, ScriptEditor, type SecretClash } from "./script-editor.ts";

@@ -1,11 +1,12 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import { differingProperties, type Pair, pairChildren } from "../compare/match.ts";
-import { Editor } from "../edit/editor.ts";
-import { formatPath, type ObjectPath, stepOf } from "../path.ts";
+import { isComment, repeatedSecretsHider } from "../compare/repeated-secrets.ts";
+import { Editor } from "../read/editor.ts";
 import { Normaliser } from "../read/values.ts";
-import { isComment, repeatedSecretsHider } from "../repeated-secrets.ts";
-import { namingOf, RULE_TYPES, textOf } from "../schema.ts";
-import { type ConfigObject, type Configuration, nameOf, Secret, type Value } from "../tree.ts";
+import { isRuleEntry, namingOf } from "../schema/schema.ts";
+import { formatPath, type ObjectPath, stepOf } from "../tree/path.ts";
+import { textOf } from "../tree/properties.ts";
+import { type ConfigObject, type Configuration, nameOf, Secret, type Value } from "../tree/tree.ts";
 import { copyOf } from "./script.ts";
 
 /** One command, and the `cc` steps from the root to where it runs. */
@@ -87,7 +88,7 @@ class Writer implements Steps {
     const deletions: (() => void)[] = [];
     for (const pairs of pairChildren(before, after)) {
       const type = (pairs[0]?.after ?? pairs[0]?.before)?.type ?? "";
-      const isMainRule = parent.context.length === 0 && RULE_TYPES.has(type);
+      const isMainRule = parent.context.length === 0 && isRuleEntry(type);
       deletions.unshift(this.#writeList(pairs, isMainRule ? { ...parent, context: this.#rulesContext } : parent));
     }
     for (const write of deletions) write();

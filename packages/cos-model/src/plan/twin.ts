@@ -1,7 +1,7 @@
 // An `add` of an object that is there already holds only if the two are the same.
 import { differingProperties } from "../compare/match.ts";
-import { mayBeDefault } from "../defaults.ts";
-import type { ConfigObject } from "../tree.ts";
+import { mayBeDefault } from "../schema/defaults.ts";
+import type { ConfigObject } from "../tree/tree.ts";
 
 const SWITCHED_OFF = /^(?:False|None|Auto|Default|0|any-region)$/i;
 

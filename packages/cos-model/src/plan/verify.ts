@@ -1,8 +1,8 @@
 import { type Change, compareConfigurations, type PropertyChange } from "../compare/changes.ts";
-import { mayBeDefault } from "../defaults.ts";
-import { identityOf } from "../path.ts";
-import { definitionOf } from "../schema.ts";
-import type { Configuration } from "../tree.ts";
+import { mayBeDefault } from "../schema/defaults.ts";
+import { propertyOf } from "../schema/schema.ts";
+import { identityOf } from "../tree/path.ts";
+import type { Configuration } from "../tree/tree.ts";
 
 export interface Verification {
   /** Planned, and not found as planned. */
@@ -67,7 +67,7 @@ export function deviationsFrom(result: Configuration, planned: Change[], found: 
       const isWritten = isNew || own.some(({ properties }) => properties.some((each) => each.name === name));
       if (secret || !isWritten) return false;
       if (from !== null && to !== null)
-        return !definitionOf(type)?.refers?.[name] && from.toLowerCase() === to.toLowerCase();
+        return propertyOf(type, name).value !== "references" && from.toLowerCase() === to.toLowerCase();
       return mayBeDefault(type, name, from ?? to) && (to === null || isNew);
     };
     const properties = withoutRespellings(deviation.properties).filter((property) => !isHarmless(property));

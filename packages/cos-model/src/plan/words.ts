@@ -1,6 +1,7 @@
 // A word that planning passed over would be missing from the firewall, in a deploy that reports success.
+
 import { type Command, scanWords, type Word, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
-import { categoryOf } from "../schema.ts";
+import { typeOf } from "../schema/schema.ts";
 
 const OPTIONS = new Map([
   ["add", ["disable", "force", "silent"]],
@@ -60,7 +61,7 @@ export function findWordProblem(
     [...properties].some(([name, value]) => /^name$/i.test(name) && value !== rest[1])
   )
     return "It has two names: the word after the type, and Name. Give one.";
-  const category = categoryOf(type);
+  const category = typeOf(type).category;
   if (rest.length < words.length && category !== undefined && category.toLowerCase() !== first.toLowerCase())
     return `${type} is not in the category ${first}. Leave the category out.`;
   return findOptionProblem(command, known);

@@ -1,7 +1,8 @@
-import { type Configuration, ModelError } from "../tree.ts";
+import { ROOT_TYPE } from "../schema/definition.ts";
+import { type Configuration, ModelError } from "../tree/tree.ts";
 import { readScript } from "./script.ts";
 import { Normaliser } from "./values.ts";
-import { ROOT_TYPE, readXml } from "./xml.ts";
+import { readXml } from "./xml.ts";
 
 const MAX_SIZE = 64 * 1024 * 1024;
 const [LINE_FEED, OPENS_TAG, CLOSES_TAG] = [0x0a, 0x3c, 0x3e];

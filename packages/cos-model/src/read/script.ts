@@ -1,8 +1,8 @@
 import { type ScriptLine, splitScript } from "@pi-clavister/cos-cli-framing/syntax";
-import { Editor } from "../edit/editor.ts";
-import { type ConfigObject, type Configuration, createObject, ModelError } from "../tree.ts";
+import { ROOT_TYPE } from "../schema/definition.ts";
+import { type ConfigObject, type Configuration, createObject, ModelError } from "../tree/tree.ts";
+import { Editor } from "./editor.ts";
 import type { Normaliser } from "./values.ts";
-import { ROOT_TYPE } from "./xml.ts";
 
 /** The first and last lines of an export, by which a cut one is known. */
 export const EXPORT_START = "# cOS Core configuration without its secrets, export format 1";

@@ -1,27 +1,19 @@
-import { definitionOf, TYPES } from "../schema.ts";
-import { Secret, type Value } from "../tree.ts";
+import { mayBeSwitch } from "../schema/fallback.ts";
+import { KNOWN_TYPES, propertiesOf, propertiesWhere, propertyOf } from "../schema/schema.ts";
+import { Secret, type Value } from "../tree/tree.ts";
 
 export const MAX_DEPTH = 32;
 
-const FREE_TEXT = new Set(["Name", "Comments", "Description", "CommentGroup"]);
 const SWITCHES = new Map([
   ["yes", "True"],
   ["true", "True"],
   ["no", "False"],
   ["false", "False"],
 ]);
-/** For a property that the schema does not know. In doubt it is a secret. */
-const SECRET_NAME =
-  /(?:password|passwd|passphrase|secret|community|token|(?<!Public)Key|PIN|PSKAscii|PSKHex)(?:\.\d+)?$/i;
 
-const byLowerCase = (names: string[]): Map<string, string> => new Map(names.map((name) => [name.toLowerCase(), name]));
-const KEYWORD_PROPERTY = /Action$|^(?:Type|SATTranslate)$|Translation$/;
-const KEYWORDS = byLowerCase(
-  "Allow Deny Drop Reject NAT SAT SLB_SAT FwdFast Accept Expect None Auto TCP UDP TCPUDP ASCII HEX SingleIP OutgoingInterfaceIP UseInterfaceAddress DestinationIP SourceIP".split(
-    " ",
-  ),
-);
-const TYPE_SPELLINGS = byLowerCase(Object.keys(TYPES));
+const byLowerCase = (names: Iterable<string>): Map<string, string> =>
+  new Map([...names].map((name) => [name.toLowerCase(), name]));
+const TYPE_SPELLINGS = byLowerCase(KNOWN_TYPES);
 
 const MIN_ABBREVIATION = 3;
 
@@ -51,8 +43,7 @@ export class Normaliser {
   propertyName(type: string, typed: string): string {
     let spellings = this.#spellings.get(type);
     if (!spellings) {
-      const { refers = {}, plain = {}, secrets = [] } = definitionOf(type) ?? {};
-      spellings = byLowerCase(["Name", "Comments", "Index", ...Object.keys({ ...refers, ...plain }), ...secrets]);
+      spellings = byLowerCase(propertiesOf(type).keys());
       this.#spellings.set(type, spellings);
     }
     return spellings.get(typed.toLowerCase()) ?? typed;
@@ -65,7 +56,10 @@ export class Normaliser {
     if (role === "text") return text;
     if (role === "secret") return this.#secret(text);
     if (role === "switch-or-secret") return SWITCHES.get(text.toLowerCase()) ?? this.#secret(text);
-    if (role === "keyword") return KEYWORDS.get(text.toLowerCase()) ?? text;
+    if (role === "keyword") {
+      const choice = propertyOf(type, property).choices?.find((each) => each.toLowerCase() === text.toLowerCase());
+      if (choice) return choice;
+    }
     if (text.includes(","))
       return text
         .split(",")
@@ -88,14 +82,15 @@ export class Normaliser {
   }
 
   #decideRole(type: string, property: string): Role {
-    const { refers = {}, plain = {}, secrets = [] } = definitionOf(type) ?? {};
-    if (FREE_TEXT.has(property)) return "text";
-    if (Object.hasOwn(refers, property)) return "references";
-    if (Object.hasOwn(plain, property) && KEYWORD_PROPERTY.test(property)) return "keyword";
-    if (Object.hasOwn(plain, property)) return "other";
+    const { value } = propertyOf(type, property);
+    if (propertiesOf(type).has(property)) {
+      if (value === "choice" || value === "keyword") return "keyword";
+      return value === "text" || value === "secret" || value === "references" ? value : "other";
+    }
     const abbreviates = (secret: string): boolean =>
       property.length >= MIN_ABBREVIATION && secret.toLowerCase().startsWith(property.toLowerCase());
-    if (!secrets.some(abbreviates) && !SECRET_NAME.test(property) && !this.#alsoSecret(property)) return "other";
-    return /^(?:Allow|Enable|Use|Require)[A-Z]/.test(property) ? "switch-or-secret" : "secret";
+    const secrets = propertiesWhere(type, (each) => each.value === "secret");
+    if (value !== "secret" && !secrets.some(abbreviates) && !this.#alsoSecret(property)) return "other";
+    return mayBeSwitch(property) ? "switch-or-secret" : "secret";
   }
 }

@@ -1,9 +1,15 @@
 import sax from "sax";
-import { RULE_TYPES } from "../schema.ts";
-import { type ConfigObject, type Configuration, createObject, ModelError, nameOf, type SaveStamps } from "../tree.ts";
+import { isRuleEntry } from "../schema/schema.ts";
+import {
+  type ConfigObject,
+  type Configuration,
+  createObject,
+  ModelError,
+  nameOf,
+  type SaveStamps,
+} from "../tree/tree.ts";
 import { MAX_DEPTH, type Normaliser } from "./values.ts";
 
-export const ROOT_TYPE = "SecurityGateway";
 export const STAMPS = ["LocalCfgVersion", "ConfigUser", "ConfigSession", "ConfigIP", "ConfigDate"] as const;
 const UNKNOWN_ENTITY = /&(?!(?:amp|lt|gt|quot|apos|num|#\d+|#x[\da-fA-F]+);)/g;
 
@@ -86,7 +92,7 @@ function takeDevice(root: ConfigObject): SaveStamps {
 function hoistMainRules(root: ConfigObject): Configuration["rulesAt"] {
   const main = root.children.find((child) => child.type === "IPRuleSet" && nameOf(child) === "main");
   if (!main) return "root";
-  const hasRootRules = root.children.some(({ type }) => RULE_TYPES.has(type));
+  const hasRootRules = root.children.some(({ type }) => isRuleEntry(type));
   root.children = root.children.flatMap((child) => (child === main ? main.children : child));
   return hasRootRules ? "root" : "rule-set";
 }

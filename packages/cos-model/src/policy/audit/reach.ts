@@ -1,0 +1,217 @@
+import { ALL_ADDRESSES, shift } from "../../sets/addresses.ts";
+import { type Point, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
+import { Budget } from "../budget.ts";
+import { type Model, returnTablesOn } from "../model/model.ts";
+import { doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
+import { BoxIndex } from "../space/box-index.ts";
+import {
+  type Box,
+  boxCovers,
+  boxesOverlap,
+  boxHas,
+  byFamily,
+  cornerOf,
+  DESTINATION,
+  EVERYTHING,
+  IN,
+  intersectBoxes,
+  isEmpty,
+  largestOverlap,
+  OUT,
+  REAL_INTERFACES,
+  SOURCE,
+  subtractBox,
+  trimBox,
+  weightOf,
+  withAxis,
+} from "../space/boxes.ts";
+
+/** Packets that go no further: a rule takes them, or, without a rule, the routes never bring them. */
+interface Obstacle {
+  box: Box;
+  rule?: Rule;
+}
+
+/** Packets that reach the rule in question unless an obstacle holds them. */
+interface Attempt {
+  box: Box;
+  obstacles: Obstacle[];
+}
+
+export type Reach = { kind: "reached" | "undecided" | "no-goto" } | { kind: "never"; by: Rule[]; needsRoutes: boolean };
+
+class OutOfBudget extends Error {}
+
+/** With more rules than this to blame, we do not check whether fewer would do. */
+const MOST_TO_NARROW = 16;
+
+/** Searches for a packet that gets as far as a rule and matches it. */
+export class ReachSearch {
+  readonly #model: Model;
+  readonly #isEntered: (set: RuleSet) => boolean;
+  readonly #places = new Map<Rule, { set: RuleSet; position: number }>();
+  readonly #gotos: Map<RuleSet | undefined, Rule[]>;
+  readonly #returns: Map<RuleSet, Rule[]>;
+  readonly #unrouted: BoxIndex<Obstacle>;
+  /** Rules that take every packet that they match. A rule that others cover is dropped, so that those get the blame. */
+  readonly #covering = new Set<Rule>();
+  #budget = new Budget(0);
+
+  /** `isEntered` tells of the sets that packets may enter in ways that we do not know. */
+  constructor(model: Model, isEntered: (set: RuleSet) => boolean) {
+    this.#model = model;
+    this.#isEntered = isEntered;
+    for (const set of model.sets) {
+      for (const [position, rule] of set.rules.entries()) {
+        this.#places.set(rule, { set, position });
+        if (!rule.builtIn && rule.action !== "translate" && doubtsOfRule(rule).length === 0) this.#covering.add(rule);
+      }
+    }
+    this.#gotos = Map.groupBy(this.#places.keys(), ({ target }) => target);
+    this.#returns = new Map(model.sets.map((set) => [set, set.rules.filter(({ action }) => action === "return")]));
+    this.#unrouted = new BoxIndex(unroutedPackets(model), ({ box }) => [box]);
+  }
+
+  reach(rule: Rule, budget: Budget): Reach {
+    this.#budget = budget;
+    const { set } = this.#placeOf(rule);
+    if (set !== this.#model.main && !this.#isEntered(set) && !this.#gotos.has(set)) return { kind: "no-goto" };
+    try {
+      if (this.#blame(rule, true, this.#covering, samplesOf(rule)) === undefined) return { kind: "reached" };
+      const withRoutes = this.#blame(rule, true);
+      if (!withRoutes) return { kind: "reached" };
+      const byRules = this.#blame(rule, false);
+      let by = byRules ?? withRoutes;
+      for (const suspect of by.size > 1 && by.size <= MOST_TO_NARROW ? [...by].reverse() : []) {
+        const others = new Set([...by].filter((other) => other !== suspect));
+        by = this.#blame(rule, !byRules, others) ?? by;
+      }
+      if (byRules?.size) this.#covering.delete(rule);
+      const inOrder = [...by].sort((a, b) => this.#placeOf(a).position - this.#placeOf(b).position);
+      return { kind: "never", by: inOrder, needsRoutes: !byRules };
+    } catch (error) {
+      if (error instanceof OutOfBudget) return { kind: "undecided" };
+      throw error;
+    }
+  }
+
+  /** The rules that keep every packet from `rule`, or undefined if one gets through. */
+  #blame(
+    rule: Rule,
+    withRoutes: boolean,
+    among = this.#covering,
+    boxes = rule.maybe.flatMap(byFamily),
+  ): Set<Rule> | undefined {
+    const blamed = new Set<Rule>();
+    for (const box of boxes) {
+      const real = intersectBoxes(box, withAxis(EVERYTHING, OUT, REAL_INTERFACES));
+      const unrouted = withRoutes ? this.#unrouted.near(real) : [];
+      for (const attempt of this.#approaches(rule, { box: real, obstacles: [...unrouted] }, among)) {
+        if (this.#getsThrough(attempt, blamed, among)) return undefined;
+      }
+    }
+    return blamed;
+  }
+
+  /** One attempt for each chain of Goto rules that leads to `rule`. */
+  *#approaches(rule: Rule, { box, obstacles }: Attempt, among: Set<Rule>): Generator<Attempt> {
+    if (isEmpty(box)) return;
+    const { set } = this.#placeOf(rule);
+    const ahead = obstacles.concat(this.#ahead(rule, box, among));
+    if (set === this.#model.main || this.#isEntered(set)) yield { box, obstacles: ahead };
+    for (const goto of this.#gotos.get(set) ?? []) {
+      this.#spend(1);
+      for (const door of goto.maybe)
+        yield* this.#approaches(goto, { box: intersectBoxes(box, door), obstacles: ahead }, among);
+    }
+  }
+
+  #ahead(rule: Rule, box: Box, among: Set<Rule>): Obstacle[] {
+    const { set, position } = this.#placeOf(rule);
+    const earlier = set.near(box, position);
+    this.#spend(earlier.length + 1);
+    const obstacles: Obstacle[] = [];
+    for (const other of earlier) {
+      for (const sure of other.sure)
+        if (boxesOverlap(box, sure) && among.has(other)) obstacles.push({ box: sure, rule: other });
+    }
+    return obstacles;
+  }
+
+  #getsThrough(first: Attempt, blamed: Set<Rule>, among: Set<Rule>): boolean {
+    const returnsOf = ({ rule }: Obstacle): Rule[] => (rule?.target && this.#returns.get(rule.target)) || [];
+    const blame = ({ rule }: Obstacle): void => {
+      if (rule) blamed.add(rule);
+    };
+    const attempts = [first];
+    for (let attempt = attempts.pop(); attempt; attempt = attempts.pop()) {
+      const { box } = attempt;
+      if (isEmpty(box)) continue;
+      this.#spend(attempt.obstacles.length + weightOf(box));
+      const obstacles = attempt.obstacles.filter((obstacle) => boxesOverlap(box, obstacle.box));
+      const corner = cornerOf(box);
+      if (!obstacles.some((obstacle) => boxHas(obstacle.box, corner))) return true;
+
+      this.#spend(4 * obstacles.length);
+      const final = obstacles.filter((obstacle) => returnsOf(obstacle).length === 0);
+      const whole = final.find((obstacle) => boxCovers(obstacle.box, box));
+      const { rest, used } = trimBox(box, whole ? [whole] : final);
+      if (used.length > 0) {
+        used.forEach(blame);
+        attempts.push({ box: rest, obstacles });
+        continue;
+      }
+      const largest = largestOverlap(box, obstacles) as Obstacle;
+      const others = obstacles.filter((obstacle) => obstacle !== largest);
+      blame(largest);
+      // A Goto takes the packets that no Return hands back.
+      for (const back of returnsOf(largest)) {
+        for (const door of back.maybe) {
+          const returned = intersectBoxes(intersectBoxes(box, largest.box), door);
+          if (!isEmpty(returned))
+            attempts.push({ box: returned, obstacles: others.concat(this.#ahead(back, returned, among)) });
+        }
+      }
+      for (const piece of subtractBox(box, largest.box)) attempts.push({ box: piece, obstacles: others });
+    }
+    return false;
+  }
+
+  #placeOf(rule: Rule): { set: RuleSet; position: number } {
+    return this.#places.get(rule) as { set: RuleSet; position: number };
+  }
+
+  #spend(steps: number): void {
+    if (!this.#budget.spend(steps)) throw new OutOfBudget();
+  }
+}
+
+/** A rule's packets between its last addresses. Few rules come near those, and they settle most rules. */
+function samplesOf({ maybe }: Rule): Box[] {
+  const last = (ranges: Ranges): Ranges => single(shift(ranges.at(-1) as Point, -1));
+  return maybe
+    .flatMap(byFamily)
+    .map((box) => withAxis(withAxis(box, SOURCE, last(box[SOURCE])), DESTINATION, last(box[DESTINATION])));
+}
+
+/** The packets that never get to the rules: a source is not let in there, or a destination is not routed there. */
+function unroutedPackets(model: Model): Obstacle[] {
+  const { routing, admission, numbers } = model;
+  const behind = (number: number): Ranges => unite(routing.tables.map((table) => routing.behind(number, table).maybe));
+  const named = numbers.names.map((_, number) => number);
+  const obstacle = (side: typeof IN | typeof OUT, interfaces: Ranges, possible: Ranges): Obstacle => ({
+    box: withAxis(
+      withAxis(EVERYTHING, side, interfaces),
+      side === IN ? SOURCE : DESTINATION,
+      subtract(ALL_ADDRESSES, possible),
+    ),
+  });
+  const unnamed = subtract(REAL_INTERFACES, unite(named.map(single)));
+  return [
+    // One of the named numbers already stands for all the others.
+    obstacle(IN, unnamed, []),
+    obstacle(OUT, unnamed, []),
+    ...named.map((number) => obstacle(IN, single(number), admission.on(number, returnTablesOn(model, number)).passed)),
+    ...named.map((number) => obstacle(OUT, single(number), behind(number))),
+  ].filter(({ box }) => !isEmpty(box));
+}

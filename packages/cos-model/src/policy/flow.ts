@@ -1,0 +1,72 @@
+import { formatAddress, parseAddress } from "../sets/addresses.ts";
+import { PROTOCOLS } from "../sets/services.ts";
+import { ModelError } from "../tree/tree.ts";
+import type { Flow } from "./types.ts";
+import { oneLine, quoted } from "./words.ts";
+
+const FORM = "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47> [--in <interface>]";
+
+function refusal(word: string, problem: string): ModelError {
+  return new ModelError(`${quoted(word)} ${problem}`);
+}
+
+export function parseFlow(text: string): Flow {
+  const words = text
+    .trim()
+    .split(/\s+/)
+    .flatMap((word) => (/^--in=/i.test(word) ? ["--in", word.slice(5)] : word));
+  const at = words.findIndex((word) => word.toLowerCase() === "--in");
+  const [flag, inInterface] = at < 0 ? [] : words.splice(at, 2);
+  if (flag && !inInterface) throw new ModelError("--in needs the name of an interface, as in --in wan.");
+  const [from, to, service, extra] = words;
+  if (!from || !to || !service || extra) throw new ModelError(`Write a flow as ${FORM}.`);
+
+  const [source, sourcePort] = splitPort(from);
+  const [destination, misplaced] = splitPort(to);
+  if (misplaced !== undefined) throw refusal(to, "has a port. Put the destination port in the service, as in tcp/443.");
+  const flow: Flow = { source: addressOf(source), destination: addressOf(destination), ...parseService(service) };
+  if (flow.source.includes(":") !== flow.destination.includes(":")) {
+    throw new ModelError("The source and the destination must both be IPv4, or both be IPv6.");
+  }
+  if (sourcePort !== undefined) {
+    if (flow.port === undefined) throw refusal(from, "has a port, which only tcp and udp have. Leave it out.");
+    flow.sourcePort = portOf(sourcePort);
+  }
+  return inInterface ? { ...flow, inInterface } : flow;
+}
+
+export function formatFlow({ source, sourcePort, destination, protocol, port, inInterface }: Flow): string {
+  const from = sourcePort === undefined ? source : `${source.includes(":") ? `[${source}]` : source}:${sourcePort}`;
+  const service =
+    typeof protocol === "number" ? `proto/${protocol}` : port === undefined ? protocol : `${protocol}/${port}`;
+  return oneLine(`${from} ${destination} ${service}${inInterface ? ` --in ${inInterface}` : ""}`);
+}
+
+function splitPort(word: string): [string, string | undefined] {
+  const [, address = word, port] = /^\[(.*)\](?::(.*))?$/.exec(word) ?? /^([^:]*):([^:]*)$/.exec(word) ?? [];
+  return [address, port];
+}
+
+function addressOf(word: string): string {
+  const address = parseAddress(word);
+  if (address !== undefined) return formatAddress(address);
+  throw refusal(word, "is not an IP address. Give one host without leading zeros, such as 192.0.2.10 or 2001:db8::1.");
+}
+
+function portOf(word: string): number {
+  if (!/^\d+$/.test(word) || Number(word) > 65_535)
+    throw refusal(word, "is not a port. Give a number from 0 to 65535.");
+  return Number(word);
+}
+
+export function parseService(word: string): Pick<Flow, "protocol" | "port"> {
+  const [, name, number] = /^(tcp|udp|proto)\/(.+)$/.exec(word.toLowerCase()) ?? [];
+  if (/^icmp(?:v?6)?$/i.test(word)) return { protocol: "icmp" };
+  if (number === undefined) throw refusal(word, "is not a service. Write tcp/443, udp/53, icmp or proto/47.");
+  if (name === "tcp" || name === "udp") return { protocol: name, port: portOf(number) };
+  const protocol = Number(number);
+  if (!/^\d+$/.test(number) || protocol > 255) throw refusal(word, "is not a protocol. Give a number from 0 to 255.");
+  if (protocol === PROTOCOLS.tcp || protocol === PROTOCOLS.udp)
+    throw refusal(word, "needs a port. Write tcp/443 or udp/53.");
+  return { protocol };
+}

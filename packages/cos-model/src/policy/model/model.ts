@@ -1,0 +1,31 @@
+import { has } from "../../sets/ranges.ts";
+import { builtInRules } from "./built-in.ts";
+import type { Catalogue } from "./catalogue.ts";
+import type { InterfaceNumbers } from "./interface-numbers.ts";
+import { compileNetwork, type Network } from "./network.ts";
+import { compileRoutingRules, type RoutingRule } from "./routing-rules.ts";
+import type { RoutingTable } from "./routing-table.ts";
+import { compileRules, type Rules } from "./rule-sets.ts";
+import type { Moment } from "./schedules.ts";
+import { addTunnelLimits } from "./tunnels.ts";
+
+/** All that decides a packet's fate, as sets. A trace, the audit and the comparison of traffic all read this one. */
+export interface Model extends Network, Rules {
+  routingRules: RoutingRule[];
+  hasSchedules: boolean;
+}
+
+export function compileModel(catalogue: Catalogue, numbers: InterfaceNumbers, now?: Moment): Model {
+  const network = compileNetwork(catalogue, numbers, now);
+  const routingRules = compileRoutingRules(network);
+  const rules = compileRules(network, builtInRules(network));
+  addTunnelLimits(rules.sets, network);
+  const all = [...rules.sets.flatMap((set) => set.rules), ...routingRules.map(({ rule }) => rule)];
+  return { ...network, ...rules, routingRules, hasSchedules: all.some(({ timed }) => timed) };
+}
+
+/** The tables that may check the sources that arrive on an interface. */
+export function returnTablesOn({ routing, routingRules }: Model, arrival: number): RoutingTable[] {
+  const picked = routingRules.filter(({ rule }) => has(rule.filter.inInterface.maybe, arrival));
+  return [...new Set([routing.tableOf(arrival), ...picked.map(({ back }) => back)])];
+}

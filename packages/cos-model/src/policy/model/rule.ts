@@ -1,0 +1,95 @@
+import { BoxIndex } from "../space/box-index.ts";
+import { ANY_INTERFACE, type Box, isEmpty } from "../space/boxes.ts";
+import type { Entry } from "./catalogue.ts";
+import type { Doubt } from "./doubts.ts";
+import type { Filter } from "./filter.ts";
+import { isOnAt, type Moment, type Schedule } from "./schedules.ts";
+
+/** `either` may allow or deny. `translate` is SAT, which does not end the scan. */
+export type Action = "allow" | "deny" | "either" | "translate" | "goto" | "return";
+
+/** What the firewall does without a rule of the administrator's. */
+export type BuiltIn = "own-traffic" | "management" | "vpn" | "tunnel" | "ipv6-off";
+
+export interface Rule {
+  entry: Entry;
+  action: Action;
+  /** Where a Goto leads. */
+  target?: RuleSet;
+  filter: Filter;
+  /** What else must hold for it to match, such as a schedule. */
+  conditions: readonly Doubt[];
+  /** The packets that surely match, and those that may. */
+  sure: readonly Box[];
+  maybe: readonly Box[];
+  /** Its schedule, and the rule as it is while that is on. */
+  timed?: { schedule: Schedule; whenOn: Rule };
+  builtIn?: BuiltIn;
+  /** The next rule, whose packets it drops: they do not pass whether that rule matches or not. */
+  overrules?: Entry;
+  /** What else it does, for telling whether two rules do the same. */
+  effect?: string;
+}
+
+/** Rules in the order in which they are scanned. */
+export class RuleSet {
+  readonly entry: Entry | undefined;
+  rules: Rule[] = [];
+  #index: BoxIndex<Rule> | undefined;
+
+  constructor(entry?: Entry) {
+    this.entry = entry;
+  }
+
+  get name(): string {
+    return this.entry?.name ?? "main";
+  }
+
+  /** Those of the first `count` rules that may match a part of the box, and perhaps a few more. */
+  near(box: Box, count?: number): readonly Rule[] {
+    this.#index ??= new BoxIndex(this.rules, ({ maybe }) => maybe);
+    return this.#index.near(box, count);
+  }
+}
+
+export function createRule(entry: Entry, action: Action, filter: Filter, conditions: readonly Doubt[]): Rule {
+  const { inInterface, outInterface, source, destination, service, unrouted } = filter;
+  const boxes = (
+    side: "sure" | "maybe",
+    from = inInterface[side],
+    out = outInterface[side],
+    to = destination[side],
+  ): Box[] =>
+    service[side]
+      .map(({ services, sourcePorts }): Box => [from, out, source[side], to, services, sourcePorts])
+      .filter((box) => !isEmpty(box));
+  const maybe = boxes("maybe");
+  for (const each of unrouted ?? []) maybe.push(...boxes("maybe", each.inInterface, ANY_INTERFACE, each.destination));
+  return { entry, action, filter, conditions, sure: conditions.length > 0 ? [] : boxes("sure"), maybe };
+}
+
+export function onSchedule(whenOn: Rule, schedule: Schedule | undefined): Rule {
+  if (!schedule) return whenOn;
+  return { ...whenOn, conditions: [...whenOn.conditions, schedule.doubt], sure: [], timed: { schedule, whenOn } };
+}
+
+/** The rules as they are at a moment. Without one, every schedule stays a condition. */
+export function rulesAt(rules: readonly Rule[], moment: Moment | undefined): readonly Rule[] {
+  if (!moment || !rules.some(({ timed }) => timed)) return rules;
+  return rules.flatMap((rule) => {
+    const isActive = rule.timed && isOnAt(rule.timed.schedule, moment);
+    return isActive === false ? [] : isActive && rule.timed ? rule.timed.whenOn : rule;
+  });
+}
+
+export function doubtsOfRule({ filter, conditions }: Rule): Doubt[] {
+  const { inInterface, outInterface, source, destination, service, unrouted = [] } = filter;
+  return conditions.concat(
+    inInterface.doubts,
+    outInterface.doubts,
+    source.doubts,
+    destination.doubts,
+    service.doubts,
+    unrouted.map((each) => each.doubt),
+  );
+}

@@ -1,0 +1,185 @@
+// IPsec carries only what goes between a tunnel's local and remote networks. What it would not carry becomes rules
+// that deny, so that a trace and a comparison need to know nothing of it.
+
+import { propertiesOf } from "../../schema/schema.ts";
+import { ALL_ADDRESSES, PRIVATE } from "../../sets/addresses.ts";
+import { type Bounds, has, intersect, NOTHING, overlaps, type Ranges, single, unite } from "../../sets/ranges.ts";
+import { textOf } from "../../tree/properties.ts";
+import { BoxIndex } from "../space/box-index.ts";
+import {
+  type Box,
+  boxCovers,
+  boxesOverlap,
+  DESTINATION,
+  EVERYTHING,
+  IN,
+  intersectBoxes,
+  isEmpty,
+  OUT,
+  SOURCE,
+  subtractBox,
+  withAxis,
+} from "../space/boxes.ts";
+import type { Entry } from "./catalogue.ts";
+import { type Doubt, doubt } from "./doubts.ts";
+import { EVERY_PACKET, exactly } from "./filter.ts";
+import type { Network } from "./network.ts";
+import type { Match } from "./resolver.ts";
+import { type Mapping, mappedInto, natAddressOf, type Rewrites, rewritesOf } from "./rewrites.ts";
+import { onSchedule, type Rule, type RuleSet } from "./rule.ts";
+
+interface Tunnel {
+  entry: Entry;
+  exit: number;
+  local: Bounds;
+  remote: Bounds;
+  /** What some table routes into it. */
+  routed: Bounds;
+  doubts: readonly Doubt[];
+}
+
+/** Packets that are all translated alike. */
+interface Translated {
+  box: Box;
+  source?: Mapping | undefined;
+  destination?: Mapping | undefined;
+}
+
+/** The packets that a tunnel surely does not carry, and those that it may not. */
+interface Strays {
+  sure: Box[];
+  maybe: Box[];
+}
+
+function tunnelsOf({ catalogue, resolver, numbers, routing }: Network): Tunnel[] {
+  return catalogue
+    .enabled((type) => propertiesOf(type).has("LocalNetwork"))
+    .map((entry) => {
+      const network = (property: string): Match => {
+        const list = textOf(entry.object, property);
+        return list === undefined ? exactly(ALL_ADDRESSES) : resolver.addresses(list);
+      };
+      const [local, remote] = [network("LocalNetwork"), network("RemoteNetwork")];
+      const exit = numbers.of(entry.name);
+      const maybe = unite(routing.tables.map((table) => table.routedTo(exit)?.maybe ?? NOTHING));
+      const isAlone = routing.tables.length === 1;
+      const routed = { sure: (isAlone && routing.main.routedTo(exit)?.sure) || NOTHING, maybe };
+      return { entry, exit, local, remote, routed, doubts: [...local.doubts, ...remote.doubts] };
+    });
+}
+
+function outside(box: Box, sources: Ranges, destinations: Ranges): Box[] {
+  return isEmpty(box)
+    ? []
+    : subtractBox(box, withAxis(withAxis(EVERYTHING, SOURCE, sources), DESTINATION, destinations));
+}
+
+/** `rule` is the one that allows the packets, if they are on their way in. */
+function denials({ entry, doubts }: Tunnel, strays: Strays, rule?: Rule): Rule[] {
+  const { filter = EVERY_PACKET, conditions = [], sure = [EVERYTHING], timed } = rule ?? {};
+  const denial = { entry, action: "deny", builtIn: "tunnel", filter } as const;
+  const rules: Rule[] = [];
+  if (strays.sure.length > 0) {
+    const firm = (boxes: readonly Box[], given: readonly Doubt[]): Rule => ({
+      ...denial,
+      ...(rule && { overrules: rule.entry }),
+      conditions: given,
+      sure: strays.sure
+        .flatMap((stray) => boxes.map((box) => intersectBoxes(stray, box)))
+        .filter((box) => !isEmpty(box)),
+      maybe: strays.sure,
+    });
+    rules.push(
+      timed ? onSchedule(firm(timed.whenOn.sure, timed.whenOn.conditions), timed.schedule) : firm(sure, conditions),
+    );
+  }
+  const maybe = strays.maybe.filter((box) => !strays.sure.some((stray) => boxCovers(stray, box)));
+  if (maybe.length > 0) {
+    const why =
+      doubts[0] ?? doubt("translation", `whether the translated addresses are in the networks of ${entry.name}`);
+    rules.push(onSchedule({ ...denial, conditions: [why], sure: [], maybe }, timed?.schedule));
+  }
+  return rules;
+}
+
+/** The first rule to translate a side decides that side. */
+function translate(pieces: Translated[], { source, destination }: Rewrites, within: readonly Box[]): Translated[] {
+  let result = pieces;
+  for (const [side, rewrite] of [["source", source] as const, ["destination", destination] as const]) {
+    if (!rewrite) continue;
+    const { to, onlyTo } = rewrite;
+    const limit = onlyTo ? withAxis(withAxis(EVERYTHING, SOURCE, PRIVATE), DESTINATION, onlyTo) : EVERYTHING;
+    for (const area of within.map((box) => intersectBoxes(box, limit))) {
+      result = result.flatMap((piece) => {
+        if (piece[side] || !boxesOverlap(piece.box, area)) return piece;
+        const rest = subtractBox(piece.box, area).map((box) => ({ ...piece, box }));
+        return [{ ...piece, box: intersectBoxes(piece.box, area), [side]: to }, ...rest];
+      });
+    }
+  }
+  return result;
+}
+
+function straysOf(pieces: Translated[], tunnel: Tunnel, network: Network): Strays {
+  const strays: Strays = { sure: [], maybe: [] };
+  for (const { box, source, destination } of pieces) {
+    const routed = mappedInto(destination, tunnel.routed);
+    if (!overlaps(box[DESTINATION], routed.maybe) || !(destination || has(box[OUT], tunnel.exit))) continue;
+    const local = mappedInto(source?.kind === "interface" ? natAddressOf(tunnel.entry, network) : source, tunnel.local);
+    const remote = mappedInto(destination, tunnel.remote);
+    // A translated destination is routed anew.
+    const entering = (side: keyof Bounds): Box =>
+      destination
+        ? withAxis(box, DESTINATION, intersect(box[DESTINATION], routed[side]))
+        : withAxis(withAxis(box, OUT, single(tunnel.exit)), DESTINATION, intersect(box[DESTINATION], routed.maybe));
+    strays.sure.push(...outside(entering("sure"), local.maybe, remote.maybe));
+    strays.maybe.push(...outside(entering("maybe"), local.sure, remote.sure));
+  }
+  return strays;
+}
+
+/** Puts what a tunnel would not carry ahead of each rule that allows it. `sets` starts with `main`. */
+export function addTunnelLimits(sets: readonly RuleSet[], network: Network): void {
+  const tunnels = tunnelsOf(network);
+  if (tunnels.length === 0) return;
+  const routed = unite(tunnels.map((tunnel) => tunnel.routed.maybe));
+  const sats = sets.flatMap((set) =>
+    set.rules.flatMap((rule, position) => (rule.action === "translate" ? { rule, set, position } : [])),
+  );
+  const index = new BoxIndex(sats, ({ rule }) => rule.maybe);
+  const mayEnter = (rule: Rule): boolean => {
+    const { maybe } = mappedInto(rewritesOf(rule, network).destination?.to, { sure: routed, maybe: routed });
+    return rule.maybe.some((box) => overlaps(box[DESTINATION], maybe));
+  };
+  const entering = new Set(sats.filter(({ rule }) => mayEnter(rule)));
+
+  const limitsOf = (rule: Rule, set: RuleSet, position: number): Rule[] => {
+    const near = new Set(sats.length > 0 ? rule.maybe.flatMap((box) => index.near(box)) : []);
+    if (near.isDisjointFrom(entering) && !mayEnter(rule)) return [];
+    let pieces: Translated[] = rule.maybe.map((box) => ({ box }));
+    for (const sat of sats.filter((each) => near.has(each) && (each.set !== set || each.position < position))) {
+      const rewrites = rewritesOf(sat.rule, network);
+      // One in another set may or may not have been passed on the way.
+      if (sat.set === set) pieces = translate(pieces, rewrites, sat.rule.sure);
+      const unsure = { to: { kind: "unknown", words: "", among: ALL_ADDRESSES } } as const;
+      pieces = translate(pieces, rewrites.source ? { source: unsure } : { destination: unsure }, sat.rule.maybe);
+    }
+    pieces = translate(pieces, rewritesOf(rule, network), [EVERYTHING]);
+    return tunnels.flatMap((tunnel) => denials(tunnel, straysOf(pieces, tunnel, network), rule));
+  };
+  for (const set of sets) {
+    set.rules = set.rules.flatMap((rule, position) =>
+      rule.action === "allow" && !rule.builtIn ? [...limitsOf(rule, set, position), rule] : rule,
+    );
+  }
+
+  const arriving = tunnels.flatMap((tunnel) => {
+    const { exit, local, remote } = tunnel;
+    const box = withAxis(EVERYTHING, IN, single(exit));
+    return denials(tunnel, {
+      sure: outside(box, remote.maybe, local.maybe),
+      maybe: outside(box, remote.sure, local.sure),
+    });
+  });
+  sets[0]?.rules.unshift(...arriving);
+}

@@ -1,0 +1,145 @@
+import { formatAddress } from "../../sets/addresses.ts";
+import { has } from "../../sets/ranges.ts";
+import { formatPath } from "../../tree/path.ts";
+import { textOf } from "../../tree/properties.ts";
+import { mentionRule, pathOf } from "../mention.ts";
+import type { Entry } from "../model/catalogue.ts";
+import { type Doubt, doubt } from "../model/doubts.ts";
+import type { Model } from "../model/model.ts";
+import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
+import { type BuiltIn, doubtsOfRule, type Rule } from "../model/rule.ts";
+import type { Hit } from "../model/scan.ts";
+import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SOME_INTERFACE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import type { Cause, DoubtKind } from "../types.ts";
+import { type Journey, type Question, usualJourney } from "./judge.ts";
+
+export interface Explanation {
+  cause: Cause;
+  clause: string;
+  /** The object that decides. */
+  entry?: Entry | undefined;
+  otherwise?: "allow" | "deny";
+}
+
+/** Why all the journeys end alike. */
+export function explainVerdict(model: Model, question: Question, journeys: Journey[], outcomes: Outcomes): Explanation {
+  const { admission, access, arrival, reversePath, scan } = journeys[0] as Journey;
+  const verb = outcomes === ALLOW ? "Allowed" : "Denied";
+  if (admission === DENY) {
+    const entry = access.at(-1)?.entry;
+    if (!reversePath && entry)
+      return { cause: "access-rule", clause: `Dropped by the Access rule ${mentionRule(entry)}`, entry };
+    const through = arrival < 0 ? "" : ` through ${model.numbers.names[arrival]}`;
+    return {
+      cause: "reverse-path",
+      clause: `Dropped, since no route leads back to ${formatAddress(question.source)}${through}`,
+    };
+  }
+  if (journeys.every((journey) => journey.scan.packet[OUT] === NO_ROUTE)) {
+    return { cause: "no-route", clause: `Dropped, since no route leads to ${formatAddress(question.destination)}` };
+  }
+  const { decider, lastSet } = scan;
+  const rivals = journeys.flatMap(({ scan: other }) => [
+    other.decider,
+    ...other.hits.flatMap((hit) => (hit.outcomes && !hit.isSure && !hit.rule.builtIn ? hit.rule : [])),
+  ]);
+  const rival = rivals.find((rule) => rule && rule !== decider && rule.builtIn !== "ipv6-off");
+  const aside = rival ? `, or else by ${mentionRule(rival.entry)}` : "";
+  if (!decider) return { cause: "no-rule", clause: `Denied, since no rule in ${lastSet.name} matches${aside}` };
+  const { entry, builtIn } = decider;
+  if (!builtIn) return { cause: "rule", clause: `${verb} by ${mentionRule(entry)}${aside}`, entry };
+  return explainBuiltIn(builtIn, entry, scan.packet[IN] === model.numbers.find(entry.name));
+}
+
+function explainBuiltIn(cause: BuiltIn, entry: Entry, arrivesOnIt: boolean): Explanation {
+  const name = formatPath(pathOf(entry));
+  if (cause === "own-traffic") return { cause, clause: "Allowed, since the firewall's own ping needs no rule" };
+  if (cause === "ipv6-off") return { cause, clause: `Dropped, since IPv6 is switched off in ${name}`, entry };
+  if (cause !== "tunnel") return { cause, clause: `Allowed by ${name}, ahead of the rules`, entry };
+  const [local, remote] = ["LocalNetwork", "RemoteNetwork"].map((property) => textOf(entry.object, property) ?? "any");
+  const way = arrivesOnIt ? `${remote} to ${local}` : `${local} to ${remote}, after translation`;
+  return { cause, clause: `Dropped, since ${name} carries only ${way}`, entry };
+}
+
+/** What keeps the journeys from ending alike, and the rule in which it lies. */
+function findDoubt({ routing }: Model, question: Question, journeys: Journey[]): { why: Doubt; rule?: Rule } {
+  const routeDoubt = (axis: typeof IN | typeof OUT, { lookup }: Journey): Doubt => {
+    const [table = routing.main, other] = lookup.returnTables;
+    const ofSource = table.lookUp(question.source).doubt ?? routing.main.lookUp(question.source).doubt;
+    return (axis === OUT || other ? lookup.doubt : ofSource) ?? doubt("interface", "the interface that it arrives on");
+  };
+
+  const open = journeys.find(({ outcomes }) => outcomes === EITHER);
+  if (open?.scan.outcomes === EITHER) {
+    const { rule } = decisiveHit(open);
+    return { why: doubtAt(rule, open.scan.packet, (axis) => routeDoubt(axis, open)), rule };
+  }
+  if (open) return { why: open.access.find((step) => step.doubt)?.doubt ?? routeDoubt(IN, open) };
+  const differing = (isAlike: (a: Packet, b: Packet) => boolean): Journey | undefined =>
+    journeys.find((a) => journeys.some((b) => a.outcomes !== b.outcomes && isAlike(a.scan.packet, b.scan.packet)));
+  const byExit = differing((a, b) => a[IN] === b[IN] && a[SOURCE_PORT] === b[SOURCE_PORT]);
+  if (byExit) return { why: routeDoubt(OUT, byExit) };
+  if (differing((a, b) => a[IN] === b[IN]))
+    return { why: doubt("source-port", "the source port: give one, as in 192.0.2.7:50000") };
+  return { why: routeDoubt(IN, journeys[0] as Journey) };
+}
+
+/** These are gaps in what we understand, not conditions that usually fail. So nothing can be said of "otherwise". */
+const NOT_UNDERSTOOD: ReadonlySet<DoubtKind> = new Set<DoubtKind>([
+  "exclusion",
+  "routing-rule",
+  "interface",
+  "own-traffic",
+  "translation",
+  "undefined-name",
+  "disabled-object",
+  "unknown-type",
+  "unknown-property",
+]);
+
+export function explainDoubt(model: Model, question: Question, journeys: Journey[]): Explanation {
+  const { why, rule } = findDoubt(model, question, journeys);
+  const { kind: cause, subject, unless } = why;
+  const name = rule && !rule.builtIn ? mentionRule(rule.entry) : undefined;
+  const usual = usualJourney(model, question, journeys[0] as Journey);
+  const { packet, hits } = (journeys[0] as Journey).scan;
+  const skipped = hits.flatMap((hit) =>
+    hit.isSure || !(hit.outcomes & ~usual.outcomes) ? [] : doubtsOfRule(hit.rule),
+  );
+  const isPlaced = packet[IN] !== SOME_INTERFACE && packet[OUT] !== SOME_INTERFACE && usual.outcomes !== EITHER;
+  if (!isPlaced || [why, ...skipped].some(({ kind }) => NOT_UNDERSTOOD.has(kind)))
+    return { cause, clause: name ? `Whether ${name} decides depends on ${subject}` : `It depends on ${subject}` };
+
+  const { clause } = explainVerdict(model, question, [usual], usual.outcomes);
+  const then = name ? `: then ${name} decides` : "";
+  const generic = name ? `unless ${name} applies, which depends on ${subject}` : `but it depends on ${subject}`;
+  return {
+    cause,
+    clause: `${clause}, ${unless ? `unless ${unless}${then}` : generic}`,
+    otherwise: usual.outcomes === ALLOW ? "allow" : "deny",
+  };
+}
+
+/** The first doubtful rule that would end otherwise than the scan does without it. */
+function decisiveHit({ scan: { hits, decider } }: Journey): Hit {
+  const otherwise = decider?.action === "allow" ? ALLOW : DENY;
+  const doubtful = hits.filter(({ isSure, rule }) => !isSure && rule.action !== "translate");
+  return doubtful.find(({ outcomes }) => outcomes & ~otherwise) ?? (doubtful[0] as Hit);
+}
+
+function doubtAt(rule: Rule, packet: Packet, routeDoubt: (axis: typeof IN | typeof OUT) => Doubt): Doubt {
+  const { inInterface, outInterface, source, destination, service, unrouted } = rule.filter;
+  const unsure = (axis: typeof IN | typeof OUT, { sure }: typeof inInterface): Doubt | undefined =>
+    packet[axis] === SOME_INTERFACE && !has(sure, SOME_INTERFACE) ? routeDoubt(axis) : undefined;
+  return (
+    rule.conditions[0] ??
+    (has(source.sure, packet[SOURCE]) ? undefined : source.doubts[0]) ??
+    (has(destination.sure, packet[DESTINATION]) ? undefined : destination.doubts[0]) ??
+    service.doubts[0] ??
+    (has(outInterface.maybe, packet[OUT]) ? undefined : unrouted?.[0]?.doubt) ??
+    unsure(IN, inInterface) ??
+    unsure(OUT, outInterface) ??
+    doubtsOfRule(rule)[0] ??
+    routeDoubt(OUT)
+  );
+}

@@ -1,0 +1,95 @@
+import { formatAddress } from "../../sets/addresses.ts";
+import { has, type Point } from "../../sets/ranges.ts";
+import { textOf } from "../../tree/properties.ts";
+import { nameOf } from "../../tree/tree.ts";
+import { mentionRule, pathOf } from "../mention.ts";
+import type { Entry } from "../model/catalogue.ts";
+import { FILTER_PROPERTIES, type Field, type Filter } from "../model/filter.ts";
+import type { Model } from "../model/model.ts";
+import { type Rule, rulesAt } from "../model/rule.ts";
+import type { Scan } from "../model/scan.ts";
+import type { Moment } from "../model/schedules.ts";
+import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import type { NearMiss } from "../types.ts";
+import { sentence } from "../words.ts";
+
+/**
+ * The rules that would have matched but for one thing: being disabled, standing too late, or one field.
+ * Those that would have changed the verdict come first.
+ */
+export function findNearMisses(
+  model: Model,
+  { packet, hits, decider }: Scan,
+  service: string,
+  most: number,
+  moment: Moment | undefined,
+): NearMiss[] {
+  if (packet[OUT] === NO_ROUTE) return [];
+  const visited = new Set([model.main, ...hits.flatMap(({ rule }) => rule.target ?? [])]);
+  const matched = new Set(hits.flatMap(({ rule }) => [rule.entry, rule.overrules]));
+  const ending = decider?.action ?? "deny";
+  const found: { entry: Entry; why: string; order: number }[] = [];
+  for (const [entry, set] of model.disabled) {
+    if (!visited.has(set) || missedFields(model.filters.of(entry), packet).length > 0) continue;
+    const why = entry.object.disabled
+      ? "It is disabled"
+      : entry.off
+        ? "Its folder is disabled"
+        : "Its schedule has ended";
+    found.push({ entry, why, order: 0 });
+  }
+  for (const { rules } of visited) {
+    for (const rule of rules) {
+      if (rule.builtIn || matched.has(rule.entry)) continue;
+      const { entry, action, filter } = rule;
+      const [field, second] = missedFields(filter, packet);
+      if (!field && rule.timed && rulesAt([rule], moment).length === 0) {
+        found.push({ entry, why: "Its schedule is off at that time", order: 0 });
+        continue;
+      }
+      if (second || (!field && (action === ending || !decider))) continue;
+      const why = field
+        ? misfitOf(model, rule, field, packet, service)
+        : `It matches, but ${mentionRule(decider?.entry ?? entry)} comes first`;
+      found.push({ entry, why, order: !field ? 1 : action === ending ? 3 : 2 });
+    }
+  }
+  return found
+    .sort((a, b) => a.order - b.order)
+    .slice(0, most)
+    .map(({ entry, why }) => ({
+      path: pathOf(entry),
+      rule: nameOf(entry.object) ?? null,
+      index: entry.index ?? "",
+      why: sentence(why),
+    }));
+}
+
+function missedFields(filter: Filter, packet: Packet): Field[] {
+  const missed: Field[] = [];
+  if (!has(filter.inInterface.maybe, packet[IN])) missed.push("inInterface");
+  if (!has(filter.outInterface.maybe, packet[OUT])) missed.push("outInterface");
+  if (!has(filter.source.maybe, packet[SOURCE])) missed.push("source");
+  if (!has(filter.destination.maybe, packet[DESTINATION])) missed.push("destination");
+  const fits = filter.service.maybe.some(
+    ({ services, sourcePorts }) => has(services, packet[SERVICE]) && has(sourcePorts, packet[SOURCE_PORT]),
+  );
+  return fits ? missed : [...missed, "service"];
+}
+
+function misfitOf(model: Model, { entry, filter }: Rule, field: Field, packet: Packet, service: string): string {
+  const list = textOf(entry.object, FILTER_PROPERTIES[field]) ?? "";
+  const address = field === "source" ? packet[SOURCE] : field === "destination" ? packet[DESTINATION] : undefined;
+  if (address !== undefined && has(model.resolver.addresses(list).maybe, address))
+    return `Its country filter does not hold the private address ${formatAddress(address)}`;
+  return `Its ${FILTER_PROPERTIES[field]} ${list} ${misfit(model, field, packet, filter, service)}`;
+}
+
+function misfit({ numbers }: Model, field: Field, packet: Packet, filter: Filter, service: string): string {
+  const name = (number: Point): string | undefined => numbers.names[Number(number)];
+  if (field === "inInterface") return `is not ${name(packet[IN])}, where the packet arrives`;
+  if (field === "outInterface") return `is not ${name(packet[OUT])}, where the packet is routed`;
+  if (field !== "service") return `does not hold ${formatAddress(packet[field === "source" ? SOURCE : DESTINATION])}`;
+  const onlySourcePort = filter.service.maybe.some(({ services }) => has(services, packet[SERVICE]));
+  return onlySourcePort ? "is for other source ports" : `does not hold ${service}`;
+}

@@ -1,0 +1,139 @@
+import { ALL_ADDRESSES } from "../../sets/addresses.ts";
+import {
+  comparePoints,
+  difference,
+  has,
+  intersect,
+  type Point,
+  type Ranges,
+  single,
+  unite,
+} from "../../sets/ranges.ts";
+import { type Model, returnTablesOn } from "../model/model.ts";
+import type { Stretch } from "../model/routing-table.ts";
+import type { Rule } from "../model/rule.ts";
+import {
+  ANY_INTERFACE,
+  type Box,
+  byFamily,
+  CORE,
+  DESTINATION,
+  EVERYTHING,
+  IN,
+  OUT,
+  SOME_INTERFACE,
+  SOURCE,
+  subtractBox,
+  withAxis,
+} from "../space/boxes.ts";
+import { align, type RuleKeys } from "./alignment.ts";
+
+export type Both<Value> = readonly [before: Value, after: Value];
+
+export function both<From, To>([before, after]: Both<From>, map: (value: From, side: 0 | 1) => To): Both<To> {
+  return [map(before, 0), map(after, 1)];
+}
+
+/** Destinations that each table of each side routes alike. */
+export interface Region {
+  destinations: Ranges;
+  /** Those of all the tables. */
+  exits: readonly number[];
+  isChanged: boolean;
+}
+
+export function regionsOf(models: Both<Model>): Region[] {
+  const names = [...new Set(models.flatMap(({ routing }) => routing.tables.map(({ name }) => name)))];
+  const tables = both(models, ({ routing }) => names.map((name) => routing.table(name)));
+  const stretches = tables.flat().flatMap((table) => table.stretches);
+  const starts = [...new Set(stretches.map(({ addresses }) => addresses[0] as Point))].sort(comparePoints);
+  const keyOf = (side: Stretch[]): string =>
+    side.map(({ exits, doubt }) => `${exits.toSorted()} ${doubt?.basis}`).join(";");
+  const pieces = starts.map((start) => both(tables, (side) => side.map((table) => table.lookUp(start))));
+  const addressesOf = (piece: Both<Stretch[]>): Ranges =>
+    piece
+      .flat()
+      .map(({ addresses }) => addresses)
+      .reduce(intersect);
+  return [...Map.groupBy(pieces, (piece) => piece.map(keyOf).join("|")).values()].map((alike) => {
+    const piece = alike[0] as Both<Stretch[]>;
+    return {
+      destinations: unite(alike.map(addressesOf)),
+      exits: piece.flat().flatMap(({ exits }) => exits),
+      isChanged: keyOf(piece[0]) !== keyOf(piece[1]),
+    };
+  });
+}
+
+/** Packets whose verdict may have changed. Outside all suspects it has not. */
+export interface Suspect {
+  box: Box;
+  /** Access rules or routes changed for these sources, so equal rules do not settle it. */
+  isReadmitted: boolean;
+}
+
+/** The suspects may overlap. Those that are readmitted come first. */
+export function findSuspects(
+  models: Both<Model>,
+  regions: Region[],
+  keys: RuleKeys,
+): { suspects: Suspect[]; changed: Set<Rule> } {
+  const [before, after] = models;
+  const readmitted = before.numbers.names.map((_, number) => {
+    const names = new Set(models.flatMap((model) => returnTablesOn(model, number).map(({ name }) => name)));
+    const sources = [...names].flatMap((name) => {
+      const [old, current] = both(models, ({ admission, routing }) => admission.on(number, [routing.table(name)]));
+      return [difference(old.passed, current.passed), difference(old.dropped, current.dropped)];
+    });
+    const hasMoved = before.routing.tableOf(number).name !== after.routing.tableOf(number).name;
+    return withAxis(withAxis(EVERYTHING, IN, single(number)), SOURCE, hasMoved ? ALL_ADDRESSES : unite(sources));
+  });
+  const rerouted = withAxis(
+    EVERYTHING,
+    DESTINATION,
+    unite(regions.flatMap((region) => (region.isChanged ? [region.destinations] : []))),
+  );
+
+  const sets = both(models, (model) => new Map(model.sets.map(({ name, rules }) => [name, rules])));
+  const lists = [...sets[0].keys()].map((name) => both(sets, (byName) => byName.get(name)));
+  lists.push(both(models, ({ routingRules }) => routingRules.map(({ rule }) => rule)));
+  // A set that only one side has is entered through a Goto that only that side has.
+  const alignments = lists.flatMap(([old, current]) => (old && current ? align(old, current, keys) : []));
+  const edited = alignments.flatMap((alignment) => alignment.edited);
+  const unpaired = alignments.flatMap((alignment) => alignment.unpaired);
+  const matched = [
+    ...unpaired.flatMap(({ action, maybe }) => (action === "translate" ? [] : maybe)),
+    ...edited.flatMap(([old, current]) => [
+      ...inOneOnly(old.maybe, current.maybe),
+      ...inOneOnly((old.timed?.whenOn ?? old).sure, (current.timed?.whenOn ?? current).sure),
+    ]),
+  ];
+
+  const hasRoutingRules = models.some(({ routingRules }) => routingRules.length > 0);
+  const routedTo = new Map<Ranges, Ranges>();
+  const withoutExit = (box: Box): Box => {
+    const exits = box[OUT];
+    // A routing rule may also match a packet that has no route.
+    const leadsThere = (region: Region): boolean =>
+      region.exits.some((exit) => has(exits, hasRoutingRules ? Math.max(exit, SOME_INTERFACE) : exit));
+    const destinations = routedTo.get(exits) ?? unite(regions.filter(leadsThere).map((region) => region.destinations));
+    routedTo.set(exits, destinations);
+    return withAxis(withAxis(box, OUT, ANY_INTERFACE), DESTINATION, intersect(box[DESTINATION], destinations));
+  };
+  // The firewall's own traffic is left out.
+  const arrivals = [CORE + 1, after.numbers.names.length];
+  const suspectsIn = (boxes: Box[], isReadmitted: boolean): Suspect[] =>
+    boxes
+      .flatMap((box) => byFamily(withAxis(box, IN, intersect(box[IN], arrivals))))
+      .map((box) => ({ box, isReadmitted }));
+  return {
+    suspects: [...suspectsIn(readmitted, true), ...suspectsIn([rerouted, ...matched.map(withoutExit)], false)],
+    changed: new Set([...unpaired, ...edited.flat()].flatMap((rule) => [rule, rule.timed?.whenOn ?? rule])),
+  };
+}
+
+function inOneOnly(a: readonly Box[], b: readonly Box[]): Box[] {
+  const without = (boxes: readonly Box[], holes: readonly Box[]): readonly Box[] =>
+    holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
+  return [...without(a, b), ...without(b, a)];
+}

@@ -1,0 +1,180 @@
+import type { ObjectPath } from "../tree/path.ts";
+
+/** The first packet of a connection. */
+export interface Flow {
+  source: string;
+  sourcePort?: number;
+  destination: string;
+  /** `icmp` is an echo request. A number is any other IP protocol. */
+  protocol: "tcp" | "udp" | "icmp" | number;
+  port?: number;
+  /** Where it arrives. The default is the interface that the source is routed to. */
+  inInterface?: string;
+}
+
+export type Verdict = "allow" | "deny" | "unknown";
+
+/** What a configuration cannot tell. */
+export type DoubtKind =
+  | "fqdn"
+  | "user"
+  | "schedule"
+  | "geography"
+  | "application"
+  | "exclusion"
+  | "dynamic-route"
+  | "dynamic-address"
+  | "routing-rule"
+  | "interface"
+  | "source-port"
+  | "own-traffic"
+  | "translation"
+  | "undefined-name"
+  | "disabled-object"
+  | "unknown-type"
+  | "unknown-property";
+
+export type Cause =
+  | "rule"
+  | "no-rule"
+  | "management"
+  | "vpn"
+  | "tunnel"
+  | "ipv6-off"
+  | "access-rule"
+  | "reverse-path"
+  | "no-route"
+  | DoubtKind;
+
+export interface TracedRoute {
+  network: string;
+  interface: string;
+  gateway?: string;
+  metric: number;
+}
+
+export interface Translation {
+  /** Each is left out when it stays as it is, or cannot be told. */
+  source?: string;
+  destination?: string;
+  port?: number;
+  text: string;
+}
+
+export interface NearMiss {
+  path: ObjectPath;
+  rule: string | null;
+  index: string;
+  why: string;
+}
+
+export interface Trace {
+  verdict: Verdict;
+  /** When the verdict is unknown for a condition such as a schedule: the verdict while no such condition holds. */
+  otherwise?: "allow" | "deny";
+  /** The rule that decides, if one does. */
+  path?: ObjectPath;
+  /** The deciding rule's name. Null when the verdict is unknown, no rule decides, or the rule has no name. */
+  rule: string | null;
+  /** Its place: `3`, `2/5` in a folder, or `guests/1` in another rule set. */
+  index?: string;
+  cause: Cause;
+  reason: string;
+  /** Null when there is none, or it cannot be told. */
+  inInterface: string | null;
+  outInterface: string | null;
+  route?: TracedRoute;
+  translation?: Translation;
+  /** The profiles that inspect an allowed connection, and may still end it. */
+  inspection?: string[];
+  nearMisses: NearMiss[];
+  /** When the verdict is unknown, the command that asks the device. `ping` can send only TCP, UDP and ICMP. */
+  ask?: string;
+}
+
+export interface TraceOptions {
+  /** How many near misses to list. The default is none, since finding them reads every rule. */
+  nearMisses?: number;
+  /** The time by the firewall's clock. Without it, the hours of a schedule stay a condition. */
+  at?: Date;
+  /** Without `at`: answer for the first time from now on at which the flow is not denied, if there is one. */
+  fromNowOn?: boolean;
+}
+
+/** Worst first. */
+export const FINDING_KINDS = [
+  "any-any",
+  "open-management",
+  "missing",
+  "shadowed",
+  "weak-ipsec",
+  "undecided",
+  "unrouted",
+  "duplicate",
+  "unused",
+] as const;
+
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+/** The object that an answer is about. `type`, `name` and `index` are parts of its path, for a simple filter. */
+export interface Located {
+  path: ObjectPath;
+  type: string;
+  /** After its folder's, for an address in one. An object without a name goes by its type and index. */
+  name: string;
+  index?: string;
+}
+
+export interface Finding extends Located {
+  kind: FindingKind;
+  detail: string;
+  /** The property that names something missing, and that name. */
+  reference?: { property: string; name: string };
+  /** The rules that shadow it, or the object that it repeats. */
+  by?: string[];
+  /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
+  contradicted?: true;
+}
+
+export interface AuditOptions {
+  kinds?: readonly FindingKind[];
+  /** How many comparisons the search for shadowed rules may make. */
+  budget?: number;
+}
+
+export interface Use extends Located {
+  property: string;
+  /** The objects that lead from the property to what was asked for, outermost first. */
+  via: string[];
+  disabled?: true;
+  /** The property is unknown, and only holds the same text. */
+  possible?: true;
+}
+
+/** How many objects there are of each type. */
+export interface Understood {
+  known: Record<string, number>;
+  unknown: Record<string, number>;
+  /** As `Type.Property`, for the known types. */
+  unknownProperties: string[];
+}
+
+export interface TrafficChange {
+  interface: string;
+  source: string;
+  destination: string;
+  service: string;
+  /** The rule that now allows it; for closed traffic, the new rule that denies it or else the one that allowed it. */
+  rule: string | null;
+  /** If it does not hold now but later, such as `from 2027-01-05 00:00:00`. */
+  when?: string;
+  text: string;
+}
+
+export interface TrafficComparison {
+  opens: TrafficChange[];
+  closes: TrafficChange[];
+  unknown: TrafficChange[];
+  /** False when the work budget ran out. What is listed is still true, but there may be more. */
+  complete: boolean;
+}

@@ -1,0 +1,162 @@
+import { propertyOptions } from "@pi-clavister/test-kit";
+import * as fc from "fast-check";
+import ipaddr from "ipaddr.js";
+import { expect, test } from "vitest";
+import { compareTraffic, Policy, parseFlow } from "../../src/policy/index.ts";
+import { addressOf, changes, configurationOf, firewalls, HOSTS, PORTS } from "./firewalls.ts";
+import { agreed, exitsOf, packetsFrom, run, tableOf } from "./oracle.ts";
+
+const PACKETS = packetsFrom(PORTS);
+const WITH_OWN = packetsFrom([...PORTS, "core"]);
+
+function flowOf(firewall, { source, destination, service }) {
+  return parseFlow(`${addressOf(source, firewall)} ${addressOf(destination, firewall)} ${service}`);
+}
+
+test("a trace agrees with brute force", async () => {
+  const seen = new Set();
+  await fc.assert(
+    fc.property(
+      firewalls,
+      fc.array(fc.constantFrom(...PACKETS), { minLength: 120, maxLength: 120 }),
+      (firewall, packets) => {
+        const policy = new Policy(configurationOf(firewall));
+        for (const packet of packets) {
+          const flow = { ...flowOf(firewall, packet), inInterface: packet.arrival };
+          const { verdict, ends } = run(firewall, packet);
+          const trace = policy.trace(flow.port ? { ...flow, sourcePort: packet.sourcePort } : flow, { nearMisses: 2 });
+          expect(trace.verdict).toBe(verdict);
+          if (ends.length === 1 && ends[0].rule !== undefined) expect(trace.rule).toBe(ends[0].rule);
+          seen.add(trace.cause);
+
+          const onAnyPort = agreed([50, 5000].map((sourcePort) => run(firewall, { ...packet, sourcePort }).verdict));
+          const open = policy.trace(flow);
+          expect(open.verdict).toBe(onAnyPort);
+          seen.add(open.cause);
+          if (!firewall.table?.hasMember && exitsOf(firewall, packet.source).join() === packet.arrival) {
+            expect(policy.trace(flowOf(firewall, packet)).verdict).toBe(onAnyPort);
+          }
+        }
+      },
+    ),
+    propertyOptions(120),
+  );
+  for (const cause of [
+    "rule",
+    "no-rule",
+    "no-route",
+    "reverse-path",
+    "access-rule",
+    "schedule",
+    "dynamic-route",
+    "source-port",
+    "tunnel",
+  ]) {
+    expect(seen).toContain(cause);
+  }
+});
+
+test("the shadowed and unrouted rules are those that no packet matches", async () => {
+  let together = 0;
+  await fc.assert(
+    fc.property(firewalls, (firewall) => {
+      const reachedIn = (each) => new Set(WITH_OWN.flatMap((packet) => [...run(each, packet).matched]));
+      const reached = reachedIn(firewall);
+      const enabled = firewall.sets.flat().filter(({ disabled, folder }) => !disabled && folder !== "disabled");
+      const findings = new Policy(configurationOf(firewall)).audit({ kinds: ["shadowed", "unrouted"] });
+      const reported = findings.map(({ kind, name }) => (kind === "undecided" ? kind : name)).sort();
+      const dead = enabled.flatMap(({ name }) => (reached.has(name) ? [] : name)).sort();
+      // With two routing tables, the audit takes any packet to be routed by either.
+      expect(reported).toEqual(firewall.table ? dead.filter((name) => reported.includes(name)) : dead);
+      // The rules that get the blame are enough by themselves.
+      for (const { name, by } of findings.filter((finding) => finding.by.length > 1)) {
+        together++;
+        const matters = (rule) => rule.name === name || by.includes(rule.name) || /Goto|Return/.test(rule.action);
+        expect(reachedIn({ ...firewall, sets: firewall.sets.map((set) => set.filter(matters)) })).not.toContain(name);
+      }
+    }),
+    propertyOptions(150),
+  );
+  expect(together).toBeGreaterThan(0);
+});
+
+/** Reads a field such as `any except a,b`. */
+function listed(field, isAny, isItem) {
+  const [, any, items] = /^(any6?(?: except |$))?(.*)$/.exec(field);
+  const isNamed = items !== "" && items.split(",").some(isItem);
+  return any ? isAny && !isNamed : isNamed;
+}
+
+function holdsAddress(item, address) {
+  const number = (text) =>
+    ipaddr
+      .parse(text)
+      .toByteArray()
+      .reduce((sum, byte) => sum * 256n + BigInt(byte), 0n);
+  if (item.includes("/")) return ipaddr.parse(address).match(ipaddr.parseCIDR(item));
+  const [first, last = first] = item.split("-");
+  return number(first) <= number(address) && number(address) <= number(last);
+}
+
+function holdsNumber(span, number) {
+  const [first, last = first] = span.split("-").map(Number);
+  return first <= number && number <= last;
+}
+
+/** A test for the packets that a change's own words describe. */
+function readChange(change, firewall, direction) {
+  const hosts = (field, isAny) =>
+    HOSTS.filter((host) => listed(field, isAny(host), (item) => holdsAddress(item, addressOf(host, firewall))));
+  const isBehind = (arrival) => (host) => {
+    const exits = exitsOf(firewall, host, tableOf(firewall, arrival));
+    return exits.includes(arrival) && (direction === "unknown" || exits.length === 1);
+  };
+  const sources = Object.fromEntries(PORTS.map((arrival) => [arrival, hosts(change.source, isBehind(arrival))]));
+  const destinations = hosts(change.destination, () => true);
+  const [services, sourcePorts = "0-65535"] = change.service.split(" from port ");
+  return ({ arrival, source, destination, service, sourcePort }) => {
+    if (![arrival, "any"].includes(change.interface)) return false;
+    if (!sources[arrival].includes(source) || !destinations.includes(destination)) return false;
+    const [name, port] = (service === "icmp" && firewall.ipv6 ? "icmpv6" : service).split("/");
+    const protocol = { tcp: 6, udp: 17, icmp: 1, icmpv6: 58 }[name] ?? Number(port);
+    const isItem = (item) => {
+      const [kind, span] = item.split("/");
+      return kind === "proto"
+        ? holdsNumber(span, protocol)
+        : kind === name && (!span || holdsNumber(span, Number(port)));
+    };
+    return listed(services, true, isItem) && sourcePorts.split(",").some((span) => holdsNumber(span, sourcePort));
+  };
+}
+
+test("the traffic that a change opens and closes agrees with brute force", async () => {
+  const seen = new Set();
+  await fc.assert(
+    fc.property(changes, ([before, after]) => {
+      const result = compareTraffic(configurationOf(before), configurationOf(after));
+      expect(result.complete).toBe(true);
+      const claims = ["opens", "closes", "unknown"].flatMap((direction) =>
+        result[direction].map((change) => ({
+          direction,
+          change,
+          holds: readChange(change, direction === "closes" ? before : after, direction),
+        })),
+      );
+      const wrong = PACKETS.flatMap((packet) => {
+        const [old, current] = [before, after].map((firewall) => run(firewall, packet));
+        const mine = claims.filter(({ holds }) => holds(packet));
+        const told = mine.map(({ direction }) => direction).join();
+        let right = old.verdict === current.verdict ? "" : current.verdict === "allow" ? "opens" : "closes";
+        if ([old.verdict, current.verdict].includes("unknown")) right = "unknown";
+        seen.add(told);
+        // Traffic that was unknown and still is gets a mention only where something about it changed.
+        if (told === "" && old.verdict === current.verdict) return [];
+        const isNamed = told !== "opens" || current.ends.some(({ rule }) => rule === mine[0].change.rule);
+        return told === right && isNamed ? [] : { packet, told, right };
+      });
+      expect(wrong.slice(0, 1)).toEqual([]);
+    }),
+    propertyOptions(150),
+  );
+  expect([...seen].sort()).toEqual(["", "closes", "opens", "unknown"]);
+});
