@@ -8,6 +8,7 @@ export {
   formatFlow,
   formatPath,
   formatPlace,
+  isAsExpected,
   ModelError,
   type ObjectPath,
   parseFlow,

@@ -1,7 +1,7 @@
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
 export { exportScript } from "./compare/export.ts";
-export { type Effects, type ExpectedFlow, effectsOf, type Miss } from "./plan/effects.ts";
+export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
 export { keepLogin } from "./plan/keep-login.ts";
 export {
   objectFromShown,

@@ -84,20 +84,20 @@ describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName"
   });
 });
 
-test.each([["cos-client", "safety connection history reading commit change operate text"], ["cos-model", "sets schema tree read compare policy plan"]])(
-  "in %s, a folder imports only from those before it",
-  (name, order) => {
-    const rank = (file) => order.split(" ").indexOf(file.split("/")[3]);
-    const upwards = find(`packages/${name}/src/*/**/*.ts`).flatMap((file) =>
-      specifiersIn(file)
-        .filter((specifier) => specifier.startsWith("."))
-        .map((specifier) => join(dirname(file), specifier))
-        .filter((target) => rank(file) < 0 || rank(target) > rank(file))
-        .map((target) => `${file} > ${target}`),
-    );
-    expect(upwards).toEqual([]);
-  },
-);
+test.each([
+  ["cos-client", "safety connection history reading commit change operate text"],
+  ["cos-model", "sets schema tree read compare policy plan"],
+])("in %s, a folder imports only from those before it", (name, order) => {
+  const rank = (file) => order.split(" ").indexOf(file.split("/")[3]);
+  const upwards = find(`packages/${name}/src/*/**/*.ts`).flatMap((file) =>
+    specifiersIn(file)
+      .filter((specifier) => specifier.startsWith("."))
+      .map((specifier) => join(dirname(file), specifier))
+      .filter((target) => rank(file) < 0 || rank(target) > rank(file))
+      .map((target) => `${file} > ${target}`),
+  );
+  expect(upwards).toEqual([]);
+});
 
 test("the framing and the model use no clock, timer or Node global", () => {
   const impure =

@@ -217,6 +217,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     operands: { usage: "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47>", min: 0, max: 3 },
     options: {
       in: { value: "interface", help: "where it arrives, if not where its source is routed" },
+      at: { value: "time", help: "judge the hours of schedules too: now, or as in 2027-01-31T09:30" },
       file: {
         value: "path",
         help: "one flow on each line, optionally after the expected allow or deny",

@@ -154,7 +154,7 @@ async function refuseMisses(
 ): Promise<void> {
   if (!expect) return;
   const running = pending.holds === "nothing" && (await fetchCurrent(transaction)).configuration;
-  const misses = (running ? effectsOf(running, running, { expect }) : effects)?.misses;
+  const misses = (running ? effectsOf(running, running, { expect, now: new Date() }) : effects)?.misses;
   if (misses) return refuse(misses.length > 0 ? [{ kind: "unexpected-flows", misses }] : []);
   const reason = "The pending values could not be read, so the flows cannot be checked. Nothing was activated.";
   throw new Fault("not sent", "plan-refused", reason);

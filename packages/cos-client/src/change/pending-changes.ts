@@ -43,7 +43,11 @@ async function explain(
       );
       return {};
     }
-    const effects = effectsOf(view.committed, view.pending, { username: transaction.settings.username, expect });
+    const effects = effectsOf(view.committed, view.pending, {
+      username: transaction.settings.username,
+      expect,
+      now: new Date(),
+    });
     const isOurs = ownershipFrom(await transaction.readRecentChanges());
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
     return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes).map(formatRow) } };

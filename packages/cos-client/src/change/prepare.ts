@@ -68,7 +68,7 @@ export function draft(
   wanted: Wanted,
   options: PrepareOptions & { username?: string },
 ): Draft {
-  const made = planBetween(base, wanted.configuration, { ...options, alsoSecret: isSecretName });
+  const made = planBetween(base, wanted.configuration, { ...options, alsoSecret: isSecretName, now: new Date() });
   const { steps, references, obstacles, effects } = made;
   for (const secret of made.repeatedSecrets) noteSecret(secret.reveal());
   const { restore, keys = [] } = wanted;

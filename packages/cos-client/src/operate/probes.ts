@@ -86,12 +86,16 @@ export const PROBES: [name: string, probe: (transaction: Transaction, hide: Hide
       if (snapshot instanceof Fault)
         return { status: "warning", detail: `config.bak could not be fetched (${snapshot.code})` };
       if (!hasXml(snapshot)) return { status: "warning", detail: "no XML was found in config.bak" };
-      const { known, unknown } = new Policy(toConfiguration(LIVE, snapshot, transaction)).understood();
+      const { known, unknown, unknownProperties } = new Policy(
+        toConfiguration(LIVE, snapshot, transaction),
+      ).understood();
       const [understood, others] = [known, unknown].map((counts) =>
         Object.values(counts).reduce((sum, count) => sum + count, 0),
       );
       const types = Object.keys(unknown).join(", ");
-      return { detail: `${understood} objects are of known types${others ? `, and ${others} are not: ${types}` : ""}` };
+      const objects = `${understood} objects are of known types${others ? `, and ${others} are not: ${types}` : ""}`;
+      const properties = unknownProperties.join(", ");
+      return { detail: properties ? `${objects}. Unknown properties: ${properties}` : objects };
     },
   ],
   [

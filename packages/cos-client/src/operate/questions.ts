@@ -2,12 +2,15 @@
 import {
   type Configuration,
   describeChange,
+  type ExpectedFlow,
   exportScript,
   type Finding,
   type Flow,
   isAddressOrPort,
   Policy,
   type Trace,
+  type TraceOptions,
+  timesOf,
   type Use,
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
@@ -83,12 +86,16 @@ export async function diffConfiguration(
 /** What the rules do with each flow. */
 export function traceFlows(
   firewall: Firewall | undefined,
-  flows: Flow[],
-  options: QuestionOptions & { nearMisses?: number } = {},
+  flows: (Flow | ExpectedFlow)[],
+  options: QuestionOptions & Pick<TraceOptions, "nearMisses" | "at"> = {},
 ): Promise<Answered & { traces: Trace[] }> {
   return ask(firewall, options, (configuration) => {
-    const policy = new Policy(configuration);
-    return { traces: flows.map((flow) => policy.trace(flow, options)) };
+    const policy = new Policy(configuration, { now: new Date() });
+    const traceOf = (asked: Flow | ExpectedFlow): Trace =>
+      "flow" in asked
+        ? policy.trace(asked.flow, { ...options, ...timesOf(asked.expected) })
+        : policy.trace(asked, options);
+    return { traces: flows.map(traceOf) };
   });
 }
 
@@ -97,7 +104,9 @@ export function auditConfiguration(
   firewall: Firewall | undefined,
   options: QuestionOptions & { kinds?: Finding["kind"][] } = {},
 ): Promise<Answered & { findings: Finding[] }> {
-  return ask(firewall, options, (configuration) => ({ findings: new Policy(configuration).audit(options) }));
+  return ask(firewall, options, (configuration) => ({
+    findings: new Policy(configuration, { now: new Date() }).audit(options),
+  }));
 }
 
 /** What refers to a name, or contains an address or a port. */

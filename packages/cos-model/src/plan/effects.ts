@@ -1,24 +1,18 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
+import { type Expectation, type ExpectedFlow, isAsExpected, timesOf } from "../policy/expectations.ts";
 import { formatFlow } from "../policy/flow.ts";
 import { managementRisks } from "../policy/management.ts";
 import { Policy } from "../policy/policy.ts";
 import { compareTraffic } from "../policy/traffic/compare.ts";
-import type { Finding, Flow, TrafficComparison, Verdict } from "../policy/types.ts";
+import type { Finding, TrafficComparison, Verdict } from "../policy/types.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { newFindings } from "./new-findings.ts";
-
-/** A flow, with the verdict that it should get and the line of the file that says so. */
-export interface ExpectedFlow {
-  flow: Flow;
-  expected?: "allow" | "deny";
-  line?: number;
-}
 
 /** An expected flow that would get another verdict. */
 export interface Miss {
   flow: string;
   line?: number;
-  expected: Verdict;
+  expected: Expectation;
   verdict: Verdict;
   reason: string;
 }
@@ -43,8 +37,9 @@ export interface EffectOptions {
 
 function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
   return flows.flatMap(({ flow, expected = "allow", line }) => {
-    const { verdict, reason } = policy.trace(flow);
-    return verdict === expected ? [] : { flow: formatFlow(flow), line, expected, verdict, reason };
+    const trace = policy.trace(flow, timesOf(expected));
+    const { verdict, reason } = trace;
+    return isAsExpected(trace, expected) ? [] : { flow: formatFlow(flow), line, expected, verdict, reason };
   });
 }
 

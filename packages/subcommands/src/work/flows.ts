@@ -11,7 +11,7 @@ import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
 
 export function toFlow(text: string, place = ""): ExpectedFlow {
-  const [, expected, rest = ""] = /^(?:(allow|deny)\s+)?(.*?)(?:\s+#.*)?$/is.exec(text) ?? [];
+  const [, expected, rest = ""] = /^(?:((?:allow|deny)\??)\s+)?(.*?)(?:\s+#.*)?$/is.exec(text) ?? [];
   try {
     return { flow: parseFlow(rest), expected: expected?.toLowerCase() as ExpectedFlow["expected"] };
   } catch (error) {

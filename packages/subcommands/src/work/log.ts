@@ -1,23 +1,10 @@
 import { type LogEntry, shorten } from "@pi-clavister/cos-client/core";
-import { UsageError } from "../definition.ts";
 import type { Alone, Work } from "../host.ts";
+import { parseSince } from "./times.ts";
 
 /** A chat holds its whole result in memory. */
 const MOST_IN_A_CHAT = 50_000;
 const MORE_THAN_A_SHORT_LIST = 100;
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-function parseSince(text: string): Date {
-  const [, count, unit = ""] = /^(\d{1,4}) ?([smhdw])$/i.exec(text) ?? [];
-  // A date alone means its local midnight.
-  const date = /^\d{4}-\d\d-\d\d(?:T.+)?$/.test(text)
-    ? Date.parse(text.includes("T") ? text : `${text}T00:00`)
-    : Number.NaN;
-  const since = new Date(count ? Date.now() - Number(count) * (UNIT_MS[unit.toLowerCase()] ?? 0) : date);
-  if (Number.isNaN(since.getTime()))
-    throw new UsageError("--since takes a time such as 30m, 12h or 7d, or a date such as 2027-01-31.");
-  return since;
-}
 
 function describe({ time, firewall, actor, context, command, outcome, code }: LogEntry): string {
   const where = context && context !== "/" ? ` [${context}]` : "";

@@ -1,8 +1,17 @@
-import { counted, formatFlow, formatPath, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
+import {
+  counted,
+  formatFlow,
+  formatPath,
+  isAsExpected,
+  shorten,
+  type Trace,
+  traceFlows,
+} from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Job, Work } from "../host.ts";
 import { describeVerdict, readFlows, toFlow } from "./flows.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
+import { parseAt } from "./times.ts";
 
 const NEAR_MISSES = 5;
 const ASK_SENDS = "a real packet with a forged source, if the rules allow it";
@@ -12,12 +21,13 @@ function suggest(ask: string): string {
 }
 
 function explain(trace: Trace): string[] {
-  const { reason, inInterface, outInterface, route, translation, nearMisses, ask } = trace;
+  const { reason, inInterface, outInterface, route, translation, inspection, nearMisses, ask } = trace;
   return [
     reason,
     ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${outInterface ?? "?"}`] : []),
     ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
     ...(translation ? [`Translation: ${translation.text}`] : []),
+    ...(inspection ? [`Inspection: ${inspection.join(", ")}`] : []),
     ...nearMisses.map(({ path, why }) => `Near miss: ${formatPath(path)}: ${why}`),
     ...(ask ? [suggest(ask)] : []),
   ];
@@ -28,25 +38,22 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
   const { from, file } = options;
   if (file && (operands.length > 0 || options.in)) throw new UsageError("give either one flow, or --file.");
   if (!file && operands.length === 0) throw new UsageError("give a flow, as in 192.168.1.5 192.0.2.10 tcp/443.");
+  const at = options.at === undefined ? undefined : parseAt(options.at);
   const flows = file
     ? await readFlows(file, host)
     : [toFlow([...operands, ...(options.in ? ["--in", options.in] : [])].join(" "))];
   return onConfiguration(invocation, host, [from], async (firewall, output) => {
     const nearMisses = file ? 0 : NEAR_MISSES;
-    const answer = await traceFlows(
-      firewall,
-      flows.map(({ flow }) => flow),
-      { from, nearMisses, signal: host.signal, actor: host.actor },
-    );
-    const results = flows.map(({ flow, expected, line }, at) => ({
+    const answer = await traceFlows(firewall, flows, { from, nearMisses, at, signal: host.signal, actor: host.actor });
+    const results = flows.map(({ flow, expected, line }, position) => ({
       flow: formatFlow(flow),
       line,
       expected,
-      ...(answer.traces[at] as Trace),
-      askSends: answer.traces[at]?.ask && ASK_SENDS,
+      ...(answer.traces[position] as Trace),
+      askSends: answer.traces[position]?.ask && ASK_SENDS,
     }));
     output.json.flows = results;
-    const misses = results.filter(({ expected, verdict }) => expected && expected !== verdict);
+    const misses = results.filter((result) => result.expected && !isAsExpected(result, result.expected));
     const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
     const reasoned = (result: (typeof results)[number]): string =>
       `${brief(result)}. ${result.reason}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
