@@ -138,6 +138,11 @@ describe("a tunnel", () => {
   });
 });
 
+test("management that switches on HTTPS alone does not take HTTP", () => {
+  const configuration = site("add RemoteMgmtHTTP m Interface=lan Network=lan_net HTTPS=Yes");
+  expect(verdicts(configuration, ...[443, 80].map((port) => `192.168.1.7 192.168.1.1 tcp/${port}`))).toBe("allow deny");
+});
+
 test("SAT of all-nets maps all to one", () => {
   const configuration = site(
     rule("sat", "Action=SAT SATTranslateToIP=10.0.0.53", "IPRule"),

@@ -75,7 +75,7 @@ test("the shadowed and unrouted rules are those that no packet matches", async (
         expect(reachedIn({ ...firewall, sets: firewall.sets.map((set) => set.filter(matters)) })).not.toContain(name);
       }
     }),
-    propertyOptions(150),
+    propertyOptions(250),
   );
   expect(together).toBeGreaterThan(0);
 });

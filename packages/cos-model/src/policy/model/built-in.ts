@@ -26,6 +26,7 @@ const ports = (protocol: "tcp" | "udp", list: string): Ranges =>
   onPorts(PROTOCOLS[protocol], parseNumbers(list, 65_535) ?? ALL_PORTS);
 
 const ITSELF: Entry = { object: createObject("Device"), parent: undefined, name: "core", index: undefined, off: false };
+const WEB = ["HTTP", "HTTPS"];
 const UNICAST = subtract(ALL_ADDRESSES, MULTICAST);
 
 /** What the firewall decides before it looks at `main`: IPv6 that is off, its own traffic, management and its servers. */
@@ -136,8 +137,9 @@ function managementPorts({ object }: Entry, catalogue: Catalogue): { services: R
     case "RemoteMgmtNetcon":
       return [{ services: unite([ports("tcp", "999"), ports("udp", "999")]), isSure: false }];
     default:
-      return ["HTTP", "HTTPS"]
-        .filter((name) => textOf(object, name) !== "False")
-        .map((name) => ({ services: ports("tcp", setting(`WWWSrv_${name}Port`)), isSure: isOn(object, name) }));
+      // A file that switches one on leaves out the other because it is off.
+      return WEB.filter((name) => isOn(object, name) || WEB.every((each) => textOf(object, each) === undefined)).map(
+        (name) => ({ services: ports("tcp", setting(`WWWSrv_${name}Port`)), isSure: isOn(object, name) }),
+      );
   }
 }
