@@ -126,6 +126,17 @@ export const firewalls = fc
   }))
   .map(decidable);
 
+/** Rules that differ only in their destinations, so that several often cover another. */
+export const coveredTogether = firewalls.map((firewall) => {
+  const wide = { from: "any", to: "any", source: "all", service: "all" };
+  const main = firewall.sets[0].map((each) => ({
+    ...each,
+    ...wide,
+    destination: each.destination === "all" ? [2, 5] : each.destination,
+  }));
+  return decidable({ ...firewall, sets: firewall.sets.with(0, main) });
+});
+
 const inSet = (edit) => (firewall, at) => ({ ...firewall, sets: firewall.sets.with(at, edit(firewall.sets[at])) });
 const edits = fc.oneof(
   fc.tuple(rule, fc.nat(9)).map(([added, at]) => inSet((set) => set.toSpliced(at, 0, { ...added, name: "added" }))),

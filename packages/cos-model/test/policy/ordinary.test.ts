@@ -68,9 +68,12 @@ describe("remote access", () => {
     expect(traffic(configuration, site(base))).toEqual(["closes vpn any → 192.0.2.10 tcp/443 (staff)"]);
   });
 
-  test("clients without a pool matter only to the rules that name their tunnel", () => {
+  test.each([
+    "add IPsecTunnel vpn LocalNetwork=all-nets RemoteNetwork=all-nets AddRouteToRemoteNet=Yes AutoInterfaceNetworkRoute=No",
+    "add RoamingVPN vpn",
+  ])("clients without a pool matter only to the rules that name their tunnel: %s", (vpn) => {
     const base = [
-      "add IPsecTunnel vpn LocalNetwork=all-nets RemoteNetwork=all-nets AddRouteToRemoteNet=Yes AutoInterfaceNetworkRoute=No",
+      vpn,
       rule("out", "DestinationInterface=wan"),
       rule("staff", "SourceInterface=vpn DestinationNetwork=web"),
     ];
@@ -143,6 +146,23 @@ test("management that switches on HTTPS alone does not take HTTP", () => {
   expect(verdicts(configuration, ...[443, 80].map((port) => `192.168.1.7 192.168.1.1 tcp/${port}`))).toBe("allow deny");
 });
 
+test("a disabled port takes down what runs over it", () => {
+  const vlan = [
+    "add VLAN guest BaseInterface=dmz VLANID=7 IP=10.7.0.1 Network=10.7.0.0/24",
+    rule("r", "SourceInterface=guest"),
+  ];
+  const flow = "10.7.0.5 198.51.100.9 tcp/443";
+  expect([site(vlan), site(vlan, "set Ethernet dmz -disable")].map((each) => verdicts(each, flow))).toEqual([
+    "allow",
+    "deny",
+  ]);
+});
+
+test("two rules with one condition match together", () => {
+  const after = (schedule) => site(rule("no", "Action=Deny Schedule=office"), rule("yes", `Schedule=${schedule}`));
+  expect(["office", "nights"].map((schedule) => verdicts(after(schedule), OUT))).toEqual(["deny", "unknown"]);
+});
+
 test("SAT of all-nets maps all to one", () => {
   const configuration = site(
     rule("sat", "Action=SAT SATTranslateToIP=10.0.0.53", "IPRule"),
@@ -196,6 +216,7 @@ describe("a doubt reaches only what it can affect", () => {
     const to = (name) =>
       site(RULES, "add InterfaceGroup pair Members=a,b", pair, rule("r", `DestinationInterface=${name}`));
     expect(verdicts(to("a"), OUT, INSIDE, "192.168.1.7 10.7.0.5 tcp/443")).toBe("allow allow unknown");
+    expect(trace(to("b"), "10.7.0.4 10.7.0.5 tcp/443 --in a").otherwise).toBe("allow");
     expect(verdicts(to("pair"), "192.168.1.7 10.7.0.5 tcp/443")).toBe("allow");
   });
 

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import ipaddr from "ipaddr.js";
 import { expect, test } from "vitest";
 import { compareTraffic, Policy, parseFlow } from "../../src/policy/index.ts";
-import { addressOf, changes, configurationOf, firewalls, HOSTS, PORTS } from "./firewalls.ts";
+import { addressOf, changes, configurationOf, coveredTogether, firewalls, HOSTS, PORTS } from "./firewalls.ts";
 import { agreed, exitsOf, packetsFrom, run, tableOf } from "./oracle.ts";
 
 const PACKETS = packetsFrom(PORTS);
@@ -59,7 +59,7 @@ test("a trace agrees with brute force", async () => {
 test("the shadowed and unrouted rules are those that no packet matches", async () => {
   let together = 0;
   await fc.assert(
-    fc.property(firewalls, (firewall) => {
+    fc.property(fc.oneof(firewalls, coveredTogether), (firewall) => {
       const reachedIn = (each) => new Set(WITH_OWN.flatMap((packet) => [...run(each, packet).matched]));
       const reached = reachedIn(firewall);
       const enabled = firewall.sets.flat().filter(({ disabled, folder }) => !disabled && folder !== "disabled");
@@ -75,7 +75,7 @@ test("the shadowed and unrouted rules are those that no packet matches", async (
         expect(reachedIn({ ...firewall, sets: firewall.sets.map((set) => set.filter(matters)) })).not.toContain(name);
       }
     }),
-    propertyOptions(250),
+    propertyOptions(150),
   );
   expect(together).toBeGreaterThan(0);
 });

@@ -1,4 +1,4 @@
-import { roleOf } from "../../schema/schema.ts";
+import { propertiesOf, roleOf } from "../../schema/schema.ts";
 import { holdsWholeFamily } from "../../sets/addresses.ts";
 import { isOn, textOf } from "../../tree/properties.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
@@ -6,13 +6,16 @@ import type { Doubt } from "./doubts.ts";
 import { doubt } from "./doubts.ts";
 import type { Piece, Resolver } from "./resolver.ts";
 
+const POOLS = ["IPPool", "IPAddressPool", "IPPoolAddress"];
+
 /** The addresses that a VPN gives its clients, as lists of references. Each client gets a route while it is connected. */
 export function poolsOf({ object }: Entry, catalogue: Catalogue): string[] {
   const configMode = catalogue.find("client-pool", textOf(object, "IKEConfigModePool") ?? "")?.object;
   const pools = [object, ...(configMode ? [configMode] : [])].flatMap((holder) =>
-    ["IPPool", "IPAddressPool", "IPPoolAddress"].flatMap((property) => textOf(holder, property) ?? []),
+    POOLS.flatMap((property) => textOf(holder, property) ?? []),
   );
-  if (pools.length > 0 || !isOn(object, "AddRouteToRemoteNet")) return pools;
+  const hasClients = isOn(object, "AddRouteToRemoteNet") || POOLS.some((pool) => propertiesOf(object.type).has(pool));
+  if (pools.length > 0 || !hasClients) return pools;
   return [textOf(object, "RemoteNetwork") ?? "all-nets"];
 }
 
@@ -30,6 +33,6 @@ export function isAnyAddress({ value, doubt }: Piece): boolean {
 export function clientDoubt({ name }: Entry): Doubt {
   return {
     ...doubt("dynamic-route", `the clients that are connected to ${name}`),
-    unless: `that is the address of a client of ${name}`,
+    unless: `the address is that of a client of ${name}`,
   };
 }

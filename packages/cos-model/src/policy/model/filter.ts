@@ -76,8 +76,8 @@ export class Filters {
     return this.withUnrouted({
       inInterface: resolver.interfaces(text("inInterface")),
       outInterface: resolver.interfaces(text("outInterface")),
-      source: this.#inCountries(resolver.addresses(text("source")), entry, "SourceGeoFilter"),
-      destination: this.#inCountries(resolver.addresses(text("destination")), entry, "DestinationGeoFilter"),
+      source: this.#inCountries(resolver.addresses(text("source")), entry, "source"),
+      destination: this.#inCountries(resolver.addresses(text("destination")), entry, "destination"),
       service: resolver.services(text("service")),
     });
   }
@@ -103,7 +103,8 @@ export class Filters {
   }
 
   /** A private address is in no country. It matches only if the filter says so. */
-  #inCountries(addresses: Match, rule: Entry, property: string): Match {
+  #inCountries(addresses: Match, rule: Entry, side: "source" | "destination"): Match {
+    const property = side === "source" ? "SourceGeoFilter" : "DestinationGeoFilter";
     const name = textOf(rule.object, property);
     if (name === undefined || isSwitchedOff(name)) return addresses;
     const countries = this.#catalogue.find("countries", name);
@@ -113,7 +114,7 @@ export class Filters {
     return {
       sure: takesPrivate ? intersect(addresses.sure, PRIVATE) : NOTHING,
       maybe: isRead && !takesPrivate ? subtract(addresses.maybe, PRIVATE) : addresses.maybe,
-      doubts: [{ ...why, unless: `the address is in a country of ${name}` }, ...addresses.doubts],
+      doubts: [{ ...why, unless: `the ${side} is in a country of ${name}` }, ...addresses.doubts],
     };
   }
 }

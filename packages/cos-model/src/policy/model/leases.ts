@@ -7,6 +7,7 @@ import { type Ranges, sizeOf, subtract, unite } from "../../sets/ranges.ts";
 import { isOn, itemsOf, textOf } from "../../tree/properties.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { type Doubt, doubt } from "./doubts.ts";
+import { isDown } from "./links.ts";
 
 const WIDEST_INNER_NETWORK = 2 ** 24;
 
@@ -16,12 +17,14 @@ export function takesLease({ object }: Entry): boolean {
 }
 
 export function leasingInterfaces(catalogue: Catalogue): Entry[] {
-  return catalogue.enabled((type) => typeOf(type).lease !== undefined).filter(takesLease);
+  return catalogue
+    .enabled((type) => typeOf(type).lease !== undefined)
+    .filter((entry) => takesLease(entry) && !isDown(entry, catalogue));
 }
 
 export function leaseDoubt(line: Entry): Doubt {
-  const address = `the address that ${line.name} has leased`;
-  return { ...doubt("dynamic-address", address), unless: `that is ${address}` };
+  const why = doubt("dynamic-address", `the address that ${line.name} has leased`);
+  return { ...why, unless: `the address is the one that ${line.name} has leased` };
 }
 
 /** The address objects that a lease fills, each with the doubt that this leaves. */

@@ -8,6 +8,7 @@ import { isAnyAddress, poolsOf } from "./clients.ts";
 import { contentOf, type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import type { InterfaceNumbers } from "./interface-numbers.ts";
 import { takesLease } from "./leases.ts";
+import { isDown } from "./links.ts";
 import type { Piece, Resolver } from "./resolver.ts";
 
 export interface Route {
@@ -88,7 +89,7 @@ export class RouteSources {
   all(): Route[] {
     const catalogue = this.#catalogue;
     const written = catalogue.entries.flatMap((entry) => this.#written(entry));
-    const implied = interfacesOf(catalogue).flatMap((entry) => (entry.off ? [] : this.#implied(entry)));
+    const implied = interfacesOf(catalogue).flatMap((entry) => (isDown(entry, catalogue) ? [] : this.#implied(entry)));
     const learned = catalogue.withRole("route-learner").flatMap((entry) => (entry.parent ? [] : this.#learned(entry)));
     // The file may list the routes that interfaces add, and then it knows their metrics better than we do.
     const keyOf = ({ table, exit, network }: Route): string => `${table} ${exit} ${network}`;
@@ -115,7 +116,7 @@ export class RouteSources {
       return exits.flatMap((exit) => routesTo(networks, { ...details, exit, ...SWITCHED }));
     }
     const port = this.#catalogue.find("interface", via);
-    if (port?.off) return [];
+    if (port && isDown(port, this.#catalogue)) return [];
     const unsure = unknown ?? (port && roleOf(port.object.type) === "port" ? doubtsOf(port)[0] : undefined);
     const route: RouteDetails = { ...details, exit: this.#numbers.of(via), doubt: unsure };
     if (unsure || !isOn(object, "RouteMonitor")) return routesTo(networks, route);

@@ -4,7 +4,7 @@ import { type Box, boxHas, DESTINATION, IN, NO_ROUTE, OUT, type Packet, SOME_INT
 import { type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import type { Network } from "./network.ts";
 import type { Routing } from "./routing.ts";
-import type { RoutingTable } from "./routing-table.ts";
+import type { RoutingTable, Stretch } from "./routing-table.ts";
 import { createRule, doubtsOfRule, onSchedule, type Rule, rulesAt } from "./rule.ts";
 import { hasEnded, type Moment, scheduleOf } from "./schedules.ts";
 
@@ -38,11 +38,17 @@ export function compileRoutingRules({ catalogue, filters, routing, now }: Networ
   });
 }
 
+/** What a transparent pair gets to see is usually for its other side. */
+function acrossFirst({ exits, route }: Stretch, packet: Packet): readonly number[] {
+  return route?.use === "shared" && exits[0] === packet[IN] ? [...exits.slice(1), exits[0]] : exits;
+}
+
 /** The arrival's own table gives the interface that routing rules match. The first that does picks the tables. */
 export function lookUp(routing: Routing, rules: readonly RoutingRule[], packet: Packet, moment?: Moment): Lookup {
   const home = routing.tableOf(Number(packet[IN]));
   const first = home.lookUp(packet[DESTINATION]);
-  if (rules.length === 0) return { exits: first.exits, table: home, returnTables: [home], doubt: first.doubt };
+  if (rules.length === 0)
+    return { exits: acrossFirst(first, packet), table: home, returnTables: [home], doubt: first.doubt };
 
   const certain: TableChoice[] = [];
   const possible: (TableChoice & { doubt: Doubt })[] = [];
@@ -67,7 +73,7 @@ export function lookUp(routing: Routing, rules: readonly RoutingRule[], packet: 
   const stretches = choices.map(({ forward }) => forward.lookUp(packet[DESTINATION]));
   const differs = certain.some((choice) => choice.forward !== certain[0]?.forward || choice.back !== certain[0].back);
   return {
-    exits: [...new Set(stretches.flatMap(({ exits }) => exits))],
+    exits: [...new Set(stretches.flatMap((stretch) => acrossFirst(stretch, packet)))],
     table: choices[0]?.forward ?? home,
     returnTables: [...new Set(choices.map(({ back }) => back))],
     doubt: possible[0]?.doubt ?? (differs ? first.doubt : stretches[0]?.doubt),

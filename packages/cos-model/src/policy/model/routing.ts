@@ -9,6 +9,7 @@ import { roamingInterfaces } from "./clients.ts";
 import { doubt } from "./doubts.ts";
 import type { InterfaceNumbers } from "./interface-numbers.ts";
 import { takesLease } from "./leases.ts";
+import { isDown } from "./links.ts";
 import { describesEveryPort, namedPorts } from "./ports.ts";
 import type { Resolver } from "./resolver.ts";
 import {
@@ -42,7 +43,7 @@ export class Routing {
 
   constructor(catalogue: Catalogue, resolver: Resolver, numbers: InterfaceNumbers) {
     let routes = new RouteSources(catalogue, resolver, numbers).all();
-    const enabled = interfacesOf(catalogue).filter(({ off }) => !off);
+    const enabled = interfacesOf(catalogue).filter((entry) => !isDown(entry, catalogue));
     this.isBare = routes.length === 0;
     this.isPartial = this.isBare || !describesEveryPort(catalogue) || mayHideDefaultRoute(catalogue, routes);
     this.interfaces = new Set([

@@ -1,5 +1,6 @@
 import { type Box, boxHas, NO_ROUTE, OUT, type Packet } from "../space/boxes.ts";
 import type { Entry } from "./catalogue.ts";
+import { conditionOf } from "./conditions.ts";
 import { ALLOW, DENY, EITHER, type Outcomes, RETURN } from "./outcomes.ts";
 import type { Action, Rule, RuleSet } from "./rule.ts";
 
@@ -39,11 +40,18 @@ export function scan(main: RuleSet, packet: Packet, rulesOf: (set: RuleSet) => r
 
   const walk = (set: RuleSet): Ending => {
     let outcomes = 0;
+    const failed: string[] = [];
     let overruled: Entry | undefined;
     for (const rule of rulesOf(set)) {
       if (rule.entry === overruled || !rule.maybe.some(holds)) continue;
       overruled = rule.overrules ?? overruled;
       const hit = { rule, isSure: rule.sure.some(holds), outcomes: OUTCOMES[rule.action] };
+      if (!hit.isSure && rule.action !== "either") {
+        // The scan got past an earlier rule with this condition, so the condition does not hold.
+        const { key } = conditionOf(rule, packet);
+        if (failed.includes(key)) continue;
+        if (hit.outcomes) failed.push(key);
+      }
       hits.push(hit);
       if (rule.target) {
         const inner = endings.get(rule.target) ?? walk(rule.target);

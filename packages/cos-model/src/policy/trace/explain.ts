@@ -4,12 +4,13 @@ import { formatPath } from "../../tree/path.ts";
 import { textOf } from "../../tree/properties.ts";
 import { mentionRule, pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
+import { conditionOf } from "../model/conditions.ts";
 import { type Doubt, doubt } from "../model/doubts.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import { type BuiltIn, doubtsOfRule, type Rule } from "../model/rule.ts";
 import type { Hit } from "../model/scan.ts";
-import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SOME_INTERFACE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import { IN, NO_ROUTE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../space/boxes.ts";
 import type { Cause, DoubtKind } from "../types.ts";
 import { type Journey, type Question, usualJourney } from "./judge.ts";
 
@@ -39,12 +40,7 @@ export function explainVerdict(model: Model, question: Question, journeys: Journ
     return { cause: "no-route", clause: `Dropped, since no route leads to ${formatAddress(question.destination)}` };
   }
   const { decider, lastSet } = scan;
-  const rivals = journeys.flatMap(({ scan: other }) => [
-    other.decider,
-    ...other.hits.flatMap((hit) => (hit.outcomes && !hit.isSure && !hit.rule.builtIn ? hit.rule : [])),
-  ]);
-  const rival = rivals.find((rule) => rule && rule !== decider && rule.builtIn !== "ipv6-off");
-  const aside = rival ? `, or else by ${mentionRule(rival.entry)}` : "";
+  const aside = describeRival(journeys, decider);
   if (!decider) return { cause: "no-rule", clause: `Denied, since no rule in ${lastSet.name} matches${aside}` };
   const { entry, builtIn } = decider;
   if (!builtIn) return { cause: "rule", clause: `${verb} by ${mentionRule(entry)}${aside}`, entry };
@@ -111,7 +107,8 @@ export function explainDoubt(model: Model, question: Question, journeys: Journey
     return { cause, clause: name ? `Whether ${name} decides depends on ${subject}` : `It depends on ${subject}` };
 
   const { clause } = explainVerdict(model, question, [usual], usual.outcomes);
-  const then = name ? `: then ${name} decides` : "";
+  const taker = name ?? (rule && formatPath(pathOf(rule.entry)));
+  const then = taker ? `: then ${taker} decides` : "";
   const generic = name ? `unless ${name} applies, which depends on ${subject}` : `but it depends on ${subject}`;
   return {
     cause,
@@ -128,18 +125,20 @@ function decisiveHit({ scan: { hits, decider } }: Journey): Hit {
 }
 
 function doubtAt(rule: Rule, packet: Packet, routeDoubt: (axis: typeof IN | typeof OUT) => Doubt): Doubt {
-  const { inInterface, outInterface, source, destination, service, unrouted } = rule.filter;
-  const unsure = (axis: typeof IN | typeof OUT, { sure }: typeof inInterface): Doubt | undefined =>
-    packet[axis] === SOME_INTERFACE && !has(sure, SOME_INTERFACE) ? routeDoubt(axis) : undefined;
-  return (
-    rule.conditions[0] ??
-    (has(source.sure, packet[SOURCE]) ? undefined : source.doubts[0]) ??
-    (has(destination.sure, packet[DESTINATION]) ? undefined : destination.doubts[0]) ??
-    service.doubts[0] ??
-    (has(outInterface.maybe, packet[OUT]) ? undefined : unrouted?.[0]?.doubt) ??
-    unsure(IN, inInterface) ??
-    unsure(OUT, outInterface) ??
-    doubtsOfRule(rule)[0] ??
-    routeDoubt(OUT)
-  );
+  const isArrivalOpen = packet[IN] === SOME_INTERFACE && !has(rule.filter.inInterface.sure, SOME_INTERFACE);
+  return conditionOf(rule, packet).doubts[0] ?? routeDoubt(isArrivalOpen ? IN : OUT);
+}
+
+/** Another rule that may decide, to the same end. */
+function describeRival(journeys: Journey[], decider: Rule | undefined): string {
+  for (const { scan } of journeys) {
+    const doubtful = scan.hits.find(({ outcomes, isSure, rule }) => outcomes && !isSure && !rule.builtIn)?.rule;
+    const rival = scan.decider && scan.decider !== decider && !scan.decider.builtIn ? scan.decider : doubtful;
+    if (!rival) continue;
+    const unless = rival === doubtful && conditionOf(rival, scan.packet).doubts[0]?.unless;
+    return unless
+      ? `. If ${unless}, ${mentionRule(rival.entry)} does the same`
+      : `, or else by ${mentionRule(rival.entry)}`;
+  }
+  return "";
 }

@@ -8,7 +8,7 @@ import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, type Outcomes, verdictOf } from "../model/outcomes.ts";
 import { interfacesOf } from "../model/route-sources.ts";
 import { momentOf, type Period, periodsOf } from "../model/schedules.ts";
-import { DESTINATION, IN, OUT } from "../space/boxes.ts";
+import { DESTINATION, IN, OUT, SOURCE_PORT } from "../space/boxes.ts";
 import type { Flow, Trace, TracedRoute, TraceOptions } from "../types.ts";
 import { oneLine, quoted, sentence, someOf } from "../words.ts";
 import { explainDoubt, explainVerdict } from "./explain.ts";
@@ -131,7 +131,10 @@ function routeTo({ resolver }: Model, { lookup, scan }: Journey, exit: string): 
 function agreedTranslation(model: Model, journeys: Journey[]): Trace["translation"] {
   const [first, ...others] = journeys.map((journey) => translationOf(model, journey));
   if (others.every((other) => other?.text === first?.text)) return first;
-  return { text: "The translation depends on the route or the source port." };
+  const isOnePort = journeys.every(({ scan }) => scan.packet[SOURCE_PORT] === journeys[0]?.scan.packet[SOURCE_PORT]);
+  return {
+    text: `${first?.text ?? "None."} It may differ ${isOnePort ? "on another route" : "from another source port"}.`,
+  };
 }
 
 function pingFor({ source, destination, protocol, port }: Flow, arrival: string | null): string {
