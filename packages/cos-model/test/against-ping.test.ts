@@ -3,6 +3,7 @@ import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Policy, readConfiguration } from "../src/index.ts";
+import { ping, translationOf } from "./ping.ts";
 
 const OBJECTS = `add IP4Address low Address=192.168.1.0/25
 add IP4Address span Address=192.168.1.100-192.168.1.200
@@ -13,10 +14,12 @@ add ServiceTCPUDP both DestinationPorts=53,80-443 Type=TCPUDP
 add ServiceTCPUDP from_low DestinationPorts=0-65535 SourcePorts=0-1023
 add ServiceGroup mixed Members=ssh,dns-udp,all_icmp
 add InterfaceGroup trusted Members=lan,dmz
+set Ethernet lan EnableIPv6=Yes
+set Ethernet wan EnableIPv6=Yes
 add IPRuleSet other
 cc RoutingTable main
-add Route Interface=lan Network=six
-add Route Interface=wan Network=any_six
+add Route6 Interface=lan Network=six
+add Route6 Interface=wan Network=any_six
 cc`.split("\n");
 const HOSTS = "192.168.1.1 192.168.1.5 192.168.1.150 192.0.2.10 192.0.2.77 198.51.100.9 10.20.1.1 203.0.113.2".split(
   " ",
@@ -106,13 +109,15 @@ test("trace agrees with the simulator's own ping", { timeout: 3_600_000 }, async
       } of flows) {
         const inInterface = spoofedOn ?? HOMES.find(([prefix]) => source.startsWith(prefix))[1];
         const ports = protocol === "icmp" ? {} : { port, sourcePort };
-        const { verdict, rule, cause } = policy.trace({ source, destination, inInterface, protocol, ...ports });
-        seen[verdict]++;
-        if (verdict === "unknown") continue;
-        const options = protocol === "icmp" ? "" : `-${protocol} -port=${port} -srcport=${sourcePort}`;
-        const ping = `ping ${destination} -srcif=${inInterface} -srcip=${source} ${options} -verbose`;
-        const [, fate, name] = /(allowed|DROPPED) (?:by rule "(\w+)")?/.exec(simulator.console([ping]));
-        expect([verdict, DEFAULT_RULES[cause] ?? rule], ping).toEqual([fate === "allowed" ? "allow" : "deny", name]);
+        const packet = { source, destination, inInterface, protocol, ...ports };
+        const trace = policy.trace(packet);
+        seen[trace.verdict]++;
+        if (trace.verdict === "unknown") continue;
+        const { line, verdict, rule, from, to } = ping(simulator, packet);
+        expect(trace.verdict, line).toBe(verdict);
+        // A packet that a tunnel or a port drops may also be one that a rule drops, and either may be named.
+        if (rule) expect(DEFAULT_RULES[trace.cause] ?? trace.rule, line).toBe(rule);
+        if (verdict === "allow") expect(translationOf(trace, destination), line).toEqual({ from, to });
       }
     },
   );

@@ -1,6 +1,6 @@
 import { type SaveStyle, savedObjects, savedProperties } from "./saved-form.ts";
-import { ROOT } from "./schema.ts";
 import type { ConfigObject } from "./tree.ts";
+import { ROOT } from "./types/common.ts";
 
 // Neither is valid UTF-8, so a reader that decodes the whole package damages it.
 const HEADER = Buffer.from("FPKG\x00\x01\xff\xfe\x80\x9d\x00\x00config.xml\x00\xc3\x28", "latin1");

@@ -1,9 +1,10 @@
 import { Refusal } from "./command-line.ts";
 import { childrenOf, identify, numberedWith, resolve } from "./configuration.ts";
 import type { Author, Firewall } from "./firewall.ts";
-import { ROOT, TYPES, typesWithin } from "./schema.ts";
+import { TYPES, typesWithin } from "./schema.ts";
 import type { ConfigObject } from "./tree.ts";
 import { childNamed, descend } from "./tree.ts";
+import { ROOT } from "./types/common.ts";
 
 /** A type named on a command line, the object that holds its instances, and the identifier that followed it. */
 export interface ObjectReference {

@@ -1,7 +1,8 @@
 import { type Property, splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
-import { propertiesOf, ROOT, TYPES } from "./schema.ts";
+import { propertiesOf, TYPES } from "./schema.ts";
 import { type ConfigObject, childNamed, differs } from "./tree.ts";
+import { ROOT } from "./types/common.ts";
 
 export interface Finding {
   type: string;
@@ -20,6 +21,10 @@ interface Entry {
 
 export function childrenOf(parent: ConfigObject | undefined, ...types: string[]): ConfigObject[] {
   return parent?.children.filter((child) => types.includes(child.type)) ?? [];
+}
+
+export function enabledChildrenOf(parent: ConfigObject | undefined, ...types: string[]): ConfigObject[] {
+  return childrenOf(parent, ...types).filter(({ disabled }) => !disabled);
 }
 
 /** The children that are shown and numbered. On some firmware a deleted one is among them until the commit. */

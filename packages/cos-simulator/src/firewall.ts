@@ -4,9 +4,9 @@ import { rebase } from "./merge.ts";
 import type { Clock, Settings } from "./options.ts";
 import { splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
-import { ROOT } from "./schema.ts";
 import { findManagement } from "./traffic/decision.ts";
 import { type ConfigObject, childById, createObject, overwrite, pruned, snapshot } from "./tree.ts";
+import { ROOT } from "./types/common.ts";
 
 export interface Author {
   username: string;

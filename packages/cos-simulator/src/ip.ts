@@ -52,6 +52,10 @@ export function holds(literal: string, ip: string): boolean {
   return number >= first && number <= last;
 }
 
+export function isPrivate(ip: string): boolean {
+  return ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fd00::/8"].some((network) => holds(network, ip));
+}
+
 function canonicalIpv6(ip: string): string {
   return new URL(`ssh://[${ip}]`).hostname.slice(1, -1);
 }

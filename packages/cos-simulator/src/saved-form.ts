@@ -1,6 +1,6 @@
 import { isMainRuleSet } from "./configuration.ts";
 import type { Quirks } from "./quirks.ts";
-import { propertiesOf } from "./schema.ts";
+import { propertiesOf, TYPES } from "./schema.ts";
 import type { ConfigObject } from "./tree.ts";
 
 export const MASK = "********";
@@ -11,7 +11,10 @@ export interface SaveStyle {
 }
 
 /** The top-level objects of a backup or a script. Rules at the root follow the rule sets that they may name. */
-export function savedObjects({ children }: ConfigObject, { rules }: SaveStyle): readonly ConfigObject[] {
+export function savedObjects(root: ConfigObject, { rules }: SaveStyle): readonly ConfigObject[] {
+  const children = root.children.filter(
+    ({ type, properties }) => !TYPES[type]?.savedOnceSet || Object.keys(properties).length > 0,
+  );
   const main = rules === "root" && children.find(isMainRuleSet);
   if (!main) return children;
   const lastSet = children.findLast(({ type }) => type === "IPRuleSet");

@@ -4,7 +4,7 @@ import { DEMO_CONFIGURATION, startSimulator } from "../src/index.ts";
 const filter = ({ from = "all-nets", to = "all-nets", via = "any", out = "any", service = "all_services" } = {}) =>
   `SourceInterface=${via} SourceNetwork=${from} DestinationInterface=${out} DestinationNetwork=${to} Service=${service}`;
 const rule = (start, parts = {}) => `add ${start} ${filter(parts)}`;
-const FROM_PARTNER = "198.51.100.1 -srcif=partner_vpn -srcip=10.30.0.9 -tcp -port=25";
+const FROM_PARTNER = "192.0.2.77 -srcif=partner_vpn -srcip=10.30.0.9 -tcp -port=25";
 const OUT = "198.51.100.1 -srcif=lan -srcip=192.168.1.9 -tcp -port=25";
 const IN = "203.0.113.2 -srcif=wan -srcip=198.51.100.1 -tcp -port=80";
 const SPOOFED = "198.51.100.1 -srcif=dmz -srcip=192.168.1.9";
@@ -18,6 +18,14 @@ const goto = (...lines) => [
   rule("GotoRule Name=g RuleSet=x"),
   ALLOW,
 ];
+const second = (ordering) => [
+  ALLOW,
+  `add RoutingTable t Ordering=${ordering}`,
+  "set Ethernet lan MemberOfRoutingTable=Specific RoutingTable=t",
+  "cc RoutingTable t",
+  "add Route Interface=wan Network=all-nets",
+];
+const TO_DMZ = "192.0.2.10 -srcif=lan -srcip=192.168.1.9";
 const allowed = (name = "r") => `... allowed by rule "${name}"`;
 const dropped = (name = "Default_Rule") => `... DROPPED by rule "${name}"`;
 
@@ -78,6 +86,25 @@ test.each([
     "destination translated to 192.0.2.10 ",
   ],
   ["Auto", [`${ALLOW} SourceAddressTranslation=Auto`], OUT, "source translated to 203.0.113.2 "],
+  ["the demo's NAT", DEMO_CONFIGURATION, `${OUT} -port=443`, "source translated to 203.0.113.2 "],
+  ["the demo's port forward", DEMO_CONFIGURATION, `${IN} -port=8443`, "destination translated to 192.168.1.30:443 "],
+  ["a table that comes first", second("First"), TO_DMZ, '0.0.0.0/0 via wan, no gw" in PBR table "t"'],
+  ["a table for the default route", second("Default"), TO_DMZ, "192.0.2.0/24 via dmz"],
+  [
+    "a failed route",
+    [
+      "cc RoutingTable main",
+      "add Route Interface=dmz Network=all-nets Gateway=192.0.2.99 Metric=5 RouteMonitor=Yes MonitorGateway=Yes",
+    ],
+    OUT,
+    "0/0 via wan",
+  ],
+  [
+    "a roaming client without a pool",
+    [ALLOW, "add IPsecTunnel t RemoteNetwork=all-nets AddRouteToRemoteNet=Yes AutoInterfaceNetworkRoute=No"],
+    "192.0.2.10 -srcif=t -srcip=10.7.7.7",
+    allowed(),
+  ],
   ["Goto", goto(rule("IPRule Name=in Action=Reject")), OUT, `${dropped("in")} (IPRule at x/1)`],
   ["the end of a set", goto(), OUT, dropped()],
   ["Return", goto(rule("ReturnRule"), rule("IPRule Action=Drop")), OUT, allowed()],
@@ -89,8 +116,9 @@ test.each([
       "add IP6Group g Members=n",
       ALLOW,
       rule("IPPolicy Name=six DestAddressTranslation=SAT DestNewIP=2001:db8:0::9", { from: "g", to: "::/0" }),
+      "set Ethernet lan EnableIPv6=Yes",
       "cc RoutingTable main",
-      "add Route Interface=lan Network=n",
+      "add Route6 Interface=lan Network=n",
     ],
     "2001:db8::1 -srcif=lan -srcip=2001:db8:1::2",
     `${allowed("six")} (IPPolicy at main/6)\n... destination translated to 2001:db8::9 `,

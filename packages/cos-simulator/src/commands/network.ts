@@ -1,4 +1,5 @@
 import { rulesOf } from "../traffic/decision.ts";
+import { withLeases } from "../traffic/leases.ts";
 import { routesOf } from "../traffic/routing.ts";
 import { type Command, numberOption, type Reply, table } from "./command.ts";
 import { connections } from "./connections.ts";
@@ -46,7 +47,7 @@ export const NETWORK: Record<string, Command> = {
     summary: "Show the running routes.",
     usage: "[<Table>] [-all] [-verbose]",
     run({ firewall: { running } }, { words, options }): string[] {
-      const rows = routesOf(running, words[0] ?? "main")
+      const rows = routesOf(withLeases(running), words[0] ?? "main")
         .filter(({ iface }) => iface !== "core" || options.has("all"))
         .map(({ network, iface, gateway, metric }) => {
           return ["", network, iface, gateway ?? (iface === "core" ? "(Iface IP)" : ""), "", String(metric)];

@@ -2,12 +2,13 @@ import { isIP } from "node:net";
 import { type Arguments, Refusal } from "../command-line.ts";
 import { resolve } from "../configuration.ts";
 import { familyOf } from "../ip.ts";
-import { INTERFACE_TYPES } from "../schema.ts";
-import { checkAccess, type Decision, decide } from "../traffic/decision.ts";
-import { expandAddresses, type Packet, RESOLVED_IP } from "../traffic/matching.ts";
-import { addressOfInterface, lookUp, type Route, routesOf } from "../traffic/routing.ts";
-import { translate } from "../traffic/translation.ts";
+import type { Decision } from "../traffic/decision.ts";
+import { forward, type Outcome } from "../traffic/forwarding.ts";
+import { withLeases } from "../traffic/leases.ts";
+import { answers, expandAddresses, type Packet, RESOLVED_IP } from "../traffic/matching.ts";
+import { addressOfInterface, lookUp, type Route } from "../traffic/routing.ts";
 import type { ConfigObject } from "../tree.ts";
+import { INTERFACE_TYPES } from "../types/common.ts";
 import { type Command, numberOption } from "./command.ts";
 
 export const ping: Command = {
@@ -15,7 +16,10 @@ export const ping: Command = {
   usage:
     "<Host> [-count=<n>] [-tcp] [-udp] [-port=<n>] [-srcif=<Interface>] [-srcip=<IP>] [-srcport=<n>] [-pbr=<Table>] [-verbose]",
   details: "\nWith -srcif the packet is checked against the rules. Hosts that end in .99 never answer.",
-  run: ({ firewall, snoopsIke }, args) => ({ lines: send(firewall.running, args, snoopsIke), asynchronous: true }),
+  run: ({ firewall, snoopsIke }, args) => ({
+    lines: send(withLeases(firewall.running), args, snoopsIke),
+    asynchronous: true,
+  }),
 };
 
 export function hostAddress(host: string | undefined): string {
@@ -27,29 +31,27 @@ export function hostAddress(host: string | undefined): string {
 function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean): string[] {
   const destinationIp = hostAddress(words[0]);
   const count = numberOption(options, "count", 1, 10);
-  const tableName = options.get("pbr") ?? "main";
-  const routes = routesOf(root, tableName);
-  const route = lookUp(routes, destinationIp);
+  const ownTable = options.get("pbr") ?? "main";
+  const ownRoute = lookUp(root, ownTable, destinationIp);
   const simulated = options.has("srcif");
-  if (!route && !simulated) throw new Refusal(`No route to ${destinationIp}`);
-  const packet = readPacket(root, options, destinationIp, route);
+  if (!ownRoute && !simulated) throw new Refusal(`No route to ${destinationIp}`);
+  const packet = readPacket(root, options, destinationIp, ownRoute);
   const { protocol, sourceIp } = packet;
   const verbose = options.has("verbose");
 
-  const dropped = simulated ? checkAccess(root, routes, packet) : undefined;
-  const decision = dropped ?? (simulated && route ? decide(root, packet, route.iface) : undefined);
-  const translations = route && decision?.allowed ? translate(root, packet, route.iface, decision) : [];
-  const received = !route || decision?.allowed === false || destinationIp.endsWith(".99") ? 0 : count;
+  const outcome: Outcome = simulated ? forward(root, packet, options.get("pbr")) : { table: ownTable, route: ownRoute };
+  const { table, route, decision, obstacle } = outcome;
+  const leaves = !obstacle && decision?.allowed !== false;
+  const received = leaves && answers(destinationIp) ? count : 0;
   const destination = endpoint(destinationIp, protocol === "ICMP" ? undefined : packet.destinationPort);
   const totals = protocol === "TCP" ? `TCP Ping Results: Sent: ${count}, RST/ACKs` : `Ping Results: Sent: ${count},`;
   return [
     `Sending ${count} 4-byte ${protocol} ping to ${destination} from ${sourceIp}`,
-    `${verbose && route && !dropped ? `... using route "${describeRoute(route)}" in` : "using"} PBR table "${tableName}"`,
-    ...(decision ? describeDecision(decision, verbose) : route ? [] : ["... DROPPED for lack of a route"]),
-    ...(verbose ? translations : []).map(
-      ({ side, ip, port, rule }) => `... ${side} translated to ${endpoint(ip, port)} (${describeRule(rule)})`,
-    ),
-    ...(snoopsIke && route && decision?.allowed !== false ? negotiate(root, route.iface) : []),
+    `${verbose && route ? `... using route "${describeRoute(route)}" in` : "using"} PBR table "${table}"`,
+    ...(decision ? describeDecision(decision, verbose) : []),
+    ...(verbose ? describeTranslations(outcome) : []),
+    ...(obstacle ? [`... DROPPED ${obstacle}`] : []),
+    ...(snoopsIke && route && leaves ? negotiate(root, route.iface) : []),
     ...Array.from(
       { length: received },
       (_, seq) => `${protocol} Reply from ${destination} seq=${seq} time=<10 ms TTL=128`,
@@ -85,7 +87,7 @@ function negotiate(root: ConfigObject, iface: string): string[] {
   );
 }
 
-function endpoint(ip: string, port: number | string | undefined): string {
+function endpoint(ip: string, port: number | undefined): string {
   if (port === undefined) return ip;
   return ip.includes(":") ? `[${ip}]:${port}` : `${ip}:${port}`;
 }
@@ -96,6 +98,14 @@ function describeRoute({ network, iface, gateway }: Route): string {
 
 function describeRule({ type, properties }: ConfigObject): string {
   return `${type} "${properties.Name ?? ""}"`;
+}
+
+function describeTranslations(outcome: Outcome): string[] {
+  return (["source", "destination"] as const).flatMap((side) => {
+    const translation = outcome[side];
+    if (!translation) return [];
+    return `... ${side} translated to ${endpoint(translation.ip, translation.port)} (${describeRule(translation.rule)})`;
+  });
 }
 
 function describeDecision({ allowed, name, by, passed }: Decision, verbose: boolean): string[] {

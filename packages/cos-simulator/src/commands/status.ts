@@ -4,8 +4,8 @@ import { childrenOf, resolve } from "../configuration.ts";
 import { type Command, type Reply, table } from "./command.ts";
 
 /** A command whose output never changes, so that tests can compare it across runs. */
-function fixed(summary: string, output: string): Command {
-  return { summary, run: () => output.split("\n") };
+function fixed(summary: string, output: string, usage?: string): Command {
+  return { summary, usage, run: () => output.split("\n") };
 }
 
 export const STATUS: Record<string, Command> = {
@@ -27,6 +27,30 @@ Fragbufs allocated : 32`,
   ),
   cfglog: fixed("Show the log of the last reconfiguration.", "Configuration done"),
   dconsole: fixed("Show the diagnostic console.", "2026-01-05 08:30:00 System started"),
+  blacklist: fixed(
+    "Show the blacklist.",
+    "The blacklist is empty.",
+    "[-show] [-black] [-white] [-dynamic] [-listtime] [-creationtime] [-info] [-all]",
+  ),
+  neighborcache: fixed("Show the neighbours.", "Contents of Active Neighbor Cache [Active:0]"),
+  hwm: fixed("Show the hardware sensors.", "No sensors are configured.", "[-all] [-verbose]"),
+  ipsecstats: fixed(
+    "Show the established IPsec tunnels.",
+    "--- IPsec SAs:\nNone is established.",
+    "[-u] [-verbose] [-num=<n>]",
+  ),
+  ipsectunnels: {
+    summary: "Show the configured IPsec tunnels.",
+    usage: "[-num=<n>]",
+    run: ({ firewall }) =>
+      table(
+        ["No", "Name", "Local Net", "Remote Net", "Remote GW"],
+        childrenOf(firewall.running, "IPsecTunnel").map(({ properties }, index) => [
+          `${index + 1}`,
+          ...["Name", "LocalNetwork", "RemoteNetwork", "RemoteEndpoint"].map((name) => properties[name] ?? ""),
+        ]),
+      ),
+  },
   ha: {
     summary: "Show the high availability status.",
     run({ firewall }): string[] {

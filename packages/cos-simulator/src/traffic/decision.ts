@@ -1,7 +1,8 @@
 import { childrenOf, resolve } from "../configuration.ts";
 import type { ConfigObject } from "../tree.ts";
-import { covers, coversInterface, coversService, isInSchedule, type Packet } from "./matching.ts";
-import { lookUp, ownAddresses, type Route } from "./routing.ts";
+import { covers, coversInterface, matches, type Packet } from "./matching.ts";
+import { lookUp, ownAddresses } from "./routing.ts";
+import { findVpnServer, isRoamingClient } from "./vpn.ts";
 
 export interface PlacedRule {
   rule: ConfigObject;
@@ -36,7 +37,7 @@ function decidedBy(by: PlacedRule, allowed: boolean, passed: PlacedRule[] = []):
 }
 
 /** The drop that an access rule or the reverse path causes, if any. */
-export function checkAccess(root: ConfigObject, routes: Route[], packet: Packet): Decision | undefined {
+export function checkAccess(root: ConfigObject, returnTable: string, packet: Packet): Decision | undefined {
   for (const [position, rule] of childrenOf(root, "Access").entries()) {
     const { Action, Interface, Network } = rule.properties;
     if (rule.disabled || !covers(root, Network, packet.sourceIp)) continue;
@@ -44,7 +45,8 @@ export function checkAccess(root: ConfigObject, routes: Route[], packet: Packet)
     if (onInterface && Action !== "Drop") return undefined;
     if (onInterface || Action === "Expect") return decidedBy({ rule, place: `${position + 1}` }, false);
   }
-  if (lookUp(routes, packet.sourceIp)?.iface === packet.sourceInterface) return undefined;
+  const routesBack = lookUp(root, returnTable, packet.sourceIp)?.iface === packet.sourceInterface;
+  if (routesBack || isRoamingClient(root, packet)) return undefined;
   return { allowed: false, name: "Default_Access_Rule", passed: [] };
 }
 
@@ -73,20 +75,15 @@ export function findManagement(
   );
 }
 
-/** What management and the rules do with a packet that is routed to `destinationInterface`. */
+/** What management, the VPN servers and the rules do with a packet that is routed to `destinationInterface`. */
 export function decide(root: ConfigObject, packet: Packet, destinationInterface: string): Decision {
-  const management =
-    ownAddresses(root).includes(packet.destinationIp) &&
-    findManagement(root, packet, "RemoteMgmtSSH", "RemoteMgmtHTTP", "RemoteMgmtSNMP");
-  if (management) return decidedBy({ rule: management, place: "management" }, true);
+  if (ownAddresses(root).includes(packet.destinationIp)) {
+    const management = findManagement(root, packet, "RemoteMgmtSSH", "RemoteMgmtHTTP", "RemoteMgmtSNMP");
+    if (management) return decidedBy({ rule: management, place: "management" }, true);
+    const server = findVpnServer(root, packet);
+    if (server) return decidedBy({ rule: server, place: "VPN" }, true);
+  }
 
-  const matches = ({ properties }: ConfigObject): boolean =>
-    coversInterface(root, properties.SourceInterface, packet.sourceInterface) &&
-    coversInterface(root, properties.DestinationInterface, destinationInterface) &&
-    covers(root, properties.SourceNetwork, packet.sourceIp) &&
-    covers(root, properties.DestinationNetwork, packet.destinationIp) &&
-    coversService(root, properties.Service, packet) &&
-    isInSchedule(root, properties.Schedule);
   const passed: PlacedRule[] = [];
   const unmatched: Decision = { allowed: false, name: "Default_Rule", passed };
 
@@ -94,7 +91,7 @@ export function decide(root: ConfigObject, packet: Packet, destinationInterface:
   const scan = (setName: string, callers: string[]): Decision | undefined => {
     if (callers.includes(setName)) return unmatched;
     for (const placed of rulesOf(root, setName)) {
-      if (!matches(placed.rule)) continue;
+      if (!matches(root, placed.rule, packet, destinationInterface)) continue;
       const { Action, RuleSet } = placed.rule.properties;
       if (Action && Action !== "SAT") return decidedBy(placed, FORWARDING_ACTIONS.includes(Action), passed);
       passed.push(placed);

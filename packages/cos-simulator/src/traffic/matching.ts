@@ -1,12 +1,20 @@
 import { NOW } from "../clock.ts";
 import { resolve } from "../configuration.ts";
-import { familyOf, holds } from "../ip.ts";
+import { familyOf, holds, isPrivate } from "../ip.ts";
 import { splitList } from "../property.ts";
-import { ADDRESS_TYPES, SERVICE_TYPES } from "../schema.ts";
 import type { ConfigObject } from "../tree.ts";
+import { ADDRESS_TYPES, SERVICE_TYPES } from "../types/common.ts";
 
 /** What every host name resolves to. No packet ever leaves the simulator. */
 export const RESOLVED_IP = "198.51.100.80";
+
+/** Where every public address lies. */
+const COUNTRY = "SE";
+
+/** Hosts that end in .99 never answer, neither a ping nor a route's monitor. */
+export function answers(ip: string): boolean {
+  return !ip.endsWith(".99");
+}
 
 export interface Packet {
   protocol: "ICMP" | "TCP" | "UDP";
@@ -17,7 +25,7 @@ export interface Packet {
   destinationPort: number;
 }
 
-function resolveEnabled(root: ConfigObject, types: string[], reference: string): ConfigObject | undefined {
+export function resolveEnabled(root: ConfigObject, types: string[], reference: string): ConfigObject | undefined {
   const object = resolve(root, types, reference);
   const folder = resolve(root, ["AddressFolder"], reference.split("/").at(-2) ?? "");
   return object?.disabled || folder?.disabled ? undefined : object;
@@ -59,7 +67,7 @@ function coversNumber(ranges: string | undefined, number: number): boolean {
   });
 }
 
-export function coversService(
+function coversService(
   root: ConfigObject,
   value: string | undefined,
   packet: Packet,
@@ -88,7 +96,7 @@ export function coversService(
 }
 
 /** Whether a rule with this schedule counts now. `8-17` ends as hour 17 begins. */
-export function isInSchedule(root: ConfigObject, name: string | undefined): boolean {
+function isInSchedule(root: ConfigObject, name: string | undefined): boolean {
   if (name === undefined) return true;
   const profile = resolveEnabled(root, ["ScheduleProfile"], name)?.properties ?? {};
   const { StartDate = NOW.text, EndDate = NOW.text } = profile;
@@ -97,4 +105,29 @@ export function isInSchedule(root: ConfigObject, name: string | undefined): bool
     return NOW.hour >= from && NOW.hour < until;
   });
   return inHours && StartDate <= NOW.text && NOW.text <= EndDate;
+}
+
+function isInRegion(root: ConfigObject, name: string | undefined, ip: string): boolean {
+  if (name === undefined) return true;
+  const { Countries, MatchPrivate } = resolveEnabled(root, ["GeolocationFilter"], name)?.properties ?? {};
+  return isPrivate(ip) ? MatchPrivate === "Yes" : splitList(Countries).includes(COUNTRY);
+}
+
+/** Whether a rule's filter holds a packet that is routed to `destinationInterface`. */
+export function matches(
+  root: ConfigObject,
+  { properties }: ConfigObject,
+  packet: Packet,
+  destinationInterface: string,
+): boolean {
+  return (
+    coversInterface(root, properties.SourceInterface, packet.sourceInterface) &&
+    coversInterface(root, properties.DestinationInterface, destinationInterface) &&
+    covers(root, properties.SourceNetwork, packet.sourceIp) &&
+    covers(root, properties.DestinationNetwork, packet.destinationIp) &&
+    coversService(root, properties.Service, packet) &&
+    isInSchedule(root, properties.Schedule) &&
+    isInRegion(root, properties.SourceGeoFilter, packet.sourceIp) &&
+    isInRegion(root, properties.DestinationGeoFilter, packet.destinationIp)
+  );
 }

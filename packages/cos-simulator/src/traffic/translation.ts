@@ -1,72 +1,88 @@
-import { holds, toNumber, toRange, toText } from "../ip.ts";
+import { familyOf, isPrivate, toNumber, toRange, toText } from "../ip.ts";
+import { splitList } from "../property.ts";
 import type { ConfigObject } from "../tree.ts";
-import type { Decision } from "./decision.ts";
-import { covers, expandAddresses, type Packet } from "./matching.ts";
+import { covers, expandAddresses, type Packet, resolveEnabled } from "./matching.ts";
 import { addressOfInterface } from "./routing.ts";
 
 export interface Translation {
-  side: "source" | "destination";
   ip: string;
-  port: string | undefined;
+  port?: number;
   rule: ConfigObject;
 }
 
-const PRIVATE_NETWORKS = ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"];
-
-function isPrivate(ip: string): boolean {
-  return PRIVATE_NETWORKS.some((network) => holds(network, ip));
+/** Where a rule sends a packet that it matches, if it changes that. */
+export function translateDestination(root: ConfigObject, packet: Packet, rule: ConfigObject): Translation | undefined {
+  const { properties } = rule;
+  const to = (target: string | undefined, transposed: boolean, port?: number): Translation | undefined => {
+    const ip = mapAddress(root, packet.destinationIp, transposed ? properties.DestinationNetwork : undefined, target);
+    return ip ? { ip, port: packet.protocol === "ICMP" ? undefined : port, rule } : undefined;
+  };
+  if (properties.Action === "SAT" && properties.SATTranslate === "DestinationIP") {
+    return to(properties.SATTranslateToIP, properties.SATAllToOne === "No", transposePort(root, packet, rule));
+  }
+  if (properties.DestAddressTranslation !== "SAT") return undefined;
+  const transposed = properties.DestAddressAction === "Transposed";
+  const port = properties.DestPortAction === "SinglePort" ? Number(properties.DestNewSinglePort) : undefined;
+  return to(transposed ? properties.DestBaseIP : properties.DestNewIP, transposed, port);
 }
 
-/** At most one translation for each side of an allowed packet: that of the first rule that has one. */
-export function translate(
+/** The sender that a rule gives a packet, if it changes that. `outgoing` leads to the translated destination. */
+export function translateSource(
   root: ConfigObject,
   packet: Packet,
+  rule: ConfigObject,
   outgoing: string,
-  { passed, by }: Decision,
-): Translation[] {
-  const all = [...passed, ...(by ? [by] : [])].flatMap(({ rule }) => translationsOf(root, packet, outgoing, rule));
-  return ["source", "destination"].flatMap((wanted) => all.find(({ side }) => side === wanted) ?? []);
+): Translation | undefined {
+  const { properties } = rule;
+  const to = (target: string | undefined, transposed = false): Translation | undefined => {
+    const ip = mapAddress(root, packet.sourceIp, transposed ? properties.SourceNetwork : undefined, target);
+    return ip ? { ip, rule } : undefined;
+  };
+  if (properties.Action === "SAT" && properties.SATTranslate === "SourceIP") {
+    return to(properties.SATTranslateToIP, properties.SATAllToOne === "No");
+  }
+  if (properties.SourceAddressTranslation === "SAT") {
+    const transposed = properties.SATSourceAddressAction === "Transposed";
+    return to(transposed ? properties.SourceBaseIP : properties.SourceNewIP, transposed);
+  }
+  if (!hidesSource(root, packet, rule)) return undefined;
+  if (properties.NATAction === "SpecifySenderAddress") return to(properties.NATSenderAddress);
+  if (properties.NATSourceAddressAction === "SingleIP") return to(properties.SourceNewIP);
+  return to(addressOfInterface(root, outgoing, familyOf(packet.sourceIp)));
 }
 
-function translationsOf(root: ConfigObject, packet: Packet, outgoing: string, rule: ConfigObject): Translation[] {
-  const { properties } = rule;
+function hidesSource(root: ConfigObject, packet: Packet, rule: ConfigObject): boolean {
+  const { Action, SourceAddressTranslation: mode, SourceNetwork } = rule.properties;
+  if (mode !== "Auto") return mode === "NAT" || Action === "NAT";
+  const target = translateDestination(root, packet, rule)?.ip;
+  const staysInside = isPrivate(target ?? packet.destinationIp);
+  const turnsBack = target !== undefined && covers(root, SourceNetwork, target);
+  return isPrivate(packet.sourceIp) && (!staysInside || turnsBack);
+}
+
+/** An address keeps its distance from the start of `network`. With no network, or all-nets, all map to one. */
+function mapAddress(
+  root: ConfigObject,
+  ip: string,
+  network: string | undefined,
+  target: string | undefined,
+): string | undefined {
   const lowest = (value: string | undefined): bigint | undefined =>
     expandAddresses(root, value)
+      .filter((literal) => familyOf(literal) === familyOf(ip))
       .map((literal) => toRange(literal).first)
       .sort((a, b) => Number(a - b))[0];
-  /** A transposed address keeps its distance from the start of the rule's network. */
-  const to = (side: Translation["side"], target?: string, transposed = false, port?: string): Translation[] => {
-    const [ip, network] =
-      side === "source"
-        ? [packet.sourceIp, properties.SourceNetwork]
-        : [packet.destinationIp, properties.DestinationNetwork];
-    const base = lowest(target);
-    const offset = transposed ? toNumber(ip) - (lowest(network) ?? 0n) : 0n;
-    return base === undefined ? [] : [{ side, ip: toText(base + offset), port, rule }];
-  };
-  const nat = (sender: string | false | undefined): Translation[] =>
-    to("source", sender || addressOfInterface(root, outgoing));
+  const base = lowest(target);
+  if (base === undefined) return undefined;
+  const isAllNets = expandAddresses(root, network).some((literal) => literal.endsWith("/0"));
+  const start = isAllNets ? undefined : lowest(network);
+  return toText(start === undefined ? base : base + toNumber(ip) - start);
+}
 
-  if (properties.Action === "NAT")
-    return nat(properties.NATAction === "SpecifySenderAddress" && properties.NATSenderAddress);
-  if (properties.Action === "SAT") {
-    const side = properties.SATTranslate === "SourceIP" ? "source" : "destination";
-    return to(side, properties.SATTranslateToIP, properties.SATAllToOne === "No", properties.SATTranslateToPort);
-  }
-  const sat = (side: Translation["side"], prefix: string, port?: string): Translation[] => {
-    if (properties[`${prefix}AddressTranslation`] !== "SAT") return [];
-    const transposed = properties[`${prefix}AddressAction`] === "Transposed";
-    return to(side, properties[`${prefix}${transposed ? "BaseIP" : "NewIP"}`], transposed, port);
-  };
-  const newPort = properties.DestPortAction === "SinglePort" ? properties.DestNewSinglePort : undefined;
-  const destination = sat("destination", "Dest", newPort);
-  const target = destination[0]?.ip;
-  const staysInside = isPrivate(target ?? packet.destinationIp);
-  const turnsBack = target !== undefined && covers(root, properties.SourceNetwork, target);
-  const mode = properties.SourceAddressTranslation;
-  const hidesSource = mode === "NAT" || (mode === "Auto" && isPrivate(packet.sourceIp) && (!staysInside || turnsBack));
-  const source = hidesSource
-    ? nat(properties.NATSourceAddressAction === "SingleIP" && properties.SourceNewIP)
-    : sat("source", "Source");
-  return [...source, ...destination];
+/** A SAT rule's port keeps its distance from the first port of the rule's service. */
+function transposePort(root: ConfigObject, packet: Packet, { properties }: ConfigObject): number | undefined {
+  if (properties.SATTranslateToPort === undefined) return undefined;
+  const ranges = resolveEnabled(root, ["ServiceTCPUDP"], properties.Service ?? "")?.properties.DestinationPorts;
+  const first = Math.min(packet.destinationPort, ...splitList(ranges).map((range) => Number.parseInt(range, 10)));
+  return Number(properties.SATTranslateToPort) + packet.destinationPort - first;
 }
