@@ -18,6 +18,8 @@ export { lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
 export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";
+export { LEASED_IP, type Site, type SiteFlow } from "./sites/office.ts";
+export { SITES } from "./sites/sites.ts";
 export { type SshHost, startSshHost, writeSshConfig } from "./ssh-host.ts";
 export { fingerprintOf, generateKey, type Sshd, type SshdOptions, startSshd } from "./sshd.ts";
 export { temporaryDirectory } from "./temporary-directory.ts";
