@@ -1,8 +1,10 @@
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
 export { exportScript } from "./compare/export.ts";
+export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
 export { keepLogin } from "./plan/keep-login.ts";
+export type { PossibleUse } from "./plan/lost-references.ts";
 export {
   objectFromShown,
   type PendingObject,
@@ -22,10 +24,13 @@ export {
   stepsBetween,
   wireOf,
 } from "./plan/steps.ts";
+export { describeInvalidValue, describeUnlistedName, type InvalidValue, type UnlistedName } from "./plan/values.ts";
 export { deviationsFrom, type Verification, verifyChanges } from "./plan/verify.ts";
 export * from "./policy/index.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
 export { mayBeDefault } from "./schema/defaults.ts";
+export { holderOf, isPerNode, isRuleEntry } from "./schema/schema.ts";
+export { Equality } from "./tree/equality.ts";
 export {
   formatPath,
   formatPlace,
@@ -38,6 +43,7 @@ export {
 export {
   type ConfigObject,
   type Configuration,
+  type Defaults,
   hasWithheldSecret,
   ModelError,
   type SaveStamps,

@@ -9,7 +9,7 @@ const ours = (...names) => names.map((name) => `@pi-clavister/${name}`);
 const MAY_IMPORT = {
   "cos-cli-framing": [],
   redaction: ours("cos-cli-framing"),
-  "cos-model": ["sax", "ipaddr.js", ...ours("cos-cli-framing")],
+  "cos-model": ["sax", "ipaddr.js", "fastest-levenshtein", ...ours("cos-cli-framing")],
   "private-files": ["node"],
   config: ["node", "zod", "jsonc-parser", "csv-parse", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],

@@ -36,6 +36,9 @@ const PLAN_FIELDS = [
   "unknownTraffic",
   "trafficComplete",
   "findings",
+  "possibleUses",
+  "invalidValues",
+  "unlistedNames",
   "risks",
   "misses",
   "commands",
@@ -132,7 +135,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
     options: { full: FULL },
-    json: ["pending", "errors", "changes", "opens", "closes", "unknownTraffic"],
+    json: ["pending", "errors", "changes", "opens", "closes", "unknownTraffic", "invalidValues"],
     load: async () => (await import("./work/changes.ts")).changes,
   },
   apply: {

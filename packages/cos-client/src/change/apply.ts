@@ -15,7 +15,7 @@ import type { Answer, CommandResult } from "../safety/report.ts";
 import { refuse } from "./blockers.ts";
 import { refuseBadChecks, requireChecks } from "./checks.ts";
 import { activateAndCommit, type CommitSteps, confirmResult } from "./finish.ts";
-import { type Changes, listChanges } from "./pending-changes.ts";
+import { blockersOfPending, type Changes, listChanges } from "./pending-changes.ts";
 import type { PrepareOptions } from "./prepare.ts";
 import { findStagedMismatch, followsAnother, type Staged } from "./read-back.ts";
 import { findUnlistedActivation, readNodes } from "./readiness.ts";
@@ -45,6 +45,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
   refuseBadChecks(given, checks);
   const { changes, view } = await listChanges(given, expect);
   refuseErrors(changes);
+  refuse(blockersOfPending(changes));
   await refuseMisses(given, changes, expect);
   if (changes.pending.holds === "nothing") {
     await requireChecks(given, checks);

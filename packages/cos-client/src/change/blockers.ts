@@ -1,4 +1,5 @@
 import {
+  describeInvalidValue,
   describeObstacle,
   formatPath,
   formatStep,
@@ -53,6 +54,8 @@ export function toBlocker({ code, reason, output, details }: Fault): Blocker {
 export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: string; lines?: string[]; fix?: string } {
   const code = "plan-refused";
   switch (blocker.kind) {
+    case "invalid-values":
+      return { code, reason: "Some values are not allowed.", lines: blocker.values.map(describeInvalidValue) };
     case "unexpected-flows": {
       const lines = blocker.misses.map(
         ({ line, flow, expected, verdict, reason }) =>

@@ -10,6 +10,7 @@ import { Fault } from "../safety/fault.ts";
 import { refuse } from "./blockers.ts";
 import { refuseBadChecks, requireChecks } from "./checks.ts";
 import { cleanUp } from "./clean-up.ts";
+import { readDefaults, toKept } from "./defaults.ts";
 import { activateAndCommit, type CommitSteps, confirmResult } from "./finish.ts";
 import { blockersOf, type Prepared } from "./prepare.ts";
 import { confirmStaged, hasBeenActivated, notActivated, type Staged } from "./read-back.ts";
@@ -59,11 +60,17 @@ export async function carryOutChange(
   const unchanged = (): Promise<CarriedOut> => requireChecks(transaction, checks).then(() => ({ status: "unchanged" }));
   if (steps.length === 0) return unchanged();
 
-  const base = current.configuration;
+  const defaults = await readDefaults(transaction, current.configuration, prepared.defaultsToKeep).catch(notActivated);
+  const base = { ...current.configuration, defaults: new Map([...(prepared.defaults ?? []), ...defaults]) };
   const staged: Staged = { base, result: afterSteps(base, prepared, isSecretName), changes: plan.changes };
   await removeLeftovers(transaction);
   const keys = offers.flatMap(({ name, isHere }) => (isHere ? [] : name));
-  const recording = await startRecording(start, current.snapshot, plan.changes, { ...entry, keys, rollout: idOf(run) });
+  const recording = await startRecording(start, current.snapshot, plan.changes, {
+    ...entry,
+    keys,
+    rollout: idOf(run),
+    defaults: toKept(base, defaults),
+  });
   const claim = await transaction.leftovers.claim({ kind: "edits", changes: plan.changes });
   let isNeeded: boolean;
   try {

@@ -11,7 +11,7 @@ import type { Transaction } from "../connection/transaction.ts";
 import { type ChangeRecord, listChangeRecords, mayStand } from "../history/change-records.ts";
 import { loadStored, toConfiguration } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
-import { secretsChangedBy } from "./recording.ts";
+import { labelOfSecret, secretsChangedBy } from "./recording.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** A fleet may share one device name, but not its host keys. Undefined where the files cannot tell. */
@@ -55,6 +55,17 @@ export function findLostSecrets(records: ChangeRecord[], older: Configuration, c
   return [...changed.difference(new Set(secretsChangedBy(compareConfigurations(older, current))))];
 }
 
+/** An account's password in each user database, as a record names it. */
+function passwordsOf(username: string, { root }: Configuration): string[] {
+  return root.children
+    .filter(({ type }) => type === "LocalUserDatabase")
+    .map(({ type, properties }) => [
+      { type, name: String(properties.Name) },
+      { type: "User", name: username },
+    ])
+    .map((path) => labelOfSecret(path, "Password"));
+}
+
 /** The way back to a named backup. */
 export async function wantBackup(
   transaction: Transaction,
@@ -81,9 +92,8 @@ export async function wantBackup(
   const undone = (await listChangeRecords(transaction.settings)).filter(
     (record) => isOwn && mayStand(record) && record.name >= name,
   );
-  const lostSecrets = findLostSecrets(undone, configuration, current).filter(
-    (secret) => !secret.endsWith(`/${transaction.settings.username}: Password`),
-  );
+  const own = passwordsOf(transaction.settings.username, current);
+  const lostSecrets = findLostSecrets(undone, configuration, current).filter((secret) => !own.includes(secret));
   const notes = [`Back to ${name}.`, ...keepOwnLogin(transaction, configuration, current)];
   if (isOwn === undefined) notes.push("It bears this device's name, and nothing else in it shows whose it is.");
   if (hasWithheldSecret(configuration.root))

@@ -8,6 +8,7 @@ import { formatRow, unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, readPendingView } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";
 import type { CommandResult } from "../safety/report.ts";
+import type { Blocker } from "./blockers.ts";
 
 export interface Listing {
   holds: Holds;
@@ -30,6 +31,11 @@ export interface Changes {
   effects?: PendingEffects;
 }
 
+/** What stops `apply` in the pending values themselves. */
+export function blockersOfPending({ effects }: Changes): Blocker[] {
+  return effects?.invalidValues.length ? [{ kind: "invalid-values", values: effects.invalidValues }] : [];
+}
+
 async function explain(
   transaction: Transaction,
   rows: string[],
@@ -48,9 +54,11 @@ async function explain(
       expect,
       now: new Date(),
     });
-    const isOurs = ownershipFrom(await transaction.readRecentChanges());
+    const isOurs = ownershipFrom(await transaction.readRecentChanges(), view.pending);
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
-    return { view, effects: { ...effects, changes, unexplained: unexplainedRows(rows, changes).map(formatRow) } };
+    const unexplained = unexplainedRows(rows, changes).map(formatRow);
+    // The firewall has taken these edits, so it knows their names.
+    return { view, effects: { ...effects, changes, unexplained, unlistedNames: [] } };
   } catch (error) {
     const fault = toFault(error);
     if (transaction.signal.aborted) throw fault;

@@ -1,13 +1,15 @@
 // The first half of every change: from a wanted configuration to a plan. It sends nothing and stores nothing.
+
 import {
+  type ChangePlan,
   type Configuration,
+  type Defaults,
   describeObstacle,
   type Effects,
   type ExpectedFlow,
   type PlanBlocker,
   planBetween,
   type SaveStamps,
-  type Steps,
   scriptOf,
   wireOf,
 } from "@pi-clavister/cos-model";
@@ -20,6 +22,7 @@ import { toFault } from "../safety/explain.ts";
 import type { KeyRun } from "../safety/key-run.ts";
 import { noteSecret } from "../safety/secrets.ts";
 import { type Blocker, refuse, toBlocker } from "./blockers.ts";
+import { recallDefaults } from "./defaults.ts";
 import { readStart } from "./readiness.ts";
 import { findTwoKeys, noteKeys } from "./run.ts";
 import { type KeyUse, useOf } from "./script-keys.ts";
@@ -49,7 +52,7 @@ export interface PrepareOptions {
   withoutPeer?: boolean;
 }
 
-interface Draft extends Pick<Steps, "steps" | "references"> {
+interface Draft extends Pick<ChangePlan, "steps" | "references" | "unsureDefaults" | "defaultsToKeep"> {
   plan: Plan;
   /** The keys that the steps write. */
   offers: KeyOffer[];
@@ -58,6 +61,8 @@ interface Draft extends Pick<Steps, "steps" | "references"> {
 /** All that carrying out a plan needs. It holds secrets. The base is kept as bytes, since a fleet has many. */
 export interface Prepared extends Draft, Pick<Wanted, "entry" | "removedKeys"> {
   base: Snapshot;
+  /** Those that the steps go back to. */
+  defaults?: Defaults;
   run: KeyRun;
 }
 
@@ -68,10 +73,15 @@ export function draft(
   wanted: Wanted,
   options: PrepareOptions & { username?: string },
 ): Draft {
-  const made = planBetween(base, wanted.configuration, { ...options, alsoSecret: isSecretName, now: new Date() });
-  const { steps, references, obstacles, effects } = made;
-  for (const secret of made.repeatedSecrets) noteSecret(secret.reveal());
   const { restore, keys = [] } = wanted;
+  const made = planBetween(base, wanted.configuration, {
+    ...options,
+    alsoSecret: isSecretName,
+    now: new Date(),
+    isUndo: !!restore,
+  });
+  const { steps, references, obstacles, effects, unsureDefaults, defaultsToKeep } = made;
+  for (const secret of made.repeatedSecrets) noteSecret(secret.reveal());
   const { major = [], minor = [] } = Object.groupBy(obstacles, (each) => (each.minor && restore ? "minor" : "major"));
   const lost =
     restore?.lostSecrets.map((secret) => `${secret} is masked in the backup, so it cannot be restored`) ?? [];
@@ -93,6 +103,7 @@ export function draft(
   const replacesMasked = made.cannotUndo.some(({ isMasked }) => isMasked);
   const plan: Plan = {
     ...effects,
+    ...(restore && { invalidValues: [], unlistedNames: [] }),
     base: { from, saved: base.stamps },
     commands: scriptOf(steps, ({ shown }) => shown),
     blockers,
@@ -104,7 +115,7 @@ export function draft(
     withoutPeer: false,
     notes: [...wanted.notes, ...minor.map(describeObstacle)],
   };
-  return { plan, steps, references, offers };
+  return { plan, steps, references, offers, unsureDefaults, defaultsToKeep };
 }
 
 function findUnsendable(transaction: Transaction, { steps }: Draft): Blocker[] {
@@ -127,7 +138,17 @@ export async function prepareChange(
     refuse(blockers);
     throw error;
   });
-  const drafted = draft(LIVE, current.configuration, wanted, { ...options, username: transaction.settings.username });
+  const draftWith = (defaults?: Defaults): Draft =>
+    draft(LIVE, { ...current.configuration, defaults }, wanted, {
+      ...options,
+      username: transaction.settings.username,
+    });
+  const first = draftWith();
+  const defaults =
+    first.unsureDefaults.length > 0
+      ? await recallDefaults(transaction, current.configuration, first.unsureDefaults)
+      : undefined;
+  const drafted = defaults?.size ? draftWith(defaults) : first;
   const { run } = transaction.keys;
   noteKeys(run, wanted.keys ?? []);
   const all = [...blockers, ...drafted.plan.blockers, ...findTwoKeys(run)];
@@ -135,7 +156,7 @@ export async function prepareChange(
     ? all
     : [...all, ...findUnsendable(transaction, drafted)];
   drafted.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
-  return { ...drafted, entry: wanted.entry, removedKeys: wanted.removedKeys, base: current.snapshot, run };
+  return { ...drafted, entry: wanted.entry, removedKeys: wanted.removedKeys, base: current.snapshot, defaults, run };
 }
 
 /** Another firewall of the run may have brought a second key to light since the plan was made. */

@@ -1,5 +1,5 @@
 // `activate` applies every administrator's edits, so a change is all or nothing only if it starts from none.
-import { type Change, type Configuration, compareConfigurations } from "@pi-clavister/cos-model";
+import { type Change, type Configuration, compareConfigurations, isPerNode } from "@pi-clavister/cos-model";
 import { readStamps } from "../commit/evidence.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Current, fetchCurrent } from "../reading/load.ts";
@@ -7,9 +7,6 @@ import { readPending } from "../reading/pending/list.ts";
 import { toFault } from "../safety/explain.ts";
 import { type Blocker, refuse, toBlocker } from "./blockers.ts";
 import { rowsOf, withdraw } from "./withdraw.ts";
-
-/** Each node of a pair has its own. */
-const PER_NODE = new Set(["Device", "HighAvailability", "SSHHostKey", "EthernetDevice"]);
 
 /** The nodes that a change goes to. */
 export interface Nodes {
@@ -27,7 +24,7 @@ export interface Start extends Nodes {
 }
 
 export function isOnBothNodes({ type }: Change): boolean {
-  return !PER_NODE.has(type);
+  return !isPerNode(type);
 }
 
 /** Offers to reject what a killed run had staged. It uses the network only if there is a record of one. */

@@ -1,13 +1,17 @@
-import { type Change, formatPath } from "@pi-clavister/cos-model";
+import { type Change, formatPath, type ObjectPath } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Snapshot, saveBackup } from "../history/backups.ts";
 import { type ChangeEntry, recordEnd, recordStart } from "../history/change-records.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Nodes } from "./readiness.ts";
 
+export function labelOfSecret(path: ObjectPath, property: string): string {
+  return `${formatPath(path)}: ${property}`;
+}
+
 export function secretsChangedBy(changes: Change[]): string[] {
   return changes.flatMap(({ kind, path, properties }) =>
-    properties.flatMap(({ name, secret }) => (secret && kind === "changed" ? `${formatPath(path)}: ${name}` : [])),
+    properties.flatMap(({ name, secret }) => (secret && kind === "changed" ? labelOfSecret(path, name) : [])),
   );
 }
 

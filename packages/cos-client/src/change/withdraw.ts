@@ -86,7 +86,7 @@ export async function withdraw(transaction: Transaction, staged: Change[], befor
   const view = await readPendingView(transaction, listed, before);
   // Without old values, nothing shows that the objects still hold only our edits.
   if (!view && !before) return ours.map(formatRow);
-  const altered = verifyChanges(staged, view?.changes ?? [], false).unexpected;
+  const altered = verifyChanges(staged, view?.changes ?? [], false, view?.pending).unexpected;
   const isAltered = alteredRows(altered);
   // Each round reads the list again, because rejecting one object can renumber others.
   for (let mayUpload = true, hasTyped = false; ; ) {

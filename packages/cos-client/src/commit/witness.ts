@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
+import { isVolatile } from "@pi-clavister/cos-model/names";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import type { Witness } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -6,14 +7,18 @@ import { parseRow, requestFor } from "../reading/pending/rows.ts";
 
 const MAX_WITNESSES = 3;
 const PROPERTY_ROW = /^\s*\w+:\s|\bdisabled\b/i;
-/** What an activation may change by itself. */
-const VOLATILE_ROW = /^\s*(?:Index|Active\w*):|\sRead-only$/;
+
+/** An activation may change some rows by itself. */
+function isSteady(row: string): boolean {
+  const [, property = ""] = /^\s*(\w+):/.exec(row) ?? [];
+  return !isVolatile(property) && !/\sRead-only$/.test(row);
+}
 
 /** Empty if there is no such object. */
 async function lookAt(transaction: Transaction, request: CommandRequest): Promise<string> {
   const lines = (await transaction.read(request))?.split("\n") ?? [];
   return lines
-    .filter((line) => PROPERTY_ROW.test(line) && !VOLATILE_ROW.test(line))
+    .filter((line) => PROPERTY_ROW.test(line) && isSteady(line))
     .join("\n")
     .replace(/ +/g, " ");
 }

@@ -1,7 +1,9 @@
 // Who may have the key of a {{random:NAME}}. A key belongs to the firewalls of the run that made it, and to one more,
 // its far end. A firewall is entered as a holder before the key is written to it, so a kill loses neither.
+
 import { randomBytes, randomInt, randomUUID } from "node:crypto";
 import { type KeptKey, type KeyFirewall, type KeyRecord, KeyStore } from "@pi-clavister/config/keys";
+import { takesHex } from "@pi-clavister/cos-model/names";
 import { keysOf, type RunKey } from "../safety/key-run.ts";
 import { checkType, refuseReference } from "../safety/references.ts";
 import { VAULT } from "../safety/vault.ts";
@@ -13,7 +15,7 @@ const KEY_LENGTH = 32;
 
 /** 186 bits that a person can read out, or 256 as hexadecimal. */
 function makeKey(property: string): string {
-  if (/hex/i.test(property)) return randomBytes(KEY_LENGTH).toString("hex");
+  if (takesHex(property)) return randomBytes(KEY_LENGTH).toString("hex");
   const key = Array.from({ length: KEY_LENGTH }, () => LETTERS_AND_DIGITS[randomInt(LETTERS_AND_DIGITS.length)]).join(
     "",
   );

@@ -12,6 +12,15 @@ const STATES = ["committed", "started", "withdrawn"] as const;
 export const AFTER_FILE = "after.bak";
 const FORMAT_VERSION = 1;
 
+/** What the firewall showed for properties that were at their defaults, before the change set them. */
+export interface KeptDefaults {
+  version: number;
+  /** Of the configuration. Other firmware may have other defaults. */
+  schemaVersion?: string;
+  /** By `Type.Property`. */
+  values: Record<string, string>;
+}
+
 export interface ChangeEntry {
   purpose: Purpose;
   /** The same on each firewall of one run. */
@@ -25,6 +34,7 @@ export interface ChangeEntry {
   deletedByNumber?: ObjectPath[];
   /** The names of the kept keys that it gives this firewall. */
   keys?: string[];
+  defaults?: KeptDefaults;
   /** As `PSK name: PSKAscii`. */
   secretsChanged: string[];
 }

@@ -9,7 +9,7 @@ import { VAULT } from "./vault.ts";
 const MIN_LENGTH = 8;
 /** `password`, `Internet`, or what stands for a masked value. */
 const ORDINARY_WORD = /^(?:<?[A-Za-z][a-z]{0,13}>?|[^\p{L}\p{N}]+|(.)\1+)$/u;
-const COMMENT = /^(?:Comments|CommentGroup|Description)$/i;
+const COMMENTS = new Set(["comments", "commentgroup", "description"]);
 
 const XML_ATTRIBUTE = /\s([\w.]+)="([^"]*)"/g;
 const XML_PSK_NAME = /<PSK\s(?:[^<>]*?\s)?Name="([^"]*)"/g;
@@ -40,7 +40,7 @@ export function noteSecretsAmong(values: PropertyValues): void {
   const secrets = new Set<string>();
   const [comments, others]: [Set<string>[], Set<string>[]] = [[], []];
   for (const [property, set] of values) {
-    if (COMMENT.test(property)) comments.push(set);
+    if (COMMENTS.has(property.toLowerCase())) comments.push(set);
     else if (!isSecretName(property)) others.push(set);
     else
       for (const value of set)

@@ -1,6 +1,6 @@
-import { type Change, describeChange, type Effects, formatPath } from "@pi-clavister/cos-model";
+import { type Change, describeChange, describeUnlistedName, type Effects, formatPath } from "@pi-clavister/cos-model";
 import { type Blocker, describeBlocker, isQuestion } from "../change/blockers.ts";
-import type { Changes } from "../change/pending-changes.ts";
+import { blockersOfPending, type Changes } from "../change/pending-changes.ts";
 import type { Plan } from "../change/prepare.ts";
 import type { KeyUse } from "../change/script-keys.ts";
 import { formatAsides, formatReport } from "../safety/report.ts";
@@ -20,7 +20,7 @@ export function summariseChanges(changes: Change[]): string {
 }
 
 function describeEffects(
-  { opens, closes, unknown, complete, findings, risks, misses }: Effects,
+  { opens, closes, unknown, complete, findings, possibleUses, unlistedNames, risks, misses }: Effects,
   full: boolean,
 ): string[] {
   const traffic = [opens, closes, unknown].flatMap((list) =>
@@ -31,9 +31,14 @@ function describeEffects(
   );
   const warnings = [
     ...risks.map((risk) => `Risk to management access: ${risk}`),
+    ...unlistedNames.map((name) => `Warning: ${describeUnlistedName(name)}`),
     ...findings.map(
       (finding) =>
         `${FINDING_TITLES[finding.kind] ?? "Newly shadowed"}: ${formatPath(finding.path)}: ${finding.detail}`,
+    ),
+    ...possibleUses.map(
+      ({ path, reference }) =>
+        `Possibly broken: ${formatPath(path)}: Its ${reference.property} may name ${reference.name}, which would be gone.`,
     ),
     ...misses.map(({ flow, expected, verdict }) => `Not as expected: ${flow} would be ${verdict}, not ${expected}`),
   ];
@@ -116,6 +121,7 @@ export function formatChanges(changes: Changes, full = false): string {
     ),
     ...describeEffects(effects, full),
     ...describeForeign(changes),
+    ...describeBlockers(blockersOfPending(changes), full),
     formatAsides(listed),
   ];
   const sections = [

@@ -1,8 +1,9 @@
+import { isNote } from "../schema/schema.ts";
+import { Equality } from "../tree/equality.ts";
 import { type ObjectPath, stepOf } from "../tree/path.ts";
-import { textOf } from "../tree/properties.ts";
 import { type ConfigObject, type Configuration, Secret } from "../tree/tree.ts";
 import { differingProperties, type Pair, pairChildren, signatureOf } from "./match.ts";
-import { isComment, repeatedSecretsHider } from "./repeated-secrets.ts";
+import { repeatedSecretsHider } from "./repeated-secrets.ts";
 
 /** A side is null where the property is not set. A secret's sides are placeholders. */
 export interface PropertyChange {
@@ -29,27 +30,27 @@ export interface Change {
   properties: PropertyChange[];
 }
 
-function describeProperty(
-  name: string,
-  before: ConfigObject | undefined,
-  after: ConfigObject | undefined,
-): PropertyChange {
-  const side = (object: ConfigObject | undefined): string | null =>
-    (object && (object.properties[name]?.toString() ?? textOf(object, name))) ?? null;
-  const isSecret = [before, after].some((object) => object?.properties[name] instanceof Secret);
-  return { name, from: side(before), to: side(after), ...(isSecret && { secret: true }) };
+interface Comparison extends CompareOptions {
+  equality: Equality;
 }
 
-function propertyChanges({ before, after }: Pair, { ofFiles }: CompareOptions): PropertyChange[] {
+function describeProperty(name: string, { before, after }: Pair, equality: Equality): PropertyChange {
+  const from = (before && equality.textOf(before, name, "before")) ?? null;
+  const to = (after && equality.textOf(after, name, "after")) ?? null;
+  const isSecret = [before, after].some((object) => object?.properties[name] instanceof Secret);
+  return { name, from, to, ...(isSecret && { secret: true }) };
+}
+
+function propertyChanges({ before, after }: Pair, { ofFiles, equality }: Comparison): PropertyChange[] {
   const wasWithheld = (name: string): boolean => {
     const old = before?.properties[name];
     return old instanceof Secret && old.isWithheld && after?.properties[name] instanceof Secret;
   };
   const names =
     before && after
-      ? differingProperties(before, after).filter((name) => !(ofFiles && wasWithheld(name)))
+      ? differingProperties(before, after, equality).filter((name) => !(ofFiles && wasWithheld(name)))
       : Object.keys((before ?? after)?.properties ?? {}).filter((name) => name !== "Name");
-  const changes = names.map((name) => describeProperty(name, before, after));
+  const changes = names.map((name) => describeProperty(name, { before, after }, equality));
   if ((before?.disabled ?? false) === (after?.disabled ?? false)) return changes;
   const side = (object: ConfigObject | undefined): string | null =>
     object ? (object.disabled ? "True" : "False") : null;
@@ -69,8 +70,8 @@ function parentOf(path: ObjectPath): string {
     .join("/");
 }
 
-function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, options: CompareOptions): void {
-  for (const pair of pairChildren(parent.before, parent.after).flat()) {
+function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, options: Comparison): void {
+  for (const pair of pairChildren(parent.before, parent.after, options.equality).flat()) {
     const { before, after, beforeIndex, afterIndex, moved } = pair;
     const properties = propertyChanges(pair, options);
     const kind = !before ? "added" : !after ? "removed" : moved ? "moved" : "changed";
@@ -94,14 +95,17 @@ function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, o
 }
 
 /** An object that left one folder and appears unchanged in another is one move. */
-function joinMoves(found: Map<Change, ConfigObject>): Change[] {
+function joinMoves(found: Map<Change, ConfigObject>, equality: Equality): Change[] {
   const isMovable = ({ properties }: Change): boolean => properties.every(({ secret }) => !secret);
   const removed = [...found].filter(([change]) => change.kind === "removed" && isMovable(change));
-  const bySignature = Map.groupBy(removed, ([, object]) => signatureOf(object));
+  const bySignature = Map.groupBy(removed, ([, object]) => signatureOf(object, undefined, equality));
   const joined = new Set<Change>();
   const changes = [...found].map(([change, object]): Change => {
     const [origin] =
-      (change.kind === "added" && removed.length > 0 && bySignature.get(signatureOf(object))?.pop()) || [];
+      (change.kind === "added" &&
+        removed.length > 0 &&
+        bySignature.get(signatureOf(object, undefined, equality))?.pop()) ||
+      [];
     if (!origin) return change;
     joined.add(origin);
     return {
@@ -119,17 +123,20 @@ export interface CompareOptions {
   ofFiles?: boolean;
 }
 
-/** What was added, removed, changed and moved. A value that is spelt out in one file and left to its default in the other is no change. */
+/** What was added, removed, changed and moved. Another spelling of a value is no change, and nor is a default that is spelt out. */
 export function compareConfigurations(
   before: Configuration,
   after: Configuration,
   options: CompareOptions = {},
 ): Change[] {
   const found = new Map<Change, ConfigObject>();
-  collect({ before: before.root, after: after.root }, { old: [], current: [] }, found, options);
-  const changes = joinMoves(found);
+  const equality = new Equality(before, after);
+  collect({ before: before.root, after: after.root }, { old: [], current: [] }, found, { ...options, equality });
+  const changes = joinMoves(found, equality);
   const hide = repeatedSecretsHider([before, after]);
-  for (const comment of changes.flatMap(({ properties }) => properties.filter(({ name }) => isComment(name)))) {
+  for (const comment of changes.flatMap(({ type, properties }) =>
+    properties.filter(({ name }) => isNote(type, name)),
+  )) {
     comment.from &&= hide(comment.from);
     comment.to &&= hide(comment.to);
   }

@@ -1,9 +1,9 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import { EXPORT_END, EXPORT_START } from "../read/script.ts";
-import { defaultOf, isRuleEntry, namingOf } from "../schema/schema.ts";
+import { defaultOf, isNote, isRuleEntry, namingOf } from "../schema/schema.ts";
 import { orderKeyOf } from "../tree/siblings.ts";
 import { type ConfigObject, type Configuration, nameOf, type Value } from "../tree/tree.ts";
-import { isComment, repeatedSecretsHider } from "./repeated-secrets.ts";
+import { repeatedSecretsHider } from "./repeated-secrets.ts";
 
 /** What the CLI cannot type is spelt as in the XML, such as `&#10;` for a line break. */
 function written(value: Value): string {
@@ -36,7 +36,7 @@ function writeObjects(objects: ConfigObject[], lines: string[], hide: (comment: 
       .sort(([a], [b]) => Number(b === "Name") - Number(a === "Name") || compareText(a, b));
     const name = naming === "named" ? [written(nameOf(object) ?? "")] : [];
     const assignments = values.map(
-      ([property, value]) => `${property}=${written(isComment(property) ? hide(String(value)) : value)}`,
+      ([property, value]) => `${property}=${written(isNote(type, property) ? hide(String(value)) : value)}`,
     );
     lines.push(
       [naming === "singleton" ? "set" : "add", type, ...name, ...assignments, ...(disabled ? ["-disable"] : [])].join(

@@ -3,10 +3,6 @@ import { type ConfigObject, type Configuration, Secret } from "../tree/tree.ts";
 /** A shorter secret, such as the community `public`, is too likely to be an ordinary word. */
 const MIN_LENGTH = 8;
 
-export function isComment(property: string): boolean {
-  return property === "Comments" || property === "CommentGroup" || property === "Description";
-}
-
 function collectSecrets({ properties, children }: ConfigObject, found: Set<Secret>, names: Set<unknown>): void {
   names.add(properties.Name);
   for (const name in properties) if (properties[name] instanceof Secret) found.add(properties[name]);

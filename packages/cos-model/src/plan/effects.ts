@@ -6,7 +6,9 @@ import { Policy } from "../policy/policy.ts";
 import { compareTraffic } from "../policy/traffic/compare.ts";
 import type { Finding, TrafficComparison, Verdict } from "../policy/types.ts";
 import type { Configuration } from "../tree/tree.ts";
+import { findLostReferences, type PossibleUse } from "./lost-references.ts";
 import { newFindings } from "./new-findings.ts";
+import { checkValues, type InvalidValue, type UnlistedName } from "./values.ts";
 
 /** An expected flow that would get another verdict. */
 export interface Miss {
@@ -22,6 +24,10 @@ export interface Effects extends TrafficComparison {
   changes: Change[];
   /** References that it breaks, and rules that it shadows. */
   findings: Finding[];
+  /** Where something that we do not know may use what it deletes. */
+  possibleUses: PossibleUse[];
+  invalidValues: InvalidValue[];
+  unlistedNames: UnlistedName[];
   /** How it may cut management access. */
   risks: string[];
   misses: Miss[];
@@ -43,6 +49,10 @@ function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
   });
 }
 
+function takesNameAway({ kind, index, properties }: Change): boolean {
+  return !index && (kind === "removed" || kind === "moved" || properties.some(({ name }) => name === "Name"));
+}
+
 export function effectsOf(
   before: Configuration,
   after: Configuration,
@@ -51,9 +61,22 @@ export function effectsOf(
   const changes = compareConfigurations(before, after);
   const policy = new Policy(after, { now });
   const misses = findMisses(policy, expect);
+  const checked = { changes, misses, ...checkValues(before, changes) };
   if (changes.length === 0)
-    return { changes, opens: [], closes: [], unknown: [], complete: true, findings: [], risks: [], misses };
+    return {
+      ...checked,
+      opens: [],
+      closes: [],
+      unknown: [],
+      complete: true,
+      findings: [],
+      possibleUses: [],
+      risks: [],
+    };
   const risks = managementRisks(before, after, { username });
-  const findings = newFindings(new Policy(before, { now }), policy, ["missing", "shadowed", "unrouted"]);
-  return { changes, ...compareTraffic(before, after, { now }), findings, risks, misses };
+  const audited = newFindings(new Policy(before, { now }), policy, ["missing", "shadowed", "unrouted"]);
+  const { broken = [], possibleUses = [] } = changes.some(takesNameAway) ? findLostReferences(before, after) : {};
+  const byIdentity = new Map([...broken, ...audited].map((each) => [JSON.stringify(each), each]));
+  const findings = [...byIdentity.values()];
+  return { ...checked, ...compareTraffic(before, after, { now }), findings, possibleUses, risks };
 }

@@ -2,18 +2,20 @@ import { compareConfigurations } from "../compare/changes.ts";
 import { type Pair, pairChildren } from "../compare/match.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Finding, FindingKind } from "../policy/types.ts";
+import { Equality } from "../tree/equality.ts";
 import { type ObjectPath, stepOf } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 
 /** Finds where an object of `after` was in `before`. Undefined for one that was added. */
 function originFinder(before: Configuration, after: Configuration): (path: ObjectPath) => ObjectPath | undefined {
   const root: Pair = { before: before.root, after: after.root };
+  const equality = new Equality(before, after);
   const children = new Map<Pair, Map<string, Pair>>();
   const childrenOf = (parent: Pair): Map<string, Pair> => {
     const known = children.get(parent);
     if (known) return known;
     const byStep = new Map<string, Pair>();
-    for (const pair of pairChildren(parent.before, parent.after).flat())
+    for (const pair of pairChildren(parent.before, parent.after, equality).flat())
       if (pair.after) byStep.set(JSON.stringify(stepOf(pair.after, pair.afterIndex)), pair);
     children.set(parent, byStep);
     return byStep;

@@ -1,3 +1,4 @@
+import { roleOf } from "../schema/schema.ts";
 import type { ConfigObject } from "../tree/tree.ts";
 
 /** What one line does to a list. A deletion of what is not there has no object. */
@@ -66,7 +67,7 @@ export class ScriptedOrder {
         return place < highest || place > lowest;
       }
       // The end of the list is no fixed place, since others add there too. The order of routes decides nothing.
-      const isOutOfTurn = isChecked(placing) && place < lastAppended && !object?.type.startsWith("Route");
+      const isOutOfTurn = isChecked(placing) && place < lastAppended && roleOf(object?.type ?? "") !== "route";
       lastAppended = place;
       return isOutOfTurn;
     });

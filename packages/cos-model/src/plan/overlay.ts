@@ -1,8 +1,9 @@
 import { Normaliser } from "../read/values.ts";
-import { defaultOf, namingOf, propertiesOf } from "../schema/schema.ts";
+import { namingOf, propertiesOf } from "../schema/schema.ts";
+import { Equality } from "../tree/equality.ts";
 import { lastStep, type ObjectPath, type PathStep } from "../tree/path.ts";
 import { orderKeyOf, Siblings } from "../tree/siblings.ts";
-import { type ConfigObject, type Configuration, createObject, nameOf } from "../tree/tree.ts";
+import { type ConfigObject, type Configuration, createObject, nameOf, type Value } from "../tree/tree.ts";
 import { copyOf } from "./script.ts";
 
 /** One row of the pending list, with what `show` says of its object. */
@@ -21,10 +22,12 @@ export interface PendingObject {
 class Overlay {
   readonly #root: ConfigObject;
   readonly #normaliser: Normaliser;
+  readonly #equality: Equality;
   readonly #siblings = new Map<ConfigObject, Siblings>();
   readonly #renamed = new Map<PendingObject, ConfigObject>();
 
-  constructor(root: ConfigObject, normaliser: Normaliser) {
+  constructor(root: ConfigObject, normaliser: Normaliser, equality: Equality) {
+    this.#equality = equality;
     this.#root = root;
     this.#normaliser = normaliser;
   }
@@ -112,10 +115,14 @@ class Overlay {
     return (
       !!there &&
       nameOf(there) === step.name &&
-      Object.entries(there.properties).every(
-        ([name, value]) => this.#normaliser.value(step.type, name, shown.get(name) ?? "") === value,
+      Object.entries(there.properties).every(([name, value]) =>
+        this.#isSame(step.type, name, this.#normaliser.value(step.type, name, shown.get(name) ?? ""), value),
       )
     );
+  }
+
+  #isSame(type: string, property: string, one: Value | undefined, other: Value | undefined): boolean {
+    return typeof one === "string" && typeof other === "string" && this.#equality.isSame(type, property, one, other);
   }
 
   /** `show` also lists the defaults that a file leaves out, so of an existing object only what can be compared is taken. */
@@ -123,13 +130,15 @@ class Overlay {
     for (const [name, text] of properties) {
       const value = this.#normaliser.value(object.type, name, text);
       const listed = propertiesOf(object.type).get(name);
+      const known = this.#equality.defaultOf(object.type, name);
       const isComparable =
         name in object.properties ||
+        known !== undefined ||
         listed?.default !== undefined ||
         listed?.value === "references" ||
         listed?.value === "secret";
       if (name === "Index" || (!isNew && !isComparable && !defaults?.has(name))) continue;
-      const isDefault = value === defaultOf(object.type, name) || text === defaults?.get(name);
+      const isDefault = this.#isSame(object.type, name, value, known) || text === defaults?.get(name);
       if (value === undefined || (isDefault && !(name in object.properties))) delete object.properties[name];
       else object.properties[name] = value;
     }
@@ -177,7 +186,7 @@ export function withPending(
   alsoSecret?: (property: string) => boolean,
 ): Configuration | undefined {
   const pending = copyOf(committed);
-  const overlay = new Overlay(pending.root, new Normaliser(alsoSecret));
+  const overlay = new Overlay(pending.root, new Normaliser(alsoSecret), new Equality(committed));
   const keyOf = (path: ObjectPath): string => path.map(({ type, name, index }) => `${type} ${name ?? index}/`).join("");
   const deleted = new Set(rows.filter(({ flag }) => flag === "-").map(({ path }) => keyOf(path)));
   const groups = [...Map.groupBy(rows, ({ path }) => keyOf(path.slice(0, -1)))].filter(

@@ -1,10 +1,13 @@
 import type { Finding } from "../policy/types.ts";
 import type { Configuration } from "../tree/tree.ts";
+import type { Omission } from "./defaults.ts";
 import { type EffectOptions, type Effects, effectsOf, type Miss } from "./effects.ts";
-import { afterSteps, type Obstacle, type Steps, stepsBetween } from "./steps.ts";
+import { afterSteps, type Obstacle, type StepOptions, type Steps, stepsBetween } from "./steps.ts";
+import type { InvalidValue } from "./values.ts";
 
 /** Why the wanted configuration must not, or cannot, be made. */
 export type PlanBlocker =
+  | { kind: "invalid-values"; values: InvalidValue[] }
   | { kind: "unexpected-flows"; misses: Miss[] }
   | { kind: "broken-references"; findings: Finding[] }
   | { kind: "cannot-write"; obstacles: Obstacle[] };
@@ -18,24 +21,28 @@ export interface ChangePlan extends Steps {
   blockers: PlanBlocker[];
   /** What the way back could not restore. */
   cannotUndo: Obstacle[];
+  /** The defaults that the way back needs, and that can be read only before the change. */
+  defaultsToKeep: Omission[];
 }
 
-export interface ChangePlanOptions extends EffectOptions {
+export interface ChangePlanOptions extends EffectOptions, StepOptions {
   alsoSecret?: (property: string) => boolean;
 }
 
 /** The effects are computed from the steps, so a plan promises only what they do. */
 export function planBetween(base: Configuration, wanted: Configuration, options: ChangePlanOptions = {}): ChangePlan {
-  const steps = stepsBetween(base, wanted);
+  const steps = stepsBetween(base, wanted, options);
   const result = steps.steps.length > 0 ? afterSteps(base, steps, options.alsoSecret) : base;
   const effects = effectsOf(base, result, options);
-  const { misses, changes } = effects;
+  const { misses, changes, invalidValues } = effects;
   const broken = effects.findings.filter(({ kind }) => kind === "missing");
   const blockers: PlanBlocker[] = [];
+  if (invalidValues.length > 0) blockers.push({ kind: "invalid-values", values: invalidValues });
   if (misses.length > 0) blockers.push({ kind: "unexpected-flows", misses });
   if (broken.length > 0) blockers.push({ kind: "broken-references", findings: broken });
   if (steps.obstacles.length > 0) blockers.push({ kind: "cannot-write", obstacles: steps.obstacles });
   const losesNothing = changes.every(({ kind }) => kind === "added");
-  const cannotUndo = losesNothing ? [] : stepsBetween(result, base).obstacles.filter(({ minor }) => !minor);
-  return { ...steps, base, result, effects, blockers, cannotUndo };
+  const wayBack = losesNothing ? undefined : stepsBetween(result, base);
+  const cannotUndo = wayBack?.obstacles.filter(({ minor }) => !minor) ?? [];
+  return { ...steps, base, result, effects, blockers, cannotUndo, defaultsToKeep: wayBack?.unsureDefaults ?? [] };
 }

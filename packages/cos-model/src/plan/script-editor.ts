@@ -2,6 +2,7 @@ import type { Command } from "@pi-clavister/cos-cli-framing/syntax";
 import { Editor, type Subject, splitIdentifier } from "../read/editor.ts";
 import type { Normaliser } from "../read/values.ts";
 import { isKnownProperty, isKnownType, isRuleEntry, mayHoldObjects, namingOf } from "../schema/schema.ts";
+import type { Equality } from "../tree/equality.ts";
 import type { Siblings } from "../tree/siblings.ts";
 import {
   type ConfigObject,
@@ -62,12 +63,20 @@ export class ScriptEditor extends Editor {
   };
   readonly #newNames: NewNames;
   readonly #settle: SecretClash;
+  readonly #equality: Equality;
   #verb = "";
 
-  constructor(configuration: Configuration, normaliser: Normaliser, newNames: NewNames, settle: SecretClash) {
+  constructor(
+    configuration: Configuration,
+    normaliser: Normaliser,
+    newNames: NewNames,
+    settle: SecretClash,
+    equality: Equality,
+  ) {
     super(configuration, normaliser);
     this.#newNames = newNames;
     this.#settle = settle;
+    this.#equality = equality;
   }
 
   protected override parse(line: string): Command {
@@ -143,7 +152,7 @@ export class ScriptEditor extends Editor {
       object: existing,
       original: { ...existing, properties: { ...existing.properties } },
     });
-    resetTo(existing, fresh);
+    resetTo(existing, fresh, this.#equality);
     this.assign(existing, command, siblings);
   }
 
@@ -267,7 +276,7 @@ export class ScriptEditor extends Editor {
     if (all.some((each) => this.notes.standIns.has(each))) this.fail("It is edited before it is added.");
     if (namingOf(fresh) !== "indexed") return all[0];
     const namesakes = all.filter((each) => !this.notes.added.has(each));
-    const holds = (each: ConfigObject): boolean => conflictsBetween(each, fresh).length === 0;
+    const holds = (each: ConfigObject): boolean => conflictsBetween(each, fresh, this.#equality).length === 0;
     return namesakes.find(holds) ?? (nameOf(fresh) ? namesakes[0] : undefined);
   }
 }

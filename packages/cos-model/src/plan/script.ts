@@ -1,6 +1,7 @@
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import { differingProperties } from "../compare/match.ts";
 import { Normaliser } from "../read/values.ts";
+import { Equality } from "../tree/equality.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import { type ConfigObject, type Configuration, cloneObject, ModelError } from "../tree/tree.ts";
 import { Locator, mayBeName } from "./elsewhere.ts";
@@ -36,12 +37,12 @@ export function copyOf(configuration: Configuration): Configuration {
   return { ...configuration, root: cloneObject(configuration.root) };
 }
 
-function isUnchanged(before: ConfigObject, after: ConfigObject | undefined): boolean {
+function isUnchanged(before: ConfigObject, after: ConfigObject | undefined, equality: Equality): boolean {
   return (
     before.disabled === after?.disabled &&
-    differingProperties(before, after).length === 0 &&
+    differingProperties(before, after, equality).length === 0 &&
     before.children.length === after.children.length &&
-    before.children.every((child, at) => isUnchanged(child, after.children[at]))
+    before.children.every((child, at) => isUnchanged(child, after.children[at], equality))
   );
 }
 
@@ -62,7 +63,8 @@ export function planScript(before: Configuration, lines: ScriptLine[], options: 
     if (rotated.includes(typed) || (there.isWithheld && given.includes(typed))) return "replace";
     return there.isWithheld || typed.startsWith("{{random:") ? "keep" : "refuse";
   };
-  const editor = new ScriptEditor(after, new Normaliser(alsoSecret, resolve), new NewNames(lines), settle);
+  const equality = new Equality(before);
+  const editor = new ScriptEditor(after, new Normaliser(alsoSecret, resolve), new NewNames(lines), settle, equality);
   const { added, removed, readded, absent, standIns, presumed, positional, kept, orders } = editor.notes;
 
   // Messages name objects where they are on the firewall, not where the script has moved them.
@@ -106,10 +108,11 @@ export function planScript(before: Configuration, lines: ScriptLine[], options: 
     if (meant.length > 0 || !mayBeName(mention.identifier)) throw notThere(mention, meant);
   }
   for (const [object, { original, order, ...mention }] of presumed) {
-    if (removed.has(object) || order.hasMoved(object) || !isUnchanged(original, object)) throw notThere(mention);
+    if (removed.has(object) || order.hasMoved(object) || !isUnchanged(original, object, equality))
+      throw notThere(mention);
   }
   for (const { line, object, original } of readded) {
-    const other = conflictsBetween(original, object);
+    const other = conflictsBetween(original, object, equality);
     if (other.length > 0)
       throw new ModelError(
         `That ${object.type} exists, with another ${other.join(", ")}. Use set, or another name.`,

@@ -1,12 +1,14 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
 import { differingProperties, type Pair, pairChildren } from "../compare/match.ts";
-import { isComment, repeatedSecretsHider } from "../compare/repeated-secrets.ts";
+import { repeatedSecretsHider } from "../compare/repeated-secrets.ts";
 import { Editor } from "../read/editor.ts";
 import { Normaliser } from "../read/values.ts";
-import { isRuleEntry, namingOf } from "../schema/schema.ts";
+import { hasUnknownDefault } from "../schema/defaults.ts";
+import { isNote, isRuleEntry, namingOf, propertyOf, typeOf } from "../schema/schema.ts";
+import { Equality } from "../tree/equality.ts";
 import { formatPath, type ObjectPath, stepOf } from "../tree/path.ts";
-import { textOf } from "../tree/properties.ts";
 import { type ConfigObject, type Configuration, nameOf, Secret, type Value } from "../tree/tree.ts";
+import { isDefaultUnsure, type Omission } from "./defaults.ts";
 import { copyOf } from "./script.ts";
 
 /** One command, and the `cc` steps from the root to where it runs. */
@@ -22,8 +24,10 @@ export interface Step {
 export interface Obstacle {
   path: ObjectPath;
   property?: string;
-  /** The file holds stars or a hash in parent of the secret. */
+  /** The file holds stars or a hash in place of the secret. */
   isMasked?: boolean;
+  /** It should go back to its default, and nobody knows what that is. */
+  lacksDefault?: true;
   /** It is only text for people, such as a comment's line break. */
   minor: boolean;
 }
@@ -35,12 +39,17 @@ export interface Steps {
   references: Map<string, Secret>;
   /** Secrets that the steps write into comments, where nothing marks them as such. */
   repeatedSecrets: Set<Secret>;
+  /** What should go back to a default that only the firewall can tell. The paths are the target's. */
+  unsureDefaults: Omission[];
 }
 
-const FIXED_TYPES =
-  /^(?:Ethernet|EthernetDevice|COMPortDevice|DefaultInterface|Certificate|SSHHostKey|SSH(?:Client|Public)Key)$/;
-const FIXED_PROPERTIES = /^(?:CommentGroup|readOnly|Inherited|Text|CertificateData|PrivateKey)$|Exclu|[^\w.]/;
+export interface StepOptions {
+  /** The target is a file of the firewall's own, so what it leaves out is at its default, and not to be emptied. */
+  isUndo?: boolean;
+}
+
 const MINOR_PROPERTIES = new Set(["CommentGroup", "Comments", "readOnly", "Inherited"]);
+const UNTYPEABLE_NAME = /[^\w.]/;
 const UNTYPEABLE = /[\p{Cc}\p{Cs}\u2028\u2029]/u;
 
 /** Where the objects of one list are: for commands, and for messages. */
@@ -54,8 +63,8 @@ function pathOf({ before, after, beforeIndex, afterIndex }: Pair, { path }: Pare
 }
 
 /** A masked secret is taken to be the one that is there, unless that one is known to have been typed since. */
-function namesToWrite(before: ConfigObject, after: ConfigObject): string[] {
-  const names = differingProperties(before, after);
+function namesToWrite(before: ConfigObject, after: ConfigObject, equality: Equality): string[] {
+  const names = differingProperties(before, after, equality);
   for (const name in before.properties) {
     const [there, wanted] = [before.properties[name], after.properties[name]];
     if (
@@ -75,10 +84,17 @@ class Writer implements Steps {
   readonly obstacles: Steps["obstacles"] = [];
   readonly references: Steps["references"] = new Map();
   readonly repeatedSecrets: Set<Secret> = new Set();
+  readonly unsureDefaults: Omission[] = [];
+  readonly #equality: Equality;
+  readonly #version: string | undefined;
+  readonly #isUndo: boolean;
   readonly #rulesContext: string[];
   readonly #hide: (comment: string) => string;
 
-  constructor(current: Configuration, target: Configuration) {
+  constructor(current: Configuration, target: Configuration, { isUndo = false }: StepOptions) {
+    this.#equality = new Equality(current, target);
+    this.#version = target.schemaVersion ?? current.schemaVersion;
+    this.#isUndo = isUndo;
     this.#rulesContext = current.rulesAt === "rule-set" ? ["IPRuleSet main"] : [];
     this.#hide = repeatedSecretsHider([current, target], (secret) => this.repeatedSecrets.add(secret));
   }
@@ -86,7 +102,7 @@ class Writer implements Steps {
   /** Deletions come last, from the bottom up, so the numbers are right whether they shift at once or at the commit. */
   writeChildren(before: ConfigObject | undefined, after: ConfigObject, parent: Parent): void {
     const deletions: (() => void)[] = [];
-    for (const pairs of pairChildren(before, after)) {
+    for (const pairs of pairChildren(before, after, this.#equality)) {
       const type = (pairs[0]?.after ?? pairs[0]?.before)?.type ?? "";
       const isMainRule = parent.context.length === 0 && isRuleEntry(type);
       deletions.unshift(this.#writeList(pairs, isMainRule ? { ...parent, context: this.#rulesContext } : parent));
@@ -117,7 +133,7 @@ class Writer implements Steps {
       if (!before || !after) continue;
       if (before.children.length + after.children.length > 0) this.writeChildren(before, after, inside(pair, before));
       const flags = before.disabled === after.disabled ? [] : [after.disabled ? "-disable" : "-enable"];
-      const names = namesToWrite(before, after);
+      const names = namesToWrite(before, after, this.#equality);
       const values = names.length > 0 ? this.#writable(after, names, pathOf(pair, parent)) : [];
       if (values.length + flags.length > 0) this.#write(parent, `set ${identify(pair, before)}`, after, values, flags);
     }
@@ -148,7 +164,8 @@ class Writer implements Steps {
 
   #add(object: ConfigObject, parent: Parent, path: ObjectPath, position: string[]): void {
     const naming = namingOf(object);
-    const names = Object.keys(object.properties).filter((name) => naming !== "named" || name !== "Name");
+    const given = new Set([...Object.keys(object.properties), ...this.#equality.shiftedDefaults(object.type)]);
+    const names = [...given].filter((name) => naming !== "named" || name !== "Name");
     const head = `${naming === "singleton" ? "set" : "add"} ${object.type}${naming === "named" ? ` ${quote(nameOf(object) ?? "")}` : ""}`;
     this.#write(parent, head, object, this.#writable(object, names, path), [
       ...position,
@@ -157,8 +174,8 @@ class Writer implements Steps {
   }
 
   #canAddOrDelete(object: ConfigObject, path: ObjectPath): boolean {
-    const minor = object.type === "CommentGroup";
-    const isFixed = minor || FIXED_TYPES.test(object.type) || UNTYPEABLE.test(nameOf(object) ?? "");
+    const minor = typeOf(object.type).role === "note";
+    const isFixed = typeOf(object.type).isFixed || UNTYPEABLE.test(nameOf(object) ?? "");
     if (isFixed) this.obstacles.push({ path, minor });
     return !isFixed;
   }
@@ -168,20 +185,32 @@ class Writer implements Steps {
       const value = object.properties[property] ?? "";
       const isMasked = value instanceof Secret && value.isWithheld;
       const isFixed =
-        FIXED_PROPERTIES.test(property) || UNTYPEABLE.test(value instanceof Secret ? value.reveal() : value);
+        propertyOf(object.type, property).isFixed ||
+        UNTYPEABLE_NAME.test(property) ||
+        UNTYPEABLE.test(value instanceof Secret ? value.reveal() : value);
       if (isMasked || isFixed) this.obstacles.push({ path, property, isMasked, minor: MINOR_PROPERTIES.has(property) });
-      return !isMasked && !isFixed;
+      return !isMasked && !isFixed && (property in object.properties || this.#canReset(object, property, path));
     });
+  }
+
+  #canReset({ type }: ConfigObject, property: string, path: ObjectPath): boolean {
+    if (isDefaultUnsure(type, property, this.#version)) this.unsureDefaults.push({ path, property });
+    const isKnown = this.#equality.defaultOf(type, property) !== undefined;
+    if (isKnown || !this.#isUndo || !hasUnknownDefault(type, property)) return true;
+    this.obstacles.push({ path, property, lacksDefault: true, minor: false });
+    return false;
   }
 
   /** `-force` allows a reference to an object that a later step makes. `show -errors` is read afterwards. */
   #write({ context }: Parent, head: string, object: ConfigObject, names: string[], flags: string[]): void {
     // There is no way back to a default but to set its value.
-    const values = names.map((name) => [name, object.properties[name] ?? textOf(object, name) ?? ""] as const);
+    const values = names.map(
+      (name) => [name, object.properties[name] ?? this.#equality.defaultOf(object.type, name) ?? ""] as const,
+    );
     const line = (text: (value: Value, name: string) => string): string =>
       [head, ...values.map(([name, value]) => `${name}=${text(value, name)}`), ...flags, "-force"].join(" ");
     const shown = line((value, name) =>
-      value instanceof Secret ? String(value) : quote(isComment(name) ? this.#hide(value) : value),
+      value instanceof Secret ? String(value) : quote(isNote(object.type, name) ? this.#hide(value) : value),
     );
     const wire = line((value) => {
       if (!(value instanceof Secret)) return quote(value);
@@ -194,11 +223,11 @@ class Writer implements Steps {
 }
 
 /** The commands that take a firewall from one configuration to another. A secret is written only if it differs. */
-export function stepsBetween(current: Configuration, target: Configuration): Steps {
-  const writer = new Writer(current, target);
+export function stepsBetween(current: Configuration, target: Configuration, options: StepOptions = {}): Steps {
+  const writer = new Writer(current, target, options);
   writer.writeChildren(current.root, target.root, { context: [], path: [] });
-  const { steps, obstacles, references, repeatedSecrets } = writer;
-  return { steps, obstacles, references, repeatedSecrets };
+  const { steps, obstacles, references, repeatedSecrets, unsureDefaults } = writer;
+  return { steps, obstacles, references, repeatedSecrets, unsureDefaults };
 }
 
 /** Steps as the lines of a script that starts at the root. */
@@ -232,8 +261,9 @@ export function afterSteps(
   return after;
 }
 
-export function describeObstacle({ path, property, isMasked }: Obstacle): string {
+export function describeObstacle({ path, property, isMasked, lacksDefault }: Obstacle): string {
   if (!property) return `${formatPath(path)}: cannot be added or deleted through the CLI`;
+  if (lacksDefault) return `${formatPath(path)}: the default of ${property} is not known, so set it yourself`;
   const why = isMasked ? "is masked in the backup, so it cannot be restored" : "cannot be written through the CLI";
   return `${formatPath(path)}: ${property} ${why}`;
 }

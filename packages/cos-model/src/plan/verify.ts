@@ -1,6 +1,7 @@
 import { type Change, compareConfigurations, type PropertyChange } from "../compare/changes.ts";
-import { mayBeDefault } from "../schema/defaults.ts";
+import { hasUnknownDefault, mayBeDefault } from "../schema/defaults.ts";
 import { propertyOf } from "../schema/schema.ts";
+import { Equality } from "../tree/equality.ts";
 import { identityOf } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 
@@ -16,7 +17,12 @@ function mayLeaveNoTrace(type: string, { name, from, to, secret }: PropertyChang
   return secret === true || (from === null && mayBeDefault(type, name, to));
 }
 
-function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): boolean {
+/** A script that empties a property may leave it at a default that we do not know. */
+function mayHaveBeenReset(type: string, { name, from, to }: PropertyChange, found: string | null): boolean {
+  return to === null && found !== from && hasUnknownDefault(type, name);
+}
+
+function isAsPlanned(planned: Change, found: Change, checksOrder: boolean, equality: Equality): boolean {
   if (checksOrder && planned.kind !== "removed" && planned.index !== found.index) return false;
   if (planned.kind === "removed") return planned.name !== null || planned.index === found.index;
   const foundByName = new Map(found.properties.map((property) => [property.name.toLowerCase(), property]));
@@ -25,7 +31,11 @@ function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): bool
     foundByName.delete(property.name.toLowerCase());
     const isBackToDefault = seen?.to === null && mayBeDefault(planned.type, property.name, property.to);
     const holds = seen
-      ? property.secret || isBackToDefault || seen.to?.toLowerCase() === property.to?.toLowerCase()
+      ? property.secret ||
+        isBackToDefault ||
+        seen.to?.toLowerCase() === property.to?.toLowerCase() ||
+        equality.isSame(planned.type, seen.name, seen.to, property.to) ||
+        mayHaveBeenReset(planned.type, property, seen.to)
       : mayLeaveNoTrace(planned.type, property);
     if (!holds) return false;
   }
@@ -34,14 +44,23 @@ function isAsPlanned(planned: Change, found: Change, checksOrder: boolean): bool
   );
 }
 
-/** Compares the changes that were read back with those that were planned. Places count only once all of a plan is staged. */
-export function verifyChanges(planned: Change[], found: Change[], checksOrder: boolean): Verification {
+/**
+ * Compares the changes that were read back with those that were planned. Places count only once all of a plan is staged.
+ * `within` is the configuration that they were found in.
+ */
+export function verifyChanges(
+  planned: Change[],
+  found: Change[],
+  checksOrder: boolean,
+  within?: Configuration,
+): Verification {
+  const equality = new Equality(within);
   const keyOf = ({ kind, type, parent, name }: Change): string =>
     JSON.stringify([checksOrder || kind !== "moved" ? kind : "changed", type.toLowerCase(), parent, name]);
   const waiting = Map.groupBy(planned, keyOf);
   const unexpected = found.filter((change) => {
     const candidates = waiting.get(keyOf(change)) ?? [];
-    const at = candidates.findIndex((candidate) => isAsPlanned(candidate, change, checksOrder));
+    const at = candidates.findIndex((candidate) => isAsPlanned(candidate, change, checksOrder, equality));
     if (at >= 0) candidates.splice(at, 1);
     return at < 0;
   });
@@ -64,8 +83,9 @@ export function deviationsFrom(result: Configuration, planned: Change[], found: 
       (change) => change.kind === "added" || (change.from && change.from.parent !== change.parent),
     );
     const isHarmless = ({ name, from, to, secret }: PropertyChange): boolean => {
-      const isWritten = isNew || own.some(({ properties }) => properties.some((each) => each.name === name));
-      if (secret || !isWritten) return false;
+      const written = own.flatMap(({ properties }) => properties).find((each) => each.name === name);
+      if (secret || !(isNew || written)) return false;
+      if (written && mayHaveBeenReset(type, written, to)) return true;
       if (from !== null && to !== null)
         return propertyOf(type, name).value !== "references" && from.toLowerCase() === to.toLowerCase();
       return mayBeDefault(type, name, from ?? to) && (to === null || isNew);

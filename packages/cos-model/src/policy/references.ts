@@ -25,8 +25,9 @@ export class References {
   readonly all: Reference[] = [];
   readonly #incoming: Map<Entry | undefined, Reference[]>;
 
-  constructor(catalogue: Catalogue) {
-    const named = catalogue.entries.filter(({ object, index }) => index === undefined && nameOf(object) !== undefined);
+  /** `targets` is where the names are looked up, such as in the configuration before a change. */
+  constructor(catalogue: Catalogue, targets: Catalogue = catalogue) {
+    const named = targets.entries.filter(({ object, index }) => index === undefined && nameOf(object) !== undefined);
     const byName = Map.groupBy(named, ({ object }) => nameOf(object));
     const keys = named.filter(({ object }) => kindOf(object.type) === "psk");
     for (const from of catalogue.entries) {
@@ -37,15 +38,15 @@ export class References {
         const kind = definition.value === "references" ? definition.target : undefined;
         if (kind) {
           for (const text of itemsOf(from.object, property)) {
-            this.all.push({ from, property, text, kind, to: catalogue.find(kind, text) });
+            this.all.push({ from, property, text, kind, to: targets.find(kind, text) });
           }
         } else if (mayNameAnything(type, property)) {
           // What was taken for a secret may be the name of a key.
-          const targets =
+          const namesakes =
             value instanceof Secret
               ? keys.filter(({ name }) => value.equals(new Secret(name)))
               : itemsOf(from.object, property).flatMap((text) => byName.get(text.split("/").at(-1)) ?? []);
-          for (const to of targets) if (to !== from) this.all.push({ from, property, text: to.name, kind, to });
+          for (const to of namesakes) if (to !== from) this.all.push({ from, property, text: to.name, kind, to });
         }
       }
     }

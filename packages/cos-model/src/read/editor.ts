@@ -5,7 +5,7 @@ import {
   type ScriptLine,
   withoutCategory,
 } from "@pi-clavister/cos-cli-framing/syntax";
-import { namingOf } from "../schema/schema.ts";
+import { mayHaveFolderPath, namingOf } from "../schema/schema.ts";
 import { Siblings } from "../tree/siblings.ts";
 import { type ConfigObject, type Configuration, createObject, ModelError, nameOf, type Value } from "../tree/tree.ts";
 import { MAX_DEPTH, type Normaliser } from "./values.ts";
@@ -75,7 +75,7 @@ export class Editor {
     if (surplus !== undefined) this.fail("There is a word too many. Put a value with spaces in double quotes.");
     let siblings = this.#childrenOf(this.context.at(-1) ?? this.configuration.root);
     const type = siblings.spelling(this.normaliser.typeName(typed));
-    const steps = /Address|Group$/.test(type) ? (path?.split("/") ?? []) : [path];
+    const steps = mayHaveFolderPath(type) ? (path?.split("/") ?? []) : [path];
     if (steps.length + this.depth > MAX_DEPTH) this.fail(`Objects are nested more than ${MAX_DEPTH} deep.`);
     for (const identifier of steps.slice(0, -1)) {
       siblings = this.#childrenOf(this.require({ type: "AddressFolder", identifier, siblings }));

@@ -1,8 +1,16 @@
-import type { Kind } from "./definition.ts";
+import type { Kind, ValueKind } from "./definition.ts";
 import { MATCH_ALL } from "./predefined.ts";
 import { propertyOf } from "./schema.ts";
 
 const OF_TRAFFIC: ReadonlySet<Kind | undefined> = new Set<Kind>(["address", "service", "interface"]);
+
+const NEVER_EMPTY: ReadonlySet<ValueKind> = new Set<ValueKind>(["switch", "number", "numbers", "choice", "keyword"]);
+
+/** Left alone, it most likely has a value, and we do not know which. */
+export function hasUnknownDefault(type: string, property: string): boolean {
+  const { value, default: given } = propertyOf(type, property);
+  return NEVER_EMPTY.has(value) && typeof given !== "string";
+}
 
 /**
  * Whether this value could be the property's default. A file leaves most defaults out and `show` lists them all, and we

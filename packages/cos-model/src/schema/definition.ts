@@ -137,6 +137,8 @@ export interface TypeDefinition {
   server?: Server;
   /** No command adds or deletes one. */
   isFixed?: true;
+  /** Each node of an HA pair has its own. */
+  isPerNode?: true;
   /** The bearing of the properties that are not listed. `unknown` if left out. */
   unlisted?: Bearing;
   properties?: Properties;

@@ -126,6 +126,31 @@ export function parentsOf(type: string): readonly string[] | undefined {
   return isKnownType(type) ? (typeOf(type).parents ?? [ROOT_TYPE]) : undefined;
 }
 
+/** The type of what holds an object, where a list gives only that holder's name or number. */
+export function holderOf(type: string, isNumbered: boolean): string {
+  const holders = (parentsOf(type) ?? typeOf(type).parents ?? []).filter((parent) => parent !== ROOT_TYPE);
+  const fitting = holders.find((holder) => (typeOf(holder).naming === "indexed") === isNumbered);
+  return fitting ?? (isNumbered ? "IPRuleFolder" : "AddressFolder");
+}
+
+/** Whether a command can name it as `folder/name`. */
+export function mayHaveFolderPath(type: string): boolean {
+  return type === "AddressFolder" || (typeOf(type).parents?.includes("AddressFolder") ?? false);
+}
+
+export function isFolderType(type: string): boolean {
+  return roleOf(type) === "folder" || roleOf(type) === "rule-folder";
+}
+
+export function isPerNode(type: string): boolean {
+  return typeOf(type).isPerNode === true;
+}
+
+/** Text for people, such as a comment. */
+export function isNote(type: string, property: string): boolean {
+  return propertyOf(type, property).bearing === "note";
+}
+
 /** False where `cc` surely cannot enter an object of this type. */
 export function mayHoldObjects(type: string): boolean {
   const { kind, role } = TYPES.get(type) ?? {};

@@ -69,6 +69,9 @@ export type SaveStamps = Partial<
   Record<"LocalCfgVersion" | "ConfigUser" | "ConfigSession" | "ConfigIP" | "ConfigDate", string>
 >;
 
+/** By `Type.Property`. "" for one that stays unset. */
+export type Defaults = ReadonlyMap<string, string>;
+
 export interface Configuration {
   /** The rules of `main` are its children, wherever the file had them. */
   root: ConfigObject;
@@ -78,6 +81,8 @@ export interface Configuration {
   rulesAt: "root" | "rule-set";
   schemaVersion?: string;
   stamps: SaveStamps;
+  /** Those that were read from its firewall. They come before the schema's. */
+  defaults?: Defaults;
 }
 
 /** A file that cannot be read as a configuration. The message names the place, and never quotes a value. */

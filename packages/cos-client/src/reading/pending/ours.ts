@@ -1,6 +1,6 @@
 import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
 import { parseCommand, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
-import { type Change, mayBeDefault } from "@pi-clavister/cos-model";
+import { type Change, type Configuration, Equality, mayBeDefault } from "@pi-clavister/cos-model";
 import type { LogEntry } from "../../safety/log.ts";
 
 const EDIT = /^(?:add|set|delete|undelete) /i;
@@ -16,7 +16,8 @@ function even(value: string | null): string {
 }
 
 /** Tells which changes this computer's log accounts for, by object and value. */
-export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean {
+export function ownershipFrom(entries: LogEntry[], pending: Configuration): (change: Change) => boolean {
+  const equality = new Equality(pending);
   const ran = entries.filter(({ outcome }) => outcome === "ok" || outcome === "outcome unknown");
   const settledAt = ran.findLastIndex(
     ({ command }) => lifecycleStep(command) === "commit" || /^reject -all/i.test(command),
@@ -35,7 +36,7 @@ export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean 
       ?.replace(/^\d+\((.*)\)$/, "$1")}`;
     const facts = [...properties].flatMap(([name, value]) => [
       name.toLowerCase(),
-      `${name.toLowerCase()}=${even(value)}`,
+      `${name.toLowerCase()}=${value.replace(/\s*,\s*/g, ",")}`,
     ]);
     const switched = options.has("disable") ? ["disabled=true"] : options.has("enable") ? ["disabled=false"] : [];
     // A renamed object goes by both names, with all that we gave it under either.
@@ -54,8 +55,12 @@ export function ownershipFrom(entries: LogEntry[]): (change: Change) => boolean 
     const identifiers = kind === "added" ? [name ?? ""] : [name ?? "", index, from?.index];
     const facts = new Set(identifiers.flatMap((each) => [...(written.get(`${type.toLowerCase()} ${each}`) ?? [])]));
     if (kind === "removed") return facts.has("delete");
-    const isWritten = ({ name: property, to, secret }: Change["properties"][number]): boolean =>
-      facts.has(secret ? property.toLowerCase() : `${property.toLowerCase()}=${even(to)}`);
+    const isWritten = ({ name: property, to, secret }: Change["properties"][number]): boolean => {
+      if (secret) return facts.has(property.toLowerCase());
+      const start = `${property.toLowerCase()}=`;
+      const values = [...facts].flatMap((fact) => (fact.startsWith(start) ? fact.slice(start.length) : []));
+      return values.some((value) => even(value) === even(to) || equality.isSame(type, property, value, to));
+    };
     // The firewall fills in what an `add` leaves out.
     if (kind === "added")
       return (

@@ -1,5 +1,13 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
-import { type Change, formatPath, identityOf, lastStep, type ObjectPath, type PathStep } from "@pi-clavister/cos-model";
+import {
+  type Change,
+  formatPath,
+  holderOf,
+  identityOf,
+  lastStep,
+  type ObjectPath,
+  type PathStep,
+} from "@pi-clavister/cos-model";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 
 /** A row of `show -changes`, taken apart. */
@@ -18,29 +26,18 @@ const ROW = /^([-+*!o]) (\w+)(?: (.+))?$/;
 const PATH_STEPS = /\d+\(.*?\)(?=\/|$)|[^/]+/g;
 /** Names are typed back to the firewall, so none may look like an option. Only a rule's or folder's may hold a space. */
 const PATH_STEP = /^(?:(\d+)(?:\(([\p{L}\p{N}_]\P{C}*)\))?|([\p{L}\p{N}_][\p{L}\p{N}_.-]*))$/u;
-const RULE_TYPE = /(?:Policy|^IPRule|^GotoRule|^ReturnRule|^IPRuleFolder)$/;
-/** The list gives a path of names, and `cc` needs the type of each. */
-const PARENT_TYPES = new Map([
-  ["Route", ["RoutingTable"]],
-  ["User", ["LocalUserDatabase"]],
-  ["OSPFArea", ["OSPFProcess"]],
-  ["OSPFInterface", ["OSPFProcess", "OSPFArea"]],
-]);
-
-function parentType(type: string, depth: number, isNumbered: boolean): string {
-  if (RULE_TYPE.test(type)) return isNumbered ? "IPRuleFolder" : "IPRuleSet";
-  return PARENT_TYPES.get(type)?.[depth] ?? "AddressFolder";
-}
 
 export function parseRow(text: string): PendingRow | undefined {
   const [, flag, type, place] = ROW.exec(text) ?? [];
   const matches = place?.match(PATH_STEPS)?.map((step) => PATH_STEP.exec(step)) ?? [];
   if (!flag || !type || matches.includes(null)) return undefined;
-  const steps = matches.map((match, depth): PathStep => {
+  // The list gives a path of names, and `cc` needs the type of each.
+  const steps: PathStep[] = [];
+  for (const match of matches.toReversed()) {
     const [index, name] = [Number(match?.[1]), match?.[2] ?? match?.[3]];
-    const own = depth === matches.length - 1 ? type : parentType(type, depth, index > 0);
-    return { type: own, ...(name && { name }), ...(index > 0 && { index }) };
-  });
+    const own = steps[0] ? holderOf(steps[0].type, index > 0) : type;
+    steps.unshift({ type: own, ...(name && { name }), ...(index > 0 && { index }) });
+  }
   const [first = { type }, ...rest] = steps;
   const isInMain = rest.length > 0 && first.type === "IPRuleSet" && first.name === "main";
   return { text, flag, path: isInMain ? rest : [first, ...rest], isInMain };

@@ -37,6 +37,7 @@ const IN_EVERY_SCRIPT: ReadonlySet<Kind | undefined> = new Set([
 ]);
 
 const MAX_RANGE_LENGTH = 256;
+const HOST_NAME = /^(?:[a-z\d-]+\.)+[a-z][a-z\d-]+\.?$/i;
 
 function predefinedTest(catalogue: Catalogue): (entry: Entry) => boolean {
   return (entry) => isPredefined(entry, (name) => catalogue.find("interface", name) !== undefined);
@@ -83,12 +84,16 @@ export function findMissing(catalogue: Catalogue, references: References): Findi
     if (kind === "interface" && (hidesPorts || text === "any" || text === "core")) return [];
     if (text === "main" || (isScript && (!IN_EVERY_SCRIPT.has(kind) || mayBePredefined(kind, text, isInterface))))
       return [];
-    // A tunnel's peer may be a host name, and a filter may be switched off with a word.
-    if (/^dns:/i.test(text) || (propertyOf(from.object.type, property).bearing !== "matching" && isSwitchedOff(text)))
-      return [];
-    const found = finding("missing", from, `Its ${property} names ${text}, which does not exist`);
-    return { ...found, reference: { property, name: text } };
+    const { bearing } = propertyOf(from.object.type, property);
+    // A peer or a server may be a host name, and a filter may be switched off with a word.
+    if (/^dns:/i.test(text) || (kind === "address" && bearing === "none" && HOST_NAME.test(text))) return [];
+    return bearing !== "matching" && isSwitchedOff(text) ? [] : missingFinding(from, property, text);
   });
+}
+
+export function missingFinding(from: Entry, property: string, name: string): Finding {
+  const found = finding("missing", from, `Its ${property} names ${name}, which does not exist`);
+  return { ...found, reference: { property, name } };
 }
 
 /** An interface that waits for a lease has addresses of zeros, which are not the same address. */

@@ -88,7 +88,7 @@ const ospfPart = (parent: string, properties: Properties): TypeDefinition => ({
 
 export const NETWORK: Types = {
   DefaultInterface: { kind: "interface", category: "Interface", isFixed: true },
-  EthernetDevice: { role: "setup", isFixed: true },
+  EthernetDevice: { role: "setup", isFixed: true, isPerNode: true },
   Ethernet: {
     ...aPort(undocumented("none", { "EthernetDevice EthernetDevice.0 EthernetDevice.1": text })),
     isFixed: true,

@@ -84,7 +84,7 @@ const SOURCE_TRANSLATION: Properties = documented("translation", {
 const VERDICT: Properties = documented("matching", { Action: oneOf("Allow Deny", "Allow"), Reject: off });
 const BALANCING: Properties = {
   ...documented("translation", {
-    SLBAddresses: address,
+    SLBAddresses: { ...address, isOrdered: true },
     SLBStickiness: keyword("None", "None"),
     SLBIdleTimeOut: number("30"),
   }),

@@ -42,7 +42,7 @@ const remote = (properties: Properties, kind?: Kind): TypeDefinition => ({
 const SHARED_SECRET: Properties = undocumented("none", { SharedSecret: { ...secret, target: "psk" } });
 
 export const SYSTEM: Types = {
-  Device: single({}),
+  Device: { ...single({}), isPerNode: true },
   DateTime: single(
     undocumented("none", {
       "TimeSyncServer1 TimeSyncServer2 TimeSyncServer3": address,
@@ -50,7 +50,10 @@ export const SYSTEM: Types = {
     }),
   ),
   DNS: single(undocumented("none", { "DNSServer1 DNSServer2 DNSServer3": address })),
-  HighAvailability: single(undocumented("none", { SyncIface: unread, "Enabled Sync": flag, ClusterID: number() })),
+  HighAvailability: {
+    ...single(undocumented("none", { SyncIface: unread, "Enabled Sync": flag, ClusterID: number() })),
+    isPerNode: true,
+  },
   LogReceiverSyslog: remote(undocumented("none", { Facility: unread })),
   RadiusServer: remote(SHARED_SECRET, "radius-server"),
   RadiusAccounting: remote(SHARED_SECRET, "radius-accounting"),
@@ -64,7 +67,7 @@ export const SYSTEM: Types = {
   },
   SSHClientKey: { kind: "ssh-key", role: "setup", isFixed: true },
   SSHPublicKey: { kind: "ssh-key", role: "setup", isFixed: true },
-  SSHHostKey: { role: "setup", isFixed: true, properties: undocumented("none", { Key: secret }) },
+  SSHHostKey: { role: "setup", isFixed: true, isPerNode: true, properties: undocumented("none", { Key: secret }) },
 
   RemoteMgmtSettings: {
     naming: "singleton",
@@ -77,7 +80,7 @@ export const SYSTEM: Types = {
         SSHBeforeRules: { ...flag, isOfSsh: true },
       }),
       ...undocumented("unknown", { "SSH*": { ...unread, isOfSsh: true } }),
-      ...undocumented("none", { HTTPSCertificate: to("certificate") }),
+      ...undocumented("none", { "HTTPSCertificate HTTPSRootCertificates": to("certificate") }),
     },
   },
   RemoteMgmtSSH: management(undocumented("matching", { Port: port("22") })),

@@ -43,8 +43,8 @@ const tunnel = (server: Server | undefined, properties: Properties): TypeDefinit
 const LOGIN: Properties = undocumented("none", {
   AuthSource: keyword("Local RADIUS"),
   LocalUserDB: to("user-database"),
-  RadiusServer: to("radius-server", ""),
-  "GatewayCertificate RootCertificates": to("certificate"),
+  RadiusServer: { ...to("radius-server", ""), isOrdered: true },
+  "GatewayCertificate HostCertificate RootCertificates": to("certificate"),
 });
 
 const ipsec = tunnel(IKE, {
@@ -59,7 +59,8 @@ const ipsec = tunnel(IKE, {
   }),
   ...undocumented("none", {
     "LocalEndpoint MonitoredIP": address,
-    RemoteEndpoint: someAddress,
+    // Its peers are tried in turn.
+    RemoteEndpoint: { ...someAddress, isOrdered: true },
     IncomingInterfaceFilter: someInterface,
     OutgoingRoutingTable: to("routing-table"),
     AuthMethod: keyword("PSK Certificate"),

@@ -1,0 +1,103 @@
+// When two values mean the same. It is only for comparing: what is shown and sent stays as it was written.
+import type { Kind, PropertyDefinition } from "../schema/definition.ts";
+import { defaultOf, kindOf, propertiesWhere, propertyOf, roleOf } from "../schema/schema.ts";
+import { parseNetwork } from "../sets/addresses.ts";
+import { parseNumbers } from "../sets/services.ts";
+import { type ConfigObject, type Configuration, type Defaults, nameOf } from "./tree.ts";
+
+export type Side = "before" | "after";
+
+/** For each `kind name`, the paths of the objects that have that name. */
+function pathsByName({ children }: ConfigObject, folder = "", found = new Map<string, string[]>()): typeof found {
+  for (const child of children) {
+    const [kind, name] = [kindOf(child.type), nameOf(child)];
+    if (kind) found.set(`${kind} ${name}`, [...(found.get(`${kind} ${name}`) ?? []), folder + name]);
+    if (roleOf(child.type) === "folder") pathsByName(child, `${folder}${name}/`, found);
+  }
+  return found;
+}
+
+const asSet = (items: string[]): string[] => [...new Set(items)].sort();
+
+/** Compares the values of two configurations, which must not change meanwhile. Without any, it goes by the schema alone. */
+export class Equality {
+  readonly #roots: ConfigObject[];
+  readonly #versions: Record<Side, string | undefined>;
+  readonly #defaults: Defaults | undefined;
+  readonly #shifted = new Map<string, string[]>();
+  #paths: Map<string, string[]>[] | undefined;
+
+  constructor(before?: Configuration, after: Configuration | undefined = before) {
+    this.#roots = [...new Set([before, after])].flatMap((each) => each?.root ?? []);
+    // A script names no version, and is taken to be of the other side's.
+    const [old, current] = [before?.schemaVersion, after?.schemaVersion];
+    this.#versions = { before: old ?? current, after: current ?? old };
+    this.#defaults = before?.defaults ?? after?.defaults;
+  }
+
+  /** "" if it stays unset, and undefined if it is not known. */
+  defaultOf(type: string, property: string, side: Side = "after"): string | undefined {
+    return this.#defaults?.get(`${type}.${property}`) ?? defaultOf(type, property, this.#versions[side]);
+  }
+
+  /** The properties whose default is not the same on both sides. */
+  shiftedDefaults(type: string): readonly string[] {
+    let names = this.#shifted.get(type);
+    if (!names) {
+      names = propertiesWhere(type, (each) => typeof each.default === "object").filter(
+        (name) => this.defaultOf(type, name, "before") !== this.defaultOf(type, name, "after"),
+      );
+      this.#shifted.set(type, names);
+    }
+    return names;
+  }
+
+  /** A property's text, or its default on that side. A secret gives its placeholder. */
+  textOf({ type, properties }: ConfigObject, property: string, side: Side): string | undefined {
+    return properties[property]?.toString() ?? (this.defaultOf(type, property, side) || undefined);
+  }
+
+  isSame(type: string, property: string, one: string | null | undefined, other: string | null | undefined): boolean {
+    if (one === other) return true;
+    return !!one && !!other && this.keyOf(type, property, one) === this.keyOf(type, property, other);
+  }
+
+  /** The same text for all that is equal. */
+  keyOf(type: string, property: string, text: string): string {
+    const definition = propertyOf(type, property);
+    switch (definition.value) {
+      case "references":
+        return this.#keyOfReferences(definition, text);
+      case "numbers":
+        return parseNumbers(text, Number.POSITIVE_INFINITY)?.join(" to ") ?? text;
+      case "number":
+        return text.replace(/^0+(?=\d+$)/, "");
+      case "words":
+        return asSet(text.split(",")).join();
+      case "choice":
+      case "keyword":
+        // The reference spells one choice both as `TCPUDP` and as `TCP/UDP`.
+        return text.toLowerCase().replace("/", "");
+      default:
+        return text;
+    }
+  }
+
+  #keyOfReferences({ target, isOrdered }: PropertyDefinition, text: string): string {
+    const items = text
+      .split(",")
+      .map((item) => (target === "address" && parseNetwork(item)?.join(" to ")) || this.#pathOf(target, item));
+    return (isOrdered ? items : asSet(items)).join();
+  }
+
+  /** A bare name stands for a path only if it means that one object on both sides. */
+  #pathOf(kind: Kind | undefined, name: string): string {
+    if (name.includes("/")) return name;
+    this.#paths ??= this.#roots.map((root) => pathsByName(root));
+    const paths = new Set(this.#paths.flatMap((byName) => byName.get(`${kind} ${name}`) ?? []));
+    const [only = name] = paths;
+    return paths.size === 1 ? only : name;
+  }
+}
+
+export const BY_SCHEMA: Equality = new Equality();
