@@ -4,10 +4,10 @@ import { find, read } from "./workspace.ts";
 const SCHEMA = "packages/cos-model/src/schema/";
 const codeOf = (file) => read(file).replace(/^\s*(?:\/\/|\/?\*).*$/gm, "");
 
-/** The parts of the schema's names, such as `Folder` and `Route`. */
-const PARTS = new Set(
-  find(`${SCHEMA}types/*.ts`).flatMap((file) => codeOf(file).match(/[A-Z][a-z]{2,}|\b[A-Z]{3,5}\b/g)),
-);
+const wordsIn = (text) => text.replace(/\\p\{\w+\}/gi, "").match(/\b[A-Z]\w{2,}/g) ?? [];
+const NAMES = find(`${SCHEMA}types/*.ts`)
+  .flatMap((file) => wordsIn(codeOf(file)))
+  .join(" ");
 /** These find one exact name in a line of text. */
 const EXACT = [
   String.raw`/^set\s.*\sName=/`,
@@ -20,12 +20,15 @@ const PARTIAL = /\.(?:startsWith|endsWith|includes)\(["`]\w+["`]\)|new RegExp\([
 const ON_A_NAME =
   /\.test\([\w.?]*\b(?:type|property)\)|\b(?:type|property)\.(?:startsWith|endsWith|includes|match)\(["`/]/g;
 
+/** These check a name's characters, or a service's protocol. */
+const HARMLESS = [String.raw`/^[A-Z]\w*$/i.test`, "UNTYPEABLE_NAME.test", "udp)$/.test"];
+
 function patternsIn(code) {
-  const namesAPart = (text) => text.match(/[A-Z][a-z]{2,}|\b[A-Z]{3,5}\b/g)?.some((part) => PARTS.has(part));
-  const written = [...(code.match(REGEX) ?? []), ...(code.match(PARTIAL) ?? [])];
-  // A check of a name's characters knows nothing about it.
-  const uses = code.replace(/(?:\/\^\[A-Z\]\\w\*\$\/i|UNTYPEABLE_NAME)\.test/g, "").match(ON_A_NAME) ?? [];
-  return [...written.filter((text) => namesAPart(text) && !EXACT.includes(text)), ...uses];
+  const written = [...(code.match(REGEX) ?? []), ...(code.match(PARTIAL) ?? [])].filter(
+    (text) => !EXACT.includes(text) && wordsIn(text).some((word) => NAMES.includes(word)),
+  );
+  const uses = HARMLESS.reduce((rest, test) => rest.replaceAll(test, ""), code).match(ON_A_NAME) ?? [];
+  return [...written, ...uses];
 }
 
 test.each([

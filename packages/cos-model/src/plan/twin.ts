@@ -6,7 +6,7 @@ import { isNote } from "../schema/schema.ts";
 import type { Equality } from "../tree/equality.ts";
 import type { ConfigObject } from "../tree/tree.ts";
 
-const SWITCHED_OFF = /^(?:False|None|Auto|Default|0|any-region)$/i;
+const SWITCHED_OFF = new Set(["false", "none", "auto", "default", "0", "any-region"]);
 
 /**
  * What tells the two apart. A file leaves out most defaults, so what only the `add` gives may be one. What only the file
@@ -18,7 +18,9 @@ export function conflictsBetween(existing: ConfigObject, added: ConfigObject, eq
     if (there !== undefined && given !== undefined) return true;
     if (isNote(added.type, name) && given === undefined) return false;
     if (equality.defaultOf(added.type, name)) return true;
-    return given === undefined ? !SWITCHED_OFF.test(String(there)) : !mayBeDefault(added.type, name, String(given));
+    return given === undefined
+      ? !SWITCHED_OFF.has(String(there).toLowerCase())
+      : !mayBeDefault(added.type, name, String(given));
   });
   return existing.disabled === added.disabled ? names : [...names, "disabled state"];
 }
