@@ -155,7 +155,7 @@ describe("beside a colleague", () => {
     await using rig = await startDeployRig();
     rig.simulator.console([...PUBLISH.split("\n"), "set IPPolicy lan_https SourceAddressTranslation=NAT"]);
     expect(formatChanges(await readChanges(rig.firewall, { actor: "model" }))).toMatch(
-      /Service=smtp\n\* IPPolicy 2\(lan_https\)\n +SourceAddressTranslation: <empty> → NAT\n.*opens wan any → 192.0.2.25/s,
+      /Service=smtp\n\* IPPolicy 2\(lan_https\)\n +SourceAddressTranslation: None → NAT\n.*opens wan any → 192.0.2.25/s,
     );
   });
 

@@ -7,14 +7,15 @@ import { type ConfigObject, type Configuration, type Defaults, nameOf } from "./
 
 export type Side = "before" | "after";
 
-/** For each `kind name`, the paths of the objects that have that name. */
-function pathsByName({ children }: ConfigObject, folder = "", found = new Map<string, string[]>()): typeof found {
+/** For each name, the folder that holds it, or null if there is more than one. The root is "". */
+type Folders = Map<string | undefined, string | null>;
+
+function noteFolders({ children }: ConfigObject, kind: Kind | undefined, folder: string, found: Folders): void {
   for (const child of children) {
-    const [kind, name] = [kindOf(child.type), nameOf(child)];
-    if (kind) found.set(`${kind} ${name}`, [...(found.get(`${kind} ${name}`) ?? []), folder + name]);
-    if (roleOf(child.type) === "folder") pathsByName(child, `${folder}${name}/`, found);
+    const name = nameOf(child);
+    if (kindOf(child.type) === kind) found.set(name, found.has(name) && found.get(name) !== folder ? null : folder);
+    else if (roleOf(child.type) === "folder") noteFolders(child, kind, `${folder}${name}/`, found);
   }
-  return found;
 }
 
 const asSet = (items: string[]): string[] => [...new Set(items)].sort();
@@ -25,7 +26,7 @@ export class Equality {
   readonly #versions: Record<Side, string | undefined>;
   readonly #defaults: Defaults | undefined;
   readonly #shifted = new Map<string, string[]>();
-  #paths: Map<string, string[]>[] | undefined;
+  readonly #folders = new Map<Kind | undefined, Folders>();
 
   constructor(before?: Configuration, after: Configuration | undefined = before) {
     this.#roots = [...new Set([before, after])].flatMap((each) => each?.root ?? []);
@@ -86,17 +87,21 @@ export class Equality {
   #keyOfReferences({ target, isOrdered }: PropertyDefinition, text: string): string {
     const items = text
       .split(",")
-      .map((item) => (target === "address" && parseNetwork(item)?.join(" to ")) || this.#pathOf(target, item));
+      .map((item) => (target === "address" && parseNetwork(item)?.join(" to ")) || this.#shortestName(target, item));
     return (isOrdered ? items : asSet(items)).join();
   }
 
   /** A bare name stands for a path only if it means that one object on both sides. */
-  #pathOf(kind: Kind | undefined, name: string): string {
-    if (name.includes("/")) return name;
-    this.#paths ??= this.#roots.map((root) => pathsByName(root));
-    const paths = new Set(this.#paths.flatMap((byName) => byName.get(`${kind} ${name}`) ?? []));
-    const [only = name] = paths;
-    return paths.size === 1 ? only : name;
+  #shortestName(kind: Kind | undefined, path: string): string {
+    const start = path.lastIndexOf("/") + 1;
+    if (start === 0) return path;
+    let folders = this.#folders.get(kind);
+    if (!folders) {
+      folders = new Map();
+      for (const root of this.#roots) noteFolders(root, kind, "", folders);
+      this.#folders.set(kind, folders);
+    }
+    return folders.get(path.slice(start)) === path.slice(0, start) ? path.slice(start) : path;
   }
 }
 
