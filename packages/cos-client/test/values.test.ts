@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { expect, test } from "vitest";
-import { formatChanges, formatPlan, parseScript, planChanges, readChanges } from "../src/index.ts";
+import { applyChanges, formatChanges, formatPlan, parseScript, planChanges, readChanges } from "../src/index.ts";
 import { parseRow, requestFor } from "../src/reading/pending/rows.ts";
-import { edits, NOTHING, startDeployRig } from "./deploy-rig.ts";
+import { edits, NOTHING, startDeployRig, yes } from "./deploy-rig.ts";
 
 const TUNE = "set IPsecTunnel branch_vpn Metric=50 IKELifeTimeSeconds=600";
 const BACK = /^set IPsecTunnel branch_vpn(?=.* Metric=90)(?=.* IKELifeTimeSeconds=28800)/;
@@ -37,13 +37,14 @@ test("a plan warns of names and possible uses, and a value that is ruled out is 
   expect(edits(rig)).toEqual([]);
 });
 
-test("changes passes over another spelling, and shows a value that is ruled out", async () => {
+test("changes passes over another spelling, and a value that is ruled out stops apply", async () => {
   await using rig = await startDeployRig();
   rig.simulator.console(["set IP4Address web_server Address=192.0.2.10/32"]);
   rig.simulator.console(["set ServiceTCPUDP ssh DestinationPorts=70000"]);
   const changes = await readChanges(rig.firewall);
   expect(changes.effects.changes).toMatchObject([{ name: "ssh" }]);
   expect(formatChanges(changes)).toMatch(/^Blocked: .*\n.*DestinationPorts cannot be "70000"/m);
+  await expect(applyChanges(rig.firewall, { confirm: yes })).rejects.toMatchObject({ code: "plan-refused" });
 });
 
 test.each([
