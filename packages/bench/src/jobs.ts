@@ -38,8 +38,8 @@ const JOBS: Job[] = [
   { name: "Explain a drop", turns: [["/trace 192.168.1.5 198.51.100.1 tcp/22"]], told: ["Denied by block_ssh"] },
   {
     name: "Audit 400 rules",
-    // The seed has four rules, and the demo five.
-    configuration: demoWith({ rules: 391, addresses: 800 }),
+    // The seed has four rules, and the demo six.
+    configuration: demoWith({ rules: 390, addresses: 800 }),
     turns: [["/audit"]],
     told: ["vendor_test", "no_plain_http", "www", "legacy_ike", "unused"],
   },

@@ -18,6 +18,14 @@ test.each(["undo", "backup"])("going back by %s writes the defaults that the obj
   expect(rig.pending()).toContain(NOTHING);
 });
 
+test("the undo of a singleton that the file left out unsets its values", async () => {
+  await using rig = await startDeployRig();
+  const before = rig.committed();
+  await rig.deploy("set DNS DNSServer1=192.0.2.53");
+  await rig.rollBack({});
+  expect(rig.committed()).toBe(before);
+});
+
 test("without a record, another object of the type shows the default", async () => {
   const other = "add IPsecTunnel other LocalNetwork=lan_net RemoteNetwork=dmz_net";
   await using rig = await startDeployRig({ quirks: { scriptHolds: "committed" }, configuration: [other, TUNE] });

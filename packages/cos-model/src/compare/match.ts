@@ -1,7 +1,7 @@
 import { isFolderType, namingOf } from "../schema/schema.ts";
 import { BY_SCHEMA, type Equality } from "../tree/equality.ts";
 import { orderKeyOf } from "../tree/siblings.ts";
-import { type ConfigObject, nameOf, Secret, sameValue } from "../tree/tree.ts";
+import { type ConfigObject, createObject, nameOf, Secret, sameValue } from "../tree/tree.ts";
 
 /** One object in two configurations. A side is absent where it was added or removed. Indexes count from 1. */
 export interface Pair {
@@ -191,8 +191,9 @@ function findOrigins(
 /** Pairs the objects that share one numbering, or one named type. Those that were removed come first. */
 function pairList(before: ConfigObject[], after: ConfigObject[], equality: Equality): Pair[] {
   const sample = (after[0] ?? before[0]) as ConfigObject;
+  // A singleton is always there. A file leaves it out while it has only defaults.
   if (namingOf(sample) === "singleton" && before.length <= 1 && after.length <= 1)
-    return [{ before: before[0], after: after[0] }];
+    return [{ before: before[0] ?? createObject(sample.type), after: after[0] ?? createObject(sample.type) }];
   const isOrdered = namingOf(sample) === "indexed";
   const origins = findOrigins(before, after, isOrdered, equality);
   const matched = origins.filter((from) => from !== undefined);
