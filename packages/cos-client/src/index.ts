@@ -5,14 +5,17 @@ export {
   FINDING_KINDS,
   type Finding,
   type Flow,
+  findMiss,
   formatFlow,
   formatPath,
   formatPlace,
-  isAsExpected,
   ModelError,
+  NO_TRAFFIC,
   type ObjectPath,
+  parseEnd,
   parseFlow,
   type Trace,
+  type TrafficComparison,
   type Use,
 } from "@pi-clavister/cos-model";
 export type { Blocker } from "./change/blockers.ts";

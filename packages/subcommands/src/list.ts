@@ -1,6 +1,7 @@
 // Front ends load this list at start-up, so it imports no work until that is asked for.
 import type { Definition } from "./definition.ts";
 import type { Work } from "./host.ts";
+import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 
 export interface Subcommand extends Definition {
   /** Its text is meant to be saved, so one firewall's gets no name above it. */
@@ -29,25 +30,6 @@ const COMMITTING = {
   full: FULL,
 } as const;
 const NEW_KEY = { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true } as const;
-const PLAN_FIELDS = [
-  "changes",
-  "opens",
-  "closes",
-  "unknownTraffic",
-  "trafficComplete",
-  "findings",
-  "possibleUses",
-  "invalidValues",
-  "unlistedNames",
-  "risks",
-  "misses",
-  "commands",
-  "blockers",
-  "cannotRebuild",
-  "cannotUndo",
-  "keys",
-  "notes",
-];
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
   effect: "reads",
   startedBy: ["person", "cli", "model"],
@@ -135,7 +117,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
     options: { full: FULL },
-    json: ["pending", "errors", "changes", "opens", "closes", "unknownTraffic", "invalidValues"],
+    json: ["pending", "errors", "changes", ...TRAFFIC_FIELDS, "invalidValues"],
     load: async () => (await import("./work/changes.ts")).changes,
   },
   apply: {

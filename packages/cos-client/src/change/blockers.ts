@@ -19,7 +19,8 @@ type Question =
   | { kind: "key-in-use"; name: string; holders: string[] }
   | { kind: "partial"; cannotRebuild: string[] }
   | { kind: "deleted-before"; backup: string }
-  | { kind: "further-back" };
+  | { kind: "further-back" }
+  | Extract<PlanBlocker, { kind: "dead-rules" }>;
 
 /** Why a plan will not be carried out. */
 export type Blocker =
@@ -40,6 +41,7 @@ const QUESTIONS: Blocker["kind"][] = [
   "partial",
   "deleted-before",
   "further-back",
+  "dead-rules",
 ] satisfies Question["kind"][];
 
 export function isQuestion({ kind }: Blocker): boolean {
@@ -85,6 +87,13 @@ export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: st
       const reason = `The key ${blocker.name} is on ${blocker.holders.join(", ")}, and is only for the firewalls of its first run and one far end.`;
       return { code: "key-in-use", reason, fix: "Use another name" };
     }
+    case "dead-rules":
+      return {
+        code,
+        reason: "It adds rules that can never match.",
+        lines: blocker.paths.map(formatPath),
+        fix: "Move, correct or disable them",
+      };
     case "partial":
       return { code, reason: "It goes only a part of the way back.", lines: blocker.cannotRebuild };
     case "deleted-before":

@@ -1,53 +1,17 @@
-import { type Change, describeChange, describeUnlistedName, type Effects, formatPath } from "@pi-clavister/cos-model";
+import { type Change, describeChange, formatPath } from "@pi-clavister/cos-model";
 import { type Blocker, describeBlocker, isQuestion } from "../change/blockers.ts";
 import { blockersOfPending, type Changes } from "../change/pending-changes.ts";
 import type { Plan } from "../change/prepare.ts";
 import type { KeyUse } from "../change/script-keys.ts";
 import { formatAsides, formatReport } from "../safety/report.ts";
 import { counted, shorten } from "../shorten.ts";
-
-const FINDING_TITLES: Record<string, string> = {
-  missing: "Broken reference",
-  unrouted: "Newly without traffic",
-  undecided: "Not decided",
-};
+import { describeEffects } from "./effects.ts";
 
 /** Such as `3 changes (2 added, 1 moved)`. */
 export function summariseChanges(changes: Change[]): string {
   const counts = [...Map.groupBy(changes, ({ kind }) => kind)].map(([kind, { length }]) => `${length} ${kind}`);
   if (changes.length === 1) return "1 change";
   return `${counted(changes.length, "change")} (${counts.join(", ")})`;
-}
-
-function describeEffects(
-  { opens, closes, unknown, complete, findings, possibleUses, unlistedNames, risks, misses }: Effects,
-  full: boolean,
-): string[] {
-  const traffic = [opens, closes, unknown].flatMap((list) =>
-    shorten(
-      list.map(({ text }) => `  ${text}`),
-      { full, length: 15 },
-    ),
-  );
-  const warnings = [
-    ...risks.map((risk) => `Risk to management access: ${risk}`),
-    ...unlistedNames.map((name) => `Warning: ${describeUnlistedName(name)}`),
-    ...findings.map(
-      (finding) =>
-        `${FINDING_TITLES[finding.kind] ?? "Newly shadowed"}: ${formatPath(finding.path)}: ${finding.detail}`,
-    ),
-    ...possibleUses.map(
-      ({ path, reference }) =>
-        `Possibly broken: ${formatPath(path)}: Its ${reference.property} may name ${reference.name}, which would be gone.`,
-    ),
-    ...misses.map(({ flow, expected, verdict }) => `Not as expected: ${flow} would be ${verdict}, not ${expected}`),
-  ];
-  if (!complete) traffic.push("  unknown: the change is too large to work out in full, so there may be more");
-  return [
-    traffic.length > 0 ? "Traffic:" : "Traffic: nothing opens or closes.",
-    ...traffic,
-    ...shorten(warnings, { full }),
-  ];
 }
 
 function describeKey({ name, state, holders }: KeyUse): string {

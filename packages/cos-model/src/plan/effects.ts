@@ -1,10 +1,15 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
-import { type Expectation, type ExpectedFlow, isAsExpected, timesOf } from "../policy/expectations.ts";
+import { type Expectation, type ExpectedFlow, findMiss, timesOf } from "../policy/expectations.ts";
 import { formatFlow } from "../policy/flow.ts";
-import { managementRisks } from "../policy/management.ts";
+import { risksToManagement } from "../policy/management.ts";
+import { pathOf } from "../policy/mention.ts";
+import { InterfaceNumbers } from "../policy/model/interface-numbers.ts";
 import { Policy } from "../policy/policy.ts";
-import { compareTraffic } from "../policy/traffic/compare.ts";
+import { both } from "../policy/traffic/both.ts";
+import { mayAffectTraffic, NO_TRAFFIC, trafficOf } from "../policy/traffic/compare.ts";
+import { comparisonOf } from "../policy/traffic/comparison.ts";
 import type { Finding, TrafficComparison, Verdict } from "../policy/types.ts";
+import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { findLostReferences, type PossibleUse } from "./lost-references.ts";
 import { newFindings } from "./new-findings.ts";
@@ -22,14 +27,14 @@ export interface Miss {
 /** What going from one configuration to another means. */
 export interface Effects extends TrafficComparison {
   changes: Change[];
-  /** References that it breaks, and rules that it shadows. */
+  /** The findings of an audit that it adds. */
   findings: Finding[];
   /** Where something that we do not know may use what it deletes. */
   possibleUses: PossibleUse[];
   invalidValues: InvalidValue[];
   unlistedNames: UnlistedName[];
-  /** How it may cut management access. */
-  risks: string[];
+  /** The enabled rules that it adds, and that can never match. */
+  deadRules: ObjectPath[];
   misses: Miss[];
 }
 
@@ -42,11 +47,19 @@ export interface EffectOptions {
 }
 
 function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
-  return flows.flatMap(({ flow, expected = "allow", line }) => {
+  return flows.flatMap((asked) => {
+    const { flow, expected = "allow", line } = asked;
     const trace = policy.trace(flow, timesOf(expected));
-    const { verdict, reason } = trace;
-    return isAsExpected(trace, expected) ? [] : { flow: formatFlow(flow), line, expected, verdict, reason };
+    const reason = findMiss(trace, asked);
+    return reason ? { flow: formatFlow(flow), line, expected, verdict: trace.verdict, reason } : [];
   });
+}
+
+function findDeadRules(changes: Change[], findings: Finding[], { model }: Policy): ObjectPath[] {
+  const unreached = findings.flatMap(({ kind, path }) => (kind === "shadowed" || kind === "unrouted" ? [path] : []));
+  const ended = [...model.disabled.keys()].flatMap((entry) => (entry.off ? [] : [pathOf(entry)]));
+  const added = new Set(changes.flatMap(({ kind, path }) => (kind === "added" ? JSON.stringify(path) : [])));
+  return added.size > 0 ? [...unreached, ...ended].filter((path) => added.has(JSON.stringify(path))) : [];
 }
 
 function takesNameAway({ kind, index, properties }: Change): boolean {
@@ -59,24 +72,19 @@ export function effectsOf(
   { username = "", expect = [], now }: EffectOptions = {},
 ): Effects {
   const changes = compareConfigurations(before, after);
-  const policy = new Policy(after, { now });
-  const misses = findMisses(policy, expect);
-  const checked = { changes, misses, ...checkValues(before, changes) };
-  if (changes.length === 0)
-    return {
-      ...checked,
-      opens: [],
-      closes: [],
-      unknown: [],
-      complete: true,
-      findings: [],
-      possibleUses: [],
-      risks: [],
-    };
-  const risks = managementRisks(before, after, { username });
-  const audited = newFindings(new Policy(before, { now }), policy, ["missing", "shadowed", "unrouted"]);
+  const numbers = new InterfaceNumbers();
+  const policies = both([before, after], (configuration) => new Policy(configuration, { now, numbers }));
+  const checked = { changes, misses: findMisses(policies[1], expect), ...checkValues(before, changes) };
+  if (changes.length === 0) return { ...checked, ...NO_TRAFFIC, findings: [], deadRules: [], possibleUses: [] };
+
+  const models = both(policies, ({ model }) => model);
+  const comparison = mayAffectTraffic(before, after) ? comparisonOf(models) : undefined;
+  const traffic = comparison ? trafficOf(comparison) : NO_TRAFFIC;
+  const risks = [...risksToManagement(models, username), ...traffic.risks];
+  const audited = newFindings(policies, changes, comparison);
   const { broken = [], possibleUses = [] } = changes.some(takesNameAway) ? findLostReferences(before, after) : {};
-  const byIdentity = new Map([...broken, ...audited].map((each) => [JSON.stringify(each), each]));
-  const findings = [...byIdentity.values()];
-  return { ...checked, ...compareTraffic(before, after, { now }), findings, possibleUses, risks };
+  const lost = new Set(audited.flatMap((each) => (each.kind === "missing" ? JSON.stringify(each) : [])));
+  const findings = [...broken.filter((each) => !lost.has(JSON.stringify(each))), ...audited];
+  const deadRules = findDeadRules(changes, findings, policies[1]);
+  return { ...checked, ...traffic, risks, findings, deadRules, possibleUses };
 }

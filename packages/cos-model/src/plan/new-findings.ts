@@ -1,10 +1,14 @@
-import { compareConfigurations } from "../compare/changes.ts";
+import { type Change, compareConfigurations } from "../compare/changes.ts";
 import { type Pair, pairChildren } from "../compare/match.ts";
 import type { Policy } from "../policy/policy.ts";
-import type { Finding, FindingKind } from "../policy/types.ts";
+import { boxesOverlap } from "../policy/space/boxes.ts";
+import type { Both } from "../policy/traffic/both.ts";
+import type { Comparison } from "../policy/traffic/comparison.ts";
+import { FINDING_KINDS, type Finding, type FindingKind } from "../policy/types.ts";
+import { isRuleEntry } from "../schema/schema.ts";
 import { Equality } from "../tree/equality.ts";
-import { type ObjectPath, stepOf } from "../tree/path.ts";
-import type { Configuration } from "../tree/tree.ts";
+import { lastStep, type ObjectPath, stepOf } from "../tree/path.ts";
+import { type ConfigObject, type Configuration, nameOf } from "../tree/tree.ts";
 
 /** Finds where an object of `after` was in `before`. Undefined for one that was added. */
 function originFinder(before: Configuration, after: Configuration): (path: ObjectPath) => ObjectPath | undefined {
@@ -44,14 +48,49 @@ function originFinder(before: Configuration, after: Configuration): (path: Objec
   };
 }
 
-/** The findings that their object did not have before. Names repeat and numbers shift, so objects are paired as in a comparison. */
-export function newFindings(before: Policy, policy: Policy, kinds: readonly FindingKind[]): Finding[] {
-  const found = policy.audit({ kinds });
-  const earlier = found.length > 0 ? before.audit({ kinds }) : [];
+/** The rules whose packets a change may take away. */
+function affectedRules({ models, suspects, changed }: Comparison, changes: readonly Change[]): Set<ConfigObject> {
+  // A rule that passes its own copy changes no traffic, and yet one of the two is now shadowed.
+  const placed = new Set(changes.flatMap(({ kind, name }) => (kind === "moved" ? (name ?? undefined) : [])));
+  const moved = models[1].sets.flatMap(({ rules }) => rules.filter(({ entry }) => placed.has(nameOf(entry.object))));
+  const boxes = [...suspects.map(({ box }) => box), ...moved.flatMap(({ maybe }) => maybe)];
+  const near = models[1].sets.flatMap((set) =>
+    boxes.flatMap((box) => set.near(box).filter(({ maybe }) => maybe.some((each) => boxesOverlap(each, box)))),
+  );
+  return new Set([...near.map(({ entry }) => entry), ...changed].map(({ object }) => object));
+}
+
+/** A change that only adds rules leaves no object unused, and repeats none. */
+function kindsFor(changes: readonly Change[]): FindingKind[] {
+  const addsRules = changes.every(({ kind, type }) => kind === "added" && isRuleEntry(type));
+  return FINDING_KINDS.filter((kind) => !addsRules || (kind !== "unused" && kind !== "duplicate"));
+}
+
+/**
+ * The findings that their object did not have before. Names repeat and numbers shift, so objects are paired as in a
+ * comparison. Without a `comparison`, the change has no bearing on traffic.
+ */
+export function newFindings(
+  [before, after]: Both<Policy>,
+  changes: readonly Change[],
+  comparison: Comparison | undefined,
+): Finding[] {
+  const affected = comparison ? affectedRules(comparison, changes) : new Set();
+  const found = after.audit({ kinds: kindsFor(changes), among: ({ object }) => affected.has(object) });
+  if (found.length === 0) return found;
+  const names = new Set(found.map(({ path }) => lastStep(path).name));
+  const renamed = new Set(
+    changes.flatMap(({ properties }) =>
+      properties.flatMap(({ name, from }) => (name === "Name" ? (from ?? undefined) : [])),
+    ),
+  );
+  const among = ({ object }: { object: ConfigObject }): boolean =>
+    names.has(nameOf(object)) || renamed.has(nameOf(object));
+  const earlier = before.audit({ kinds: [...new Set(found.map(({ kind }) => kind))], among });
   if (earlier.length === 0) return found;
-  const keyOf = ({ kind, reference }: Finding, path: ObjectPath | undefined): string =>
-    JSON.stringify([kind, reference, path]);
+  const keyOf = ({ kind, reference, detail }: Finding, path: ObjectPath | undefined): string =>
+    JSON.stringify([kind, reference, kind === "weak-ipsec" && detail, path]);
   const known = new Set(earlier.map((finding) => keyOf(finding, finding.path)));
-  const originOf = originFinder(before.configuration, policy.configuration);
+  const originOf = originFinder(before.configuration, after.configuration);
   return found.filter((finding) => !known.has(keyOf(finding, originOf(finding.path))));
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../policy/types.ts";
+import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import type { Omission } from "./defaults.ts";
 import { type EffectOptions, type Effects, effectsOf, type Miss } from "./effects.ts";
@@ -10,6 +11,8 @@ export type PlanBlocker =
   | { kind: "invalid-values"; values: InvalidValue[] }
   | { kind: "unexpected-flows"; misses: Miss[] }
   | { kind: "broken-references"; findings: Finding[] }
+  /** A person may accept this one. */
+  | { kind: "dead-rules"; paths: ObjectPath[] }
   | { kind: "cannot-write"; obstacles: Obstacle[] };
 
 /** The way from one configuration to another. It holds secrets. */
@@ -41,6 +44,7 @@ export function planBetween(base: Configuration, wanted: Configuration, options:
   if (misses.length > 0) blockers.push({ kind: "unexpected-flows", misses });
   if (broken.length > 0) blockers.push({ kind: "broken-references", findings: broken });
   if (steps.obstacles.length > 0) blockers.push({ kind: "cannot-write", obstacles: steps.obstacles });
+  if (effects.deadRules.length > 0) blockers.push({ kind: "dead-rules", paths: effects.deadRules });
   const losesNothing = changes.every(({ kind }) => kind === "added");
   const wayBack = losesNothing ? undefined : stepsBetween(result, base);
   const cannotUndo = wayBack?.obstacles.filter(({ minor }) => !minor) ?? [];

@@ -1,5 +1,6 @@
 import { formatAddress, parseAddress } from "../sets/addresses.ts";
-import { PROTOCOLS } from "../sets/services.ts";
+import type { Point } from "../sets/ranges.ts";
+import { hasPorts, PROTOCOLS, portOf, protocolOf } from "../sets/services.ts";
 import { ModelError } from "../tree/tree.ts";
 import type { Flow } from "./types.ts";
 import { oneLine, quoted } from "./words.ts";
@@ -30,7 +31,7 @@ export function parseFlow(text: string): Flow {
   }
   if (sourcePort !== undefined) {
     if (flow.port === undefined) throw refusal(from, "has a port, which only tcp and udp have. Leave it out.");
-    flow.sourcePort = portOf(sourcePort);
+    flow.sourcePort = parsePort(sourcePort);
   }
   return inInterface ? { ...flow, inInterface } : flow;
 }
@@ -42,18 +43,18 @@ export function formatFlow({ source, sourcePort, destination, protocol, port, in
   return oneLine(`${from} ${destination} ${service}${inInterface ? ` --in ${inInterface}` : ""}`);
 }
 
-function splitPort(word: string): [string, string | undefined] {
+export function splitPort(word: string): [string, string | undefined] {
   const [, address = word, port] = /^\[(.*)\](?::(.*))?$/.exec(word) ?? /^([^:]*):([^:]*)$/.exec(word) ?? [];
   return [address, port];
 }
 
-function addressOf(word: string): string {
+export function addressOf(word: string): string {
   const address = parseAddress(word);
   if (address !== undefined) return formatAddress(address);
   throw refusal(word, "is not an IP address. Give one host without leading zeros, such as 192.0.2.10 or 2001:db8::1.");
 }
 
-function portOf(word: string): number {
+export function parsePort(word: string): number {
   if (!/^\d+$/.test(word) || Number(word) > 65_535)
     throw refusal(word, "is not a port. Give a number from 0 to 65535.");
   return Number(word);
@@ -63,10 +64,16 @@ export function parseService(word: string): Pick<Flow, "protocol" | "port"> {
   const [, name, number] = /^(tcp|udp|proto)\/(.+)$/.exec(word.toLowerCase()) ?? [];
   if (/^icmp(?:v?6)?$/i.test(word)) return { protocol: "icmp" };
   if (number === undefined) throw refusal(word, "is not a service. Write tcp/443, udp/53, icmp or proto/47.");
-  if (name === "tcp" || name === "udp") return { protocol: name, port: portOf(number) };
+  if (name === "tcp" || name === "udp") return { protocol: name, port: parsePort(number) };
   const protocol = Number(number);
   if (!/^\d+$/.test(number) || protocol > 255) throw refusal(word, "is not a protocol. Give a number from 0 to 255.");
   if (protocol === PROTOCOLS.tcp || protocol === PROTOCOLS.udp)
     throw refusal(word, "needs a port. Write tcp/443 or udp/53.");
   return { protocol };
+}
+
+export function serviceFields(service: Point): Pick<Flow, "protocol" | "port"> {
+  const protocol = protocolOf(service);
+  if (hasPorts(service)) return { protocol: protocol === PROTOCOLS.tcp ? "tcp" : "udp", port: portOf(service) };
+  return { protocol: protocol === PROTOCOLS.icmp || protocol === PROTOCOLS.icmpv6 ? "icmp" : protocol };
 }

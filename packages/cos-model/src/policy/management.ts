@@ -1,17 +1,19 @@
 import { differingProperties } from "../compare/match.ts";
 import { LOGGING, type PropertyDefinition } from "../schema/definition.ts";
 import { kindOf, propertiesWhere, propertyOf } from "../schema/schema.ts";
-import { ALL_ADDRESSES, formatNetworks } from "../sets/addresses.ts";
-import { has, intersect, NOTHING, overlaps, type Ranges, subtract, unite } from "../sets/ranges.ts";
+import { ALL_ADDRESSES, ALL_IPV4, formatNetworks, holdsWholeFamily, PRIVATE } from "../sets/addresses.ts";
+import { has, intersect, NOTHING, overlaps, type Ranges, sizeOf, subtract, unite } from "../sets/ranges.ts";
 import { formatPath } from "../tree/path.ts";
 import { itemsOf, textOf } from "../tree/properties.ts";
 import type { ConfigObject, Configuration } from "../tree/tree.ts";
 import { mention, mentionRule, pathOf } from "./mention.ts";
 import { Catalogue, type Entry } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
+import { routedAddresses } from "./model/internet.ts";
 import { compileNetwork, type Network } from "./model/network.ts";
 import { CORE } from "./space/boxes.ts";
-import { type Both, both } from "./traffic/suspects.ts";
+import { type Both, both } from "./traffic/both.ts";
+import type { Risk } from "./types.ts";
 import { sentence, someOf } from "./words.ts";
 
 const SSH = "RemoteMgmtSSH";
@@ -40,9 +42,16 @@ export function managementRisks(
 ): string[] {
   const numbers = new InterfaceNumbers();
   const models = both([before, after], (configuration) => compileNetwork(new Catalogue(configuration), numbers));
-  const risks = [...serverRisks(models), ...accountRisks(models, username), ...pathRisks(models)];
-  return [...new Set(risks)].map(sentence);
+  return risksToManagement(models, username).map(({ text }) => text);
 }
+
+export function risksToManagement(models: Both<Network>, username: string): Risk[] {
+  const ours = [...serverRisks(models), ...accountRisks(models, username)].map(toLogin);
+  const distinct = new Map([...ours, ...pathRisks(models)].map((risk) => [risk.text, risk]));
+  return [...distinct.values()].map(({ kind, text }) => ({ kind, text: sentence(text) }));
+}
+
+const toLogin = (text: string): Risk => ({ kind: "login", text });
 
 function counterpart({ catalogue }: Network, { object, name, parent }: Entry): Entry | undefined {
   if (kindOf(object.type) === "interface") return catalogue.find("interface", name);
@@ -98,7 +107,7 @@ function listenedTo({ catalogue, resolver }: Network, arrival: number, side: "su
   return unite(here.map(({ object }) => resolver.addresses(text(object, "Network"))[side]));
 }
 
-function pathRisks(models: Both<Network>): string[] {
+function pathRisks(models: Both<Network>): Risk[] {
   const [before, after] = models;
   // Numbers the interfaces that only a server names.
   for (const model of models) listenedTo(model, CORE, "maybe");
@@ -107,20 +116,37 @@ function pathRisks(models: Both<Network>): string[] {
     const [old, current] = both(models, ({ admission }) => admission.on(arrival));
     const clients = intersect(listenedTo(before, arrival, "maybe"), old.passed);
     if (clients.length === 0) return [];
+    const isOpenToAll = holdsWholeFamily(listenedTo(before, arrival, "maybe"));
     const lost = ([was, is]: Both<Ranges>): Ranges => intersect(clients, subtract(was, is));
     const sides = ["sure", "maybe"] as const;
     const unheard = unite(sides.map((side) => lost(both(models, (model) => listenedTo(model, arrival, side)))));
-    const blocked = unite([lost([old.passed, current.passed]), lost([current.dropped, old.dropped])]);
+    // A private address that came in by the default route, and now has a place of its own, was never a client there.
+    const forged = intersect(subtract(PRIVATE, routedAddresses(before)), routedAddresses(after));
+    const strangers = isOpenToAll ? forged : NOTHING;
+    const blocked = subtract(
+      unite([lost([old.passed, current.passed]), lost([current.dropped, old.dropped])]),
+      strangers,
+    );
     const access = after.admission.accessOn(arrival).steps.find(({ sources }) => overlaps(sources, blocked));
     const cause = access ? `the Access rule ${mentionRule(access.entry)}` : "the routes or Access rules";
-    const otherGateway = subtract(intersect(clients, regatewayed(models, arrival, clients)), blocked);
+    const otherGateway = subtract(
+      intersect(clients, regatewayed(models, arrival, clients)),
+      unite([blocked, strangers]),
+    );
     const named = (sources: Ranges): string =>
       subtract(clients, sources).length === 0 && formatNetworks(sources).length > 3 ? "any address" : shown(sources);
+    // We may be any client that the server lists, or that is on the interface's own networks.
+    const likely = isOpenToAll ? intersect(clients, routedAddresses(before)) : clients;
+    const riskTo = (sources: Ranges, say: (who: string) => string): Risk[] => {
+      if (sources.length === 0) return [];
+      const isOurs = overlaps(sources, likely) || sizeOf(sources) * 2 > sizeOf(intersect(clients, ALL_IPV4));
+      return [{ kind: isOurs ? "login" : "management", text: say(`${named(sources)} on ${name}`) }];
+    };
     return [
-      ...linkRisks(models, name),
-      ...(unheard.length > 0 ? [`SSH management may no longer take ${named(unheard)} on ${name}`] : []),
-      ...(blocked.length > 0 ? [`SSH from ${named(blocked)} on ${name} may now be dropped by ${cause}`] : []),
-      ...(otherGateway.length > 0 ? [`Replies to SSH from ${named(otherGateway)} on ${name} take another route`] : []),
+      ...linkRisks(models, name).map(toLogin),
+      ...riskTo(unheard, (who) => `SSH management may no longer take ${who}`),
+      ...riskTo(blocked, (who) => `SSH from ${who} may now be dropped by ${cause}`),
+      ...riskTo(otherGateway, (who) => `Replies to SSH from ${who} take another route`),
     ];
   });
 }

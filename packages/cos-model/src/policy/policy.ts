@@ -10,17 +10,25 @@ import { traceFlow } from "./trace/trace.ts";
 import type { AuditOptions, Finding, Flow, Trace, TraceOptions, Understood, Use } from "./types.ts";
 import { findUses } from "./uses.ts";
 
+export interface PolicyOptions {
+  now?: Date | undefined;
+  /** Two policies that are compared share these. */
+  numbers?: InterfaceNumbers;
+}
+
 /** Answers questions about one configuration, which must not change meanwhile. Each part is prepared on first use. */
 export class Policy {
   readonly #catalogue: Catalogue;
   readonly #now: Date | undefined;
+  readonly #numbers: InterfaceNumbers;
   #compiled: Model | undefined;
   #earlier: Model | undefined;
   #indexed: References | undefined;
 
   /** Without `now`, which is the time by the firewall's clock, the dates of a schedule stay a condition. */
-  constructor(configuration: Configuration, { now }: { now?: Date | undefined } = {}) {
+  constructor(configuration: Configuration, { now, numbers = new InterfaceNumbers() }: PolicyOptions = {}) {
     this.#now = now;
+    this.#numbers = numbers;
     this.#catalogue = new Catalogue(configuration);
   }
 
@@ -30,7 +38,7 @@ export class Policy {
 
   /** What the firewall does with the first packet of a flow. */
   trace(flow: Flow, options: TraceOptions = {}): Trace {
-    if (!options.at || !this.#now || options.at >= this.#now) return traceFlow(this.#model(), flow, options);
+    if (!options.at || !this.#now || options.at >= this.#now) return traceFlow(this.model, flow, options);
     // The usual model has dropped the rules that have ended.
     this.#earlier ??= compileModel(this.#catalogue, new InterfaceNumbers());
     return traceFlow(this.#earlier, flow, options);
@@ -39,7 +47,7 @@ export class Policy {
   /** Worst first. Asking for `shadowed` also gives the rules that stayed `undecided`. */
   audit(options: AuditOptions = {}): Finding[] {
     return audit(
-      { catalogue: this.#catalogue, model: () => this.#model(), references: () => this.#references() },
+      { catalogue: this.#catalogue, model: () => this.model, references: () => this.#references() },
       options,
     );
   }
@@ -63,8 +71,8 @@ export class Policy {
     return { known: counts(true), unknown: counts(false), unknownProperties: [...new Set(unlisted)].sort() };
   }
 
-  #model(): Model {
-    this.#compiled ??= compileModel(this.#catalogue, new InterfaceNumbers(), this.#now && momentOf(this.#now, false));
+  get model(): Model {
+    this.#compiled ??= compileModel(this.#catalogue, this.#numbers, this.#now && momentOf(this.#now, false));
     return this.#compiled;
   }
 

@@ -1,4 +1,5 @@
 import type { ObjectPath } from "../tree/path.ts";
+import type { ConfigObject } from "../tree/tree.ts";
 
 /** The first packet of a connection. */
 export interface Flow {
@@ -61,6 +62,14 @@ export interface Translation {
   text: string;
 }
 
+export interface Published {
+  /** The flow that ends up there. */
+  flow: string;
+  rule: string;
+  verdict: "allow" | "unknown";
+  otherwise?: "allow" | "deny";
+}
+
 export interface NearMiss {
   path: ObjectPath;
   rule: string | null;
@@ -83,6 +92,16 @@ export interface Trace {
   /** Null when there is none, or it cannot be told. */
   inInterface: string | null;
   outInterface: string | null;
+  /** The interface by which an allowed packet leaves, after translation. */
+  leavesBy: string | null;
+  /** The destination of an allowed packet after translation, where that can be told. */
+  endsUpAt?: string;
+  /** The deciding rule has logging switched off. */
+  isUnlogged?: true;
+  /** A SAT rule that matched, and that no later rule completed. */
+  incompleteSat?: string;
+  /** How the source gets to this destination and port through a translation, where it does or may. */
+  published?: Published[];
   route?: TracedRoute;
   translation?: Translation;
   /** The profiles that inspect an allowed connection, and may still end it. */
@@ -140,6 +159,8 @@ export interface AuditOptions {
   kinds?: readonly FindingKind[];
   /** How many comparisons the search for shadowed rules may make. */
   budget?: number;
+  /** Limits that search to the rules that pass this test. */
+  among?: (rule: { object: ConfigObject }) => boolean;
 }
 
 export interface Use extends Located {
@@ -159,6 +180,14 @@ export interface Understood {
   unknownProperties: string[];
 }
 
+/** Where allowed packets end up. An address or the port is left out if it stays as it is, or cannot be told. */
+export interface Destination {
+  leavesBy: string | null;
+  source?: string;
+  destination?: string;
+  port?: number;
+}
+
 export interface TrafficChange {
   interface: string;
   source: string;
@@ -166,15 +195,51 @@ export interface TrafficChange {
   service: string;
   /** The rule that now allows it; for closed traffic, the new rule that denies it or else the one that allowed it. */
   rule: string | null;
+  /** Left out for a side that drops it. */
+  was?: Destination;
+  now?: Destination;
   /** If it does not hold now but later, such as `from 2027-01-05 00:00:00`. */
   when?: string;
+  /** The destination is the one address that this interface has leased, somewhere in `destination`. */
+  leasedTo?: string;
+  /** Which way unknown traffic may go. */
+  direction?: "opens" | "closes";
+  dependsOn?: string;
+  /** Why the text leaves it to the closing line. */
+  aside?: string;
+  /** In a change that is told by its rules: the one packet that the fields describe. It stands for many. */
+  example?: string;
+  /** With `example`: the rule that decides those packets without the changed one. */
+  otherRule?: string | null;
+  text: string;
+}
+
+/** A line of the Traffic section. It may stand for several changes. */
+export interface TrafficLine {
+  kind: "opens" | "closes" | "redirects" | "treats" | "may-open" | "may-close";
+  /** It lets the internet reach something new. */
+  isExposed: boolean;
+  aside?: string;
+  text: string;
+}
+
+export interface Risk {
+  /** `login` is to our own SSH access, and `management` to that from other addresses. */
+  kind: "login" | "management" | "untranslated" | "unencrypted" | "no-replies";
   text: string;
 }
 
 export interface TrafficComparison {
   opens: TrafficChange[];
   closes: TrafficChange[];
+  /** It is allowed as before, and leaves by another interface or with other addresses. */
+  redirects: TrafficChange[];
+  /** It ends up as before, and is inspected, logged or refused in another way. */
+  treats: TrafficChange[];
   unknown: TrafficChange[];
+  /** All of those, folded, and the most exposed first. */
+  lines: TrafficLine[];
+  risks: Risk[];
   /** False when the work budget ran out. What is listed is still true, but there may be more. */
   complete: boolean;
 }

@@ -49,6 +49,8 @@ export type Role =
   /** It brings routes that the file does not list. */
   | "route-learner"
   | "management"
+  /** It says how a connection is inspected. */
+  | "profile"
   /** It decides neither whether a packet passes nor where it goes. */
   | "setup"
   | "note";

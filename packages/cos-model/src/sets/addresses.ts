@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { covers, type Point, pairsOf, type Ranges, single, unite } from "./ranges.ts";
+import { covers, type Point, pairsOf, type Ranges, single, subtract, unite } from "./ranges.ts";
 
 /** IPv6 addresses are moved up by this much, so that one set can hold both families. */
 const IPV6_START = 1n << 128n;
@@ -67,6 +67,12 @@ export function holdsWholeFamily(ranges: Ranges): boolean {
   return FAMILIES.some((family) => covers(ranges, family));
 }
 
-export const PRIVATE: Ranges = unite(
-  ["10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fd00::/8"].map((text) => parseNetwork(text) ?? []),
+const networks = (...list: string[]): Ranges => unite(list.map((text) => parseNetwork(text) ?? []));
+
+export const PRIVATE: Ranges = networks("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fd00::/8");
+
+/** Unicast addresses that may lie on the internet, the documentation ranges among them. */
+export const PUBLIC: Ranges = subtract(
+  networks("1.0.0.0-223.255.255.255", "2000::/3"),
+  unite([PRIVATE, networks("100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16")]),
 );

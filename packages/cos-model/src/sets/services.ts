@@ -1,4 +1,4 @@
-import { pairsOf, type Ranges, unite } from "./ranges.ts";
+import { type Point, pairsOf, type Ranges, unite } from "./ranges.ts";
 
 // A service is one number: the protocol times 65536, plus the destination port. ICMP has type * 256 + code for a port.
 const PORTS = 65_536;
@@ -63,4 +63,16 @@ function formatPorts(protocol: number, first: number, last: number): string {
   if (protocol === PROTOCOLS.tcp || protocol === PROTOCOLS.udp) return span(first, last);
   if (first % 256 === 0 && last % 256 === 255) return span(first >> 8, last >> 8);
   return span(`${first >> 8}.${first % 256}`, `${last >> 8}.${last % 256}`);
+}
+
+export function portOf(service: Point): number {
+  return Number(service) % PORTS;
+}
+
+export function protocolOf(service: Point): number {
+  return Math.floor(Number(service) / PORTS);
+}
+
+export function hasPorts(service: Point): boolean {
+  return protocolOf(service) === PROTOCOLS.tcp || protocolOf(service) === PROTOCOLS.udp;
 }

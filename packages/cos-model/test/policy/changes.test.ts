@@ -3,9 +3,9 @@ import { compareTraffic, managementRisks } from "../../src/policy/index.ts";
 import { read, rule, site, times } from "./site.ts";
 
 function texts(before, after, options) {
-  const { opens, closes, unknown, complete } = compareTraffic(before, after, options);
+  const { lines, complete } = compareTraffic(before, after, options);
   expect(complete).toBe(true);
-  return [...opens, ...closes, ...unknown].map(({ text }) => text);
+  return lines.flatMap(({ text, aside }) => (aside ? [] : text));
 }
 
 const WEB_IN = rule("web_in", "SourceInterface=wan DestinationInterface=dmz DestinationNetwork=web");
@@ -20,7 +20,8 @@ describe("traffic", () => {
         destination: "192.0.2.10",
         service: "tcp/443",
         rule: "web_in",
-        text: "opens wan any → 192.0.2.10 tcp/443 (web_in)",
+        now: { leavesBy: "dmz" },
+        text: "opens internet → web 192.0.2.10 tcp/443 (web_in)",
       },
     ]);
   });
@@ -28,21 +29,28 @@ describe("traffic", () => {
   test.each([
     [
       "set IP4Address web Address=192.0.2.11",
-      "opens wan any → 192.0.2.11 tcp/443 (web_in)",
-      "closes wan any → 192.0.2.10 tcp/443 (web_in)",
+      "opens internet → web 192.0.2.11 tcp/443 (web_in)",
+      "closes internet → web 192.0.2.10 tcp/443 (web_in)",
     ],
-    ["set ServiceTCPUDP https DestinationPorts=443,8443", "opens wan any → 192.0.2.10 tcp/8443 (web_in)"],
+    ["set ServiceTCPUDP https DestinationPorts=443,8443", "opens internet → web 192.0.2.10 tcp/8443 (web_in)"],
     [
       rule("no", "Index=1 Action=Deny SourceNetwork=198.51.100.0/24"),
-      "closes wan 198.51.100.0/24 → 192.0.2.10 tcp/443 (no)",
+      "closes 198.51.100.0/24 → web 192.0.2.10 tcp/443 (no)",
     ],
-    ["add Access Interface=wan Network=198.51.100.7", "closes wan 198.51.100.7 → 192.0.2.10 tcp/443 (web_in)"],
-    ["set IPPolicy web_in Schedule=days", "unknown wan any → 192.0.2.10 tcp/443 (web_in)"],
-    [rule("all", "DestinationNetwork=web Service=ssh"), "opens any any → 192.0.2.10 tcp/22 (all)"],
-    [rule("lan", "SourceNetwork=lan_net DestinationNetwork=web"), "opens lan any → 192.0.2.10 tcp/443 (lan)"],
+    ["add Access Interface=wan Network=198.51.100.7", "closes 198.51.100.7 → web 192.0.2.10 tcp/443 (web_in)"],
+    [
+      "set IPPolicy web_in Schedule=days",
+      "may close internet → web 192.0.2.10 tcp/443, unless the schedule days is on (web_in)",
+    ],
+    [
+      rule("all", "DestinationNetwork=web Service=ssh"),
+      "opens internet, lan_net, 192.0.2.0/24 → web 192.0.2.10 tcp/22 (all)",
+    ],
+    [rule("lan", "SourceNetwork=lan_net DestinationNetwork=web"), "opens lan_net → web 192.0.2.10 tcp/443 (lan)"],
     [
       rule("pbr", "ForwardRoutingTable=isp2 SourceInterface=wan DestinationNetwork=web", "RoutingRule"),
-      "unknown wan any → 192.0.2.10 tcp/443 (web_in)",
+      expect.stringMatching(/^redirects internet → web .* depending on the routing table isp2/),
+      "may close internet → web 192.0.2.10 tcp/443, depending on the routing table isp2, which is missing or disabled (web_in)",
     ],
     ["set IPPolicy web_in Name=renamed"],
     [rule("last", "Action=Deny Service=all_services")],
@@ -54,17 +62,19 @@ describe("traffic", () => {
       rule("r", "SourceInterface=lan DestinationInterface=dmz DestinationNetwork=x"),
     ];
     expect(change(base, rule("s", "Service=ssh DestinationNetwork=web"))).toEqual([
-      "opens any any → 192.0.2.10 tcp/22 (s)",
+      "opens internet, lan_net, 192.0.2.0/24 → web 192.0.2.10 tcp/22 (s)",
     ]);
-    expect(change(base, "set FQDNAddress x Address=b.example")).toEqual([
-      expect.stringMatching(/^unknown lan any → 192.0.2.0,/),
-    ]);
+    expect(change(base, "set FQDNAddress x Address=b.example")).toEqual(
+      ["open", "close"].map((way) =>
+        expect.stringMatching(`^may ${way} lan_net → 192.0.2.0/24 tcp/443, depending on what x`),
+      ),
+    );
   });
 
   test("a script without interfaces is judged by its rules", () => {
     const base = "add ServiceTCPUDP https DestinationPorts=443";
     expect(texts(read(base), read(base, rule("r", "SourceNetwork=10.0.0.0/8")))).toEqual([
-      "opens any 10.0.0.0/8 → any tcp/443 (r)",
+      "opens 10.0.0.0/8 → any tcp/443 (r)",
     ]);
   });
 
@@ -74,11 +84,11 @@ describe("traffic", () => {
     );
     const objects = times(1000, (at) => `add IP4Address n${at} Address=10.9.0.${at % 256}`);
     const after = site(rules, objects, "delete IPPolicy r1500");
-    expect(texts(site(rules), after, { budget: 2000 })).toEqual(["closes lan any → 10.0.5.220 tcp/443 (r1500)"]);
+    expect(texts(site(rules), after, { budget: 2000 })).toEqual(["closes lan_net → 10.0.5.220 tcp/443 (r1500)"]);
   });
 
   test("past the budget it says so", () => {
-    expect(compareTraffic(site(), site(WEB_IN), { budget: 0 })).toEqual({
+    expect(compareTraffic(site(), site(WEB_IN), { budget: 0 })).toMatchObject({
       opens: [],
       closes: [],
       unknown: [],

@@ -104,16 +104,24 @@ const parts = {
 
 /** Where a tunnel meets a translation that only may happen, or a route that only may hold, the analysis does not decide. */
 function decidable(firewall) {
-  if (!firewall.tunnel) return firewall;
+  // So it is where a translation that only may happen leads to an address without a route.
+  if (!firewall.tunnel && firewall.routes.some(({ network }) => network === "all")) {
+    const plain = (each) =>
+      each.action === "SAT" && /^g/.test(each[each.translation.side]) ? { ...each, action: "NAT" } : each;
+    return { ...firewall, sets: firewall.sets.map((set) => set.map(plain)) };
+  }
+  const hasSat = firewall.sets[0].some(({ action }) => action === "SAT");
   const plain = (each, set) =>
-    each.action === "Goto" || (each.action === "SAT" && (set > 0 || each.scheduled || !isOneRange(each)))
+    (each.action === "Goto" && hasSat) || (each.action === "SAT" && (set > 0 || each.scheduled || !isOneRange(each)))
       ? { ...each, action: "NAT" }
       : each;
   const isOneRange = (each) => !/^g/.test(each[each.translation.side]);
   return {
     ...firewall,
-    table: undefined,
-    routes: firewall.routes.map((each) => ({ ...each, monitored: false })),
+    ...(firewall.tunnel && {
+      table: undefined,
+      routes: firewall.routes.map((each) => ({ ...each, monitored: false })),
+    }),
     sets: firewall.sets.map((set, at) => set.map((each) => plain(each, at))),
   };
 }

@@ -42,18 +42,25 @@ function tablesFor(firewall, { arrival, source, destination }) {
   return exitsOf(firewall, destination, home).length > 0 ? [chosen] : [[home, home], chosen];
 }
 
+/** A transposed address may lie past the hosts. */
+const hostOf = (address) => (address > MULTICAST ? OUTSIDE : address);
+
+function tablesOf({ table }) {
+  return table && (table.hasMember || table.picked.forward || table.picked.back) ? ["main", "t"] : ["main"];
+}
+
 function translated(rule, packet) {
   const { host, side, toOne } = rule.translation;
   if (rule.action === "NAT") return { source: host };
   const moved = toOne || rule[side] === "all" ? host : host + packet[side] - rule[side][0];
-  return { [side]: Math.min(moved, OUTSIDE) };
+  return { [side]: moved > OWN ? moved + 100 : moved };
 }
 
 function isCarried(firewall, packet, exit, rewritten) {
   const { tunnel } = firewall;
   if (!tunnel) return true;
   const { source, destination } = { ...packet, ...rewritten };
-  const entersTunnel = ("destination" in rewritten ? exitsOf(firewall, destination)[0] : exit) === "c";
+  const entersTunnel = ("destination" in rewritten ? exitsOf(firewall, hostOf(destination))[0] : exit) === "c";
   return !entersTunnel || (holds(firewall, tunnel.local, source) && holds(firewall, tunnel.remote, destination));
 }
 
@@ -71,6 +78,7 @@ function admissions(firewall, { arrival, source }, table) {
 export function run(firewall, packet) {
   const ends = [];
   const matched = new Set();
+  let table = "main";
   const step = (exit, set, position, callers, rewritten = {}) => {
     const each = firewall.sets[set][position];
     if (!each) return ends.push({ verdict: "deny", rule: null });
@@ -89,15 +97,24 @@ export function run(firewall, packet) {
     const { action, target } = actionOf(each, set);
     const after = /AT$/.test(action) ? { ...translated(each, packet), ...rewritten } : rewritten;
     if (action === "SAT") return next(after);
-    if (action === "Goto") return step(exit, target, 0, [[set, position + 1], ...callers]);
-    if (action === "Return") return step(exit, ...callers[0], callers.slice(1));
+    if (action === "Goto") return step(exit, target, 0, [[set, position + 1], ...callers], rewritten);
+    if (action === "Return") return step(exit, ...callers[0], callers.slice(1), rewritten);
     if (/Allow|NAT/.test(action) && !isCarried(firewall, packet, exit, after))
       return ends.push({ verdict: "deny", rule: "c" });
-    return ends.push({ verdict: /Allow|NAT/.test(action) ? "allow" : "deny", rule: each.name });
+    if (!/Allow|NAT/.test(action)) return ends.push({ verdict: "deny", rule: each.name });
+    const { source, destination } = { ...packet, ...after };
+    const exits = "destination" in after ? exitsOf(firewall, hostOf(destination), table) : [exit];
+    if (
+      "destination" in after &&
+      tablesOf(firewall).every((name) => exitsOf(firewall, hostOf(destination), name).length === 0)
+    )
+      return ends.push({ verdict: "deny", rule: null });
+    return ends.push({ verdict: "allow", rule: each.name, place: `${exits} ${source} ${destination}` });
   };
   const tables = tablesFor(firewall, packet);
   for (const isAdmitted of new Set(tables.flatMap(([, back]) => admissions(firewall, packet, back)))) {
-    for (const exits of tables.map(([forward]) => exitsOf(firewall, packet.destination, forward))) {
+    for ([table] of tables) {
+      const exits = exitsOf(firewall, packet.destination, table);
       if (!isAdmitted || exits.length === 0) ends.push({ verdict: "deny", rule: undefined });
       else for (const exit of exits) step(exit, 0, 0, []);
     }

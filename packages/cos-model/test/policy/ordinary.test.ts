@@ -11,8 +11,7 @@ const findings = (configuration, options) =>
     .audit({ kinds: ["any-any", "shadowed", "unrouted"] })
     .map(({ kind, name }) => `${kind} ${name}`);
 const traffic = (before, after, options) => {
-  const { opens, closes, unknown } = compareTraffic(before, after, options);
-  return [...opens, ...closes, ...unknown].map(({ text }) => text);
+  return compareTraffic(before, after, options).lines.map(({ text }) => text);
 };
 const inMain = (...routes) => ["cc RoutingTable main", ...routes.map((route) => `add ${route}`), "cc"];
 
@@ -65,7 +64,7 @@ describe("remote access", () => {
     expect(trace(configuration, "10.9.0.20 192.0.2.10 tcp/443")).toMatchObject({ rule: "staff", inInterface: "vpn" });
     expect(verdicts(configuration, OUT, INSIDE, "198.51.100.9 192.0.2.10 tcp/443")).toBe("allow deny deny");
     expect(findings(configuration)).toEqual([]);
-    expect(traffic(configuration, site(base))).toEqual(["closes vpn any → 192.0.2.10 tcp/443 (staff)"]);
+    expect(traffic(configuration, site(base))).toEqual(["closes 10.9.0.10-10.9.0.99 → web 192.0.2.10 tcp/443 (staff)"]);
   });
 
   test.each([
@@ -83,7 +82,9 @@ describe("remote access", () => {
     expect(verdicts(configuration, "192.168.1.7 198.51.100.9 tcp/22", "192.168.1.7 192.0.2.10 tcp/22")).toBe(
       "unknown deny",
     );
-    expect(traffic(configuration, site(base))).toEqual([expect.stringMatching(/^unknown lan .* \(help\)$/)]);
+    expect(traffic(configuration, site(base))).toEqual([
+      expect.stringMatching(/^closes lan_net .*, if the address is that of a client of vpn \(help\)$/),
+    ]);
   });
 
   test("IKE and SSL VPN are taken ahead of the rules, on their own ports", () => {
@@ -136,7 +137,7 @@ describe("a tunnel", () => {
   test("that narrows closes traffic", () => {
     const base = [TUNNEL, rule("r", "SourceInterface=lan DestinationInterface=branch")];
     expect(traffic(site(base), site(base, "set IPsecTunnel branch LocalNetwork=192.168.1.0/25"))).toEqual([
-      "closes lan 192.168.1.128/25 → 10.5.0.0/24 tcp/443 (branch)",
+      "closes 192.168.1.128/25 → 10.5.0.0/24 tcp/443 (IPsecTunnel branch)",
     ]);
   });
 });
@@ -323,8 +324,8 @@ describe("schedules", () => {
   });
 
   test.each([
-    [LATER, ["opens lan any → 192.0.2.10 tcp/443 (timed), from 2027-01-05 00:00:00"]],
-    [TEMPORARY, ["opens lan any → 192.0.2.10 tcp/443 (timed)"]],
+    [LATER, ["opens lan_net → web 192.0.2.10 tcp/443, from 2027-01-05 00:00:00 (timed)"]],
+    [TEMPORARY, ["opens lan_net → web 192.0.2.10 tcp/443 (timed)"]],
     [ENDED, []],
   ])("adding a rule with %s", (times, lines) =>
     expect(traffic(site(), scheduled(times, TIMED), { now })).toEqual(lines),
@@ -332,7 +333,7 @@ describe("schedules", () => {
 
   test("a longer life opens traffic when the old one would have ended", () =>
     expect(traffic(scheduled(TEMPORARY, TIMED), scheduled(ALWAYS, TIMED), { now })).toEqual([
-      "opens lan any → 192.0.2.10 tcp/443 (timed), after 2027-01-15 17:00:00",
+      "opens lan_net → web 192.0.2.10 tcp/443, after 2027-01-15 17:00:00 (timed)",
     ]));
 
   test("only a rule that stays on shadows another", () => {

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compareTraffic, formatPath, Policy } from "../../src/index.ts";
-import { newFindings } from "../../src/plan/new-findings.ts";
+import { compareTraffic, effectsOf, formatPath, Policy } from "../../src/index.ts";
 import { rule, site, trace } from "./site.ts";
 
 const SSH = "Service=ssh";
@@ -68,7 +67,7 @@ describe("a finding is new if the same object did not have it", () => {
     ["it lacks the same object as before", [broken("a", "gone")], [shell, broken("a", "gone")], []],
     ["it lacks another object", [broken("a", "gone")], [broken("a", "lost")], ["IPPolicy 1(a)"]],
   ])("%s", (_, before, after, expected) => {
-    const found = newFindings(new Policy(site(before)), new Policy(site(after)), ["missing", "shadowed"]);
+    const found = effectsOf(site(before), site(after)).findings.filter(({ kind }) => kind !== "unused");
     expect(found.map(({ path }) => formatPath(path))).toEqual(expected);
   });
 });

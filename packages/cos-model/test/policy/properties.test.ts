@@ -104,18 +104,18 @@ function holdsNumber(span, number) {
 }
 
 /** A test for the packets that a change's own words describe. */
-function readChange(change, firewall, direction) {
+function readChange(change, firewall) {
   const hosts = (field, isAny) =>
     HOSTS.filter((host) => listed(field, isAny(host), (item) => holdsAddress(item, addressOf(host, firewall))));
   const isBehind = (arrival) => (host) => {
     const exits = exitsOf(firewall, host, tableOf(firewall, arrival));
-    return exits.includes(arrival) && (direction === "unknown" || exits.length === 1);
+    return exits.includes(arrival);
   };
   const sources = Object.fromEntries(PORTS.map((arrival) => [arrival, hosts(change.source, isBehind(arrival))]));
   const destinations = hosts(change.destination, () => true);
   const [services, sourcePorts = "0-65535"] = change.service.split(" from port ");
   return ({ arrival, source, destination, service, sourcePort }) => {
-    if (![arrival, "any"].includes(change.interface)) return false;
+    if (arrival !== change.interface) return false;
     if (!sources[arrival].includes(source) || !destinations.includes(destination)) return false;
     const [name, port] = (service === "icmp" && firewall.ipv6 ? "icmpv6" : service).split("/");
     const protocol = { tcp: 6, udp: 17, icmp: 1, icmpv6: 58 }[name] ?? Number(port);
@@ -129,34 +129,47 @@ function readChange(change, firewall, direction) {
   };
 }
 
-test("the traffic that a change opens and closes agrees with brute force", async () => {
+/** The kinds of line that may hold a packet, and whether one must. */
+function kindsFor(old, current) {
+  const places = ({ ends }) => [...new Set(ends.map(({ place = "" }) => place))].sort();
+  const [was, is] = [places(old), places(current)].map((list) => (list.length > 0 ? list : [""]));
+  const kinds = [
+    was.includes("") && is.some(Boolean) && (is.includes("") ? "may-open" : "opens"),
+    is.includes("") && was.some(Boolean) && (is.some(Boolean) ? "may-close" : "closes"),
+    // A translation to one address may leave that one packet of its line as it was.
+    was.some(Boolean) && is.some(Boolean) && "redirects",
+  ];
+  return { kinds: kinds.filter(Boolean), differs: was.join() !== is.join() };
+}
+
+test("the traffic that a change opens, closes and redirects agrees with brute force", async () => {
   const seen = new Set();
   await fc.assert(
     fc.property(changes, ([before, after]) => {
       const result = compareTraffic(configurationOf(before), configurationOf(after));
       expect(result.complete).toBe(true);
-      const claims = ["opens", "closes", "unknown"].flatMap((direction) =>
-        result[direction].map((change) => ({
-          direction,
-          change,
-          holds: readChange(change, direction === "closes" ? before : after, direction),
-        })),
+      const claims = ["opens", "closes", "redirects", "unknown"].flatMap((list) =>
+        result[list].map((change) => {
+          const kind = list === "unknown" ? `may-${change.direction.slice(0, -1)}` : list;
+          return { kind, change, holds: readChange(change, /close/.test(kind) ? before : after) };
+        }),
       );
+      // A line that brings a packet is up, so there the comparison is surer than a trace.
+      const isFailover = [before, after].some(({ routes, table }) =>
+        [...routes, ...(table?.routes ?? [])].some((route) => route.monitored),
+      );
+      const firm = (kind) => (isFailover ? kind.replace(/^may-(.*)/, "$1s") : kind);
       const wrong = PACKETS.flatMap((packet) => {
-        const [old, current] = [before, after].map((firewall) => run(firewall, packet));
-        const mine = claims.filter(({ holds }) => holds(packet));
-        const told = mine.map(({ direction }) => direction).join();
-        let right = old.verdict === current.verdict ? "" : current.verdict === "allow" ? "opens" : "closes";
-        if ([old.verdict, current.verdict].includes("unknown")) right = "unknown";
-        seen.add(told);
-        // Traffic that was unknown and still is gets a mention only where something about it changed.
-        if (told === "" && old.verdict === current.verdict) return [];
-        const isNamed = told !== "opens" || current.ends.some(({ rule }) => rule === mine[0].change.rule);
-        return told === right && isNamed ? [] : { packet, told, right };
+        const { kinds, differs } = kindsFor(run(before, packet), run(after, packet));
+        const told = claims.filter(({ holds }) => holds(packet)).map(({ kind }) => kind);
+        for (const kind of told) seen.add(kind);
+        const isRight =
+          told.every((kind) => kinds.map(firm).includes(firm(kind))) && (told.length > 0 || !differs || isFailover);
+        return isRight ? [] : { packet, told, kinds };
       });
       expect(wrong.slice(0, 1)).toEqual([]);
     }),
     propertyOptions(150),
   );
-  expect([...seen].sort()).toEqual(["", "closes", "opens", "unknown"]);
+  expect([...seen].sort()).toEqual(["closes", "may-close", "may-open", "opens", "redirects"]);
 });

@@ -51,6 +51,7 @@ test("names the route, the rule's place and the near misses", () => {
     reason: "Denied by 3(web)/1(block).",
     inInterface: "lan",
     outInterface: "wan",
+    leavesBy: null,
     route: { network: "0.0.0.0/0", interface: "wan", gateway: "203.0.113.1", metric: 100 },
     nearMisses: [
       { path: [{ type: "IPPolicy", name: "old", index: 1 }], rule: "old", index: "1", why: "It is disabled." },

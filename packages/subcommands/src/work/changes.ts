@@ -1,9 +1,7 @@
-import { formatChanges, readChanges } from "@pi-clavister/cos-client";
+import { formatChanges, NO_TRAFFIC, readChanges } from "@pi-clavister/cos-client";
 import type { Work } from "../host.ts";
 import { reportFields } from "../result.ts";
-
-const NOTHING = { changes: [], opens: [], closes: [], unknown: [], invalidValues: [] };
-const UNREAD = { changes: null, opens: null, closes: null, unknown: null, invalidValues: null };
+import { trafficFields } from "./traffic-fields.ts";
 
 export const changes: Work =
   ({ options }, { signal, actor }) =>
@@ -12,9 +10,11 @@ export const changes: Work =
     for (const name of ["pending", "errors"] as const) {
       output.json[name] = { holds: found[name].holds, ...reportFields(found[name].result) };
     }
-    const { changes, opens, closes, unknown, invalidValues } =
-      found.effects ?? (found.pending.holds === "nothing" ? NOTHING : UNREAD);
-    Object.assign(output.json, { changes, opens, closes, unknownTraffic: unknown, invalidValues });
+    const effects =
+      found.effects ??
+      (found.pending.holds === "nothing" ? { ...NO_TRAFFIC, changes: [], invalidValues: [] } : undefined);
+    const { changes = null, invalidValues = null } = effects ?? {};
+    Object.assign(output.json, { changes, invalidValues, ...trafficFields(effects) });
     const count = found.effects ? ` (${found.effects.changes.length + found.effects.unexplained.length})` : "";
     if (found.pending.holds === "objects") output.callAttention(`Changes are pending${count}.`);
     else if (found.pending.holds === "unclear") output.callAttention("Its pending list could not be understood.");

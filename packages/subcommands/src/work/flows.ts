@@ -2,6 +2,7 @@ import {
   type ExpectedFlow,
   formatPath,
   ModelError,
+  parseEnd,
   parseFlow,
   parseScript,
   type Trace,
@@ -13,7 +14,11 @@ import { readInput } from "../read-input.ts";
 export function toFlow(text: string, place = ""): ExpectedFlow {
   const [, expected, rest = ""] = /^(?:((?:allow|deny)\??)\s+)?(.*?)(?:\s+#.*)?$/is.exec(text) ?? [];
   try {
-    return { flow: parseFlow(rest), expected: expected?.toLowerCase() as ExpectedFlow["expected"] };
+    const [flow = "", end] = rest.split(/\s*(?:=>|⇒)\s*/, 2);
+    const verdict = expected?.toLowerCase() as ExpectedFlow["expected"];
+    if (end === undefined) return { flow: parseFlow(flow), expected: verdict };
+    if (verdict?.startsWith("deny")) throw new ModelError("Only an allow line can say where it ends up.");
+    return { flow: parseFlow(flow), expected: verdict ?? "allow", endsAt: parseEnd(end) };
   } catch (error) {
     throw error instanceof ModelError ? new UsageError(place + error.message) : error;
   }

@@ -5,9 +5,10 @@ import { readScript } from "../read-input.ts";
 import { conditionsOf } from "./conditions.ts";
 import { keyRunOf } from "./key-run.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
+import { trafficFields } from "./traffic-fields.ts";
 
-export function planFields({ complete, unknown, ...plan }: Plan): Record<string, unknown> {
-  return { ...plan, unknownTraffic: unknown, trafficComplete: complete };
+export function planFields({ complete, unknown, lines, ...plan }: Plan): Record<string, unknown> {
+  return { ...plan, ...trafficFields({ ...plan, complete, unknown, lines }) };
 }
 
 export const plan: Work = async (invocation, host): Promise<Job> => {

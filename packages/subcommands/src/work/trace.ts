@@ -1,12 +1,4 @@
-import {
-  counted,
-  formatFlow,
-  formatPath,
-  isAsExpected,
-  shorten,
-  type Trace,
-  traceFlows,
-} from "@pi-clavister/cos-client";
+import { counted, findMiss, formatFlow, formatPath, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Job, Work } from "../host.ts";
 import { describeVerdict, readFlows, toFlow } from "./flows.ts";
@@ -24,10 +16,17 @@ function explain(trace: Trace): string[] {
   const { reason, inInterface, outInterface, route, translation, inspection, nearMisses, ask } = trace;
   return [
     reason,
-    ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${outInterface ?? "?"}`] : []),
+    ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${trace.leavesBy ?? outInterface ?? "?"}`] : []),
     ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
     ...(translation ? [`Translation: ${translation.text}`] : []),
     ...(inspection ? [`Inspection: ${inspection.join(", ")}`] : []),
+    ...(trace.isUnlogged ? ["Logging: off"] : []),
+    ...(trace.incompleteSat
+      ? [`The SAT rule ${trace.incompleteSat} matches, but no later rule allows the packet.`]
+      : []),
+    ...(trace.published ?? []).map(
+      ({ flow, rule, verdict }) => `Published: ${flow} ${verdict === "allow" ? "ends" : "may end"} up there (${rule}).`,
+    ),
     ...nearMisses.map(({ path, why }) => `Near miss: ${formatPath(path)}: ${why}`),
     ...(ask ? [suggest(ask)] : []),
   ];
@@ -45,18 +44,19 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
   return onConfiguration(invocation, host, [from], async (firewall, output) => {
     const nearMisses = file ? 0 : NEAR_MISSES;
     const answer = await traceFlows(firewall, flows, { from, nearMisses, at, signal: host.signal, actor: host.actor });
-    const results = flows.map(({ flow, expected, line }, position) => ({
+    const results = flows.map(({ flow, expected, line, endsAt }, position) => ({
       flow: formatFlow(flow),
       line,
       expected,
       ...(answer.traces[position] as Trace),
+      miss: expected && findMiss(answer.traces[position] as Trace, { flow, expected, endsAt }),
       askSends: answer.traces[position]?.ask && ASK_SENDS,
     }));
     output.json.flows = results;
-    const misses = results.filter((result) => result.expected && !isAsExpected(result, result.expected));
+    const misses = results.filter(({ miss }) => miss);
     const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
     const reasoned = (result: (typeof results)[number]): string =>
-      `${brief(result)}. ${result.reason}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
+      `${brief(result)}. ${result.miss ?? result.reason}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
     const open = results.filter(({ expected }) => !expected);
     const counts = [...Map.groupBy(results, ({ verdict }) => verdict)].map(
       ([verdict, { length }]) => `${length} ${verdict}`,

@@ -17,7 +17,7 @@ export interface Sources {
 
 export function audit(
   { catalogue, model, references }: Sources,
-  { kinds = FINDING_KINDS, budget }: AuditOptions,
+  { kinds = FINDING_KINDS, budget, among }: AuditOptions,
 ): Finding[] {
   const wrong = kinds.find((kind) => !FINDING_KINDS.includes(kind));
   if (wrong !== undefined)
@@ -26,7 +26,7 @@ export function audit(
   const wanted = new Set(kinds.includes("shadowed") ? [...kinds, "undecided"] : kinds);
   let reach: Finding[] | undefined;
   const ofReach = (kind: FindingKind): Finding[] => {
-    reach ??= findShadowed(model(), references, budget);
+    reach ??= findShadowed(model(), references, budget, among);
     return reach.filter((finding) => finding.kind === kind);
   };
   const checks: Record<FindingKind, () => Finding[]> = {

@@ -1,8 +1,10 @@
-import { ALL_ADDRESSES, shift } from "../../sets/addresses.ts";
-import { type Point, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
+import { ALL_ADDRESSES } from "../../sets/addresses.ts";
+import { type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
 import { Budget } from "../budget.ts";
+import { ITSELF } from "../model/built-in.ts";
+import { EVERY_PACKET } from "../model/filter.ts";
 import { type Model, returnTablesOn } from "../model/model.ts";
-import { doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
+import { createRule, doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
 import { BoxIndex } from "../space/box-index.ts";
 import {
   type Box,
@@ -18,6 +20,7 @@ import {
   isEmpty,
   largestOverlap,
   OUT,
+  type Packet,
   REAL_INTERFACES,
   SOURCE,
   subtractBox,
@@ -25,6 +28,7 @@ import {
   weightOf,
   withAxis,
 } from "../space/boxes.ts";
+import { everydayPart, samplesOf } from "./samples.ts";
 
 /** Packets that go no further: a rule takes them, or, without a rule, the routes never bring them. */
 interface Obstacle {
@@ -47,35 +51,81 @@ const MOST_TO_NARROW = 16;
 
 /** Searches for a packet that gets as far as a rule and matches it. */
 export class ReachSearch {
-  readonly #model: Model;
+  readonly #mains: ReadonlySet<RuleSet>;
   readonly #isEntered: (set: RuleSet) => boolean;
   readonly #places = new Map<Rule, { set: RuleSet; position: number }>();
   readonly #gotos: Map<RuleSet | undefined, Rule[]>;
-  readonly #returns: Map<RuleSet, Rule[]>;
+  readonly #returns = new Map<RuleSet, Rule[]>();
+  readonly #ends = new Map<RuleSet, Rule>();
   readonly #unrouted: BoxIndex<Obstacle>;
-  /** Rules that take every packet that they match. A rule that others cover is dropped, so that those get the blame. */
+  /** Rules that take every packet that they surely match. */
+  readonly #deciding = new Set<Rule>();
+  /** Those that may get the blame. A rule that others cover is dropped, so that those get it. */
   readonly #covering = new Set<Rule>();
   #budget = new Budget(0);
 
-  /** `isEntered` tells of the sets that packets may enter in ways that we do not know. */
-  constructor(model: Model, isEntered: (set: RuleSet) => boolean) {
-    this.#model = model;
+  /** The routes are those of the last model. `isEntered` tells of the sets that packets may enter in unknown ways. */
+  constructor(models: readonly Model[], isEntered: (set: RuleSet) => boolean = (): boolean => false) {
+    this.#mains = new Set(models.map(({ main }) => main));
     this.#isEntered = isEntered;
-    for (const set of model.sets) {
+    const sets = models.flatMap((model) => model.sets);
+    for (const set of sets) {
       for (const [position, rule] of set.rules.entries()) {
         this.#places.set(rule, { set, position });
-        if (!rule.builtIn && rule.action !== "translate" && doubtsOfRule(rule).length === 0) this.#covering.add(rule);
+        if (rule.action === "translate") continue;
+        this.#deciding.add(rule);
+        if (!rule.builtIn && doubtsOfRule(rule).length === 0) this.#covering.add(rule);
       }
+      const end = createRule(ITSELF, "deny", EVERY_PACKET, []);
+      this.#ends.set(set, end);
+      this.#places.set(end, { set, position: set.rules.length });
+      this.#returns.set(
+        set,
+        set.rules.filter(({ action }) => action === "return"),
+      );
     }
     this.#gotos = Map.groupBy(this.#places.keys(), ({ target }) => target);
-    this.#returns = new Map(model.sets.map((set) => [set, set.rules.filter(({ action }) => action === "return")]));
-    this.#unrouted = new BoxIndex(unroutedPackets(model), ({ box }) => [box]);
+    this.#unrouted = new BoxIndex(unroutedPackets(models.at(-1) as Model), ({ box }) => [box]);
+  }
+
+  /** A rule that stands for the drop at the end of a set. */
+  endOf(set: RuleSet): Rule {
+    return this.#ends.get(set) as Rule;
+  }
+
+  comesBefore(rule: Rule | undefined, other: Rule): boolean {
+    const [first, second] = [rule && this.#placeOf(rule), this.#placeOf(other)];
+    return first?.set === second.set && first.position < second.position;
+  }
+
+  /** A packet of the box that gets as far as both rules, which are of different models, and matches them. */
+  packetFor([first, second]: readonly [Rule, Rule], within: Box, budget: Budget): Packet | undefined {
+    this.#budget = budget;
+    const real = withAxis(within, OUT, REAL_INTERFACES);
+    const boxes = second.maybe
+      .flatMap((box) =>
+        boxesOverlap(box, real) ? first.maybe.map((other) => intersectBoxes(intersectBoxes(box, other), real)) : [],
+      )
+      .filter((box) => !isEmpty(box));
+    try {
+      for (const box of [...boxes.map(everydayPart), ...boxes]) {
+        for (const half of this.#approaches(first, { box, obstacles: [...this.#unrouted.near(box)] }, this.#deciding)) {
+          for (const attempt of this.#approaches(second, half, this.#deciding)) {
+            const packet = this.#getsThrough(attempt, new Set(), this.#deciding);
+            if (packet) return packet;
+          }
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+    }
+    return undefined;
   }
 
   reach(rule: Rule, budget: Budget): Reach {
     this.#budget = budget;
     const { set } = this.#placeOf(rule);
-    if (set !== this.#model.main && !this.#isEntered(set) && !this.#gotos.has(set)) return { kind: "no-goto" };
+    if (!this.#mains.has(set) && !this.#isEntered(set) && !this.#gotos.has(set)) return { kind: "no-goto" };
     try {
       if (this.#blame(rule, true, this.#covering, samplesOf(rule)) === undefined) return { kind: "reached" };
       const withRoutes = this.#blame(rule, true);
@@ -118,7 +168,7 @@ export class ReachSearch {
     if (isEmpty(box)) return;
     const { set } = this.#placeOf(rule);
     const ahead = obstacles.concat(this.#ahead(rule, box, among));
-    if (set === this.#model.main || this.#isEntered(set)) yield { box, obstacles: ahead };
+    if (this.#mains.has(set) || this.#isEntered(set)) yield { box, obstacles: ahead };
     for (const goto of this.#gotos.get(set) ?? []) {
       this.#spend(1);
       for (const door of goto.maybe)
@@ -138,7 +188,7 @@ export class ReachSearch {
     return obstacles;
   }
 
-  #getsThrough(first: Attempt, blamed: Set<Rule>, among: Set<Rule>): boolean {
+  #getsThrough(first: Attempt, blamed: Set<Rule>, among: Set<Rule>): Packet | undefined {
     const returnsOf = ({ rule }: Obstacle): Rule[] => (rule?.target && this.#returns.get(rule.target)) || [];
     const blame = ({ rule }: Obstacle): void => {
       if (rule) blamed.add(rule);
@@ -150,7 +200,7 @@ export class ReachSearch {
       this.#spend(attempt.obstacles.length + weightOf(box));
       const obstacles = attempt.obstacles.filter((obstacle) => boxesOverlap(box, obstacle.box));
       const corner = cornerOf(box);
-      if (!obstacles.some((obstacle) => boxHas(obstacle.box, corner))) return true;
+      if (!obstacles.some((obstacle) => boxHas(obstacle.box, corner))) return corner;
 
       this.#spend(4 * obstacles.length);
       const final = obstacles.filter((obstacle) => returnsOf(obstacle).length === 0);
@@ -174,7 +224,7 @@ export class ReachSearch {
       }
       for (const piece of subtractBox(box, largest.box)) attempts.push({ box: piece, obstacles: others });
     }
-    return false;
+    return undefined;
   }
 
   #placeOf(rule: Rule): { set: RuleSet; position: number } {
@@ -184,14 +234,6 @@ export class ReachSearch {
   #spend(steps: number): void {
     if (!this.#budget.spend(steps)) throw new OutOfBudget();
   }
-}
-
-/** A rule's packets between its last addresses. Few rules come near those, and they settle most rules. */
-function samplesOf({ maybe }: Rule): Box[] {
-  const last = (ranges: Ranges): Ranges => single(shift(ranges.at(-1) as Point, -1));
-  return maybe
-    .flatMap(byFamily)
-    .map((box) => withAxis(withAxis(box, SOURCE, last(box[SOURCE])), DESTINATION, last(box[DESTINATION])));
 }
 
 /** The packets that never get to the rules: a source is not let in there, or a destination is not routed there. */

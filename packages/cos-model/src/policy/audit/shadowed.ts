@@ -3,7 +3,7 @@ import { mentionRule } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
 import type { References } from "../references.ts";
-import type { Finding } from "../types.ts";
+import type { AuditOptions, Finding } from "../types.ts";
 import { someOf } from "../words.ts";
 import { finding } from "./finding.ts";
 import { type Reach, ReachSearch } from "./reach.ts";
@@ -11,18 +11,23 @@ import { type Reach, ReachSearch } from "./reach.ts";
 /** One hard rule may use only this share of what is left, so that the others are still decided. */
 const SHARE_OF_ONE_RULE = 1 / 4;
 
-export function findShadowed(model: Model, references: () => References, steps = 50_000_000): Finding[] {
+export function findShadowed(
+  model: Model,
+  references: () => References,
+  steps = 50_000_000,
+  among?: AuditOptions["among"],
+): Finding[] {
   const isEntered = ({ entry }: RuleSet): boolean =>
     entry !== undefined &&
     references()
       .to(entry)
       .some(({ kind }) => !kind);
-  const search = new ReachSearch(model, isEntered);
+  const search = new ReachSearch([model], isEntered);
   const findings: Finding[] = [];
   let left = steps;
   for (const set of model.sets) {
     for (const rule of set.rules) {
-      if (rule.builtIn) continue;
+      if (rule.builtIn || among?.(rule.entry) === false) continue;
       const share = Math.max(0, left * SHARE_OF_ONE_RULE);
       const budget = new Budget(share);
       const reach = search.reach(rule, budget);

@@ -6,6 +6,7 @@ import { type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import { ALLOW, DENY, EITHER, type Outcomes } from "./outcomes.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Routing } from "./routing.ts";
+import type { RoutingTable } from "./routing-table.ts";
 
 /** What one Access rule does with the sources that get as far as it, on one interface. */
 export interface AccessStep {
@@ -67,6 +68,25 @@ export class Admission {
     if (this.#routing.isBare) return { sure: ALL_ADDRESSES, maybe: ALL_ADDRESSES };
     const each = tables.map((table) => this.#routing.behind(arrival, table));
     return { sure: each.map(({ sure }) => sure).reduce(intersect), maybe: unite(each.map(({ maybe }) => maybe)) };
+  }
+
+  /** Like `on`, for a packet that does arrive: a monitored line that brings it is the one that is up. */
+  whileUp(arrival: number, tables: RoutingTable[]): Admitted {
+    const key = `up ${arrival} ${tables.map(({ name }) => name)}`;
+    let admitted = this.#admitted.get(key);
+    if (admitted) return admitted;
+    const { passed, dropped } = this.on(arrival, tables);
+    const failover = tables.map(({ stretches }) =>
+      unite(
+        stretches.flatMap(({ addresses, exits, route }) =>
+          route?.use === "monitored" && exits.includes(arrival) ? [addresses] : [],
+        ),
+      ),
+    );
+    const ruled = unite(this.accessOn(arrival).steps.map(({ sources }) => sources));
+    admitted = { passed, dropped: subtract(dropped, subtract(failover.reduce(intersect), ruled)) };
+    this.#admitted.set(key, admitted);
+    return admitted;
   }
 
   on(arrival: number, tables = [this.#routing.tableOf(arrival)]): Admitted {

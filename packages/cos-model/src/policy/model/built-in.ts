@@ -19,13 +19,18 @@ import type { Catalogue, Entry } from "./catalogue.ts";
 import { type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import { EVERY_PACKET, exactly, type Filter } from "./filter.ts";
 import type { Network } from "./network.ts";
-import type { BuiltIn, Rule } from "./rule.ts";
-import { createRule } from "./rule.ts";
+import { type BuiltIn, createRule, type Rule } from "./rule.ts";
 
 const ports = (protocol: "tcp" | "udp", list: string): Ranges =>
   onPorts(PROTOCOLS[protocol], parseNumbers(list, 65_535) ?? ALL_PORTS);
 
-const ITSELF: Entry = { object: createObject("Device"), parent: undefined, name: "core", index: undefined, off: false };
+export const ITSELF: Entry = {
+  object: createObject("Device"),
+  parent: undefined,
+  name: "core",
+  index: undefined,
+  off: false,
+};
 const WEB = ["HTTP", "HTTPS"];
 const UNICAST = subtract(ALL_ADDRESSES, MULTICAST);
 

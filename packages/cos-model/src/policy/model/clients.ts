@@ -2,11 +2,10 @@ import { propertiesOf, roleOf } from "../../schema/schema.ts";
 import { holdsWholeFamily } from "../../sets/addresses.ts";
 import { isOn, textOf } from "../../tree/properties.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
-import type { Doubt } from "./doubts.ts";
-import { doubt } from "./doubts.ts";
+import { type Doubt, doubt } from "./doubts.ts";
 import type { Piece, Resolver } from "./resolver.ts";
 
-const POOLS = ["IPPool", "IPAddressPool", "IPPoolAddress"];
+export const POOLS = ["IPPool", "IPAddressPool", "IPPoolAddress"];
 
 /** The addresses that a VPN gives its clients, as lists of references. Each client gets a route while it is connected. */
 export function poolsOf({ object }: Entry, catalogue: Catalogue): string[] {

@@ -3,6 +3,7 @@ import { DESTINATION, IN, OUT, type Packet, SERVICE, SOME_INTERFACE, SOURCE, SOU
 import type { Doubt } from "./doubts.ts";
 import type { Match } from "./resolver.ts";
 import type { Rule } from "./rule.ts";
+
 /** What must hold for a rule to match a packet that it only may match. */
 export interface RuleCondition {
   /** Two rules with the same key either both match or both do not. */

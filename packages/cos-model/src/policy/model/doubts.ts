@@ -16,6 +16,8 @@ export interface Doubt {
   basis: string;
   /** Completes "unless …", where there are plainer words than the subject's. */
   unless?: string;
+  /** The line whose own leased address this is. */
+  leaseOf?: string;
 }
 
 export function doubt(kind: DoubtKind, subject: string, basis = ""): Doubt {

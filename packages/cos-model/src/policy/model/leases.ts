@@ -24,7 +24,7 @@ export function leasingInterfaces(catalogue: Catalogue): Entry[] {
 
 export function leaseDoubt(line: Entry): Doubt {
   const why = doubt("dynamic-address", `the address that ${line.name} has leased`);
-  return { ...why, unless: `the address is the one that ${line.name} has leased` };
+  return { ...why, unless: `the address is the one that ${line.name} has leased`, leaseOf: line.name };
 }
 
 /** The address objects that a lease fills, each with the doubt that this leaves. */

@@ -1,6 +1,7 @@
 import { propertiesWhere } from "../../schema/schema.ts";
 import { itemsOf } from "../../tree/properties.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
+
 /** Whether an interface is disabled, or all that it runs over is. */
 export function isDown(entry: Entry, catalogue: Catalogue, above: readonly Entry[] = []): boolean {
   if (entry.off) return true;

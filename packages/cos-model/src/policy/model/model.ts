@@ -7,7 +7,7 @@ import { compileRoutingRules, type RoutingRule } from "./routing-rules.ts";
 import type { RoutingTable } from "./routing-table.ts";
 import { compileRules, type Rules } from "./rule-sets.ts";
 import type { Moment } from "./schedules.ts";
-import { addTunnelLimits } from "./tunnels.ts";
+import { addUndeliverable } from "./undeliverable.ts";
 
 /** All that decides a packet's fate, as sets. A trace, the audit and the comparison of traffic all read this one. */
 export interface Model extends Network, Rules {
@@ -19,7 +19,7 @@ export function compileModel(catalogue: Catalogue, numbers: InterfaceNumbers, no
   const network = compileNetwork(catalogue, numbers, now);
   const routingRules = compileRoutingRules(network);
   const rules = compileRules(network, builtInRules(network));
-  addTunnelLimits(rules.sets, network);
+  addUndeliverable(rules.sets, network);
   const all = [...rules.sets.flatMap((set) => set.rules), ...routingRules.map(({ rule }) => rule)];
   return { ...network, ...rules, routingRules, hasSchedules: all.some(({ timed }) => timed) };
 }

@@ -6,6 +6,7 @@ import { textOf } from "../../tree/properties.ts";
 import { ANY_INTERFACE, SOME_INTERFACE } from "../space/boxes.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { contentOf, type Doubt, doubt, doubtsOf } from "./doubts.ts";
+import { basisOf, inspectionOf } from "./inspection.ts";
 import type { InterfaceNumbers } from "./interface-numbers.ts";
 import { leasedObjects, leasingInterfaces, outsideAddresses } from "./leases.ts";
 import { disabledDoubt, type Leaf, Members } from "./members.ts";
@@ -37,6 +38,7 @@ export class Resolver {
   readonly #numbers: InterfaceNumbers;
   readonly #members: Members;
   readonly #leased: Map<Entry | undefined, Doubt>;
+  readonly #resolved = new Set<string>();
   #outside: Ranges | undefined;
   readonly #literals = new Map<string, Ranges | undefined>();
 
@@ -64,7 +66,13 @@ export class Resolver {
     );
   }
 
+  /** Whether something has asked for this list of addresses. */
+  isResolved(list: string): boolean {
+    return this.#resolved.has(list);
+  }
+
   readonly addresses = remembered((list): Match => {
+    this.#resolved.add(list);
     const { leaves, doubts } = this.#members.of("address", list);
     const pieces = leaves.map((leaf) => {
       const piece = this.#addressOf(leaf);
@@ -120,6 +128,8 @@ export class Resolver {
       };
     }
     const [own] = entry.off ? [disabledDoubt(entry)] : doubtsOf(entry);
+    const inspection = inspectionOf(entry, this.#catalogue);
+    if (inspection.length > 0) value.inspection = inspection;
     return { value, doubt: own ? { ...own, basis: contentOf(entry.object) } : inherited };
   }
 
@@ -158,8 +168,11 @@ function matchOf<Value, Union>(
 
 function uniteServices(parts: ServicePart[]): ServicePart[] {
   if (parts.length <= 1) return parts;
-  return [...Map.groupBy(parts, ({ sourcePorts }) => sourcePorts.join()).values()].map((alike) => ({
+  return [
+    ...Map.groupBy(parts, ({ sourcePorts, inspection }) => sourcePorts.join() + basisOf(inspection)).values(),
+  ].map((alike) => ({
     services: unite(alike.map(({ services }) => services)),
     sourcePorts: alike[0]?.sourcePorts ?? NOTHING,
+    inspection: alike[0]?.inspection,
   }));
 }

@@ -34,7 +34,7 @@ export type Mapping =
   | { kind: "one"; address: Point }
   | { kind: "shift"; by: bigint }
   | { kind: "interface" }
-  | { kind: "unknown"; words: string; among: Ranges };
+  | { kind: "unknown"; words: string; among: Ranges; basis?: string | undefined };
 
 export interface Rewrite {
   to: Mapping;
@@ -47,10 +47,24 @@ export interface Rewrite {
 export type Side = "source" | "destination";
 export type Rewrites = Partial<Record<Side, Rewrite | undefined>>;
 
-const unknown = (words: string, among: Ranges = ALL_ADDRESSES): Mapping => ({ kind: "unknown", words, among });
+const REWRITES = new WeakMap<Entry, Rewrites>();
+
+const unknown = (words: string, among: Ranges = ALL_ADDRESSES, basis?: string): Mapping => ({
+  kind: "unknown",
+  words,
+  among,
+  basis,
+});
 
 /** What one rule says about translation, in the words of an IPRule or of a policy. */
-export function rewritesOf({ entry: { object } }: Rule, { resolver, catalogue }: Network): Rewrites {
+export function rewritesOf({ entry, builtIn, action }: Rule, network: Network): Rewrites {
+  if (builtIn || action === "deny") return {};
+  const rewrites = REWRITES.get(entry) ?? readRewrites(entry, network);
+  REWRITES.set(entry, rewrites);
+  return rewrites;
+}
+
+function readRewrites({ object }: Entry, { resolver, catalogue }: Network): Rewrites {
   const text = (property: string): string => textOf(object, property) ?? "";
   const networkOf = (side: Side): Ranges => resolver.addresses(text(FILTER_PROPERTIES[side])).sure;
 
@@ -59,7 +73,7 @@ export function rewritesOf({ entry: { object } }: Rule, { resolver, catalogue }:
     const [base] = resolver.addresses(text(property)).sure;
     if (base === undefined) return unknown(text(property) || "another address");
     const network = networkOf(side);
-    if (!isTransposed || holdsWholeFamily(network)) return { kind: "one", address: base };
+    if (!isTransposed || holdsWholeFamily(network) || sizeOf(network) === 1) return { kind: "one", address: base };
     // So does a leased address, being one.
     if (resolver.isLeasedHost(text(FILTER_PROPERTIES[side]))) return { kind: "one", address: base };
     if (network.length !== 2) return unknown(`an address counted from ${text(property)}`);
@@ -67,14 +81,18 @@ export function rewritesOf({ entry: { object } }: Rule, { resolver, catalogue }:
   };
   const nat = (choice: string, address: string): Rewrite => {
     const how = text(choice).toLowerCase();
-    if (how.includes("pool")) return { to: unknown("an address of the NAT pool") };
-    return { to: how.includes("interface") ? { kind: "interface" } : mapped(address, "source", false) };
+    if (!how.includes("pool"))
+      return { to: how.includes("interface") ? { kind: "interface" } : mapped(address, "source", false) };
+    const name = text("NATPool") || text("SourceNATPool");
+    const pool = catalogue.find("nat-pool", name)?.object;
+    const range = pool && textOf(pool, "IPRange");
+    return { to: unknown(`an address of the NAT pool ${name}`, range ? resolver.addresses(range).maybe : undefined) };
   };
   const portIn = (property: string, isTransposed: boolean): Rewrite["port"] =>
     /^\d+$/.test(text(property)) ? { base: Number(text(property)), isTransposed } : undefined;
   const servers = (...properties: string[]): Rewrite => {
     const lists = properties.map(text).filter(Boolean).join();
-    return { to: unknown("one of several servers", resolver.addresses(lists).maybe) };
+    return { to: unknown("one of several servers", resolver.addresses(lists).maybe, lists) };
   };
 
   const action = text("Action");

@@ -1,8 +1,19 @@
 import { kindOf, propertiesWhere, roleOf } from "../../schema/schema.ts";
 import { ALL_ADDRESSES, ALL_IPV4, ALL_IPV6, MULTICAST } from "../../sets/addresses.ts";
-import { intersect, numbersIn, pairsOf, type Ranges, sizeOf } from "../../sets/ranges.ts";
+import {
+  has,
+  intersect,
+  numbersIn,
+  overlaps,
+  type Point,
+  pairsOf,
+  type Ranges,
+  single,
+  sizeOf,
+  subtract,
+} from "../../sets/ranges.ts";
 import { isOn, textOf } from "../../tree/properties.ts";
-import { CORE, SOME_INTERFACE } from "../space/boxes.ts";
+import { CORE, NO_ROUTE, SOME_INTERFACE } from "../space/boxes.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { isAnyAddress, poolsOf } from "./clients.ts";
 import { contentOf, type Doubt, doubt, doubtsOf } from "./doubts.ts";
@@ -78,6 +89,8 @@ export class RouteSources {
   readonly #catalogue: Catalogue;
   readonly #resolver: Resolver;
   readonly #numbers: InterfaceNumbers;
+  /** The routes without a gateway, by interface. */
+  #direct: Map<string | undefined, Entry[]> | undefined;
 
   constructor(catalogue: Catalogue, resolver: Resolver, numbers: InterfaceNumbers) {
     this.#catalogue = catalogue;
@@ -119,7 +132,10 @@ export class RouteSources {
     if (port && isDown(port, this.#catalogue)) return [];
     const unsure = unknown ?? (port && roleOf(port.object.type) === "port" ? doubtsOf(port)[0] : undefined);
     const route: RouteDetails = { ...details, exit: this.#numbers.of(via), doubt: unsure };
-    if (unsure || !isOn(object, "RouteMonitor")) return routesTo(networks, route);
+    const isMonitored = isOn(object, "RouteMonitor");
+    if (port && !("LocalIP" in object.properties) && this.#isOutOfReach(details.gateway, port))
+      return isMonitored ? [] : routesTo(networks, { ...route, exit: NO_ROUTE });
+    if (unsure || !isMonitored) return routesTo(networks, route);
     const failure = doubt("dynamic-route", `whether the monitored route via ${via} is up`);
     const unless = `the monitored route via ${via} is down`;
     return routesTo(networks, { ...route, doubt: { ...failure, unless }, use: "monitored" });
@@ -145,14 +161,31 @@ export class RouteSources {
     const gateways = { DefaultGateway: ALL_IPV4, IPv6DefaultGateway: ALL_IPV6 };
     for (const [property, value] of isOn(object, "AutoDefaultGatewayRoute") ? Object.entries(gateways) : []) {
       // An interface without a gateway may still name an address of zeros.
+      const gateway = textOf(object, property);
+      const exit = this.#isOutOfReach(gateway, entry) ? NO_ROUTE : route.exit;
       const isSet = networksOf(property).some((piece) => piece.doubt || piece.value[0] !== value[0]);
       if (isSet || (value === ALL_IPV4 && takesLease(entry)))
-        routes.push(...routesTo([{ value, doubt: undefined }], { ...route, gateway: textOf(object, property) }));
+        routes.push(...routesTo([{ value, doubt: undefined }], { ...route, gateway, exit }));
     }
     // An address of a pool is taken to be a connected client's.
     const pools = poolsOf(entry, this.#catalogue).flatMap((pool) => this.#resolver.networks(pool));
     const clients = pools.filter((pool) => !isAnyAddress(pool));
     return [...routes, ...routesTo(clients, { ...route, metric: 0 })];
+  }
+
+  /** A gateway must lie in a network that its port reaches directly. */
+  #isOutOfReach(gateway: string | undefined, port: Entry): boolean {
+    const network = textOf(port.object, "Network");
+    if (gateway === undefined || network === undefined || roleOf(port.object.type) !== "port" || takesLease(port))
+      return false;
+    this.#direct ??= Map.groupBy(
+      this.#catalogue.withRole("route").filter(({ object }) => !("Gateway" in object.properties)),
+      ({ object }) => textOf(object, "Interface"),
+    );
+    const direct = this.#direct.get(port.name)?.flatMap(({ object }) => textOf(object, "Network") ?? []) ?? [];
+    const { sure } = this.#resolver.addresses(gateway);
+    const isHost = sizeOf(sure) === 1 && has(subtract(ALL_IPV4, single(0)), sure[0] as Point);
+    return isHost && !overlaps(sure, this.#resolver.addresses([network, ...direct].join()).maybe);
   }
 
   #learned({ object, name }: Entry): Route[] {

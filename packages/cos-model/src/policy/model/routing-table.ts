@@ -1,8 +1,7 @@
 import { ALL_ADDRESSES } from "../../sets/addresses.ts";
 import { type Bounds, comparePoints, type Point, type Ranges, rank, unite } from "../../sets/ranges.ts";
 import { NO_ROUTE, SOME_INTERFACE } from "../space/boxes.ts";
-import type { Doubt } from "./doubts.ts";
-import { doubt } from "./doubts.ts";
+import { type Doubt, doubt } from "./doubts.ts";
 import type { Route } from "./route-sources.ts";
 
 /** A range of addresses that are all routed alike. */

@@ -33,7 +33,9 @@ export class Routing {
   readonly main: RoutingTable;
   /** The interfaces that are members of another table than `main`. */
   readonly members = new Map<number, RoutingTable>();
-  /** The interfaces with a default route in some table, each with its own network. */
+  /** The interfaces with a default route in some table. */
+  readonly defaultExits: ReadonlySet<number>;
+  /** Those of them that are ports, each with its own network. */
   readonly lines = new Map<number, Ranges>();
   readonly #catalogue: Catalogue;
   readonly #routes: Route[];
@@ -57,7 +59,7 @@ export class Routing {
     this.#routes = routes.concat(MULTICAST_ROUTES);
     this.main = this.table("main");
 
-    const defaults = new Set(routes.flatMap(({ exit, network }) => (holdsWholeFamily(network) ? exit : [])));
+    this.defaultExits = new Set(routes.flatMap(({ exit, network }) => (holdsWholeFamily(network) ? exit : [])));
     for (const entry of enabled) {
       const number = numbers.of(entry.name);
       const table = ownTableOf(entry);
@@ -65,7 +67,8 @@ export class Routing {
       const isPort = roleOf(entry.object.type) === "port";
       if (!isPort) continue;
       if (takesLease(entry)) this.#unlisted.set(number, { sure: NOTHING, maybe: resolver.outside });
-      if (defaults.has(number)) this.lines.set(number, resolver.addresses(textOf(entry.object, "Network") ?? "").sure);
+      if (this.defaultExits.has(number))
+        this.lines.set(number, resolver.addresses(textOf(entry.object, "Network") ?? "").sure);
     }
     for (const { name } of roamingInterfaces(catalogue, resolver))
       this.#unlisted.set(numbers.of(name), { sure: resolver.outside, maybe: resolver.outside });

@@ -9,7 +9,7 @@ import { isOnAt, type Moment, type Schedule } from "./schedules.ts";
 export type Action = "allow" | "deny" | "either" | "translate" | "goto" | "return";
 
 /** What the firewall does without a rule of the administrator's. */
-export type BuiltIn = "own-traffic" | "management" | "vpn" | "tunnel" | "ipv6-off";
+export type BuiltIn = "own-traffic" | "management" | "vpn" | "tunnel" | "ipv6-off" | "no-route";
 
 export interface Rule {
   entry: Entry;

@@ -3,10 +3,13 @@ import { type Ranges, unite } from "../../sets/ranges.ts";
 import { ALL_PORTS, onPorts, PROTOCOLS, parseNumbers, wholeProtocols } from "../../sets/services.ts";
 import { textOf } from "../../tree/properties.ts";
 import type { ConfigObject } from "../../tree/tree.ts";
+import type { Treatment } from "./inspection.ts";
 
 export interface ServicePart {
   services: Ranges;
   sourcePorts: Ranges;
+  /** Its ALG or protocol, if it has one. */
+  inspection?: readonly Treatment[] | undefined;
 }
 
 /** The packets of one service that is not a group. Undefined if its values cannot be read. */

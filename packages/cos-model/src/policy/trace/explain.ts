@@ -37,7 +37,12 @@ export function explainVerdict(model: Model, question: Question, journeys: Journ
     };
   }
   if (journeys.every((journey) => journey.scan.packet[OUT] === NO_ROUTE)) {
-    return { cause: "no-route", clause: `Dropped, since no route leads to ${formatAddress(question.destination)}` };
+    const gateway = (journeys[0] as Journey).lookup.table.lookUp(question.destination).route?.gateway;
+    const why = gateway ? `: the gateway ${gateway} lies outside the networks of its interface` : "";
+    return {
+      cause: "no-route",
+      clause: `Dropped, since no route leads to ${formatAddress(question.destination)}${why}`,
+    };
   }
   const { decider, lastSet } = scan;
   const aside = describeRival(journeys, decider);
@@ -50,6 +55,8 @@ export function explainVerdict(model: Model, question: Question, journeys: Journ
 function explainBuiltIn(cause: BuiltIn, entry: Entry, arrivesOnIt: boolean): Explanation {
   const name = formatPath(pathOf(entry));
   if (cause === "own-traffic") return { cause, clause: "Allowed, since the firewall's own ping needs no rule" };
+  if (cause === "no-route")
+    return { cause, clause: `Dropped, since no route leads to where ${mentionRule(entry)} sends it` };
   if (cause === "ipv6-off") return { cause, clause: `Dropped, since IPv6 is switched off in ${name}`, entry };
   if (cause !== "tunnel") return { cause, clause: `Allowed by ${name}, ahead of the rules`, entry };
   const [local, remote] = ["LocalNetwork", "RemoteNetwork"].map((property) => textOf(entry.object, property) ?? "any");

@@ -6,8 +6,7 @@ import type { Model } from "../model/model.ts";
 import { ALLOW, afterAdmission, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import { type Lookup, lookUp } from "../model/routing-rules.ts";
 import { rulesAt } from "../model/rule.ts";
-import type { Scan } from "../model/scan.ts";
-import { scan } from "../model/scan.ts";
+import { type Scan, scan } from "../model/scan.ts";
 import type { Moment } from "../model/schedules.ts";
 import {
   type Box,

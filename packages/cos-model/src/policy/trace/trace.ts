@@ -1,9 +1,9 @@
-import { formatNetworks, parseAddress } from "../../sets/addresses.ts";
+import { formatAddress, formatNetworks, parseAddress } from "../../sets/addresses.ts";
 import type { Point } from "../../sets/ranges.ts";
 import { ECHO_REQUEST, ECHO_REQUEST_IPV6, PROTOCOLS, servicePoint } from "../../sets/services.ts";
 import { ModelError, nameOf } from "../../tree/tree.ts";
 import { formatFlow, parseFlow } from "../flow.ts";
-import { pathOf } from "../mention.ts";
+import { mentionRule, pathOf } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, type Outcomes, verdictOf } from "../model/outcomes.ts";
 import { interfacesOf } from "../model/route-sources.ts";
@@ -14,7 +14,8 @@ import { oneLine, quoted, sentence, someOf } from "../words.ts";
 import { explainDoubt, explainVerdict } from "./explain.ts";
 import { type Journey, judge, type Question, usualJourney } from "./judge.ts";
 import { findNearMisses } from "./near-misses.ts";
-import { inspectionOf, translationOf } from "./translation.ts";
+import { findPublished } from "./published.ts";
+import { endOf, exitOf, profilesOf, translationOf } from "./translation.ts";
 
 export function traceFlow(model: Model, given: Flow, { nearMisses = 0, at, fromNowOn }: TraceOptions): Trace {
   // A flow that a program built gets the same checks as one that was typed.
@@ -51,13 +52,26 @@ export function traceFlow(model: Model, given: Flow, { nearMisses = 0, at, fromN
     reason: sentence(period?.words ? `${clause}, ${period.words}` : clause),
     inInterface: named ?? interfaceOn(IN),
     outInterface: interfaceOn(OUT),
+    leavesBy: null,
     nearMisses: [],
   };
   const route = trace.outInterface === null ? undefined : routeTo(model, first, trace.outInterface);
   if (route) trace.route = route;
   const translation = outcomes === ALLOW ? agreedTranslation(model, journeys) : undefined;
   if (translation) trace.translation = translation;
-  const inspection = outcomes === ALLOW && entry ? inspectionOf(entry) : [];
+  const exits = new Set(outcomes === ALLOW ? journeys.map((journey) => exitOf(model, journey)) : []);
+  if (exits.size === 1) trace.leavesBy = model.numbers.names[[...exits][0] ?? -1] ?? null;
+  const ends = new Set(outcomes === ALLOW ? journeys.map((journey) => endOf(model, journey)) : []);
+  const [end] = ends;
+  if (ends.size === 1 && end !== undefined) trace.endsUpAt = formatAddress(end);
+  if (entry?.object.properties.LogEnabled === "False") trace.isUnlogged = true;
+  const sat =
+    outcomes === DENY && first.admission !== DENY && first.scan.hits.find(({ rule }) => rule.action === "translate");
+  if (sat && !first.scan.decider?.builtIn) trace.incompleteSat = mentionRule(sat.rule.entry);
+  const published =
+    outcomes === ALLOW ? [] : findPublished(model, fromNowOn && !at ? { ...question, moment: undefined } : question);
+  if (published.length > 0) trace.published = published;
+  const inspection = outcomes === ALLOW && entry ? profilesOf(entry) : [];
   if (inspection.length > 0) trace.inspection = inspection;
   if (nearMisses > 0 && first.admission !== DENY) {
     trace.nearMisses = findNearMisses(

@@ -1,7 +1,5 @@
 import { differingProperties } from "../../compare/match.ts";
-import { LOGGING } from "../../schema/definition.ts";
 import { propertyOf, roleOf } from "../../schema/schema.ts";
-import { intersect, overlaps } from "../../sets/ranges.ts";
 import type { ConfigObject, Configuration } from "../../tree/tree.ts";
 import { Budget } from "../budget.ts";
 import { Catalogue } from "../model/catalogue.ts";
@@ -9,69 +7,103 @@ import { InterfaceNumbers } from "../model/interface-numbers.ts";
 import { compileModel } from "../model/model.ts";
 import { momentOf } from "../model/schedules.ts";
 import { BoxIndex } from "../space/box-index.ts";
-import { boxesOverlap, DESTINATION, subtractBox, withAxis } from "../space/boxes.ts";
-import type { TrafficChange, TrafficComparison } from "../types.ts";
-import { RuleKeys } from "./alignment.ts";
-import { Partition } from "./partition.ts";
-import { type Direction, shiftsOf } from "./shifts.ts";
-import { both, findSuspects, regionsOf } from "./suspects.ts";
-import { wordShifts } from "./wording.ts";
+import { boxesOverlap, subtractBox } from "../space/boxes.ts";
+import type { TrafficComparison } from "../types.ts";
+import { both } from "./both.ts";
+import { shiftsByRule } from "./by-rule.ts";
+import { type Comparison, comparisonOf } from "./comparison.ts";
+import { type Cell, Partition } from "./partition.ts";
+import { reportShifts } from "./report.ts";
+import { shiftsOf } from "./shifts.ts";
+import type { Suspect } from "./suspects.ts";
 
-/** The traffic whose verdict a change alters, as `trace` would judge it. `budget` is how many comparisons it may make. */
+export interface TrafficOptions {
+  /** How many comparisons each search may make. */
+  budget?: number;
+  now?: Date | undefined;
+}
+
+const MOST_STEPS = 200_000_000;
+/** A change of rules that takes more than this to list is told by its rules. */
+const MOST_TO_LIST = { steps: 1_000_000, cells: 1000 };
+const MOST_FOR_ROUTES = 10_000_000;
+
+export const NO_TRAFFIC: TrafficComparison = {
+  opens: [],
+  closes: [],
+  redirects: [],
+  treats: [],
+  unknown: [],
+  lines: [],
+  risks: [],
+  complete: true,
+};
+
+/** The traffic whose outcome a change alters, as `trace` would judge it. */
 export function compareTraffic(
   before: Configuration,
   after: Configuration,
-  { budget: steps = 10_000_000, now }: { budget?: number; now?: Date | undefined } = {},
+  options: TrafficOptions = {},
 ): TrafficComparison {
-  if (before.source === after.source && holdAlike(before.root, after.root))
-    return { opens: [], closes: [], unknown: [], complete: true };
+  if (!mayAffectTraffic(before, after)) return NO_TRAFFIC;
   const numbers = new InterfaceNumbers();
-  const moment = now && momentOf(now, false);
+  const moment = options.now && momentOf(options.now, false);
   const models = both([before, after], (each) => compileModel(new Catalogue(each), numbers, moment));
-  const keys = new RuleKeys();
-  const regions = regionsOf(models);
-  const { suspects, changed } = findSuspects(models, regions, keys);
+  return trafficOf(comparisonOf(models), options);
+}
 
-  const budget = new Budget(steps);
-  const partition = new Partition(models, keys, changed, budget);
+export function trafficOf(
+  comparison: Comparison,
+  { budget: steps = MOST_STEPS }: TrafficOptions = {},
+): TrafficComparison {
+  const { models, suspects, changed } = comparison;
+  // Those of routes and Access rules come first.
+  const ofRules = suspects.filter(({ cause }) => cause);
+  const ofRoutes = suspects.length - ofRules.length;
+  const routeBudget = new Budget(Math.min(steps, MOST_FOR_ROUTES));
+  const cells = [...cellsOf(comparison, 0, ofRoutes, routeBudget)];
+
+  const listBudget = new Budget(Math.min(steps, MOST_TO_LIST.steps));
+  const listed: Cell[] = [];
+  for (const cell of cellsOf(comparison, ofRoutes, suspects.length, listBudget))
+    if (listed.push(cell) === MOST_TO_LIST.cells) break;
+  const isListed = listBudget.left >= 0 && listed.length < MOST_TO_LIST.cells;
+  const ruleBudget = new Budget(steps);
+  const byRule = isListed ? [] : shiftsByRule(comparison, ofRules, ruleBudget);
+
+  // A budget of its own, so that what a search found before it ran out is still told.
+  const sourceBudget = new Budget(steps);
+  const shifts = shiftsOf(isListed ? cells.concat(listed) : cells, models, changed, sourceBudget);
+  const complete = [routeBudget, ruleBudget, sourceBudget].every(({ left }) => left >= 0);
+  return { ...reportShifts(shifts, byRule, comparison), complete };
+}
+
+/** The cells of some of the suspects, without what an earlier one holds. */
+function* cellsOf(comparison: Comparison, from: number, to: number, budget: Budget): Generator<Cell> {
+  const { suspects } = comparison;
+  const partition = new Partition(comparison, budget);
   const earlier = new BoxIndex(suspects, ({ box }) => [box]);
-  for (const [position, { box, isReadmitted }] of suspects.entries()) {
-    if (budget.left < 0) break;
+  for (let position = from; position < to && budget.spend(1); position++) {
+    const { box, isReadmitted } = suspects[position] as Suspect;
     let pieces = [box];
     for (const other of earlier.near(box, position)) {
       if (!budget.spend(pieces.length) || pieces.length === 0) break;
       if (boxesOverlap(box, other.box)) pieces = pieces.flatMap((piece) => subtractBox(piece, other.box));
     }
-    for (const piece of pieces) {
-      if (!budget.spend(regions.length / 10)) break;
-      for (const region of regions) {
-        if (!overlaps(piece[DESTINATION], region.destinations)) continue;
-        partition.add(withAxis(piece, DESTINATION, intersect(piece[DESTINATION], region.destinations)), isReadmitted);
-      }
-    }
+    for (const piece of pieces) yield* partition.cellsOf(piece, isReadmitted);
   }
+}
 
-  // A budget of its own, so that what a search found before it ran out is still told.
-  const listing = new Budget(steps);
-  const shifts = Map.groupBy(shiftsOf(partition.cells, models, changed, listing), ({ direction }) => direction);
-  const list = (direction: Direction): TrafficChange[] => {
-    const found = shifts.get(direction);
-    return found ? wordShifts(found, direction, models[direction === "closes" ? 0 : 1]) : [];
-  };
-  return {
-    opens: list("opens"),
-    closes: list("closes"),
-    unknown: list("unknown"),
-    complete: budget.left >= 0 && listing.left >= 0,
-  };
+export function mayAffectTraffic(before: Configuration, after: Configuration): boolean {
+  return (
+    before.source !== after.source ||
+    before.schemaVersion !== after.schemaVersion ||
+    !holdAlike(before.root, after.root)
+  );
 }
 
 function bearsOnTraffic(type: string): boolean {
   return roleOf(type) !== "setup" && roleOf(type) !== "note";
-}
-
-function isNote(type: string, property: string): boolean {
-  return propertyOf(type, property).bearing === "note" || property in LOGGING;
 }
 
 /** Whether two objects hold the same, as far as traffic goes. */
@@ -83,7 +115,8 @@ function holdAlike(before: ConfigObject, after: ConfigObject): boolean {
       const other = current[at] as ConfigObject;
       if (object === other) return true;
       if (object.type !== other.type || object.disabled !== other.disabled) return false;
-      return differingProperties(object, other).every((name) => isNote(object.type, name)) && holdAlike(object, other);
+      const isNote = (property: string): boolean => propertyOf(object.type, property).bearing === "note";
+      return differingProperties(object, other).every(isNote) && holdAlike(object, other);
     })
   );
 }

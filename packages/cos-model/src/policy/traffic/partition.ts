@@ -1,11 +1,11 @@
-import { single, unite } from "../../sets/ranges.ts";
+import { intersect, overlaps, single, unite } from "../../sets/ranges.ts";
 import type { Budget } from "../budget.ts";
+import { deliveryEdges } from "../model/delivery.ts";
+import { basisOf } from "../model/inspection.ts";
 import type { Model } from "../model/model.ts";
-import { DENY, EITHER, type Outcomes, RETURN } from "../model/outcomes.ts";
-import { lookUp } from "../model/routing-rules.ts";
+import { type Lookup, lookUp } from "../model/routing-rules.ts";
 import type { RoutingTable } from "../model/routing-table.ts";
 import { type Rule, type RuleSet, rulesAt } from "../model/rule.ts";
-import { OUTCOMES, type Scan, scan } from "../model/scan.ts";
 import { periodsOf } from "../model/schedules.ts";
 import {
   ANY_INTERFACE,
@@ -13,6 +13,7 @@ import {
   boxCovers,
   boxesOverlap,
   cornerOf,
+  DESTINATION,
   EVERYTHING,
   IN,
   intersectBoxes,
@@ -20,62 +21,63 @@ import {
   largestOverlap,
   NO_ROUTE,
   OUT,
-  type Packet,
   subtractBox,
   trimBox,
   weightOf,
   withAxis,
 } from "../space/boxes.ts";
-import type { RuleKeys } from "./alignment.ts";
-import { type Both, both } from "./suspects.ts";
+import { type Both, both } from "./both.ts";
+import type { Comparison } from "./comparison.ts";
+import type { RuleKeys } from "./rule-keys.ts";
+import { routeKey } from "./suspects.ts";
+import { type Transition, transitionsOf } from "./transitions.ts";
 
 /** Packets that the rules of each side treat alike. Whether they are let in at all is settled later. */
 export interface Cell {
   box: Box;
-  outcomes: Both<Outcomes>;
+  transitions: Transition[];
   returnTables: Both<RoutingTable[]>;
-  /** Nothing differs in how the two sides route and scan them. */
-  isSame: boolean;
   /** The words for a period that has not begun. */
   when: string;
-  scans: Both<Scan[]>;
+  /** The destination is the address that this line has leased. */
+  lease: string | undefined;
 }
 
 /** What is left of one side's rules for a box: those that can match it, up to the first that takes all of it. */
 type View = Map<RuleSet, readonly Rule[]>;
 
 interface Context {
-  exits: Both<readonly number[]>;
-  returnTables: Both<RoutingTable[]>;
+  lookups: Both<Lookup>;
   isRoutedAlike: boolean;
   isReadmitted: boolean;
 }
 
 /** Cuts a box until each rule that matters holds all of a piece or none of it. One packet then speaks for the piece. */
 export class Partition {
-  readonly cells: Cell[] = [];
-  readonly #models: Both<Model>;
+  readonly #comparison: Comparison;
   readonly #keys: RuleKeys;
-  readonly #changed: ReadonlySet<Rule>;
   readonly #budget: Budget;
   /** Where the choice of routing table changes. */
   readonly #tableEdges: Box[];
 
-  constructor(models: Both<Model>, keys: RuleKeys, changed: ReadonlySet<Rule>, budget: Budget) {
-    this.#models = models;
-    this.#keys = keys;
-    this.#changed = changed;
+  constructor(comparison: Comparison, budget: Budget) {
+    this.#comparison = comparison;
+    this.#keys = comparison.keys;
     this.#budget = budget;
-    this.#tableEdges = models.flatMap(({ routing, routingRules }) => [
+    this.#tableEdges = comparison.models.flatMap(({ routing, routingRules }) => [
       ...[...routing.members.keys()].map((member) => withAxis(EVERYTHING, IN, single(member))),
       ...routingRules.flatMap(({ rule }) => [...rule.sure, ...rule.maybe].map(onAnyExit)),
     ]);
   }
 
-  /** The box must lie within one region. */
-  add(whole: Box, isReadmitted: boolean): void {
+  /** The pieces of the box whose outcome may differ. */
+  *cellsOf(whole: Box, isReadmitted: boolean): Generator<Cell> {
+    const { models, regions } = this.#comparison;
     const edges = this.#tableEdges;
-    const boxes = [whole];
+    const boxes = regions
+      .filter(({ destinations }) => overlaps(whole[DESTINATION], destinations))
+      .map(({ destinations }) => withAxis(whole, DESTINATION, intersect(whole[DESTINATION], destinations)));
+    this.#budget.spend(regions.length / 10);
     for (let box = boxes.pop(); box && this.#budget.spend(edges.length + 1); box = boxes.pop()) {
       const part = box;
       const edge = edges.find((each) => boxesOverlap(each, part) && !boxCovers(each, part));
@@ -83,33 +85,32 @@ export class Partition {
         boxes.push(intersectBoxes(box, edge), ...subtractBox(box, edge));
         continue;
       }
-      const lookups = both(this.#models, ({ routing, routingRules }) => lookUp(routing, routingRules, cornerOf(part)));
-      const [old, current] = both(lookups, ({ exits, doubt }) => `${exits.toSorted()} ${doubt?.basis}`);
-      const returnTables = both(lookups, (lookup) => lookup.returnTables);
-      const [oldTables, currentTables] = both(returnTables, (tables) => tables.map(({ name }) => name).join());
-      this.#cut(box, {
-        exits: both(lookups, ({ exits }) => exits),
-        returnTables,
+      const lookups = both(models, ({ routing, routingRules }) => lookUp(routing, routingRules, cornerOf(part)));
+      const [old, current] = both(lookups, (lookup, side) => `${routeKey(lookup, models[side])} ${lookup.table.name}`);
+      const [oldTables, currentTables] = both(lookups, ({ returnTables }) =>
+        returnTables.map(({ name }) => name).join(),
+      );
+      yield* this.#cut(box, {
+        lookups,
         isRoutedAlike: old === current,
         isReadmitted: isReadmitted || oldTables !== currentTables,
       });
     }
   }
 
-  #cut(whole: Box, context: Context): void {
-    const exits = both(context.exits, (side) => unite(side.filter((exit) => exit !== NO_ROUTE).map(single)));
+  *#cut(whole: Box, context: Context): Generator<Cell> {
+    const { models } = this.#comparison;
+    const { lookups, isRoutedAlike, isReadmitted } = context;
+    const exits = both(lookups, (lookup) => unite(lookup.exits.filter((exit) => exit !== NO_ROUTE).map(single)));
     const tasks: { box: Box; views?: Both<View> }[] = [{ box: whole }];
     for (let task = tasks.pop(); task && this.#budget.spend(4 * weightOf(task.box)); task = tasks.pop()) {
       const { box, views: wider } = task;
       if (isEmpty(box)) continue;
       const routed = both(exits, (side) => withAxis(box, OUT, side));
-      const views = both(this.#models, ({ main }, side) => this.#narrow(main, routed[side], wider?.[side]));
-      const isSame = context.isRoutedAlike && this.#areEqual(views);
-      const [old, current] = both(views, (view, side) => possibleOutcomes(view, routed[side], context.exits[side]));
-      const isSettled = isSame || (old === current && old !== EITHER);
-      if (isSettled && (!context.isReadmitted || (old | current) === DENY)) continue;
-
-      if (context.isRoutedAlike && !context.isReadmitted) {
+      const views = both(models, ({ main }, side) => this.#narrow(main, routed[side], wider?.[side]));
+      if (views.every((view) => this.#onlyDrops(view))) continue;
+      if (isRoutedAlike && !isReadmitted) {
+        if (this.#areEqual(views)) continue;
         const { rest, used } = trimBox(box, this.#sharedHead(views, routed[0]));
         if (used.length > 0) {
           tasks.push({ box: rest, views });
@@ -118,39 +119,45 @@ export class Partition {
       }
       const edges = views.flatMap((view, side) => edgesWithin(view, routed[side] as Box));
       this.#budget.spend(4 * edges.length);
-      const edge = largestOverlap(box, edges)?.box;
-      if (edge) {
+      const edge = largestOverlap(box, edges)?.box ?? deliveryEdgeOf(box, views, models);
+      if (!edge) yield* this.#cells(box, views, context);
+      else
         for (const piece of [...subtractBox(box, edge), intersectBoxes(box, edge)]) tasks.push({ box: piece, views });
-        continue;
-      }
-      this.#addCells(box, views, context, isSame);
     }
   }
 
-  /** One cell for each pair of outcomes that the schedules' dates bring from now on. */
-  #addCells(box: Box, views: Both<View>, { exits, returnTables }: Context, isSame: boolean): void {
-    const [{ now }] = this.#models;
+  /** One cell for each pair of outcomes that the schedules' dates bring from now on, and for each lease. */
+  *#cells(box: Box, views: Both<View>, { lookups, isRoutedAlike }: Context): Generator<Cell> {
+    const { models } = this.#comparison;
     const rules = views.flatMap((view) => [...view.values()].flat());
-    const periods = now
-      ? periodsOf(
-          rules.flatMap(({ timed }) => timed?.schedule ?? []),
-          now,
-        )
-      : [undefined];
+    const schedules = rules.flatMap(({ timed }) => timed?.schedule ?? []);
+    const returnTables = both(lookups, (lookup) => lookup.returnTables);
     const seen = new Set<string>();
-    for (const period of periods) {
-      this.#budget.spend(rules.length);
-      const scans = both(this.#models, ({ main }, side) =>
-        exits[side].map((exit) => {
-          const packet = cornerOf(box).with(OUT, exit) as unknown as Packet;
-          return scan(main, packet, (set) => rulesAt(views[side].get(set) ?? [], period));
-        }),
-      );
-      const outcomes = both(scans, (side) => side.reduce((sum, each) => sum | each.outcomes, 0));
-      if (seen.has(outcomes.join())) continue;
-      seen.add(outcomes.join());
-      this.cells.push({ box, outcomes, returnTables, isSame, when: period?.words ?? "", scans });
+    for (const period of models[0].now && schedules.length > 0 ? periodsOf(schedules, models[0].now) : [undefined]) {
+      const passages = both(models, (model, side) => ({
+        model,
+        lookup: lookups[side],
+        rulesOf: (set: RuleSet): readonly Rule[] => rulesAt(views[side].get(set) ?? [], period),
+      }));
+      for (const [lease, transitions] of transitionsOf(passages, box, isRoutedAlike)) {
+        this.#budget.spend(10 * transitions.length * rules.length);
+        const ends = transitions.map(({ outcomes }) =>
+          outcomes.map(({ place, treatments }) => place + basisOf(treatments)).join(">"),
+        );
+        const key = `${lease} ${[...new Set(ends)]}`;
+        if (!seen.has(key)) yield { box, transitions, returnTables, when: period?.words ?? "", lease };
+        seen.add(key);
+      }
     }
+  }
+
+  #onlyDrops(view: View): boolean {
+    return [...view.values()].every((rules) =>
+      rules.every(
+        (rule) =>
+          rule.target || rule.action === "return" || rule.action === "translate" || this.#keys.isPlainDrop(rule),
+      ),
+    );
   }
 
   #narrow(main: RuleSet, box: Box, wider: View | undefined): View {
@@ -162,13 +169,16 @@ export class Partition {
       this.#budget.spend(candidates.length);
       const rules: Rule[] = [];
       for (const rule of candidates) {
-        if (rule.action === "translate" || !rule.maybe.some((each) => boxesOverlap(each, box))) continue;
+        if (!rule.maybe.some((each) => boxesOverlap(each, box))) continue;
         rules.push(rule);
         if (rule.target && !view.has(rule.target)) view.set(rule.target, []);
-        if (!rule.target && takesAll(rule, box)) break;
+        if (!rule.target && rule.action !== "translate" && takesAll(rule, box)) break;
       }
       // What falls off the end is dropped anyway. A changed rule stays, to be named as the cause.
-      while (rules.at(-1)?.action === "deny" && !this.#changed.has(rules.at(-1) as Rule)) rules.pop();
+      for (let last = rules.at(-1); last && this.#keys.isPlainDrop(last); last = rules.at(-1)) {
+        if (this.#comparison.changed.has(last.entry)) break;
+        rules.pop();
+      }
       view.set(set, rules);
     }
     return view;
@@ -177,7 +187,7 @@ export class Partition {
   #areEqual(views: Both<View>): boolean {
     const [old, current] = both(views, (view) => [...view.values()]);
     const upToDenials = (rules: readonly Rule[] = []): number =>
-      rules.findLastIndex(({ action }) => action !== "deny") + 1;
+      rules.findLastIndex((rule) => !this.#keys.isPlainDrop(rule)) + 1;
     return (
       old.length === current.length &&
       old.every((rules, at) => {
@@ -202,7 +212,7 @@ export class Partition {
     const firstGoto = head.findIndex(({ target }) => target);
     this.#budget.spend(2 * head.length);
     return (firstGoto < 0 ? head : head.slice(0, firstGoto))
-      .flatMap(({ sure }) => sure)
+      .flatMap(({ action, sure }) => (action === "translate" ? [] : sure))
       .filter((box) => boxesOverlap(box, routed) && boxCovers(box, withAxis(box, OUT, routed[OUT])))
       .map((box) => ({ box: onAnyExit(box) }));
   }
@@ -216,15 +226,10 @@ function takesAll({ sure }: Rule, box: Box): boolean {
   return sure.some((each) => boxCovers(each, box));
 }
 
-/** At least all that can happen to a packet of the box. */
-function possibleOutcomes(view: View, box: Box, exits: readonly number[]): Outcomes {
-  let outcomes = exits.includes(NO_ROUTE) ? DENY : 0;
-  for (const rules of view.values()) {
-    for (const { action } of rules) outcomes |= OUTCOMES[action];
-    const last = rules.at(-1);
-    if (!last || last.target || !takesAll(last, box)) outcomes |= DENY;
-  }
-  return outcomes & ~RETURN;
+function deliveryEdgeOf(box: Box, views: Both<View>, models: Both<Model>): Box | undefined {
+  return views
+    .flatMap((view, side) => [...view.values()].flat().flatMap((rule) => deliveryEdges(rule, models[side] as Model)))
+    .find((edge) => boxesOverlap(edge, box) && !boxCovers(edge, box));
 }
 
 /** The boxes of the remaining rules that hold a part of the box, but not all of it. */

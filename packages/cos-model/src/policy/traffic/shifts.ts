@@ -1,8 +1,10 @@
 import { intersect, numbersIn, type Ranges, single, subtract } from "../../sets/ranges.ts";
 import type { Budget } from "../budget.ts";
 import type { Admitted } from "../model/admission.ts";
+import type { Entry } from "../model/catalogue.ts";
+import { basisOf } from "../model/inspection.ts";
 import type { Model } from "../model/model.ts";
-import { ALLOW, afterAdmission, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
+import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import type { Rule } from "../model/rule.ts";
 import {
   type Box,
@@ -15,62 +17,70 @@ import {
   weightOf,
   withAxis,
 } from "../space/boxes.ts";
+import { type Both, both } from "./both.ts";
+import { type Difference, differencesOf } from "./differences.ts";
 import type { Cell } from "./partition.ts";
-import { type Both, both } from "./suspects.ts";
+import type { Outcome } from "./transitions.ts";
 
-export type Direction = "opens" | "closes" | "unknown";
-
-/** Packets from one interface whose verdict moves the same way, for the same rule. */
-export interface Shift {
-  direction: Direction;
+/** Packets from one interface whose outcome differs in the same way. */
+export interface Shift extends Difference, Pick<Cell, "when" | "lease"> {
+  /** The rule to name. */
   rule: Rule | undefined;
-  when: string;
   box: Box;
+  /** Only a change of the routes or Access rules lets the sources in, or stops them. */
+  isOfSources: boolean;
 }
 
-/** Adds the Access rules and the reverse-path check to the cells, and keeps the packets whose verdict changes. */
-export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySet<Rule>, budget: Budget): Shift[] {
-  const numbers = new Map<Rule | undefined, number>();
-  const numberOf = (rule: Rule | undefined): number => numbers.get(rule) ?? numbers.set(rule, numbers.size).size - 1;
-  const labelled = cells.map((cell) => ({ cell, rules: culpritsOf(cell, changed) }));
-  const alike = Map.groupBy(labelled, ({ cell, rules }) => {
-    const tables = cell.returnTables.map((side) => side.map(({ name }) => name)).join("|");
-    return `${cell.outcomes} ${tables} ${cell.isSame} ${cell.when} ${Object.values(rules).map(numberOf)}`;
+/** Gives each object a number, to make keys of. */
+export function numbering(): (object: object | undefined) => number {
+  const numbers = new Map<object | undefined, number>();
+  return (object) => numbers.get(object) ?? numbers.set(object, numbers.size).size - 1;
+}
+
+/** Adds the Access rules and the reverse-path check to the cells, and keeps the packets whose outcome changes. */
+export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySet<Entry>, budget: Budget): Shift[] {
+  const numberOf = numbering();
+  const outcomeKey = ({ rule, place, treatments }: Outcome): string =>
+    `${numberOf(rule?.entry)} ${place} ${basisOf(treatments)}`;
+  const alike = Map.groupBy(cells, ({ transitions, returnTables, when, lease }) => {
+    const keys = transitions.map(
+      ({ outcomes, holding }) => `${outcomes.map(outcomeKey)} ${holding.map(({ basis }) => basis)}`,
+    );
+    return `${keys.join("\n")} ${returnTables.map((side) => side.map(numberOf)).join("|")} ${when} ${lease}`;
   });
 
   const shifts: Shift[] = [];
   for (const group of alike.values()) {
-    const { cell, rules } = group[0] as (typeof group)[number];
-    for (const box of mergeBoxes(
-      group.map((each) => each.cell.box),
+    const { transitions, returnTables, when, lease } = group[0] as Cell;
+    const known = new Map<number, Difference[]>();
+    const boxes = mergeBoxes(
+      group.map(({ box }) => box),
       [DESTINATION, SERVICE, SOURCE_PORT, SOURCE, IN],
-    )) {
-      for (const arrival of numbersIn(box[IN])) {
-        if (!budget.spend(20 * weightOf(box))) break;
-        const admitted = both(models, ({ admission }, side) => admission.on(arrival, cell.returnTables[side]));
-        for (const [old, wider] of byAdmission(box[SOURCE], admitted[0])) {
+    );
+    for (const whole of boxes) {
+      for (const arrival of numbersIn(whole[IN])) {
+        if (!budget.spend(20 * weightOf(whole))) break;
+        const admitted = both(models, ({ admission }, side) => admission.whileUp(arrival, returnTables[side]));
+        for (const [old, wider] of byAdmission(whole[SOURCE], admitted[0])) {
           for (const [current, sources] of byAdmission(wider, admitted[1])) {
-            const direction = directionOf(cell, [old, current]);
-            if (!direction) continue;
-            shifts.push({
-              direction,
-              rule: rules[direction],
-              when: cell.when,
-              box: withAxis(withAxis(box, IN, single(arrival)), SOURCE, sources),
-            });
+            const differences = known.get(old * 4 + current) ?? differencesOf(transitions, [old, current]);
+            known.set(old * 4 + current, differences);
+            const box = withAxis(withAxis(whole, IN, single(arrival)), SOURCE, sources);
+            for (const difference of differences)
+              shifts.push({
+                ...difference,
+                rule: culpritOf(difference, changed),
+                box,
+                when,
+                lease,
+                isOfSources: old !== current,
+              });
           }
         }
       }
     }
   }
-  return [
-    ...Map.groupBy(shifts, ({ direction, rule, when }) => `${direction} ${numberOf(rule)} ${when}`).values(),
-  ].flatMap((group) =>
-    mergeBoxes(
-      group.map(({ box }) => box),
-      [SOURCE, DESTINATION, SERVICE, SOURCE_PORT],
-    ).map((box) => ({ ...(group[0] as Shift), box })),
-  );
+  return shifts;
 }
 
 function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes, Ranges][] {
@@ -83,21 +93,13 @@ function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes,
   return parts.filter(([, ranges]) => ranges.length > 0);
 }
 
-function directionOf({ outcomes, isSame }: Cell, admission: Both<Outcomes>): Direction | undefined {
-  const scansAlike = isSame || (outcomes[0] === outcomes[1] && outcomes[0] !== EITHER);
-  if (scansAlike && admission[0] === admission[1]) return undefined;
-  const [old, current] = both(admission, (admitted, side) => afterAdmission(admitted, outcomes[side]));
-  if (old === EITHER || current === EITHER) return "unknown";
-  return old === current ? undefined : current === ALLOW ? "opens" : "closes";
-}
-
-function culpritsOf({ scans }: Cell, changed: ReadonlySet<Rule>): Record<Direction, Rule | undefined> {
-  const [old, current] = both(scans, ([first]) => first?.decider);
-  const hits = [...scans[1], ...scans[0]].flatMap((scan) => scan.hits);
-  const doubted = hits.find(({ rule }) => changed.has(rule)) ?? hits.find(({ isSure }) => !isSure);
-  return {
-    opens: current,
-    closes: current?.action === "deny" && changed.has(current) ? current : old,
-    unknown: doubted?.rule ?? current ?? old,
-  };
+/** The rule that now decides. For closed traffic it is the one that allowed it, unless a change brought the denial. */
+function culpritOf({ kind, outcomes: [old, current] }: Difference, changed: ReadonlySet<Entry>): Rule | undefined {
+  if (kind === "redirects") return current.delivery?.destination?.rule ?? current.rule;
+  const isNewDenial = current.rule && changed.has(current.rule.entry) && current.rule.builtIn !== "no-route";
+  if (kind === "closes" || kind === "may-close")
+    return isNewDenial && !old.rule?.builtIn && !(old.rule && changed.has(old.rule.entry))
+      ? current.rule
+      : (old.rule ?? current.rule);
+  return current.rule ?? old.rule;
 }

@@ -9,6 +9,8 @@ import {
   single,
   unite,
 } from "../../sets/ranges.ts";
+import type { Entry } from "../model/catalogue.ts";
+import { mappingKey, natAddressOn } from "../model/delivery.ts";
 import { type Model, returnTablesOn } from "../model/model.ts";
 import type { Stretch } from "../model/routing-table.ts";
 import type { Rule } from "../model/rule.ts";
@@ -26,12 +28,16 @@ import {
   subtractBox,
   withAxis,
 } from "../space/boxes.ts";
-import { align, type RuleKeys } from "./alignment.ts";
+import { type Alignment, align } from "./alignment.ts";
+import { type Both, both } from "./both.ts";
+import type { RuleKeys } from "./rule-keys.ts";
 
-export type Both<Value> = readonly [before: Value, after: Value];
-
-export function both<From, To>([before, after]: Both<From>, map: (value: From, side: 0 | 1) => To): Both<To> {
-  return [map(before, 0), map(after, 1)];
+/** Equal for destinations that leave alike, with the same address if NAT applies. */
+export function routeKey(
+  { exits, doubt }: Pick<Stretch, "doubt"> & { exits: readonly number[] },
+  model: Model,
+): string {
+  return `${exits.toSorted().map((exit) => `${exit} ${mappingKey(natAddressOn([exit], model))}`)} ${doubt?.basis}`;
 }
 
 /** Destinations that each table of each side routes alike. */
@@ -47,8 +53,8 @@ export function regionsOf(models: Both<Model>): Region[] {
   const tables = both(models, ({ routing }) => names.map((name) => routing.table(name)));
   const stretches = tables.flat().flatMap((table) => table.stretches);
   const starts = [...new Set(stretches.map(({ addresses }) => addresses[0] as Point))].sort(comparePoints);
-  const keyOf = (side: Stretch[]): string =>
-    side.map(({ exits, doubt }) => `${exits.toSorted()} ${doubt?.basis}`).join(";");
+  const keyOf = (stretches: Stretch[], side: number): string =>
+    stretches.map((stretch) => routeKey(stretch, models[side] as Model)).join(";");
   const pieces = starts.map((start) => both(tables, (side) => side.map((table) => table.lookUp(start))));
   const addressesOf = (piece: Both<Stretch[]>): Ranges =>
     piece
@@ -60,24 +66,26 @@ export function regionsOf(models: Both<Model>): Region[] {
     return {
       destinations: unite(alike.map(addressesOf)),
       exits: piece.flat().flatMap(({ exits }) => exits),
-      isChanged: keyOf(piece[0]) !== keyOf(piece[1]),
+      isChanged: keyOf(piece[0], 0) !== keyOf(piece[1], 1),
     };
   });
 }
 
-/** Packets whose verdict may have changed. Outside all suspects it has not. */
+/** Packets whose outcome may have changed. Outside all suspects it has not. */
 export interface Suspect {
   box: Box;
   /** Access rules or routes changed for these sources, so equal rules do not settle it. */
   isReadmitted: boolean;
+  /** The rule of a rule set that was added, removed or edited, and the side on which it matches these packets. */
+  cause?: { rule: Rule; side: number };
 }
 
-/** The suspects may overlap. Those that are readmitted come first. */
+/** The suspects may overlap. Those that are readmitted come first, and those with a `cause` last. */
 export function findSuspects(
   models: Both<Model>,
   regions: Region[],
   keys: RuleKeys,
-): { suspects: Suspect[]; changed: Set<Rule> } {
+): { suspects: Suspect[]; changed: Set<Entry>; partners: Map<Rule, Rule> } {
   const [before, after] = models;
   const readmitted = before.numbers.names.map((_, number) => {
     const names = new Set(models.flatMap((model) => returnTablesOn(model, number).map(({ name }) => name)));
@@ -96,18 +104,9 @@ export function findSuspects(
 
   const sets = both(models, (model) => new Map(model.sets.map(({ name, rules }) => [name, rules])));
   const lists = [...sets[0].keys()].map((name) => both(sets, (byName) => byName.get(name)));
-  lists.push(both(models, ({ routingRules }) => routingRules.map(({ rule }) => rule)));
   // A set that only one side has is entered through a Goto that only that side has.
   const alignments = lists.flatMap(([old, current]) => (old && current ? align(old, current, keys) : []));
-  const edited = alignments.flatMap((alignment) => alignment.edited);
-  const unpaired = alignments.flatMap((alignment) => alignment.unpaired);
-  const matched = [
-    ...unpaired.flatMap(({ action, maybe }) => (action === "translate" ? [] : maybe)),
-    ...edited.flatMap(([old, current]) => [
-      ...inOneOnly(old.maybe, current.maybe),
-      ...inOneOnly((old.timed?.whenOn ?? old).sure, (current.timed?.whenOn ?? current).sure),
-    ]),
-  ];
+  const steering = align(...both(models, ({ routingRules }) => routingRules.map(({ rule }) => rule)), keys);
 
   const hasRoutingRules = models.some(({ routingRules }) => routingRules.length > 0);
   const routedTo = new Map<Ranges, Ranges>();
@@ -126,14 +125,42 @@ export function findSuspects(
     boxes
       .flatMap((box) => byFamily(withAxis(box, IN, intersect(box[IN], arrivals))))
       .map((box) => ({ box, isReadmitted }));
+  const matched = alignments.flatMap(matchedOtherwise);
   return {
-    suspects: [...suspectsIn(readmitted, true), ...suspectsIn([rerouted, ...matched.map(withoutExit)], false)],
-    changed: new Set([...unpaired, ...edited.flat()].flatMap((rule) => [rule, rule.timed?.whenOn ?? rule])),
+    suspects: [
+      ...suspectsIn(readmitted, true),
+      ...suspectsIn([rerouted, ...matchedOtherwise(steering).map(({ box }) => withoutExit(box))], false),
+      ...matched.flatMap(({ box, ...cause }) =>
+        suspectsIn([withoutExit(box)], false).map((suspect) => ({ ...suspect, cause })),
+      ),
+    ],
+    changed: new Set(
+      alignments.flatMap(({ edited, unpaired }) => [...edited.flat(), ...unpaired.flat()].map(({ entry }) => entry)),
+    ),
+    partners: new Map(
+      alignments.flatMap(({ pairs }) =>
+        pairs.flatMap(([old, current]) => [[old, current] as const, [current, old] as const]),
+      ),
+    ),
   };
 }
 
-function inOneOnly(a: readonly Box[], b: readonly Box[]): Box[] {
-  const without = (boxes: readonly Box[], holes: readonly Box[]): readonly Box[] =>
-    holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
-  return [...without(a, b), ...without(b, a)];
+/** The packets that a rule matches on one side only. */
+function matchedOtherwise({ edited, unpaired }: Alignment): { box: Box; rule: Rule; side: number }[] {
+  const sureOf = (rule: Rule): readonly Box[] => (rule.timed?.whenOn ?? rule).sure;
+  return [0, 1].flatMap((side) => [
+    ...(unpaired[side] ?? []).flatMap((rule) => rule.maybe.map((box) => ({ box, rule, side }))),
+    ...edited.flatMap((pair) => {
+      const [rule, other] = [pair[side], pair[1 - side]] as [Rule, Rule];
+      return [...without(rule.maybe, other.maybe), ...without(sureOf(rule), sureOf(other))].map((box) => ({
+        box,
+        rule,
+        side,
+      }));
+    }),
+  ]);
+}
+
+function without(boxes: readonly Box[], holes: readonly Box[]): readonly Box[] {
+  return holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
 }

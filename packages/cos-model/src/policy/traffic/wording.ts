@@ -1,81 +1,145 @@
-import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../../sets/addresses.ts";
-import { covers, intersect, type Ranges, subtract } from "../../sets/ranges.ts";
+import { formatAddress, formatNetworks, shift } from "../../sets/addresses.ts";
+import { covers, sizeOf, subtract } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, formatNumbers, formatServices } from "../../sets/services.ts";
-import { nameOf } from "../../tree/tree.ts";
-import { mention } from "../mention.ts";
+import { formatPath } from "../../tree/path.ts";
+import { pathOf } from "../mention.ts";
+import type { Delivery } from "../model/delivery.ts";
 import type { Model } from "../model/model.ts";
-import { CORE, DESTINATION, IN, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
-import type { TrafficChange } from "../types.ts";
-import { oneLine, someOf } from "../words.ts";
-import type { Direction, Shift } from "./shifts.ts";
+import type { Mapping } from "../model/rewrites.ts";
+import { type Axis, type Box, CORE, DESTINATION, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import type { Destination } from "../types.ts";
+import { someOf } from "../words.ts";
+import { type Both, both } from "./both.ts";
+import type { Comparison } from "./comparison.ts";
+import type { Difference, DifferenceKind } from "./differences.ts";
+import { AddressNames } from "./names.ts";
+import type { Shift } from "./shifts.ts";
+import type { Outcome } from "./transitions.ts";
 
-/** `text` lists this many items of a field, and counts the rest. The field itself is whole. */
-const MOST_IN_TEXT = 8;
+export const VERBS: Record<DifferenceKind, string> = {
+  opens: "opens",
+  closes: "closes",
+  redirects: "redirects",
+  treats: "treats differently",
+  "may-open": "may open",
+  "may-close": "may close",
+};
 
-interface Phrase {
-  whole: string;
-  short: string;
+/** The side on which the traffic passes, whose names it goes by. */
+export function sideOf({ kind }: Difference): 0 | 1 {
+  return kind === "closes" || kind === "may-close" ? 0 : 1;
 }
 
-/** The items of a set, or `any except` those that it lacks, whichever is shorter. */
-function phraseOf(
-  set: Ranges,
-  universe: Ranges | undefined,
-  any: string,
-  format: (ranges: Ranges) => string[],
-): Phrase {
-  const held = format(set);
-  const lacking = universe && covers(universe, set) ? format(subtract(universe, set)) : held;
-  if (lacking.length === 0) return { whole: any, short: any };
-  const [lead, items] = lacking.length < held.length ? [`${any} except `, lacking] : ["", held];
-  return { whole: lead + items.join(), short: lead + someOf(items, MOST_IN_TEXT, ",") };
+export function describeServices(box: Box, most = 8): string {
+  const [held, lacking] = [box[SERVICE], subtract(ALL_SERVICES, box[SERVICE])].map(formatServices) as [
+    string[],
+    string[],
+  ];
+  const ports = covers(box[SOURCE_PORT], ALL_PORTS) ? "" : ` from port ${formatNumbers(box[SOURCE_PORT]).join()}`;
+  if (lacking.length === 0) return `any${ports}`;
+  const isMost = sizeOf(box[SERVICE]) * 2 > sizeOf(ALL_SERVICES);
+  return (isMost ? `any except ${someOf(lacking, most, ",")}` : someOf(held, most, ",")) + ports;
 }
 
-/** `model` is the side on which the traffic passes. Its reverse-path check says what `any` source means. */
-export function wordShifts(shifts: Shift[], direction: Direction, model: Model): TrafficChange[] {
-  const { numbers, admission, routing } = model;
-  const sourcesOn = (arrival: number, family: Ranges): Ranges =>
-    intersect(admission.reversePath(arrival)[direction === "unknown" ? "maybe" : "sure"], family);
-  const arrivals = numbers.names.flatMap((_, number) =>
-    number !== CORE && (routing.isPartial || routing.interfaces.has(number)) ? number : [],
-  );
-  const counts = new Map(
-    [ALL_IPV4, ALL_IPV6].map((family) => [
-      family,
-      arrivals.filter((each) => sourcesOn(each, family).length > 0).length,
-    ]),
-  );
+/** Words for what differs, after the traffic itself. */
+export class Details {
+  readonly #models: Both<Model>;
+  readonly names: Both<AddressNames>;
 
-  const rows = shifts.map(({ box, rule, when }) => {
-    const arrival = Number(box[IN][0]);
-    const [family, any] = covers(ALL_IPV4, box[SOURCE]) ? [ALL_IPV4, "any"] : [ALL_IPV6, "any6"];
-    // A rule for one network keeps its name for it, even if nothing else lies behind the interface.
-    const isNamed = box[SOURCE].length === 2 && rule !== undefined && !covers(rule.filter.source.maybe, family);
-    const source = phraseOf(box[SOURCE], isNamed ? undefined : sourcesOn(arrival, family), any, formatNetworks);
-    const destination = phraseOf(box[DESTINATION], family, any, formatNetworks);
-    const service = phraseOf(box[SERVICE], ALL_SERVICES, "any", formatServices);
-    const ports = covers(box[SOURCE_PORT], ALL_PORTS) ? "" : ` from port ${formatNumbers(box[SOURCE_PORT]).join()}`;
-    const rest = `${source.short} → ${destination.short} ${service.short}${ports}${rule ? ` (${mention(rule.entry)})` : ""}${when && `, ${when}`}`;
-    const fields = {
-      source: source.whole,
-      destination: destination.whole,
-      service: service.whole + ports,
-      rule: (rule && nameOf(rule.entry.object)) ?? null,
-      ...(when && { when }),
+  constructor({ models, lines }: Comparison) {
+    this.#models = models;
+    this.names = both(models, (model, side) => new AddressNames(model, models[1 - side] as Model, lines));
+  }
+
+  /** Where an outcome ends, as data. An address or port is left out if it stays, or cannot be told. */
+  endOf({ delivery }: Outcome, box: Box): Destination {
+    const { leavesBy = [], source, destination, port } = delivery ?? {};
+    const told = (mapping: Mapping | undefined, axis: Axis): string | undefined => {
+      if (mapping?.kind === "one") return formatAddress(mapping.address);
+      return mapping?.kind === "shift"
+        ? formatNetworks(box[axis].map((edge) => shift(edge, mapping.by))).join()
+        : undefined;
     };
-    // The same words on every interface say all that there is only if they leave the sources to the reverse-path check.
-    const needed = routing.isBare || source.whole === any ? (counts.get(family) as number) : Infinity;
-    return { arrival, fields, rest, needed };
-  });
+    const [from, to] = [told(source?.to, SOURCE), told(destination?.to, DESTINATION)];
+    return {
+      leavesBy: (leavesBy.length === 1 && this.#models[0].numbers.names[leavesBy[0] as number]) || null,
+      ...(from && { source: from }),
+      ...(to && { destination: to }),
+      ...(port && (!port.isTransposed || sizeOf(box[SERVICE]) === 1) && { port: port.number }),
+    };
+  }
 
-  return [...Map.groupBy(rows, ({ fields, rest }) => JSON.stringify([fields, rest])).values()].flatMap((alike) => {
-    const first = alike[0] as (typeof alike)[number];
-    const isEverywhere = alike.length >= first.needed && (alike.length > 1 || routing.isBare);
-    const names = isEverywhere ? ["any"] : alike.map(({ arrival }) => numbers.names[arrival] as string);
-    return names.map((name) => ({
-      interface: name,
-      ...first.fields,
-      text: oneLine(`${direction} ${name} ${first.rest}`),
-    }));
-  });
+  of(difference: Shift): string {
+    const { kind, outcomes, box, condition, when } = difference;
+    const [old, current] = outcomes;
+    let words = "";
+    if (kind === "redirects") words = `: ${this.#redirect(difference)}`;
+    else if (kind === "treats" || condition?.doubt.subject === "the application")
+      words = `: ${describeTreatments(outcomes)}`;
+    else {
+      const side = sideOf(difference);
+      const passing = side === 0 ? old : current;
+      if (passing.delivery?.destination) words = ` ⇒ ${this.#target(passing, box, side).text}`;
+    }
+    return [words, condition && describeCondition(condition), when].filter((part, at) => part || at === 0).join(", ");
+  }
+
+  #target(outcome: Outcome, box: Box, side: 0 | 1, avoid?: string): { name?: string | undefined; text: string } {
+    const { destination, port, leavesBy } = outcome.delivery as Delivery;
+    if (!destination) {
+      const taker = outcome.rule?.builtIn ? ` (${formatPath(pathOf(outcome.rule.entry))})` : "";
+      return {
+        text:
+          leavesBy[0] === CORE
+            ? `the firewall itself${taker}`
+            : `by ${this.endOf(outcome, box).leavesBy ?? "its route"}`,
+      };
+    }
+    const { to } = destination;
+    const end = this.endOf(outcome, box);
+    const ports = end.port !== undefined ? `:${end.port}` : port ? `, ports from ${port.number}` : "";
+    if (to.kind !== "one") return { text: (to.kind === "unknown" ? to.words : (end.destination ?? "")) + ports };
+    const { name, text } = this.names[side].host(to.address, avoid);
+    return { name, text: text + ports };
+  }
+
+  #redirect({ outcomes, box }: Shift): string {
+    const [exits, sources, destinations, ports] = [0, 1, 2, 3].map((field) => {
+      const [old, current] = both(outcomes, ({ place }) => place.split("|")[field]);
+      return old !== current;
+    });
+    const ends = both(outcomes, (outcome) => this.endOf(outcome, box));
+    const isRetargeted = destinations || ports || (exits && ends.some(({ leavesBy }) => leavesBy === "core"));
+    const was = this.#target(outcomes[0], box, 0);
+    const targets = [was, this.#target(outcomes[1], box, 1, was.name)];
+    const [old, current] = both(outcomes, ({ delivery }, side) => {
+      const mapping = delivery?.source?.to;
+      const from =
+        ends[side].source ?? (mapping?.kind === "unknown" ? mapping.words : "the outgoing interface's address");
+      const source = mapping ? `as ${from}` : "with its own address";
+      const exit = `by ${ends[side].leavesBy ?? "one of several interfaces"}`;
+      return [isRetargeted ? targets[side]?.text : exits && exit, sources && ends[side].leavesBy !== "core" && source]
+        .filter(Boolean)
+        .join(" ");
+    });
+    return `now ${current}, was ${old}`;
+  }
+}
+
+function describeCondition({ doubt: { unless, subject }, holds }: NonNullable<Difference["condition"]>): string {
+  return unless ? `${holds ? "if" : "unless"} ${unless}` : `depending on ${subject}`;
+}
+
+function describeTreatments(outcomes: Both<Outcome>): string {
+  const [lost, gained] = both(outcomes, ({ treatments }, side) =>
+    treatments
+      .filter(({ basis }) => !outcomes[1 - side]?.treatments.some((other) => other.basis === basis))
+      .map(({ words }) => words),
+  );
+  return [
+    ...gained.map((words) => (lost.includes(words) ? `${words}, which has changed` : `now ${words}`)),
+    ...lost.flatMap((words) =>
+      gained.includes(words) ? [] : words.startsWith("not ") ? `now ${words.slice(4)}` : `no longer ${words}`,
+    ),
+  ].join(", ");
 }

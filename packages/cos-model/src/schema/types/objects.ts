@@ -84,7 +84,7 @@ const icmpService = (messages: string[]): TypeDefinition =>
 
 export const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
-const profile = (kind: Kind): TypeDefinition => ({ kind, role: "setup" });
+const profile = (kind: Kind): TypeDefinition => ({ kind, role: "profile", unlisted: "inspection" });
 
 /** What rules are made of. */
 export const OBJECTS: Types = {
@@ -136,7 +136,7 @@ export const OBJECTS: Types = {
   ...Object.fromEntries(
     "HTTP FTP TFTP SMTP POP3 SIP H323 TLS PPTP".split(" ").map((protocol) => [`ALG_${protocol}`, profile("alg")]),
   ),
-  Pipe: profile("pipe"),
+  Pipe: { kind: "pipe", role: "setup" },
   CommentGroup: {
     role: "note",
     naming: "indexed",

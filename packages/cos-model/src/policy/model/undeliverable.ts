@@ -1,9 +1,19 @@
-// IPsec carries only what goes between a tunnel's local and remote networks. What it would not carry becomes rules
-// that deny, so that a trace and a comparison need to know nothing of it.
+// An allowed packet may still not arrive. IPsec carries only what goes between a tunnel's local and remote networks, and
+// a translated destination needs a route. Both become rules that deny, so that traces and comparisons need not know.
 
-import { propertiesOf } from "../../schema/schema.ts";
+import { propertiesOf, roleOf } from "../../schema/schema.ts";
 import { ALL_ADDRESSES, PRIVATE } from "../../sets/addresses.ts";
-import { type Bounds, has, intersect, NOTHING, overlaps, type Ranges, single, unite } from "../../sets/ranges.ts";
+import {
+  type Bounds,
+  has,
+  intersect,
+  NOTHING,
+  overlaps,
+  type Ranges,
+  single,
+  subtract,
+  unite,
+} from "../../sets/ranges.ts";
 import { textOf } from "../../tree/properties.ts";
 import { BoxIndex } from "../space/box-index.ts";
 import {
@@ -15,6 +25,7 @@ import {
   IN,
   intersectBoxes,
   isEmpty,
+  NO_ROUTE,
   OUT,
   SOURCE,
   subtractBox,
@@ -23,10 +34,13 @@ import {
 import type { Entry } from "./catalogue.ts";
 import { type Doubt, doubt } from "./doubts.ts";
 import { EVERY_PACKET, exactly } from "./filter.ts";
+import { routedAddresses } from "./internet.ts";
+import { isDown } from "./links.ts";
 import type { Network } from "./network.ts";
 import type { Match } from "./resolver.ts";
 import { type Mapping, mappedInto, natAddressOf, type Rewrites, rewritesOf } from "./rewrites.ts";
-import { onSchedule, type Rule, type RuleSet } from "./rule.ts";
+import { interfacesOf } from "./route-sources.ts";
+import { type BuiltIn, onSchedule, type Rule, type RuleSet } from "./rule.ts";
 
 interface Tunnel {
   entry: Entry;
@@ -68,6 +82,17 @@ function tunnelsOf({ catalogue, resolver, numbers, routing }: Network): Tunnel[]
     });
 }
 
+/** What no table routes, and the networks of ports that are down, for which a default route is no way. */
+function unreachableAddresses(network: Network): Ranges {
+  const { catalogue, resolver, routing } = network;
+  const down = interfacesOf(catalogue).filter(
+    (entry) => roleOf(entry.object.type) === "port" && isDown(entry, catalogue),
+  );
+  const cutOff = unite(down.map(({ object }) => resolver.addresses(textOf(object, "Network") ?? "").sure));
+  const unrouted = routing.tables.map((table) => table.routedTo(NO_ROUTE)?.sure ?? NOTHING).reduce(intersect);
+  return unite([unrouted, subtract(cutOff, routedAddresses(network))]);
+}
+
 function outside(box: Box, sources: Ranges, destinations: Ranges): Box[] {
   return isEmpty(box)
     ? []
@@ -75,9 +100,14 @@ function outside(box: Box, sources: Ranges, destinations: Ranges): Box[] {
 }
 
 /** `rule` is the one that allows the packets, if they are on their way in. */
-function denials({ entry, doubts }: Tunnel, strays: Strays, rule?: Rule): Rule[] {
+function denials(
+  { entry, doubts }: Pick<Tunnel, "entry" | "doubts">,
+  strays: Strays,
+  rule?: Rule,
+  builtIn: BuiltIn = "tunnel",
+): Rule[] {
   const { filter = EVERY_PACKET, conditions = [], sure = [EVERYTHING], timed } = rule ?? {};
-  const denial = { entry, action: "deny", builtIn: "tunnel", filter } as const;
+  const denial = { entry, action: "deny", builtIn, filter } as const;
   const rules: Rule[] = [];
   if (strays.sure.length > 0) {
     const firm = (boxes: readonly Box[], given: readonly Doubt[]): Rule => ({
@@ -139,16 +169,18 @@ function straysOf(pieces: Translated[], tunnel: Tunnel, network: Network): Stray
 }
 
 /** Puts what a tunnel would not carry ahead of each rule that allows it. `sets` starts with `main`. */
-export function addTunnelLimits(sets: readonly RuleSet[], network: Network): void {
+export function addUndeliverable(sets: readonly RuleSet[], network: Network): void {
   const tunnels = tunnelsOf(network);
-  if (tunnels.length === 0) return;
   const routed = unite(tunnels.map((tunnel) => tunnel.routed.maybe));
+  const unreachable = unreachableAddresses(network);
   const sats = sets.flatMap((set) =>
     set.rules.flatMap((rule, position) => (rule.action === "translate" ? { rule, set, position } : [])),
   );
   const index = new BoxIndex(sats, ({ rule }) => rule.maybe);
   const mayEnter = (rule: Rule): boolean => {
-    const { maybe } = mappedInto(rewritesOf(rule, network).destination?.to, { sure: routed, maybe: routed });
+    const to = rewritesOf(rule, network).destination?.to;
+    const watched = to ? unite([routed, unreachable]) : routed;
+    const { maybe } = mappedInto(to, { sure: watched, maybe: watched });
     return rule.maybe.some((box) => overlaps(box[DESTINATION], maybe));
   };
   const entering = new Set(sats.filter(({ rule }) => mayEnter(rule)));
@@ -165,7 +197,14 @@ export function addTunnelLimits(sets: readonly RuleSet[], network: Network): voi
       pieces = translate(pieces, rewrites.source ? { source: unsure } : { destination: unsure }, sat.rule.maybe);
     }
     pieces = translate(pieces, rewritesOf(rule, network), [EVERYTHING]);
-    return tunnels.flatMap((tunnel) => denials(tunnel, straysOf(pieces, tunnel, network), rule));
+    const lost = pieces.flatMap(({ box, destination }) => {
+      const addresses = destination ? mappedInto(destination, { sure: unreachable, maybe: unreachable }).sure : NOTHING;
+      return overlaps(box[DESTINATION], addresses)
+        ? [withAxis(box, DESTINATION, intersect(box[DESTINATION], addresses))]
+        : [];
+    });
+    const unrouted = denials({ entry: { ...rule.entry }, doubts: [] }, { sure: lost, maybe: [] }, rule, "no-route");
+    return [...unrouted, ...tunnels.flatMap((tunnel) => denials(tunnel, straysOf(pieces, tunnel, network), rule))];
   };
   for (const set of sets) {
     set.rules = set.rules.flatMap((rule, position) =>
