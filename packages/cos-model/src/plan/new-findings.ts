@@ -53,10 +53,17 @@ function affectedRules({ models, suspects, changed }: Comparison, changes: reado
   // A rule that passes its own copy changes no traffic, and yet one of the two is now shadowed.
   const placed = new Set(changes.flatMap(({ kind, name }) => (kind === "moved" ? (name ?? undefined) : [])));
   const moved = models[1].sets.flatMap(({ rules }) => rules.filter(({ entry }) => placed.has(nameOf(entry.object))));
-  const boxes = [...suspects.map(({ box }) => box), ...moved.flatMap(({ maybe }) => maybe)];
-  const near = models[1].sets.flatMap((set) =>
-    boxes.flatMap((box) => set.near(box).filter(({ maybe }) => maybe.some((each) => boxesOverlap(each, box)))),
-  );
+  const taken = [...suspects, ...moved.flatMap(({ maybe }) => maybe.map((box) => ({ box, cause: undefined })))];
+  const near = models[1].sets.flatMap((set) => {
+    const positions = new Map(set.rules.map((rule, position) => [rule, position]));
+    return taken.flatMap(({ box, cause }) => {
+      // A rule takes packets only from those after it.
+      const from = (cause && positions.get(cause.rule)) ?? 0;
+      return set
+        .near(box)
+        .filter((rule) => (positions.get(rule) ?? 0) >= from && rule.maybe.some((each) => boxesOverlap(each, box)));
+    });
+  });
   return new Set([...near.map(({ entry }) => entry), ...changed].map(({ object }) => object));
 }
 

@@ -56,6 +56,7 @@ export class ReachSearch {
   readonly #places = new Map<Rule, { set: RuleSet; position: number }>();
   readonly #gotos: Map<RuleSet | undefined, Rule[]>;
   readonly #returns = new Map<RuleSet, Rule[]>();
+  readonly #firsts = new Map<RuleSet, Rule | undefined>();
   readonly #ends = new Map<RuleSet, Rule>();
   readonly #unrouted: BoxIndex<Obstacle>;
   /** Rules that take every packet that they surely match. */
@@ -78,6 +79,10 @@ export class ReachSearch {
       }
       const end = createRule(ITSELF, "deny", EVERY_PACKET, []);
       this.#ends.set(set, end);
+      this.#firsts.set(
+        set,
+        set.rules.find(({ builtIn }) => !builtIn),
+      );
       this.#places.set(end, { set, position: set.rules.length });
       this.#returns.set(
         set,
@@ -126,6 +131,20 @@ export class ReachSearch {
     this.#budget = budget;
     const { set } = this.#placeOf(rule);
     if (!this.#mains.has(set) && !this.#isEntered(set) && !this.#gotos.has(set)) return { kind: "no-goto" };
+    // A catch-all at the top covers all the rest, and no search is needed to see that.
+    const first = this.#firsts.get(set);
+    const isUnder = (box: Box): boolean => first?.sure.some((sure) => boxCovers(sure, box)) === true;
+    if (
+      first &&
+      first !== rule &&
+      !first.target &&
+      this.#covering.has(first) &&
+      rule.maybe.length > 0 &&
+      rule.maybe.every(isUnder)
+    ) {
+      this.#covering.delete(rule);
+      return { kind: "never", by: [first], needsRoutes: false };
+    }
     try {
       if (this.#blame(rule, true, this.#covering, samplesOf(rule)) === undefined) return { kind: "reached" };
       const withRoutes = this.#blame(rule, true);

@@ -1,5 +1,6 @@
+import { overlaps } from "../../sets/ranges.ts";
 import { BoxIndex } from "../space/box-index.ts";
-import { ANY_INTERFACE, type Box, isEmpty } from "../space/boxes.ts";
+import { ANY_INTERFACE, type Box, DESTINATION, isEmpty, SERVICE, SOURCE } from "../space/boxes.ts";
 import type { Entry } from "./catalogue.ts";
 import type { Doubt } from "./doubts.ts";
 import type { Filter } from "./filter.ts";
@@ -31,11 +32,20 @@ export interface Rule {
   effect?: string;
 }
 
+/** An index costs as much as some dozens of plain passes, and a small change needs only a few. */
+const QUERIES_WITHOUT_INDEX = 12;
+
+/** Whatever the source port, as in the index. */
+function mayMeet(a: Box, b: Box): boolean {
+  return overlaps(a[DESTINATION], b[DESTINATION]) && overlaps(a[SOURCE], b[SOURCE]) && overlaps(a[SERVICE], b[SERVICE]);
+}
+
 /** Rules in the order in which they are scanned. */
 export class RuleSet {
   readonly entry: Entry | undefined;
   rules: Rule[] = [];
   #index: BoxIndex<Rule> | undefined;
+  #queries = 0;
 
   constructor(entry?: Entry) {
     this.entry = entry;
@@ -47,6 +57,8 @@ export class RuleSet {
 
   /** Those of the first `count` rules that may match a part of the box, and perhaps a few more. */
   near(box: Box, count?: number): readonly Rule[] {
+    if (++this.#queries <= QUERIES_WITHOUT_INDEX)
+      return this.rules.slice(0, count).filter(({ maybe }) => maybe.some((each) => mayMeet(each, box)));
     this.#index ??= new BoxIndex(this.rules, ({ maybe }) => maybe);
     return this.#index.near(box, count);
   }

@@ -12,7 +12,21 @@ export interface Alignment {
   pairs: [Rule, Rule][];
 }
 
+/** Most changes leave both ends of a long list alone. */
 export function align(before: readonly Rule[], after: readonly Rule[], keys: RuleKeys): Alignment {
+  const shortest = Math.min(before.length, after.length);
+  const pairAt = (at: number): [Rule, Rule] => [before.at(at) as Rule, after.at(at) as Rule];
+  const ends: [Rule, Rule][] = [];
+  while (ends.length < shortest && keys.areAlike(...pairAt(ends.length))) ends.push(pairAt(ends.length));
+  const head = ends.length;
+  while (ends.length < shortest && keys.areAlike(...pairAt(head - ends.length - 1)))
+    ends.push(pairAt(head - ends.length - 1));
+  const tail = ends.length - head;
+  const middle = alignAll(before.slice(head, before.length - tail), after.slice(head, after.length - tail), keys);
+  return { ...middle, pairs: ends.concat(middle.pairs) };
+}
+
+function alignAll(before: readonly Rule[], after: readonly Rule[], keys: RuleKeys): Alignment {
   const partners = new Map<Rule, number>();
   const taken = new Set<number>();
   const pairBy = (keyOf: (rule: Rule) => string | number): void => {

@@ -25,7 +25,7 @@ export interface TrafficOptions {
 
 const MOST_STEPS = 200_000_000;
 /** A change of rules that takes more than this to list is told by its rules. */
-const MOST_TO_LIST = { steps: 1_000_000, cells: 1000 };
+const MOST_TO_LIST = { steps: 500_000, cells: 1000 };
 const MOST_FOR_ROUTES = 10_000_000;
 
 export const NO_TRAFFIC: TrafficComparison = {

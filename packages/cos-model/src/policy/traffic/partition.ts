@@ -200,7 +200,7 @@ export class Partition {
   #sharedLength(old: readonly Rule[], current: readonly Rule[]): number {
     const at = old.findIndex((rule, position) => {
       const other = current[position];
-      return !other || this.#keys.of(rule) !== this.#keys.of(other);
+      return !other || !this.#keys.areAlike(rule, other);
     });
     return at < 0 ? old.length : at;
   }

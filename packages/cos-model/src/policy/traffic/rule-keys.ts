@@ -7,6 +7,7 @@ import { mappedInto, type Rewrite, rewritesOf } from "../model/rewrites.ts";
 import type { Stretch } from "../model/routing-table.ts";
 import { doubtsOfRule, type Rule } from "../model/rule.ts";
 import type { Box } from "../space/boxes.ts";
+import { boxCovers } from "../space/boxes.ts";
 import { SetNumbers } from "../space/set-numbers.ts";
 
 /** Gives rules that do the same to the same packets the same key, whatever they and their objects are called. */
@@ -31,6 +32,18 @@ export class RuleKeys {
       this.#keys.set(rule, key);
     }
     return key;
+  }
+
+  /** Whether they have the same key, without making one. */
+  areAlike(a: Rule, b: Rule): boolean {
+    const isSame = (boxes: readonly Box[], others: readonly Box[]): boolean =>
+      boxes.length === others.length &&
+      boxes.every((box, at) => boxCovers(box, others[at] as Box) && boxCovers(others[at] as Box, box));
+    return (
+      this.effectOf(a) === this.effectOf(b) &&
+      isSame(a.maybe, b.maybe) &&
+      isSame((a.timed?.whenOn ?? a).sure, (b.timed?.whenOn ?? b).sure)
+    );
   }
 
   /** What it does to the packets that it matches, and on which conditions. */
