@@ -10,6 +10,7 @@ import { benchLarge } from "./large.ts";
 import { benchLatency } from "./latency.ts";
 import { benchAnalysis } from "./policy/analysis.ts";
 import { benchCompare } from "./policy/compare.ts";
+import { benchPlans } from "./policy/plans.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSubcommands } from "./subcommands.ts";
@@ -37,6 +38,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   jobs: benchJobs,
   large: benchLarge,
   policy: () => benchAnalysis(classBenchFiles),
+  plans: () => benchPlans(classBenchFiles),
   // Last, because their large heaps slow every later spawn.
   compare: benchCompare,
   throughput: benchThroughput,

@@ -28,16 +28,23 @@ export class Exit {
   }
 
   /** A copy of plain data with every string redacted. */
-  readonly value = <Value>(value: Value): Value => {
-    if (typeof value === "string") return this.#secrets.redact(value) as Value;
-    if (Array.isArray(value)) return value.map(this.value) as Value;
+  readonly value = <Value>(value: Value): Value => this.#copy(value, new Map());
+
+  /** A long result repeats a few strings many times, so `shown` remembers them. */
+  #copy<Value>(value: Value, shown: Map<string, string>): Value {
+    if (typeof value === "string") {
+      const text = shown.get(value) ?? this.#secrets.redact(value);
+      shown.set(value, text);
+      return text as Value;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.#copy(item, shown)) as Value;
     if (typeof value !== "object" || value === null || value instanceof FirewallError) return value;
     const fields = Object.entries(value).map(([name, field]) => [
       name,
-      OUR_WORDS.has(name) && /^[a-z -]+$/.test(String(field)) ? field : this.value(field),
+      OUR_WORDS.has(name) && /^[a-z -]+$/.test(String(field)) ? field : this.#copy(field, shown),
     ]);
     return Object.fromEntries(fields) as Value;
-  };
+  }
 
   result<Result>(result: Result): Result {
     const paths = Object.entries(result ?? {}).filter(

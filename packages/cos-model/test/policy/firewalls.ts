@@ -103,7 +103,7 @@ const parts = {
 };
 
 /** Where a tunnel meets a translation that only may happen, or a route that only may hold, the analysis does not decide. */
-function decidable(firewall) {
+export function decidable(firewall) {
   // So it is where a translation that only may happen leads to an address without a route.
   if (!firewall.tunnel && firewall.routes.some(({ network }) => network === "all")) {
     const plain = (each) =>

@@ -3,7 +3,16 @@ import * as fc from "fast-check";
 import ipaddr from "ipaddr.js";
 import { expect, test } from "vitest";
 import { compareTraffic, Policy, parseFlow } from "../../src/policy/index.ts";
-import { addressOf, changes, configurationOf, coveredTogether, firewalls, HOSTS, PORTS } from "./firewalls.ts";
+import {
+  addressOf,
+  changes,
+  configurationOf,
+  coveredTogether,
+  decidable,
+  firewalls,
+  HOSTS,
+  PORTS,
+} from "./firewalls.ts";
 import { agreed, exitsOf, packetsFrom, run, tableOf } from "./oracle.ts";
 
 const PACKETS = packetsFrom(PORTS);
@@ -115,7 +124,7 @@ function readChange(change, firewall) {
   const destinations = hosts(change.destination, () => true);
   const [services, sourcePorts = "0-65535"] = change.service.split(" from port ");
   return ({ arrival, source, destination, service, sourcePort }) => {
-    if (arrival !== change.interface) return false;
+    if (![arrival, "any"].includes(change.interface)) return false;
     if (!sources[arrival].includes(source) || !destinations.includes(destination)) return false;
     const [name, port] = (service === "icmp" && firewall.ipv6 ? "icmpv6" : service).split("/");
     const protocol = { tcp: 6, udp: 17, icmp: 1, icmpv6: 58 }[name] ?? Number(port);
@@ -172,4 +181,40 @@ test("the traffic that a change opens, closes and redirects agrees with brute fo
     propertyOptions(150),
   );
   expect([...seen].sort()).toEqual(["closes", "may-close", "may-open", "opens", "redirects"]);
+});
+
+test("a change that is told by its rules names every rule that opens or closes, with a true example", async () => {
+  let examples = 0;
+  await fc.assert(
+    fc.property(changes, ([before, edited]) => {
+      const after = decidable({ ...before, sets: edited.sets, groups: edited.groups });
+      const configurations = [before, after].map(configurationOf);
+      const result = compareTraffic(...configurations, { listingBudget: 0 });
+      expect(result.complete).toBe(true);
+      const policies = configurations.map((configuration) => new Policy(configuration));
+      for (const [direction, passing] of Object.entries({ closes: 0, opens: 1 })) {
+        // The one example of a pair of rules may meet a condition that others do not.
+        const told = [...result[direction], ...result.unknown.filter((change) => change.direction === direction)];
+        const named = new Set(told.flatMap(({ rule, otherRule }) => [rule, otherRule]));
+        for (const packet of PACKETS) {
+          const runs = [before, after].map((firewall) => run(firewall, packet));
+          const isPlain = runs.every(({ ends }) => ends.length === 1);
+          if (!isPlain || runs[passing].verdict !== "allow" || runs[1 - passing].verdict !== "deny") continue;
+          const rules = runs.map(({ ends }) => ends[0].rule);
+          if (!rules.some((rule) => rule && named.has(rule)))
+            expect.fail(`${direction} ${rules} ${JSON.stringify(packet)}`);
+        }
+        for (const { example, interface: inInterface } of result[direction].filter((change) => change.example)) {
+          examples++;
+          const verdicts = policies.map((policy) => policy.trace({ ...parseFlow(example), inInterface }).verdict);
+          expect([verdicts[passing], verdicts[1 - passing]], example).toEqual([
+            expect.not.stringMatching("deny"),
+            expect.not.stringMatching("allow"),
+          ]);
+        }
+      }
+    }),
+    propertyOptions(100),
+  );
+  expect(examples).toBeGreaterThan(10);
 });

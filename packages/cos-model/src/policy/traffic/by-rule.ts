@@ -5,7 +5,16 @@ import { intersect, single } from "../../sets/ranges.ts";
 import { ReachSearch } from "../audit/reach.ts";
 import type { Budget } from "../budget.ts";
 import type { Rule } from "../model/rule.ts";
-import { ANY_INTERFACE, type Box, OUT, SOURCE, withAxis } from "../space/boxes.ts";
+import {
+  ANY_INTERFACE,
+  type Box,
+  cornerOf,
+  intersectBoxes,
+  OUT,
+  type Packet,
+  SOURCE,
+  withAxis,
+} from "../space/boxes.ts";
 import type { Comparison } from "./comparison.ts";
 import { Partition } from "./partition.ts";
 import { numbering, type Shift, shiftsOf } from "./shifts.ts";
@@ -25,10 +34,16 @@ export function shiftsByRule(comparison: Comparison, suspects: readonly Suspect[
   const found = new Map<string, RuleShift>();
   const numberOf = numbering();
 
-  const shiftsAt = (box: Box): Shift[] => {
-    for (const cell of partition.cellsOf(box, false)) {
-      const shifts = shiftsOf([cell], models, changed, budget);
-      if (shifts.length > 0) return shifts;
+  /** The first shifts in the boxes in which `other` decides on its side. */
+  const shiftsIn = (boxes: readonly Box[], other: Rule | undefined, side: number): Shift[] => {
+    for (const box of boxes) {
+      for (const cell of partition.cellsOf(withAxis(box, OUT, ANY_INTERFACE), false)) {
+        const shifts = shiftsOf([cell], models, changed, budget).filter(({ outcomes }) => {
+          const decider = outcomes[side]?.rule;
+          return decider ? decider.entry === other?.entry : !other || keys.isPlainDrop(other);
+        });
+        if (shifts.length > 0) return shifts.map((shift) => ({ ...shift, box: boxOf(cornerOf(shift.box)) }));
+      }
     }
     return [];
   };
@@ -48,9 +63,13 @@ export function shiftsByRule(comparison: Comparison, suspects: readonly Suspect[
           (mayOpen ? search.packetFor([changedRule, other], fromInternet, budget) : undefined) ??
           search.packetFor([changedRule, other], box, budget);
         if (budget.left < 0) return [...found.values()];
-        for (const shift of packet
-          ? shiftsAt(withAxis(packet.map(single) as unknown as Box, OUT, ANY_INTERFACE))
-          : []) {
+        if (!packet) continue;
+        // The search is generous about routing tables and conditions, so its packet may not be one that changes.
+        const mayDiffer = isEnd || keys.effectOf(other) !== keys.effectOf(changedRule);
+        const shared = mayDiffer
+          ? other.maybe.map((each) => intersectBoxes(box, withAxis(each, OUT, ANY_INTERFACE)))
+          : [];
+        for (const shift of shiftsIn([boxOf(packet), ...shared], isEnd ? undefined : other, 1 - side)) {
           const key = `${shift.kind} ${shift.outcomes.map(({ rule }) => numberOf(rule?.entry))}`;
           if (!found.has(key)) found.set(key, { ...shift, changedRule, otherRule: isEnd ? undefined : other });
         }
@@ -58,4 +77,8 @@ export function shiftsByRule(comparison: Comparison, suspects: readonly Suspect[
     }
   }
   return [...found.values()];
+}
+
+function boxOf(packet: Packet): Box {
+  return packet.map(single) as unknown as Box;
 }

@@ -20,12 +20,14 @@ import type { Suspect } from "./suspects.ts";
 export interface TrafficOptions {
   /** How many comparisons each search may make. */
   budget?: number;
+  /** How many of them may go into listing a change of rules. One that takes more is told by its rules. */
+  listingBudget?: number;
   now?: Date | undefined;
 }
 
 const MOST_STEPS = 200_000_000;
-/** A change of rules that takes more than this to list is told by its rules. */
-const MOST_TO_LIST = { steps: 500_000, cells: 1000 };
+const MOST_FOR_LISTING = 500_000;
+const MOST_CELLS_LISTED = 1000;
 const MOST_FOR_ROUTES = 10_000_000;
 
 export const NO_TRAFFIC: TrafficComparison = {
@@ -54,7 +56,7 @@ export function compareTraffic(
 
 export function trafficOf(
   comparison: Comparison,
-  { budget: steps = MOST_STEPS }: TrafficOptions = {},
+  { budget: steps = MOST_STEPS, listingBudget = MOST_FOR_LISTING }: TrafficOptions = {},
 ): TrafficComparison {
   const { models, suspects, changed } = comparison;
   // Those of routes and Access rules come first.
@@ -63,11 +65,11 @@ export function trafficOf(
   const routeBudget = new Budget(Math.min(steps, MOST_FOR_ROUTES));
   const cells = [...cellsOf(comparison, 0, ofRoutes, routeBudget)];
 
-  const listBudget = new Budget(Math.min(steps, MOST_TO_LIST.steps));
+  const listBudget = new Budget(Math.min(steps, listingBudget));
   const listed: Cell[] = [];
   for (const cell of cellsOf(comparison, ofRoutes, suspects.length, listBudget))
-    if (listed.push(cell) === MOST_TO_LIST.cells) break;
-  const isListed = listBudget.left >= 0 && listed.length < MOST_TO_LIST.cells;
+    if (listed.push(cell) === MOST_CELLS_LISTED) break;
+  const isListed = listBudget.left >= 0 && listed.length < MOST_CELLS_LISTED;
   const ruleBudget = new Budget(steps);
   const byRule = isListed ? [] : shiftsByRule(comparison, ofRules, ruleBudget);
 
