@@ -53,11 +53,15 @@ function isNearMiss(name: string): boolean {
   return ALLOWED_TYPOS.some(([word, typos]) => nearlyEndsIn(letters, word, typos));
 }
 
+/** A script repeats a few names on every line, and judging one is slow. */
+const verdicts = new Map<string, boolean>();
+const MOST_REMEMBERED = 1000;
+
 /** The names before `=` that are a typo away from a secret's. `known` are those that were found as they are spelt. */
 export function findMisspeltNames(text: string, known: SecretName[]): SecretName[] {
   if (!text.includes("=")) return [];
   const knownEnds = new Set(known.map(({ end }) => end));
-  const verdicts = new Map<string, boolean>();
+  if (verdicts.size > MOST_REMEMBERED) verdicts.clear();
   const names: SecretName[] = [];
   for (const { 0: whole, 1: name = "", index: start } of text.matchAll(ASSIGNED_NAME)) {
     const [word, end] = [name.toLowerCase(), start + whole.length];

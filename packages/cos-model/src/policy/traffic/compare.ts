@@ -28,7 +28,8 @@ export interface TrafficOptions {
 const MOST_STEPS = 200_000_000;
 const MOST_FOR_LISTING = 500_000;
 const MOST_CELLS_LISTED = 1000;
-const MOST_FOR_ROUTES = 10_000_000;
+const NARROW_RULES_PER_BUDGET = 500;
+const MOST_FOR_ROUTES = 5_000_000;
 
 export const NO_TRAFFIC: TrafficComparison = {
   opens: [],
@@ -62,21 +63,27 @@ export function trafficOf(
   // Those of routes and Access rules come first.
   const ofRules = suspects.filter(({ cause }) => cause);
   const ofRoutes = suspects.length - ofRules.length;
-  const routeBudget = new Budget(Math.min(steps, MOST_FOR_ROUTES));
-  const cells = [...cellsOf(comparison, 0, ofRoutes, routeBudget)];
+  const ofSources = suspects.filter(({ isReadmitted }) => isReadmitted).length;
+  const routeBudgets = both([0, 1], () => new Budget(Math.min(steps, MOST_FOR_ROUTES)));
+  const cells = [
+    ...cellsOf(comparison, 0, ofSources, routeBudgets[0]),
+    ...cellsOf(comparison, ofSources, ofRoutes, routeBudgets[1]),
+  ];
 
-  const listBudget = new Budget(Math.min(steps, listingBudget));
+  // Many narrow rules are listed, however many they are.
+  const scale = 1 + ofRules.length / NARROW_RULES_PER_BUDGET;
+  const listBudget = new Budget(Math.min(steps, listingBudget * scale));
   const listed: Cell[] = [];
   for (const cell of cellsOf(comparison, ofRoutes, suspects.length, listBudget))
-    if (listed.push(cell) === MOST_CELLS_LISTED) break;
-  const isListed = listBudget.left >= 0 && listed.length < MOST_CELLS_LISTED;
+    if (listed.push(cell) > MOST_CELLS_LISTED * scale) break;
+  const isListed = listBudget.left >= 0 && listed.length <= MOST_CELLS_LISTED * scale;
   const ruleBudget = new Budget(steps);
   const byRule = isListed ? [] : shiftsByRule(comparison, ofRules, ruleBudget);
 
   // A budget of its own, so that what a search found before it ran out is still told.
   const sourceBudget = new Budget(steps);
   const shifts = shiftsOf(isListed ? cells.concat(listed) : cells, models, changed, sourceBudget);
-  const complete = [routeBudget, ruleBudget, sourceBudget].every(({ left }) => left >= 0);
+  const complete = [...routeBudgets, ruleBudget, sourceBudget].every(({ left }) => left >= 0);
   return { ...reportShifts(shifts, byRule, comparison), complete };
 }
 
