@@ -73,7 +73,7 @@ test("of namesakes, the nearest are paired", () => {
     "- IPRuleFolder 1(f)",
     "- IPPolicy 1(f)/1(a) Service=s_a",
     "- IPPolicy 1(f)/2(b) Service=s_b",
-    "+ IPPolicy 1(f)/3(e) Service=s_e",
+    "+ IPPolicy 1(f)/3(e) Action=Allow Service=s_e",
   ]);
   const twin = (service, more = "") => `<IPPolicy Name="x" Service="${service}" ${more}/>`;
   expect(changes(twin("a") + twin("b") + twin("c"), twin("b") + twin("c", 'Action="Deny"'))).toEqual([

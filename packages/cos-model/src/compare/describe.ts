@@ -1,3 +1,4 @@
+import { defaultOf } from "../schema/schema.ts";
 import { formatPath, formatPlace } from "../tree/path.ts";
 import type { Change, PropertyChange } from "./changes.ts";
 
@@ -22,12 +23,19 @@ function describeEdit({ name, from, to, secret }: PropertyChange): string {
   return `${name}: ${shown(from)} → ${shown(to)}`;
 }
 
+/** An added rule shows its action even where that is the default. */
+function impliedAction({ kind, type, properties }: Change): string[] {
+  const action = kind === "added" && defaultOf(type, "Action");
+  return action && !properties.some(({ name }) => name === "Action") ? [`Action=${action}`] : [];
+}
+
 /** One change as text: a line for the object, and one for each property that was edited. */
 export function describeChange(change: Change): string {
   const { kind, from, properties } = change;
   const head = `${MARKS[kind]} ${formatPath(change.path)}`;
   if (kind === "added" || kind === "removed") {
-    return [head, ...properties.map(({ name, from, to }) => `${name}=${shown(to ?? from)}`)].join(" ");
+    const values = properties.map(({ name, from, to }) => `${name}=${shown(to ?? from)}`);
+    return [head, ...impliedAction(change), ...values].join(" ");
   }
   const origin = from ? `, moved from ${formatPlace(from.path)}` : "";
   return [head + origin, ...properties.map((property) => `    ${describeEdit(property)}`)].join("\n");

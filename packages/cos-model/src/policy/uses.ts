@@ -6,8 +6,11 @@ import { itemsOf, textOf } from "../tree/properties.ts";
 import { ModelError, nameOf } from "../tree/tree.ts";
 import { parseService } from "./flow.ts";
 import { locate } from "./mention.ts";
+import { builtInRules } from "./model/built-in.ts";
 import { type Catalogue, type Entry, isFolder } from "./model/catalogue.ts";
+import { InterfaceNumbers } from "./model/interface-numbers.ts";
 import { memberPropertiesOf } from "./model/members.ts";
+import { compileNetwork } from "./model/network.ts";
 import { servicePartOf } from "./model/service-objects.ts";
 import { mayNameAnything, type Reference, type References } from "./references.ts";
 import type { Use } from "./types.ts";
@@ -64,7 +67,11 @@ export function findUses(catalogue: Catalogue, references: References, query: st
     opened.add(from);
     for (const reference of references.to(from)) links.push(linkOf(reference, link));
   }
-  return [...uses.values()];
+  const found = [...uses.values()];
+  if (!parseNetwork(query.trim())) return found;
+  // Many tunnels may carry a network that holds the address, and would push its rules off the page.
+  const rankOf = ({ type }: Use): number => (kindOf(type) === "interface" ? 1 : 0);
+  return found.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Whether to name the object is to name what this property holds. */
@@ -150,8 +157,13 @@ function holdersOfService(catalogue: Catalogue, wanted: Ranges): Link[] {
         return isWanted ? { from, property, isPossible: false } : [];
       }),
     );
+  const management = builtInRules(compileNetwork(catalogue, new InterfaceNumbers()))
+    .filter(({ builtIn }) => builtIn === "management")
+    .filter(({ filter }) => filter.service.maybe.some((each) => overlaps(each.services, wanted)))
+    .map(({ entry }) => ({ from: entry, property: "Port", isPossible: false }));
   return [
     ...services,
+    ...management,
     ...withPort("RemoteMgmtSSH", ["Port"], [PROTOCOLS.tcp]),
     ...withPort((type) => roleOf(type) === "rule", PORT_PROPERTIES, [PROTOCOLS.tcp, PROTOCOLS.udp]),
   ];

@@ -71,6 +71,18 @@ test("names the route, the rule's place and the near misses", () => {
   });
 });
 
+test("a near miss would have changed the verdict, and was meant for this packet", () => {
+  const configuration = site(
+    rule("off", "Action=Deny -disable"),
+    rule("denies_too", "Action=Deny Service=ssh"),
+    rule("other_port", "SourceInterface=dmz SourceNetwork=all-nets"),
+    rule("wrong_port", `SourceInterface=dmz SourceNetwork=${parseFlow(OUT).source}`),
+    rule("block", "Action=Deny"),
+    rule("late_and_other", "Service=ssh"),
+  );
+  expect(trace(configuration, OUT, { nearMisses: 5 }).nearMisses).toMatchObject([{ rule: "wrong_port" }]);
+});
+
 test("takes an interface in any case, and lists them for a wrong one", () => {
   expect(trace(site(rule("r")), `${OUT} --in WAN`)).toMatchObject({ cause: "reverse-path", inInterface: "wan" });
   expect(() => trace(site(), `${OUT} --in wna`)).toThrow("one of core, dmz, lan, wan");

@@ -42,6 +42,24 @@ test("a port is found where a rule translates to it", () => {
   expect(translating.uses("tcp/8443")).toMatchObject([{ name: "sat", property: "SATTranslateToPort" }]);
 });
 
+test("a port is found where management listens on it", () => {
+  const managed = new Policy(site("add RemoteMgmtHTTP admin Interface=lan Network=all-nets HTTPS=Yes"));
+  const names = (query) => managed.uses(query).map(({ name }) => name);
+  expect(names("tcp/443")).toContain("admin");
+  expect(names("tcp/80")).not.toContain("admin");
+});
+
+test("rules come before a tunnel that only carries the address", () => {
+  const carried = new Policy(
+    site(
+      "add IP4Address db Address=10.9.0.5",
+      "add IPsecTunnel vpn LocalNetwork=10.9.0.0/16 RemoteNetwork=10.8.0.0/16 RemoteEndpoint=198.51.100.1",
+      rule("r", "DestinationNetwork=db"),
+    ),
+  );
+  expect(carried.uses("10.9.0.5").map(({ name }) => name)).toEqual(["db", "r", "vpn"]);
+});
+
 test("an unused name differs from one that does not exist", () => {
   expect(uses("web")).toEqual([]);
   expect(() => uses("wbe")).toThrow('No object is called "wbe"');

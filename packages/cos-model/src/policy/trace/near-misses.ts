@@ -1,4 +1,4 @@
-import { formatAddress } from "../../sets/addresses.ts";
+import { formatAddress, holdsWholeFamily } from "../../sets/addresses.ts";
 import { has, type Point } from "../../sets/ranges.ts";
 import { textOf } from "../../tree/properties.ts";
 import { nameOf } from "../../tree/tree.ts";
@@ -7,6 +7,7 @@ import type { Entry } from "../model/catalogue.ts";
 import { FILTER_PROPERTIES, type Field, type Filter } from "../model/filter.ts";
 import type { Model } from "../model/model.ts";
 import { type Rule, rulesAt } from "../model/rule.ts";
+import { actionOf } from "../model/rule-sets.ts";
 import type { Scan } from "../model/scan.ts";
 import type { Moment } from "../model/schedules.ts";
 import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
@@ -14,8 +15,7 @@ import type { NearMiss } from "../types.ts";
 import { sentence } from "../words.ts";
 
 /**
- * The rules that would have matched but for one thing: being disabled, standing too late, or one field.
- * Those that would have changed the verdict come first.
+ * The rules that would have changed the verdict but for one thing: being disabled, standing too late, or one field.
  */
 export function findNearMisses(
   model: Model,
@@ -30,7 +30,8 @@ export function findNearMisses(
   const ending = decider?.action ?? "deny";
   const found: { entry: Entry; why: string; order: number }[] = [];
   for (const [entry, set] of model.disabled) {
-    if (!visited.has(set) || missedFields(model.filters.of(entry), packet).length > 0) continue;
+    if (!visited.has(set) || actionOf(entry) === ending) continue;
+    if (missedFields(model.filters.of(entry), packet).length > 0) continue;
     const why = entry.object.disabled
       ? "It is disabled"
       : entry.off
@@ -39,19 +40,21 @@ export function findNearMisses(
     found.push({ entry, why, order: 0 });
   }
   for (const { rules } of visited) {
-    for (const rule of rules) {
-      if (rule.builtIn || matched.has(rule.entry)) continue;
+    const decidedAt = rules.findIndex(({ entry }) => entry === decider?.entry);
+    for (const [position, rule] of rules.entries()) {
       const { entry, action, filter } = rule;
+      if (rule.builtIn || matched.has(entry) || action === ending) continue;
       const [field, second] = missedFields(filter, packet);
       if (!field && rule.timed && rulesAt([rule], moment).length === 0) {
         found.push({ entry, why: "Its schedule is off at that time", order: 0 });
         continue;
       }
-      if (second || (!field && (action === ending || !decider))) continue;
+      const isTooLate = decidedAt >= 0 && position > decidedAt;
+      if (field ? second || isTooLate || isForOtherTraffic(filter, field) : !decider) continue;
       const why = field
         ? misfitOf(model, rule, field, packet, service)
         : `It matches, but ${mentionRule(decider?.entry ?? entry)} comes first`;
-      found.push({ entry, why, order: !field ? 1 : action === ending ? 3 : 2 });
+      found.push({ entry, why, order: field ? 2 : 1 });
     }
   }
   return found
@@ -63,6 +66,12 @@ export function findNearMisses(
       index: entry.index ?? "",
       why: sentence(why),
     }));
+}
+
+/** A rule for another interface was meant for this packet only if it names the address on that side. */
+function isForOtherTraffic({ source, destination }: Filter, missed: Field): boolean {
+  if (missed === "inInterface") return holdsWholeFamily(source.maybe);
+  return missed === "outInterface" && holdsWholeFamily(destination.maybe);
 }
 
 function missedFields(filter: Filter, packet: Packet): Field[] {
