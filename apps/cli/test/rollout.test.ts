@@ -86,7 +86,7 @@ test.skipIf(lacks("sshd", "ssh-keygen"))(
     lone[0].lockOut("while-activated");
     const stopped = await rig.cli(...DEPLOY, "--tag", "site", "--expect", "flows.txt");
     expect(stopped.stdout + stopped.stderr).toMatch(
-      /\[9 firewalls: fw0, fw1.*closes wan 198\.51\.100\.66 → 192\.0\.2\.10 tcp\/443/s,
+      /\[9 firewalls: fw0, fw1.*closes 198\.51\.100\.66 → web_server 192\.0\.2\.10 tcp\/443/s,
     );
     expect(stopped.stderr).toMatch(/ {2}fw0: not sent \(not-committed\).*\n {2}fw1: Skipped: fw0 failed/);
     expect([stopped.code, all.some(blocks)]).toEqual([6, false]);

@@ -35,7 +35,10 @@ it("plans with the names of PSK objects, and without their values", async () => 
     "delete PSK branch_psk -force",
     "set IPsecTunnel branch_vpn PSK=lost_psk -force",
   ]);
-  expect(findings).toMatchObject([{ reference: { property: "PSK", name: "lost_psk" } }]);
+  expect(findings).toMatchObject([
+    { reference: { property: "PSK", name: "lost_psk" } },
+    { kind: "unused", name: "hq_key" },
+  ]);
   expect(JSON.stringify([text, json])).not.toMatch(/Sesame|Glacier/);
 });
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { call, startRig } from "./rig.ts";
 
 test("a web server is published in two turns of calls, with the traffic shown before the commit", async () => {
-  await using rig = await startRig({ settings: { reconfigureWaitMs: 100 } });
+  await using rig = await startRig({ configuration: DEMO_CONFIGURATION, settings: { reconfigureWaitMs: 100 } });
   const { toolResults } = await rig.agent([
     [
       call("add IP4Address shop Address=192.0.2.20"),
@@ -11,13 +11,15 @@ test("a web server is published in two turns of calls, with the traffic shown be
       call(
         "add IPPolicy Name=shop_in SourceInterface=wan SourceNetwork=all-nets DestinationInterface=dmz DestinationNetwork=shop Service=shop_ports Index=1",
       ),
+      call("set IPPolicy lan_https SourceAddressTranslation=None"),
       call("/changes"),
     ],
     [call("activate"), call("commit"), call("/trace 198.51.100.9 192.0.2.20 tcp/443")],
   ]);
   expect(toolResults.filter(({ isError }) => isError)).toEqual([]);
-  expect(toolResults[3].text).toContain("opens wan any → 192.0.2.20 tcp/443 (shop_in)");
-  expect(toolResults.slice(5).map(({ text }) => text)).toEqual([
+  expect(toolResults[4].text).toContain("opens internet → shop 192.0.2.20 tcp/443 (shop_in)");
+  expect(toolResults[4].text).toMatch(/redirects lan_net → internet tcp\/443.*\nRisk: .* untranslated/);
+  expect(toolResults.slice(6).map(({ text }) => text)).toEqual([
     expect.stringMatching(/^Committed/),
     expect.stringMatching(/allow.*shop_in/is),
   ]);

@@ -1,3 +1,4 @@
+import { largeConfiguration } from "@pi-clavister/cos-simulator";
 import { describe, expect, test } from "vitest";
 import {
   applyChanges,
@@ -26,6 +27,24 @@ const DEVICES = [
   { errors: "unknown-wording", upload: "refused", channels: "one", secrets: "masked", activateSession: "dropped" },
 ];
 
+test("a rule that can never match needs a person's yes once, and never holds up an undo", async () => {
+  await using rig = await startDeployRig();
+  const dead = `add IPPolicy Name=again ${INBOUND} DestinationNetwork=web_server Service=https`;
+  expect((await failureOf(rig.deploy(dead))).reason).toContain("can never match");
+  expect(edits(rig)).toEqual([]);
+  expect((await rig.deploy(dead, { attended: true })).status).toBe("committed");
+  expect((await rig.deploy(dead)).plan).toMatchObject({ commands: [], blockers: [] });
+  await rig.deploy("delete IPPolicy again");
+  expect(await rig.rollBack()).toMatchObject({ status: "committed", plan: { blockers: [] } });
+  expect(rig.committed()).toContain('Name="again"');
+});
+
+test("the simulator's large configuration needs no yes", async () => {
+  await using rig = await startDeployRig();
+  const script = largeConfiguration({ rules: 30, addresses: 20 }).join("\n");
+  expect((await rig.deploy(script)).status).toBe("committed");
+});
+
 test("plan states values, traffic, broken references, shadowed rules and risks, and sends nothing", async () => {
   await using rig = await startDeployRig();
   const script = `${PUBLISH}
@@ -34,9 +53,9 @@ delete ServiceTCPUDP ssh
 set RemoteMgmtSSH ssh_mgmt Network=lan_net`;
   const text = formatPlan((await planChanges(rig.firewall, parseScript(script))).plan);
   expect(text).toContain("+ IP4Address mail Address=192.0.2.25");
-  expect(text).toContain("opens wan any → 192.0.2.25 tcp/25 (mail_in)");
+  expect(text).toContain("opens internet → mail 192.0.2.25 tcp/25 (mail_in)");
   expect(text).toMatch(
-    /Risk to management access: SSH .* on wan.*Broken reference: IPPolicy 4\(block_ssh\).*Newly shadowed: IPPolicy 6\(again\)/s,
+    /Risk to management access, ours too: SSH .* on wan.*Broken reference: IPPolicy 4\(block_ssh\).*Newly shadowed: IPPolicy 6\(again\)/s,
   );
   expect(edits(rig)).toEqual([]);
 });
@@ -145,7 +164,7 @@ describe("beside a colleague", () => {
     await rig.run("set IP4Address web_server Address=192.0.2.11");
     rig.simulator.console([THEIRS]);
     expect(formatChanges(await readChanges(rig.firewall))).toMatch(
-      /\* IP4Address web_server\n +Address: 192\.0\.2\.10 → 192\.0\.2\.11\n.*opens wan any → 192\.0\.2\.11 tcp\/443 \(web_in\).*closes .*192\.0\.2\.10.*Not ours, by this computer's log: IP4Address theirs\n/s,
+      /\* IP4Address web_server\n +Address: 192\.0\.2\.10 → 192\.0\.2\.11\n.*opens internet → web_server 192\.0\.2\.11 tcp\/443 \(web_in\).*closes .*192\.0\.2\.10.*Not ours, by this computer's log: IP4Address theirs\n/s,
     );
     rig.simulator.console(["set IP4Address web_server Address=192.0.2.12"]);
     expect((await readChanges(rig.firewall)).effects.changes.map(({ ours }) => ours)).toEqual([false, false]);
@@ -155,7 +174,7 @@ describe("beside a colleague", () => {
     await using rig = await startDeployRig();
     rig.simulator.console([...PUBLISH.split("\n"), "set IPPolicy lan_https SourceAddressTranslation=NAT"]);
     expect(formatChanges(await readChanges(rig.firewall, { actor: "model" }))).toMatch(
-      /Service=smtp\n\* IPPolicy 2\(lan_https\)\n +SourceAddressTranslation: None → NAT\n.*opens wan any → 192.0.2.25/s,
+      /Service=smtp\n\* IPPolicy 2\(lan_https\)\n +SourceAddressTranslation: None → NAT\n.*opens internet → mail 192.0.2.25/s,
     );
   });
 

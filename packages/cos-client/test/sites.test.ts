@@ -12,7 +12,9 @@ test("a port forward on a leased line is deployed and rolled back", async () => 
     rig.simulator.console([`ping ${LEASED_IP} -srcif=wan -srcip=198.51.100.9 -tcp -port=5001 -verbose`]);
   const before = rig.committed();
   const deployed = await rig.deploy(FORWARD);
-  expect(deployed.plan.unknown).toMatchObject([{ interface: "wan", service: "tcp/5001", rule: "nas_in" }]);
+  expect(deployed.plan.opens).toMatchObject([
+    { interface: "wan", leasedTo: "wan", service: "tcp/5001", rule: "nas_in" },
+  ]);
   expect(deployed.status).toBe("committed");
   expect(ping()).toMatch(/allowed by rule "nas_in".*destination translated to 192\.168\.1\.30 /s);
   expect((await rig.rollBack()).status).toBe("committed");
