@@ -18,7 +18,10 @@ export async function mcpPeer({ settingsPath, env }: Lab): Promise<Peer> {
     async run({ command, context }): Promise<{ ms: number; output: string }> {
       const call = { name: "clavister_command", arguments: { command, context } };
       const { ms, result } = await timed(() => client.callTool(call));
-      return { ms, output: redacted((result.structuredContent as { output: string }).output) };
+      // A subcommand has fields of its own in place of `output`.
+      const { output } = result.structuredContent as { output?: string };
+      const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+      return { ms, output: redacted(output ?? text) };
     },
     close: () => client.close(),
   };
