@@ -15,7 +15,7 @@ const QUESTIONS: Record<string, string> = {
   "uses web_server": "web_in",
   "trace 192.168.1.5 198.51.100.1 tcp/443": "lan_https",
   audit: "vendor_test",
-  export: "add IPPolicy",
+  export: "add IP4Address",
   doctor: "of known types",
   log: "mcp ok",
   list: "127.0.0.1",
