@@ -21,7 +21,7 @@ export interface Scan {
   lastSet: RuleSet;
 }
 
-export const OUTCOMES: Record<Action, Outcomes> = {
+const OUTCOMES: Record<Action, Outcomes> = {
   allow: ALLOW,
   deny: DENY,
   either: EITHER,

@@ -60,7 +60,7 @@ export function trafficOf(
   { budget: steps = MOST_STEPS, listingBudget = MOST_FOR_LISTING }: TrafficOptions = {},
 ): TrafficComparison {
   const { models, suspects, changed } = comparison;
-  // Those of routes and Access rules come first.
+  // The suspects come in three runs: changed sources, changed destinations, and changed rules.
   const ofRules = suspects.filter(({ cause }) => cause);
   const ofRoutes = suspects.length - ofRules.length;
   const ofSources = suspects.filter(({ isReadmitted }) => isReadmitted).length;

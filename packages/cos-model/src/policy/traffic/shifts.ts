@@ -96,10 +96,8 @@ function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes,
 /** The rule that now decides. For closed traffic it is the one that allowed it, unless a change brought the denial. */
 function culpritOf({ kind, outcomes: [old, current] }: Difference, changed: ReadonlySet<Entry>): Rule | undefined {
   if (kind === "redirects") return current.delivery?.destination?.rule ?? current.rule;
-  const isNewDenial = current.rule && changed.has(current.rule.entry) && current.rule.builtIn !== "no-route";
-  if (kind === "closes" || kind === "may-close")
-    return isNewDenial && !old.rule?.builtIn && !(old.rule && changed.has(old.rule.entry))
-      ? current.rule
-      : (old.rule ?? current.rule);
-  return current.rule ?? old.rule;
+  if (kind !== "closes" && kind !== "may-close") return current.rule ?? old.rule;
+  const isChanged = (rule: Rule | undefined): boolean => rule !== undefined && changed.has(rule.entry);
+  const isNewDenial = isChanged(current.rule) && !isChanged(old.rule) && !old.rule?.builtIn;
+  return isNewDenial ? current.rule : (old.rule ?? current.rule);
 }
