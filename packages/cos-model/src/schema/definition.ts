@@ -88,6 +88,8 @@ export interface ValueDefinition {
   condition?: Condition;
   /** It counts only while this switch is on. */
   switchedBy?: string;
+  /** We do not work out what it does to a connection, and only tell that it is set. */
+  isTuning?: true;
   /** No command writes it. */
   isFixed?: true;
   /** A DHCP or PPPoE lease fills the address object that it names. */

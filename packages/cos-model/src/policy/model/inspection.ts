@@ -16,11 +16,11 @@ export interface Treatment {
 export function inspectionOf({ object }: Entry, catalogue: Catalogue): Treatment[] {
   const treatments: Treatment[] = [];
   for (const property in object.properties) {
-    const { bearing, switchedBy, target } = propertyOf(object.type, property);
+    const { bearing, switchedBy, target, isTuning } = propertyOf(object.type, property);
     const value = textOf(object, property) ?? "";
-    if (bearing !== "inspection" || value === defaultOf(object.type, property)) continue;
+    if ((bearing !== "inspection" && !isTuning) || value === defaultOf(object.type, property)) continue;
     if (switchedBy && !isOn(object, switchedBy)) continue;
-    if (!target) {
+    if (!target || isTuning) {
       const isProfileSwitch = propertiesWhere(object.type, (other) => other.switchedBy === property).some(
         (profile) => profile in object.properties,
       );

@@ -106,7 +106,8 @@ export class Resolver {
 
   #addressOf({ text, entry, holder, doubt: inherited }: Leaf): Piece {
     if (entry) {
-      const why = doubt("fqdn", `what ${entry.name} resolves to`, textOf(entry.object, "Address"));
+      const basis = [textOf(entry.object, "Address"), inherited?.basis, ...doubtsOf(entry).map((each) => each.basis)];
+      const why = doubt("fqdn", `what ${entry.name} resolves to`, basis.join(" ").trim());
       return { value: ALL_ADDRESSES, doubt: { ...why, unless: `the address is one of ${entry.name}'s` } };
     }
     if (this.#leased.has(holder)) return { value: ALL_IPV4, doubt: this.#leased.get(holder) };
@@ -136,7 +137,14 @@ export class Resolver {
   #interfaceOf({ text, entry, doubt: inherited }: Leaf): Piece {
     if (text === "") return { value: ANY_INTERFACE, doubt: undefinedDoubt(text) };
     const group = entry ? undefined : this.#foreign("").get(text);
-    if (group) return { value: ANY_INTERFACE, doubt: doubtsOf(group)[0] };
+    if (group) {
+      // An interface joins a zone by a property of its own.
+      const joined = this.#catalogue.entries.flatMap(({ object, name }) =>
+        textOf(object, "Zone") === text ? name : [],
+      );
+      const why = doubtsOf(group)[0] as Doubt;
+      return { value: ANY_INTERFACE, doubt: { ...why, basis: `${why.basis} ${joined}` } };
+    }
     return { value: text === "any" ? ANY_INTERFACE : single(this.#numbers.of(text)), doubt: inherited };
   }
 }

@@ -86,7 +86,8 @@ function readRewrites({ object }: Entry, { resolver, catalogue }: Network): Rewr
     const name = text("NATPool") || text("SourceNATPool");
     const pool = catalogue.find("nat-pool", name)?.object;
     const range = pool && textOf(pool, "IPRange");
-    return { to: unknown(`an address of the NAT pool ${name}`, range ? resolver.addresses(range).maybe : undefined) };
+    const among = range ? resolver.addresses(range).maybe : undefined;
+    return { to: unknown(`an address of the NAT pool ${name}`, among, pool && textOf(pool, "Type")) };
   };
   const portIn = (property: string, isTransposed: boolean): Rewrite["port"] =>
     /^\d+$/.test(text(property)) ? { base: Number(text(property)), isTransposed } : undefined;
@@ -106,7 +107,8 @@ function readRewrites({ object }: Entry, { resolver, catalogue }: Network): Rewr
 
   let destination: Rewrite | undefined;
   if (object.type === "SLBPolicy") destination = servers("SLBAddresses");
-  else if (object.type === "FallbackPolicy") destination = servers("DestPrimaryAddress", "DestFallbackAddress");
+  else if (object.type === "FallbackPolicy")
+    destination = { ...servers("DestPrimaryAddress", "DestFallbackAddress"), port: portIn("DestNewPort", false) };
   else if (text("DestAddressTranslation") === "SAT") {
     const isTransposed = text("DestAddressAction") === "Transposed";
     const ports: Record<string, Rewrite["port"]> = {

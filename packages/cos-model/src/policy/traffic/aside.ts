@@ -1,7 +1,10 @@
 import { typeOf } from "../../schema/schema.ts";
-import { ALL_ADDRESSES, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
-import { intersect, type Ranges, subtract } from "../../sets/ranges.ts";
+import { ALL_ADDRESSES, ALL_IPV4, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
+import { covers, intersect, NOTHING, type Ranges, single, sizeOf, subtract, unite } from "../../sets/ranges.ts";
+import { textOf } from "../../tree/properties.ts";
+import { natAddressOn } from "../model/delivery.ts";
 import { routedAddresses } from "../model/internet.ts";
+import type { Model } from "../model/model.ts";
 import { type Axis, CORE, DESTINATION, IN, isEmpty, SOURCE, withAxis } from "../space/boxes.ts";
 import { both } from "./both.ts";
 import type { Comparison } from "./comparison.ts";
@@ -17,23 +20,47 @@ export type SortedShift = Shift & { aside?: Aside | undefined };
 export function withAsides(shifts: readonly Shift[], { models, lines }: Comparison): SortedShift[] {
   const placed = both(models, (model) => routedAddresses(model));
   const inside = both(models, (model) => routedAddresses(model, (exit) => !lines.has(exit)));
+  const unrouted = subtract(NOT_PUBLIC, unite(placed));
+  const peers = intersect(...both(models, peersOf));
 
   return shifts.flatMap((shift) => {
     const { outcomes, isOfSources } = shift;
     const parts: SortedShift[] = [];
     let { box } = shift;
+    // No provider leases an address of our own networks, so one that grows takes nothing from the line.
+    if (shift.lease) box = withAxis(box, DESTINATION, subtract(box[DESTINATION], unite(inside)));
     const cutOff = (aside: Aside, axis: Axis, addresses: Ranges): void => {
       parts.push({ ...shift, aside, box: withAxis(box, axis, intersect(box[axis], addresses)) });
       box = withAxis(box, axis, subtract(box[axis], addresses));
     };
     const passing = outcomes.filter(({ delivery }) => delivery);
-    const isIke = ({ rule }: Outcome): boolean => rule?.builtIn === "vpn" && !typeOf(rule.entry.object.type).server?.on;
-    if (passing.length > 0 && passing.every(isIke)) return { ...shift, aside: "the firewall's own IKE" };
+    const isIke = ({ rule }: Outcome): boolean => rule?.builtIn === "vpn" && takesIke(rule.entry.object.type);
+    const arrival = Number(box[IN][0]);
+    if (passing.length > 0 && passing.every(isIke)) {
+      // A tunnel that stays goes down when its peer no longer reaches the line's address.
+      const own = natAddressOn([arrival], models[0]);
+      const isLost = !outcomes[1].delivery && lines.has(arrival);
+      cutOff(IKE, SOURCE, subtract(ALL_ADDRESSES, isLost ? peers : NOTHING));
+      if (own.kind === "one") cutOff(IKE, DESTINATION, subtract(ALL_ADDRESSES, single(own.address)));
+      return [{ ...shift, box }, ...parts].filter((part) => !isEmpty(part.box));
+    }
 
-    if (isOfSources && lines.has(Number(box[IN][0]))) {
+    // A rule that trusts certain sources is another matter: whoever forges them gains something.
+    const { delivery, rule } = outcomes[1];
+    const isTrusted = !outcomes[0].delivery && delivery && rule && !holdsWholeFamily(rule.filter.source.maybe);
+    if (lines.has(arrival) && !isTrusted) {
       // They came in by the default route on one side, and belong to another interface on the other.
       const side = outcomes[0].delivery ? 0 : 1;
-      cutOff("forged sources", SOURCE, subtract(intersect(inside[1 - side] as Ranges, NOT_PUBLIC), placed[side]));
+      if (isOfSources)
+        cutOff("forged sources", SOURCE, subtract(intersect(inside[1 - side] as Ranges, NOT_PUBLIC), placed[side]));
+      // What is left of "anyone" behind a country filter, which no private address matches.
+      const isForAnyone = passing.every((each) => each.rule && holdsWholeFamily(each.rule.filter.source.maybe));
+      if (
+        isForAnyone &&
+        covers(unrouted, box[SOURCE]) &&
+        sizeOf(box[SOURCE]) * 2 > sizeOf(intersect(PRIVATE, ALL_IPV4))
+      )
+        cutOff("forged sources", SOURCE, unrouted);
     }
     if (!passing.some(({ rule }) => rule?.entry.object.type === "MulticastPolicy"))
       cutOff("multicast", DESTINATION, MULTICAST);
@@ -49,4 +76,20 @@ export function withAsides(shifts: readonly Shift[], { models, lines }: Comparis
   });
 }
 
+/** The addresses from which the tunnels are set up. */
+function peersOf({ catalogue, resolver }: Model): Ranges {
+  return unite(
+    catalogue
+      .enabled(takesIke)
+      .map(({ object }) => textOf(object, "RemoteEndpoint"))
+      .map((list) => (list === undefined ? PUBLIC : intersect(PUBLIC, resolver.addresses(list).maybe))),
+  );
+}
+
+function takesIke(type: string): boolean {
+  const { server } = typeOf(type);
+  return server?.beforeRules !== undefined && !server.on;
+}
+
+const IKE: Aside = "the firewall's own IKE";
 const NOT_PUBLIC = subtract(ALL_ADDRESSES, PUBLIC);

@@ -93,7 +93,7 @@ export function wordsOf({ shift, box, arrivals, detail }: Row, details: Details,
   // The interface goes without saying where the routes put the source there.
   const isImplied = (arrival: number): boolean =>
     comparison.lines.has(arrival)
-      ? isFromInternet || (overlaps(box[SOURCE], routing.behind(arrival).sure) && !aside)
+      ? isFromInternet || (overlaps(box[SOURCE], routing.behind(arrival).sure) && !aside && !shift.isOfSources)
       : !routing.isPartial &&
         !overlaps(box[SOURCE], subtract(comparison.internet, routing.behind(arrival).maybe)) &&
         !isRoaming(arrival);

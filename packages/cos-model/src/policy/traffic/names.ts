@@ -66,7 +66,9 @@ export class AddressNames {
     const family = covers(ALL_IPV4, addresses) ? ALL_IPV4 : ALL_IPV6;
     if (this.#model.routing.isPartial && covers(unite([addresses, this.#own]), family))
       return family === ALL_IPV4 ? "any" : "any6";
-    const named = this.#hinted(hints);
+    // A block that comes with its group closes what passed on a side that does not have the group yet.
+    const isNew = (name: string): boolean => !this.#model.catalogue.find("address", name);
+    const named = [...this.#hinted(hints), ...this.#hinted(hints.filter(isNew), this.#other)];
     const internet = intersect(this.#internet, family);
     const lacking = subtract(subtract(internet, addresses), this.#own);
     if (sizeOf(lacking) * 2 > sizeOf(internet)) return this.#list(addresses, named, most);
@@ -125,9 +127,9 @@ export class AddressNames {
     return isEdited ? `${bare} ${formatNetworks(addresses)}` : bare;
   }
 
-  #hinted(hints: readonly string[]): Named[] {
+  #hinted(hints: readonly string[], { resolver }: Model = this.#model): Named[] {
     return hints
-      .map((name) => ({ name, addresses: this.#model.resolver.addresses(name).sure }))
+      .map((name) => ({ name, addresses: resolver.addresses(name).sure }))
       .filter(({ addresses }) => addresses.length > 0 && !holdsWholeFamily(addresses));
   }
 
@@ -136,7 +138,9 @@ export class AddressNames {
     this.#sets ??= this.#hinted(
       this.#model.catalogue
         .enabled((type) => roleOf(type) === "group" && kindOf(type) === "address")
-        .flatMap(({ name }) => (this.#model.resolver.isResolved(name) ? name : [])),
+        .flatMap(({ name }) =>
+          [this.#model, this.#other].some(({ resolver }) => resolver.isResolved(name)) ? name : [],
+        ),
     );
     return this.#sets;
   }

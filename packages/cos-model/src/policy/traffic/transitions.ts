@@ -6,7 +6,7 @@ import { conditionOf } from "../model/conditions.ts";
 import { type Delivery, deliveryOf, mapAddress, mappingKey } from "../model/delivery.ts";
 import { type Doubt, doubt } from "../model/doubts.ts";
 import { treatmentsFor } from "../model/handling.ts";
-import type { Treatment } from "../model/inspection.ts";
+import { inspectionOf, type Treatment } from "../model/inspection.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW } from "../model/outcomes.ts";
 import type { Mapping } from "../model/rewrites.ts";
@@ -63,7 +63,9 @@ function keyOn(mapping: Mapping | undefined, addresses: Ranges): string {
 function placeOf({ leavesBy, source, destination, port }: Delivery, box: Box): string {
   const isFixed = port && !port.isTransposed && !isOne(box[SERVICE]);
   const ports = isFixed ? `=${port.number}` : `+${port ? port.number - portOf(box[SERVICE][0] as Point) : 0}`;
-  return `${leavesBy}|${keyOn(source?.to, box[SOURCE])}|${keyOn(destination?.to, box[DESTINATION])}|${ports}`;
+  // What stays in the firewall has no outgoing interface to take an address from.
+  const from = leavesBy[0] === CORE && source?.to.kind === "unknown" ? undefined : source?.to;
+  return `${leavesBy}|${keyOn(from, box[SOURCE])}|${keyOn(destination?.to, box[DESTINATION])}|${ports}`;
 }
 
 /** `matches` settles each rule that only may match: it is left out, or returned as one that surely does. */
@@ -79,6 +81,8 @@ function outcomeOf(
   );
   const treatments = decider ? treatmentsFor(decider, packet, model.catalogue) : [];
   if (outcomes !== ALLOW) return { ...DROPPED, rule: decider, treatments };
+  for (const { rule } of hits)
+    if (rule.action === "translate") treatments.push(...inspectionOf(rule.entry, model.catalogue));
   const delivery = deliveryOf(
     hits.map(({ rule }) => rule),
     packet,

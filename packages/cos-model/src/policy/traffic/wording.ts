@@ -118,7 +118,10 @@ export class Details {
         ends[side].source ?? (mapping?.kind === "unknown" ? mapping.words : "the outgoing interface's address");
       const source = mapping ? `as ${from}` : "with its own address";
       const exit = `by ${ends[side].leavesBy ?? "one of several interfaces"}`;
-      return [isRetargeted ? targets[side]?.text : exits && exit, sources && ends[side].leavesBy !== "core" && source]
+      return [
+        isRetargeted ? targets[side]?.text : exits && exit,
+        sources && !(isRetargeted && ends[side].leavesBy === "core") && source,
+      ]
         .filter(Boolean)
         .join(" ");
     });

@@ -35,6 +35,7 @@ const FILTER: Properties = {
   }),
 };
 
+const tuning = (value: ValueDefinition): ValueDefinition => ({ ...value, isTuning: true });
 const profile = (kind: Kind, switchedBy: string): ValueDefinition => ({ ...to(kind, ""), switchedBy });
 
 /** Each acts on a connection that its rule has allowed. */
@@ -77,20 +78,23 @@ const SOURCE_TRANSLATION: Properties = documented("translation", {
   SATSourceAddressAction: keyword("SingleIP Transposed"),
   "SourceNewIP SourceBaseIP": address,
   SourceNATPool: to("nat-pool", ""),
-  SourcePortAction: keyword("None SinglePort Transposed", "None"),
-  "SourceNewSinglePort SourceBasePort": port(),
+  SourcePortAction: tuning(keyword("None SinglePort Transposed", "None")),
+  "SourceNewSinglePort SourceBasePort": tuning(port()),
 });
 
 const VERDICT: Properties = documented("matching", { Action: oneOf("Allow Deny", "Allow"), Reject: off });
 const BALANCING: Properties = {
   ...documented("translation", {
     SLBAddresses: { ...address, isOrdered: true },
-    SLBStickiness: keyword("None", "None"),
-    SLBIdleTimeOut: number("30"),
+    SLBStickiness: tuning(keyword("None", "None")),
+    SLBIdleTimeOut: tuning(number("30")),
   }),
-  ...undocumented("translation", { "SLB*": unread }),
+  ...undocumented("translation", { "SLB*": tuning(unread) }),
 };
-const MULTIPLEX: Properties = documented("translation", { MultiplexArgument: unread, MultiplexAllToOne: off });
+const MULTIPLEX: Properties = documented("translation", {
+  MultiplexArgument: tuning(unread),
+  MultiplexAllToOne: tuning(off),
+});
 
 const rule = (properties: Properties, action?: string): TypeDefinition => ({
   role: "rule",
@@ -115,7 +119,7 @@ export const RULES: Types = {
       DestPortAction: keyword("None SinglePort Transposed"),
     }),
     ...undocumented("translation", { "DestNewSinglePort DestNewPort DestBasePort": port() }),
-    ...documented("routing", { AppRouting: off, AppRoutingTable: to("routing-table", "main") }),
+    ...documented("routing", { AppRouting: tuning(off), AppRoutingTable: tuning(to("routing-table", "main")) }),
   }),
   IPRule: rule({
     // The last three are of versions before 11.

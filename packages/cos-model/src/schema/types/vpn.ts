@@ -132,7 +132,7 @@ export const VPN: Types = {
   SSLVPNInterface: sslVpn(SSL_VPN),
   OneConnectInterface: sslVpn({ ...SSL_VPN, udp: "443" }),
   L2TPServer: tunnel(
-    { udp: "1701", tcp: "1723", protocols: "47", on: "Interface" },
+    { udp: "1701", tcp: "1723", protocols: "47", on: "Interface", address: "ServerIP" },
     {
       ...undocumented("matching", { Interface: someInterface, ServerIP: address }),
       ...undocumented("routing", { IP: ownAddress, IPPool: address }),
