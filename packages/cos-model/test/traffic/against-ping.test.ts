@@ -18,10 +18,10 @@ const SERVICES = ["icmp", ...PORTS.flatMap((port) => [`tcp/${port}`, `udp/${port
 
 /** Each takes a function that picks one of a list, and the names in the site. */
 const EDITS = [
-  (pick, { rule }) => inRules(`set ${rule} -disable`),
-  (pick, { rule }) => inRules(`set ${rule} Index=1`),
-  (pick, { rule }) => inRules(`set ${rule} Service=${pick(["https", "ssh", "all_services"])}`),
-  (pick, { rule }) => inRules(`set ${rule} SourceInterface=any`),
+  (_, { rule }) => inRules(`set ${rule} -disable`),
+  (_, { rule }) => inRules(`set ${rule} Index=1`),
+  (pick, { policy }) => inRules(`set ${policy} Service=${pick(["https", "ssh", "all_services"])}`),
+  (_, { rule }) => inRules(`set ${rule} SourceInterface=any`),
   (pick, { policy }) => inRules(`set ${policy} SourceAddressTranslation=${pick(["None", "NAT"])}`),
   (pick, { policy }) => inRules(`set ${policy} ${forwardTo(pick)}`),
   (pick, { from, to }) =>

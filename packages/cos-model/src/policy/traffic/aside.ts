@@ -1,6 +1,6 @@
 import { typeOf } from "../../schema/schema.ts";
-import { ALL_ADDRESSES, ALL_IPV4, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
-import { covers, intersect, NOTHING, type Ranges, single, sizeOf, subtract, unite } from "../../sets/ranges.ts";
+import { ALL_ADDRESSES, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
+import { covers, intersect, NOTHING, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
 import { textOf } from "../../tree/properties.ts";
 import { natAddressOn } from "../model/delivery.ts";
 import { routedAddresses } from "../model/internet.ts";
@@ -21,6 +21,9 @@ export function withAsides(shifts: readonly Shift[], { models, lines }: Comparis
   const placed = both(models, (model) => routedAddresses(model));
   const inside = both(models, (model) => routedAddresses(model, (exit) => !lines.has(exit)));
   const unrouted = subtract(NOT_PUBLIC, unite(placed));
+  const byCountry = new Set(
+    shifts.flatMap(({ condition, rule }) => (condition?.doubt.kind === "geography" ? rule?.entry : [])),
+  );
   const peers = intersect(...both(models, peersOf));
 
   return shifts.flatMap((shift) => {
@@ -54,12 +57,8 @@ export function withAsides(shifts: readonly Shift[], { models, lines }: Comparis
       if (isOfSources)
         cutOff("forged sources", SOURCE, subtract(intersect(inside[1 - side] as Ranges, NOT_PUBLIC), placed[side]));
       // What is left of "anyone" behind a country filter, which no private address matches.
-      const isForAnyone = passing.every((each) => each.rule && holdsWholeFamily(each.rule.filter.source.maybe));
-      if (
-        isForAnyone &&
-        covers(unrouted, box[SOURCE]) &&
-        sizeOf(box[SOURCE]) * 2 > sizeOf(intersect(PRIVATE, ALL_IPV4))
-      )
+      const isForAnyone = shift.rule && holdsWholeFamily(shift.rule.filter.source.maybe);
+      if (isForAnyone && byCountry.has(shift.rule?.entry) && covers(unrouted, box[SOURCE]))
         cutOff("forged sources", SOURCE, unrouted);
     }
     if (!passing.some(({ rule }) => rule?.entry.object.type === "MulticastPolicy"))
