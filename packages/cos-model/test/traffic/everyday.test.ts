@@ -152,3 +152,13 @@ test.each([
   expect(missIn(office())).toBeUndefined();
   expect(missIn(office(lines))).toMatch(/ends? up there/);
 });
+
+test("a network that grows takes nothing from a leased line", () => {
+  const lines = told("set IP4Address lan_net Address=10.1.0.0/23", ["set Ethernet wan DHCPEnabled=Yes"]);
+  expect(lines).toContain("opens 10.1.1.0/24 → internet any (surf)");
+  expect(lines.filter((line) => line.startsWith("closes"))).toEqual([]);
+});
+
+test("NAT does nothing to what stays in the firewall", () => {
+  expect(told(`set IPPolicy own ${NAT}`, [policy("own", "lan lan_net", "core 10.1.0.1", "http")])).toEqual([]);
+});
