@@ -5,6 +5,7 @@ export const TRAFFIC_FIELDS = [
   "closes",
   "redirects",
   "treats",
+  "links",
   "unknownTraffic",
   "trafficComplete",
   "risks",

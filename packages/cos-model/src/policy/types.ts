@@ -223,6 +223,13 @@ export interface TrafficLine {
   text: string;
 }
 
+/** An interface whose link, peer or gateway changes. Whether it still carries traffic depends on the other end. */
+export interface LinkChange {
+  interface: string;
+  properties: string[];
+  text: string;
+}
+
 export interface Risk {
   /** `login` is to our own SSH access, and `management` to that from other addresses. */
   kind: "login" | "management" | "untranslated" | "unencrypted" | "no-replies";
@@ -237,6 +244,7 @@ export interface TrafficComparison {
   /** It ends up as before, and is inspected, logged or refused in another way. */
   treats: TrafficChange[];
   unknown: TrafficChange[];
+  links: LinkChange[];
   /** All of those, folded, and the most exposed first. */
   lines: TrafficLine[];
   risks: Risk[];

@@ -47,6 +47,20 @@ describe.each([
     expect(verdicts(servers, ...flows, "192.168.1.7 198.51.100.9 udp/500")).toBe("unknown unknown unknown deny deny");
   });
 
+  test("a rule for the line does not hide a forward", () => {
+    const block = rule("block", `Action=Deny DestinationInterface=${line}`);
+    const to = (server) => `${forward} DestAddressTranslation=SAT DestNewIP=${server} SourceAddressTranslation=None`;
+    expect(trace(leased(block, to("web")), `${TO_US} tcp/443`)).toMatchObject({
+      otherwise: "deny",
+      cause: "dynamic-address",
+    });
+    expect(findings(leased(block, to("web")))).toEqual([]);
+    expect(traffic(leased(to("web")), leased(block, to("web")))).toEqual([]);
+    expect(traffic(leased(block, to("web")), leased(block, to("192.0.2.11")))).toEqual([
+      expect.stringMatching(/^redirects internet.* → the leased address of .*: now 192.0.2.11, was web/),
+    ]);
+  });
+
   test("its name servers are leased too", () => {
     const dns = leased(`add IP4Address ${line}_dns1 Address=0.0.0.0`, rule("r", `DestinationNetwork=${line}_dns1`));
     expect(verdicts(dns, OUT, INSIDE)).toBe("unknown deny");
@@ -162,6 +176,15 @@ test("a disabled port takes down what runs over it", () => {
 test("two rules with one condition match together", () => {
   const after = (schedule) => site(rule("no", "Action=Deny Schedule=office"), rule("yes", `Schedule=${schedule}`));
   expect(["office", "nights"].map((schedule) => verdicts(after(schedule), OUT))).toEqual(["deny", "unknown"]);
+});
+
+test.each([
+  ["set IPsecTunnel t RemoteEndpoint=198.51.100.8", "t: another RemoteEndpoint"],
+  ["set Ethernet wan DefaultGateway=203.0.113.9", "wan: another gateway"],
+  ["set VLAN v VLANID=8", "v: another VLANID"],
+])("%s is not without effect", (edit, words) => {
+  const base = "add IPsecTunnel t RemoteEndpoint=198.51.100.7\nadd VLAN v BaseInterface=lan VLANID=7";
+  expect(traffic(site(base), site(base, edit))).toEqual([`treats differently all that passes ${words}`]);
 });
 
 test("SAT of all-nets maps all to one", () => {

@@ -275,7 +275,6 @@ export const EDITS = {
 
 /** By `Property` or `Type.Property`, with the reason. */
 export const CANNOT_SHOW = {
-  "VLAN.VLANID": "The tag is below the outcome, which names the interface.",
   "LoopbackInterface.LoopTo": "The outcome ends at the interface by which a packet leaves.",
   "Route6.Gateway": "The next hop is no part of the outcome, and only an IPv4 one is checked for being in reach.",
   ...each("SwitchRoute.Gateway SwitchRoute.LocalIP SwitchRoute.RouteMonitor", "A switch route has no next hop."),

@@ -2,12 +2,13 @@ import type { TrafficComparison } from "@pi-clavister/cos-client";
 
 /** The JSON of the Traffic section. Each field is null where the change could not be read. */
 export function trafficFields(traffic: TrafficComparison | undefined): Record<string, unknown> {
-  const { opens, closes, redirects, treats, unknown, risks, complete } = traffic ?? {};
+  const { opens, closes, redirects, treats, links, unknown, risks, complete } = traffic ?? {};
   const fields = {
     opens,
     closes,
     redirects,
     treats,
+    links,
     unknownTraffic: unknown,
     trafficComplete: complete,
     risks: risks?.map(({ text }) => text),

@@ -1,5 +1,5 @@
 import { ALL_ADDRESSES } from "../../sets/addresses.ts";
-import { type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
+import { NOTHING, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
 import { Budget } from "../budget.ts";
 import { ITSELF } from "../model/built-in.ts";
 import { EVERY_PACKET } from "../model/filter.ts";
@@ -12,6 +12,7 @@ import {
   boxesOverlap,
   boxHas,
   byFamily,
+  CORE,
   cornerOf,
   DESTINATION,
   EVERYTHING,
@@ -258,7 +259,9 @@ export class ReachSearch {
 /** The packets that never get to the rules: a source is not let in there, or a destination is not routed there. */
 function unroutedPackets(model: Model): Obstacle[] {
   const { routing, admission, numbers } = model;
-  const behind = (number: number): Ranges => unite(routing.tables.map((table) => routing.behind(number, table).maybe));
+  const leased = model.leaseBoxes.length > 0 ? model.resolver.outside : NOTHING;
+  const behind = (number: number): Ranges =>
+    unite([number === CORE ? leased : NOTHING, ...routing.tables.map((table) => routing.behind(number, table).maybe)]);
   const named = numbers.names.map((_, number) => number);
   const obstacle = (side: typeof IN | typeof OUT, interfaces: Ranges, possible: Ranges): Obstacle => ({
     box: withAxis(

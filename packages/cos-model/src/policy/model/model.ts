@@ -1,10 +1,12 @@
 import { has } from "../../sets/ranges.ts";
+import { ANY_INTERFACE, type Box, OUT } from "../space/boxes.ts";
 import { builtInRules } from "./built-in.ts";
 import type { Catalogue } from "./catalogue.ts";
 import type { InterfaceNumbers } from "./interface-numbers.ts";
 import { compileNetwork, type Network } from "./network.ts";
 import { compileRoutingRules, type RoutingRule } from "./routing-rules.ts";
 import type { RoutingTable } from "./routing-table.ts";
+import { mayTakeLease } from "./rule.ts";
 import { compileRules, type Rules } from "./rule-sets.ts";
 import type { Moment } from "./schedules.ts";
 import { addUndeliverable } from "./undeliverable.ts";
@@ -13,6 +15,8 @@ import { addUndeliverable } from "./undeliverable.ts";
 export interface Model extends Network, Rules {
   routingRules: RoutingRule[];
   hasSchedules: boolean;
+  /** The packets that some rule takes if they are for a leased address. */
+  leaseBoxes: Box[];
 }
 
 export function compileModel(catalogue: Catalogue, numbers: InterfaceNumbers, now?: Moment): Model {
@@ -21,7 +25,10 @@ export function compileModel(catalogue: Catalogue, numbers: InterfaceNumbers, no
   const rules = compileRules(network, builtInRules(network));
   addUndeliverable(rules.sets, network);
   const all = [...rules.sets.flatMap((set) => set.rules), ...routingRules.map(({ rule }) => rule)];
-  return { ...network, ...rules, routingRules, hasSchedules: all.some(({ timed }) => timed) };
+  const leaseBoxes = all.flatMap((rule) =>
+    mayTakeLease(rule) ? rule.maybe.filter((box) => box[OUT] === ANY_INTERFACE) : [],
+  );
+  return { ...network, ...rules, routingRules, leaseBoxes, hasSchedules: all.some(({ timed }) => timed) };
 }
 
 /** The tables that may check the sources that arrive on an interface. */

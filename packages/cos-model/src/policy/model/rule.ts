@@ -94,6 +94,11 @@ export function rulesAt(rules: readonly Rule[], moment: Moment | undefined): rea
   });
 }
 
+/** Whether it may match packets for a leased address, which the routes would send elsewhere. */
+export function mayTakeLease({ filter }: Rule): boolean {
+  return filter.unrouted?.some(({ doubt }) => doubt.kind === "dynamic-address") === true;
+}
+
 export function doubtsOfRule({ filter, conditions }: Rule): Doubt[] {
   const { inInterface, outInterface, source, destination, service, unrouted = [] } = filter;
   return conditions.concat(

@@ -5,14 +5,16 @@ import type { AccessStep } from "../model/admission.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, afterAdmission, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import { type Lookup, lookUp } from "../model/routing-rules.ts";
-import { rulesAt } from "../model/rule.ts";
+import { mayTakeLease, rulesAt } from "../model/rule.ts";
 import { type Scan, scan } from "../model/scan.ts";
 import type { Moment } from "../model/schedules.ts";
 import {
   type Box,
   boxHas,
+  CORE,
   DESTINATION,
   NO_ROUTE,
+  OUT,
   type Packet,
   SERVICE,
   SOME_INTERFACE,
@@ -58,6 +60,20 @@ function particularArrival({ routing }: Model, { source, destination }: Question
   return undefined;
 }
 
+/** A rule for the line ends the scan, but would not match a packet for the leased address. A later rule might. */
+function addLeaseHits({ main, leaseBoxes }: Model, result: Scan, moment: Moment | undefined): void {
+  const { packet, decider, hits } = result;
+  if (!decider || !leaseBoxes.some((box) => boxHas(box, packet))) return;
+  const toLease = packet.with(OUT, CORE) as unknown as Packet;
+  const box = toLease.map(single) as unknown as Box;
+  for (const { rule, outcomes } of scan(main, toLease, (set) => rulesAt(set.near(box), moment)).hits) {
+    const isMissed = mayTakeLease(rule) && rule.maybe.some((each) => boxHas(each, packet));
+    if (!isMissed || !(outcomes & EITHER & ~result.outcomes)) continue;
+    hits.push({ rule, isSure: false, outcomes });
+    result.outcomes |= outcomes & EITHER;
+  }
+}
+
 /** The usual journey comes first. */
 export function judge(model: Model, question: Question): Journey[] {
   const { routing, routingRules, admission, main } = model;
@@ -101,6 +117,7 @@ export function judge(model: Model, question: Question): Journey[] {
           }
           return rules;
         });
+        addLeaseHits(model, result, moment);
         const outcomes = afterAdmission(admitted, result.outcomes);
         journeys.push({ arrival, access, reversePath, admission: admitted, lookup, scan: result, outcomes });
       }

@@ -12,6 +12,7 @@ import type { TrafficComparison } from "../types.ts";
 import { both } from "./both.ts";
 import { shiftsByRule } from "./by-rule.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
+import { changedLinks } from "./links.ts";
 import { type Cell, Partition } from "./partition.ts";
 import { reportShifts } from "./report.ts";
 import { shiftsOf } from "./shifts.ts";
@@ -37,6 +38,7 @@ export const NO_TRAFFIC: TrafficComparison = {
   redirects: [],
   treats: [],
   unknown: [],
+  links: [],
   lines: [],
   risks: [],
   complete: true,
@@ -84,7 +86,10 @@ export function trafficOf(
   const sourceBudget = new Budget(steps);
   const shifts = shiftsOf(isListed ? cells.concat(listed) : cells, models, changed, sourceBudget);
   const complete = [...routeBudgets, ruleBudget, sourceBudget].every(({ left }) => left >= 0);
-  return { ...reportShifts(shifts, byRule, comparison), complete };
+  const report = reportShifts(shifts, byRule, comparison);
+  const links = changedLinks(models);
+  const lines = report.lines.concat(links.map(({ text }) => ({ kind: "treats", isExposed: false, text })));
+  return { ...report, links, lines, complete };
 }
 
 /** The cells of some of the suspects, without what an earlier one holds. */

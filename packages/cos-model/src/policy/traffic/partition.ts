@@ -12,6 +12,7 @@ import {
   type Box,
   boxCovers,
   boxesOverlap,
+  CORE,
   cornerOf,
   DESTINATION,
   EVERYTHING,
@@ -59,11 +60,13 @@ export class Partition {
   readonly #budget: Budget;
   /** Where the choice of routing table changes. */
   readonly #tableEdges: Box[];
+  readonly #leaseBoxes: Box[];
 
   constructor(comparison: Comparison, budget: Budget) {
     this.#comparison = comparison;
     this.#keys = comparison.keys;
     this.#budget = budget;
+    this.#leaseBoxes = comparison.models.flatMap(({ leaseBoxes }) => leaseBoxes);
     this.#tableEdges = comparison.models.flatMap(({ routing, routingRules }) => [
       ...[...routing.members.keys()].map((member) => withAxis(EVERYTHING, IN, single(member))),
       ...routingRules.flatMap(({ rule }) => [...rule.sure, ...rule.maybe].map(onAnyExit)),
@@ -106,7 +109,9 @@ export class Partition {
     for (let task = tasks.pop(); task && this.#budget.spend(4 * weightOf(task.box)); task = tasks.pop()) {
       const { box, views: wider } = task;
       if (isEmpty(box)) continue;
-      const routed = both(exits, (side) => withAxis(box, OUT, side));
+      // A rule for the line takes no packet that is for its leased address, so it must not hide the rules that do.
+      const mayBeLeased = this.#leaseBoxes.some((each) => boxesOverlap(each, box));
+      const routed = both(exits, (side) => withAxis(box, OUT, mayBeLeased ? unite([side, single(CORE)]) : side));
       const views = both(models, ({ main }, side) => this.#narrow(main, routed[side], wider?.[side]));
       if (views.every((view) => this.#onlyDrops(view))) continue;
       if (isRoutedAlike && !isReadmitted) {

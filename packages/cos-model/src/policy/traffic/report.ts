@@ -18,7 +18,7 @@ import { trafficRisks } from "./risks.ts";
 import { numbering, type Shift } from "./shifts.ts";
 import { Details, sideOf, VERBS } from "./wording.ts";
 
-type Report = Omit<TrafficComparison, "complete">;
+type Report = Omit<TrafficComparison, "links" | "complete">;
 
 /** The items of a set, or `any except` those that it lacks, whichever is shorter. */
 function exactly(set: Ranges, universe: Ranges | undefined, any: string, format: (ranges: Ranges) => string[]): string {

@@ -97,7 +97,8 @@ function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes,
 function culpritOf({ kind, outcomes: [old, current] }: Difference, changed: ReadonlySet<Entry>): Rule | undefined {
   if (kind === "redirects") return current.delivery?.destination?.rule ?? current.rule;
   if (kind !== "closes" && kind !== "may-close") return current.rule ?? old.rule;
-  const isChanged = (rule: Rule | undefined): boolean => rule !== undefined && changed.has(rule.entry);
+  const isChanged = (rule: Rule | undefined): boolean =>
+    rule !== undefined && rule.builtIn !== "no-route" && changed.has(rule.entry);
   const isNewDenial = isChanged(current.rule) && !isChanged(old.rule) && !old.rule?.builtIn;
   return isNewDenial ? current.rule : (old.rule ?? current.rule);
 }
