@@ -32,7 +32,11 @@ async function measurePlans(name: string, rules: Rule[], folder: string): Promis
   };
   ok((await plan(policy("Index=1", "10.1.2.0/24"))).opens.length > 0);
   const shadowed = new Set(shadowedRules(rules));
-  const live = [...rules.keys()].filter((index) => allows(index) && !shadowed.has(index));
+  // No route leads back to a multicast source, so such a rule allows nothing.
+  const isMulticast = ([[low, high]]: Rule): boolean => low >>> 28 === 14 && high >>> 28 === 14;
+  const live = rules.flatMap((rule, index) =>
+    allows(index) && !shadowed.has(index) && !isMulticast(rule) ? index : [],
+  );
   const { closes } = await plan(policy("Index=1 Action=Deny"));
   deepStrictEqual(new Set(closes.map(({ otherRule }) => otherRule)), new Set(live.map(ruleName)));
   ok((await plan(policy(""))).opens.length > 0);
