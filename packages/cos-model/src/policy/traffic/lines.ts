@@ -80,7 +80,23 @@ function rowsOf(shifts: readonly SortedShift[], details: Details): Row[] {
   });
 }
 
-export function wordsOf({ shift, box, arrivals, detail }: Row, details: Details, comparison: Comparison): Words {
+/** The interfaces that a line must name. One goes without saying where the routes put the source there. */
+function unusualArrivals({ shift, box, arrivals }: Row, isFromInternet: boolean, comparison: Comparison): number[] {
+  const { routing, numbers } = comparison.models[sideOf(shift)];
+  if (routing.isPartial) return arrivals.length >= numbers.names.length - 1 ? [] : arrivals;
+  return arrivals.filter((arrival) => {
+    if (!routing.interfaces.has(arrival)) return false;
+    const isLine = comparison.lines.has(arrival);
+    const hasOnlyClients = !isLine && !routing.main.routedTo(arrival) && !routing.members.has(arrival);
+    if (hasOnlyClients || arrivals.length > 1) return hasOnlyClients;
+    const { sure, maybe } = routing.behind(arrival);
+    if (!isLine) return overlaps(box[SOURCE], subtract(comparison.internet, maybe));
+    return !isFromInternet && (!overlaps(box[SOURCE], sure) || shift.aside !== undefined || shift.isOfSources);
+  });
+}
+
+export function wordsOf(row: Row, details: Details, comparison: Comparison): Words {
+  const { shift, box, arrivals, detail } = row;
   const { kind, outcomes, rule, lease, aside } = shift;
   const side = sideOf(shift);
   const { routing, numbers } = comparison.models[side];
@@ -90,29 +106,8 @@ export function wordsOf({ shift, box, arrivals, detail }: Row, details: Details,
     overlaps(box[SOURCE], comparison.internet) &&
     (routing.isPartial || arrivals.some((arrival) => comparison.lines.has(arrival)));
   const most = isFromInternet && sideOf(shift) === 1 && !aside ? MOST_EXPOSED : undefined;
-  // The interface goes without saying where the routes put the source there.
-  const isImplied = (arrival: number): boolean =>
-    comparison.lines.has(arrival)
-      ? isFromInternet || (overlaps(box[SOURCE], routing.behind(arrival).sure) && !aside && !shift.isOfSources)
-      : !routing.isPartial &&
-        !overlaps(box[SOURCE], subtract(comparison.internet, routing.behind(arrival).maybe)) &&
-        !isRoaming(arrival);
-  const isRoaming = (arrival: number): boolean =>
-    routing.main.routedTo(arrival) === undefined && !routing.members.has(arrival);
-  const named = arrivals.filter((arrival) => routing.interfaces.has(arrival) || routing.isPartial);
-  const isEverywhere = routing.isPartial && arrivals.length >= numbers.names.length - 1;
-  const unusual = isEverywhere
-    ? []
-    : named.filter(
-        (arrival) => routing.isPartial || (!isImplied(arrival) && (arrivals.length === 1 || isRoaming(arrival))),
-      );
-  const on =
-    unusual.length > 0
-      ? ` on ${someOf(
-          unusual.map((arrival) => numbers.names[arrival] as string),
-          MOST_FOLDED,
-        )}`
-      : "";
+  const unusual = unusualArrivals(row, isFromInternet, comparison).map((arrival) => numbers.names[arrival] as string);
+  const on = unusual.length > 0 ? ` on ${someOf(unusual, MOST_FOLDED)}` : "";
   const names = details.names[side];
   return {
     kind,
