@@ -125,6 +125,8 @@ describe("names and values", () => {
     ["add ServiceTCPUDP s DestinationPorts=70000", "numbers or rising ranges from 0 to 65535"],
     ["set IPPolicy p SourceNewSinglePort=70000", "a whole number from 0 to 65535"],
     ["set IPPolicy p LogEnabled=Maybe", "Yes or No"],
+    ["add IP4Address a Address=192.0.2.1,2001:db8::1", "IPv4 addresses"],
+    ["add IP6Address a Address=192.0.2.0/24", "IPv6 addresses"],
   ])("%s is blocked", (line, expected) => {
     expect(plan(base, line).blockers).toMatchObject([{ kind: "invalid-values", values: [{ expected }] }]);
   });
@@ -133,6 +135,7 @@ describe("names and values", () => {
     ["set IPPolicy p Acton=Deny", [{ type: "IPPolicy", property: "Acton", nearest: "Action" }]],
     ["add IPAddress a Address=192.0.2.1", [{ type: "IPAddress", nearest: "IP4Address" }]],
     ["add Whatsit w", [{ type: "Whatsit" }]],
+    ["add IP6Address a Address=::ffff:192.0.2.1\nadd IP4Address b Address=0.0.0.0/0", []],
     ["set IPPolicy odd Name=renamed -disable", []],
     ["set IPPolicy p Action=Bounce Novel=2\nadd Gadget h Size=1", []],
     ["set IPPolicy p action=deny logenabled=no\nadd VLAN v VLANID=5000", []],

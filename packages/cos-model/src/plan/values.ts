@@ -3,6 +3,8 @@ import { distance } from "fastest-levenshtein";
 import type { Change } from "../compare/changes.ts";
 import type { PropertyDefinition } from "../schema/definition.ts";
 import { isKnownProperty, isKnownType, KNOWN_TYPES, propertiesOf, propertyOf } from "../schema/schema.ts";
+import { ALL_IPV4, ALL_IPV6, parseNetwork } from "../sets/addresses.ts";
+import { overlaps } from "../sets/ranges.ts";
 import { parseNumbers } from "../sets/services.ts";
 import { formatPath, type ObjectPath } from "../tree/path.ts";
 import type { ConfigObject, Configuration } from "../tree/tree.ts";
@@ -26,15 +28,21 @@ export interface UnlistedName {
   nearest?: string;
 }
 
+function hasOtherFamily(text: string, family: 4 | 6): boolean {
+  const other = family === 4 ? ALL_IPV6 : ALL_IPV4;
+  return text.split(",").some((item) => overlaps(parseNetwork(item.trim()) ?? [], other));
+}
+
 /** Undefined if the value may be right. */
 function expectedInstead(definition: PropertyDefinition, text: string): string | undefined {
-  const { value, choices = [], highest = Number.POSITIVE_INFINITY, isDocumented } = definition;
+  const { value, choices = [], highest = Number.POSITIVE_INFINITY, family, isDocumented } = definition;
   if (!isDocumented) return undefined;
   const limit = definition.highest ? ` from 0 to ${highest}` : "";
   if (value === "switch" && text !== "True" && text !== "False") return "Yes or No";
   if (value === "choice" && !choices.includes(text)) return `one of ${choices.join(", ")}`;
   if (value === "number" && !(/^\d+$/.test(text) && Number(text) <= highest)) return `a whole number${limit}`;
   if (value === "numbers" && !parseNumbers(text, highest)) return `numbers or rising ranges${limit}`;
+  if (family && hasOtherFamily(text, family)) return `IPv${family} addresses`;
   return undefined;
 }
 

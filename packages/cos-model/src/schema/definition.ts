@@ -83,6 +83,8 @@ export interface ValueDefinition {
   isOrdered?: true;
   choices?: readonly string[];
   highest?: number;
+  /** The IP version of the addresses that it spells out. */
+  family?: 4 | 6;
   /** "" if it stays unset. By major version of cOS Core, from which each holds. Left out if it is not known. */
   default?: string | Readonly<Record<number, string>>;
   condition?: Condition;

@@ -30,7 +30,7 @@ const anAddress = (properties: TypeDefinition["properties"], role?: "group"): Ty
     ...undocumented("condition", { NoDefinedCredentials: { ...off, condition: "user" } }),
   },
 });
-const host = anAddress(documented("matching", { Address: address }));
+const host = (family: 4 | 6): TypeDefinition => anAddress(documented("matching", { Address: { ...address, family } }));
 const pair = anAddress(undocumented("matching", { "Address.0 Address.1": address }));
 const addressGroup = anAddress(undocumented("matching", { Members: address }), "group");
 
@@ -89,8 +89,8 @@ const profile = (kind: Kind): TypeDefinition => ({ kind, role: "profile", unlist
 /** What rules are made of. */
 export const OBJECTS: Types = {
   AddressFolder: { role: "folder", category: "Address" },
-  IP4Address: host,
-  IP6Address: host,
+  IP4Address: host(4),
+  IP6Address: host(6),
   IP4HAAddress: pair,
   IP6HAAddress: pair,
   IP4Group: addressGroup,
