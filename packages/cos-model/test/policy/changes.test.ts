@@ -71,6 +71,17 @@ describe("traffic", () => {
     );
   });
 
+  test("what closes on two interfaces of three is not said of any", () => {
+    const { closes } = compareTraffic(
+      site(rule("r", "DestinationNetwork=198.51.100.9 SourceAddressTranslation=None")),
+      site(
+        "set Ethernet dmz -disable",
+        rule("r", "SourceInterface=wan DestinationNetwork=198.51.100.9 SourceAddressTranslation=None"),
+      ),
+    );
+    expect(closes.map((change) => change.interface).sort()).toEqual(["dmz", "lan"]);
+  });
+
   test("a script without interfaces is judged by its rules", () => {
     const base = "add ServiceTCPUDP https DestinationPorts=443";
     expect(texts(read(base), read(base, rule("r", "SourceNetwork=10.0.0.0/8")))).toEqual([

@@ -1,6 +1,6 @@
 // The shifts as data, with exact addresses.
 
-import { ALL_IPV4, ALL_IPV6, FAMILIES, formatNetworks } from "../../sets/addresses.ts";
+import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../../sets/addresses.ts";
 import { covers, intersect, overlaps, type Ranges, subtract } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, formatNumbers, formatServices } from "../../sets/services.ts";
 import { nameOf } from "../../tree/tree.ts";
@@ -79,19 +79,29 @@ interface Listed {
 }
 
 /** The same fields for all the sources of every interface become one change, whose interface is `any`. */
-function onEveryInterface(listed: Listed[], { models: [, { numbers, admission, routing }] }: Comparison): Listed[] {
-  const arrivals = [...numbers.names.keys()].filter(
-    (each) => each !== CORE && (routing.isPartial || routing.interfaces.has(each)),
-  );
-  const [ipv4, ipv6] = FAMILIES.map(
-    (family) => arrivals.filter((each) => overlaps(admission.reversePath(each).maybe, family)).length,
-  );
+function onEveryInterface(listed: Listed[], { models }: Comparison): Listed[] {
+  const counts = both(models, ({ numbers, admission, routing }) => {
+    const arrivals = [...numbers.names.keys()].filter(
+      (each) => each !== CORE && (routing.isPartial || routing.interfaces.has(each)),
+    );
+    const withSources = (family: Ranges): number =>
+      arrivals.filter((each) => overlaps(admission.reversePath(each).maybe, family)).length;
+    return {
+      all: arrivals.length,
+      bySource: new Map([
+        ["any", withSources(ALL_IPV4)],
+        ["any6", withSources(ALL_IPV6)],
+      ]),
+    };
+  });
   const alike = Map.groupBy(listed, ({ kind, change }) =>
     JSON.stringify([kind, { ...change, interface: "", text: "" }]),
   );
   return [...alike.values()].flatMap((group) => {
     const { kind, change } = group[0] as Listed;
-    const needed = routing.isBare ? arrivals.length : { any: ipv4, any6: ipv6 }[change.source];
+    const side = sideOf({ kind });
+    const { routing } = models[side];
+    const needed = routing.isBare ? counts[side].all : counts[side].bySource.get(change.source);
     if (group.length !== needed || (needed === 1 && !routing.isBare)) return group;
     const text = routing.isBare ? change.text : change.text.replace(/^.*? → /, `${VERBS[kind]} ${change.source} → `);
     return { kind, change: { ...change, interface: "any", text } };

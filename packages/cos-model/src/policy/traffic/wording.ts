@@ -26,7 +26,7 @@ export const VERBS: Record<DifferenceKind, string> = {
 };
 
 /** The side on which the traffic passes, whose names it goes by. */
-export function sideOf({ kind }: Difference): 0 | 1 {
+export function sideOf({ kind }: Pick<Difference, "kind">): 0 | 1 {
   return kind === "closes" || kind === "may-close" ? 0 : 1;
 }
 
