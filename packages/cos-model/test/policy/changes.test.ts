@@ -98,6 +98,13 @@ describe("traffic", () => {
     expect(texts(site(rules), after, { budget: 2000 })).toEqual(["closes lan_net → 10.0.5.220 tcp/443 (r1500)"]);
   });
 
+  test("a Goto that is told by its rules has an example for each rule that it leads to", () => {
+    const set = ["add IPRuleSet s\ncc IPRuleSet s", WEB_IN, rule("shell", "Service=ssh DestinationNetwork=web"), "cc"];
+    const goto = rule("go", "RuleSet=s Service=all_services", "GotoRule");
+    const { opens } = compareTraffic(site(set), site(set, goto), { listingBudget: 0 });
+    expect(opens.map((change) => change.rule)).toEqual(["web_in", "shell"]);
+  });
+
   test("past the budget it says so", () => {
     expect(compareTraffic(site(), site(WEB_IN), { budget: 0 })).toMatchObject({
       opens: [],

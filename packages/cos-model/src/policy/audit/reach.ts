@@ -99,6 +99,10 @@ export class ReachSearch {
     return this.#ends.get(set) as Rule;
   }
 
+  isEnd(rule: Rule): boolean {
+    return this.endOf(this.#placeOf(rule).set) === rule;
+  }
+
   comesBefore(rule: Rule | undefined, other: Rule): boolean {
     const [first, second] = [rule && this.#placeOf(rule), this.#placeOf(other)];
     return first?.set === second.set && first.position < second.position;

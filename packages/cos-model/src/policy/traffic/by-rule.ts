@@ -10,15 +10,18 @@ import {
   type Box,
   cornerOf,
   intersectBoxes,
+  isEmpty,
   OUT,
   type Packet,
   SOURCE,
   withAxis,
 } from "../space/boxes.ts";
+import type { Both } from "./both.ts";
 import type { Comparison } from "./comparison.ts";
 import { Partition } from "./partition.ts";
 import { numbering, type Shift, shiftsOf } from "./shifts.ts";
 import type { Suspect } from "./suspects.ts";
+import type { Outcome } from "./transitions.ts";
 
 /** A shift whose box is one packet. It stands for all that the two rules share. */
 export interface RuleShift extends Shift {
@@ -34,49 +37,76 @@ export function shiftsByRule(comparison: Comparison, suspects: readonly Suspect[
   const found = new Map<string, RuleShift>();
   const numberOf = numbering();
 
-  /** The first shifts in the boxes in which `other` decides on its side. */
-  const shiftsIn = (boxes: readonly Box[], other: Rule | undefined, side: number): Shift[] => {
+  const drops = (rule: Rule): boolean => search.isEnd(rule) || keys.isPlainDrop(rule);
+  const isDecidedBy = ({ rule: decider }: Outcome, rule: Rule): boolean =>
+    rule.action === "translate" || (decider ? decider.entry === rule.entry : drops(rule));
+
+  /** The first shifts in the boxes that these two rules decide. */
+  const shiftsIn = (boxes: readonly Box[], rules: Both<Rule>): Shift[] => {
     for (const box of boxes) {
       for (const cell of partition.cellsOf(withAxis(box, OUT, ANY_INTERFACE), false)) {
-        const shifts = shiftsOf([cell], models, changed, budget).filter(({ outcomes }) => {
-          const decider = outcomes[side]?.rule;
-          return decider ? decider.entry === other?.entry : !other || keys.isPlainDrop(other);
-        });
+        const shifts = shiftsOf([cell], models, changed, budget).filter(
+          ({ outcomes }) => isDecidedBy(outcomes[0], rules[0]) && isDecidedBy(outcomes[1], rules[1]),
+        );
         if (shifts.length > 0) return shifts.map((shift) => ({ ...shift, box: boxOf(cornerOf(shift.box)) }));
       }
     }
     return [];
   };
 
-  for (const { box, cause } of suspects) {
-    if (!cause) continue;
-    const { rule: changedRule, side } = cause;
+  /** The rules of one side that may decide packets of the box, and the ends of its sets. */
+  const decidersIn = (box: Box, side: number): Rule[] =>
+    (models[side]?.sets ?? []).flatMap((set) => [...set.near(box).filter(decides), search.endOf(set)]);
+
+  const compare = (changedRule: Rule, own: Rule, side: number, box: Box): void => {
     const fromInternet = withAxis(box, SOURCE, intersect(box[SOURCE], internet));
-    for (const set of models[1 - side]?.sets ?? []) {
-      for (const other of [...set.near(box), search.endOf(set)]) {
-        if (other.target || other.action === "translate" || other.action === "return") continue;
-        const isEnd = other === search.endOf(set);
-        if (keys.isPlainDrop(changedRule) && (isEnd || keys.isPlainDrop(other))) continue;
-        if (search.comesBefore(partners.get(other), changedRule)) continue;
-        const mayOpen = (side === 1 ? changedRule : other).action !== "deny";
-        const packet =
-          (mayOpen ? search.packetFor([changedRule, other], fromInternet, budget) : undefined) ??
-          search.packetFor([changedRule, other], box, budget);
-        if (budget.left < 0) return [...found.values()];
-        if (!packet) continue;
-        // The search is generous about routing tables and conditions, so its packet may not be one that changes.
-        const mayDiffer = isEnd || keys.effectOf(other) !== keys.effectOf(changedRule);
-        const shared = mayDiffer
-          ? other.maybe.map((each) => intersectBoxes(box, withAxis(each, OUT, ANY_INTERFACE)))
-          : [];
-        for (const shift of shiftsIn([boxOf(packet), ...shared], isEnd ? undefined : other, 1 - side)) {
-          const key = `${shift.kind} ${shift.outcomes.map(({ rule }) => numberOf(rule?.entry))}`;
-          if (!found.has(key)) found.set(key, { ...shift, changedRule, otherRule: isEnd ? undefined : other });
-        }
+    for (const other of decidersIn(box, 1 - side)) {
+      if (!budget.spend(1)) return;
+      const partner = partners.get(other);
+      if (
+        (drops(own) && drops(other)) ||
+        (partner === own && own !== changedRule) ||
+        search.comesBefore(partner, changedRule)
+      )
+        continue;
+      const mayOpen = (side === 1 ? own : other).action !== "deny";
+      const packet =
+        (mayOpen ? search.packetFor([own, other], fromInternet, budget) : undefined) ??
+        search.packetFor([own, other], box, budget);
+      if (!packet) continue;
+      const otherRule = search.isEnd(other) ? undefined : other;
+      // The search is generous about routing tables and conditions, so its packet may not be one that changes.
+      const mayDiffer = !otherRule || keys.effectOf(other) !== keys.effectOf(own);
+      const shared = mayDiffer ? other.maybe.map((each) => within(box, each)) : [];
+      for (const shift of shiftsIn([boxOf(packet), ...shared], side === 0 ? [own, other] : [other, own])) {
+        const key = `${shift.kind} ${shift.outcomes.map(({ rule }) => numberOf(rule?.entry))}`;
+        if (!found.has(key)) found.set(key, { ...shift, changedRule, otherRule });
       }
+    }
+  };
+
+  for (const { box, cause } of suspects) {
+    if (!cause || budget.left < 0) continue;
+    const { rule, side } = cause;
+    if (rule.action !== "goto" && rule.action !== "return") {
+      compare(rule, rule, side, box);
+      continue;
+    }
+    // A Goto or a Return decides nothing itself. It hands its packets to rules that do.
+    for (const own of decidersIn(box, side)) {
+      if (search.comesBefore(own, rule) || !search.packetFor([own, own], box, budget)) continue;
+      for (const part of own.maybe.map((each) => within(box, each))) if (!isEmpty(part)) compare(rule, own, side, part);
     }
   }
   return [...found.values()];
+}
+
+function decides({ action }: Rule): boolean {
+  return action === "allow" || action === "deny" || action === "either";
+}
+
+function within(box: Box, matched: Box): Box {
+  return intersectBoxes(box, withAxis(matched, OUT, ANY_INTERFACE));
 }
 
 function boxOf(packet: Packet): Box {
