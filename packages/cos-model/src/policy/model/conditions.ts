@@ -1,8 +1,9 @@
 import { has, type Point } from "../../sets/ranges.ts";
-import { DESTINATION, IN, OUT, type Packet, SERVICE, SOME_INTERFACE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import { DESTINATION, IN, OUT, type Packet, SOME_INTERFACE, SOURCE } from "../space/boxes.ts";
 import type { Doubt } from "./doubts.ts";
 import type { Match } from "./resolver.ts";
 import type { Rule } from "./rule.ts";
+import { partFor } from "./service-objects.ts";
 
 /** What must hold for a rule to match a packet that it only may match. */
 export interface RuleCondition {
@@ -14,9 +15,7 @@ export interface RuleCondition {
 
 export function conditionOf({ filter, conditions }: Rule, packet: Packet): RuleCondition {
   const { inInterface, outInterface, source, destination, service, unrouted = [] } = filter;
-  const isServed = service.sure.some(
-    ({ services, sourcePorts }) => has(services, packet[SERVICE]) && has(sourcePorts, packet[SOURCE_PORT]),
-  );
+  const isServed = partFor(service.sure, packet);
   const open = (match: Match, point: Point): readonly Doubt[] => (has(match.sure, point) ? [] : match.doubts);
   const elsewhere = unrouted.filter(
     (each) => !has(outInterface.maybe, packet[OUT]) && has(each.inInterface, packet[IN]),

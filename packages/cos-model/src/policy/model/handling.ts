@@ -1,8 +1,8 @@
-import { has } from "../../sets/ranges.ts";
-import { type Packet, SERVICE, SOURCE_PORT } from "../space/boxes.ts";
+import type { Packet } from "../space/boxes.ts";
 import type { Catalogue, Entry } from "./catalogue.ts";
 import { inspectionOf, type Treatment } from "./inspection.ts";
 import type { Rule } from "./rule.ts";
+import { partFor } from "./service-objects.ts";
 
 const STATELESS: Treatment = { words: "passed without state", basis: "stateless" };
 const REJECTED: Treatment = { words: "rejected with a reply", basis: "rejected" };
@@ -27,8 +27,6 @@ export function treatmentsOf({ entry, action, builtIn }: Rule, catalogue: Catalo
 
 /** With those of the service that the packet matches. */
 export function treatmentsFor(rule: Rule, packet: Packet, catalogue: Catalogue): Treatment[] {
-  const part = rule.filter.service.maybe.find(
-    ({ services, sourcePorts }) => has(services, packet[SERVICE]) && has(sourcePorts, packet[SOURCE_PORT]),
-  );
+  const part = partFor(rule.filter.service.maybe, packet);
   return [...treatmentsOf(rule, catalogue), ...((rule.action !== "deny" && part?.inspection) || [])];
 }

@@ -1,6 +1,6 @@
 import { textOf } from "../../tree/properties.ts";
 import { mention } from "../mention.ts";
-import { type Box, boxHas, DESTINATION, IN, NO_ROUTE, OUT, type Packet, SOME_INTERFACE } from "../space/boxes.ts";
+import { type Box, boxHas, DESTINATION, IN, NO_ROUTE, type Packet, SOME_INTERFACE, withExit } from "../space/boxes.ts";
 import { type Doubt, doubt, doubtsOf } from "./doubts.ts";
 import type { Network } from "./network.ts";
 import type { Routing } from "./routing.ts";
@@ -53,7 +53,7 @@ export function lookUp(routing: Routing, rules: readonly RoutingRule[], packet: 
   const certain: TableChoice[] = [];
   const possible: (TableChoice & { doubt: Doubt })[] = [];
   for (const exit of first.exits) {
-    const routed = packet.with(OUT, Math.max(exit, SOME_INTERFACE)) as unknown as Packet;
+    const routed = withExit(packet, Math.max(exit, SOME_INTERFACE));
     const holds = (box: Box): boolean => boxHas(box, routed);
     let choice: TableChoice = { forward: home, back: home };
     for (const each of rules) {

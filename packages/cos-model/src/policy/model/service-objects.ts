@@ -1,8 +1,9 @@
 import { ICMP_MESSAGES } from "../../schema/types/objects.ts";
-import { type Ranges, unite } from "../../sets/ranges.ts";
+import { has, type Ranges, unite } from "../../sets/ranges.ts";
 import { ALL_PORTS, onPorts, PROTOCOLS, parseNumbers, wholeProtocols } from "../../sets/services.ts";
 import { textOf } from "../../tree/properties.ts";
 import type { ConfigObject } from "../../tree/tree.ts";
+import { type Packet, SERVICE, SOURCE_PORT } from "../space/boxes.ts";
 import type { Treatment } from "./inspection.ts";
 
 export interface ServicePart {
@@ -49,4 +50,11 @@ function messagesOf(object: ConfigObject, protocol: keyof typeof ICMP_MESSAGES):
     messages.push(codes.map((code) => type * 256 + Number(code)));
   }
   return onPorts(PROTOCOLS[protocol], unite(messages));
+}
+
+/** The part that holds the packet's service and source port. */
+export function partFor(parts: readonly ServicePart[], packet: Packet): ServicePart | undefined {
+  return parts.find(
+    ({ services, sourcePorts }) => has(services, packet[SERVICE]) && has(sourcePorts, packet[SOURCE_PORT]),
+  );
 }

@@ -6,6 +6,7 @@ import {
   overlaps,
   type Point,
   type Ranges,
+  single,
   sizeOf,
   subtract,
   unite,
@@ -41,6 +42,18 @@ export const EVERYTHING: Box = [ANY_INTERFACE, ANY_INTERFACE, ALL_ADDRESSES, ALL
 
 export function withAxis(box: Box, axis: Axis, ranges: Ranges): Box {
   return box.with(axis, ranges) as unknown as Box;
+}
+
+export function onAnyExit(box: Box): Box {
+  return withAxis(box, OUT, ANY_INTERFACE);
+}
+
+export function withExit(packet: Packet, exit: number): Packet {
+  return packet.with(OUT, exit) as unknown as Packet;
+}
+
+export function boxOf(packet: Packet): Box {
+  return packet.map(single) as unknown as Box;
 }
 
 export function boxHas(box: Box, packet: Packet): boolean {

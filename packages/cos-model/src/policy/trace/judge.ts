@@ -1,5 +1,5 @@
 import { holdsWholeFamily } from "../../sets/addresses.ts";
-import { has, type Point, single } from "../../sets/ranges.ts";
+import { has, type Point } from "../../sets/ranges.ts";
 import { ALL_PORTS } from "../../sets/services.ts";
 import type { AccessStep } from "../model/admission.ts";
 import type { Model } from "../model/model.ts";
@@ -11,15 +11,16 @@ import type { Moment } from "../model/schedules.ts";
 import {
   type Box,
   boxHas,
+  boxOf,
   CORE,
   DESTINATION,
   NO_ROUTE,
-  OUT,
   type Packet,
   SERVICE,
   SOME_INTERFACE,
   SOURCE,
   SOURCE_PORT,
+  withExit,
 } from "../space/boxes.ts";
 
 export interface Question {
@@ -64,8 +65,8 @@ function particularArrival({ routing }: Model, { source, destination }: Question
 function addLeaseHits({ main, leaseBoxes }: Model, result: Scan, moment: Moment | undefined): void {
   const { packet, decider, hits } = result;
   if (!decider || !leaseBoxes.some((box) => boxHas(box, packet))) return;
-  const toLease = packet.with(OUT, CORE) as unknown as Packet;
-  const box = toLease.map(single) as unknown as Box;
+  const toLease = withExit(packet, CORE);
+  const box = boxOf(toLease);
   for (const { rule, outcomes } of scan(main, toLease, (set) => rulesAt(set.near(box), moment)).hits) {
     const isMissed = mayTakeLease(rule) && rule.maybe.some((each) => boxHas(each, packet));
     if (!isMissed || !(outcomes & EITHER & ~result.outcomes)) continue;
@@ -108,7 +109,7 @@ export function judge(model: Model, question: Question): Journey[] {
       const admitted = access.reduce((sum, { outcomes }) => sum | outcomes, reversePath);
       for (const exit of lookup.exits) {
         const packet = packetTo(exit);
-        const box = packet.map(single) as unknown as Box;
+        const box = boxOf(packet);
         const result = scan(main, packet, (set) => {
           const rules = rulesAt(set.near(box), moment);
           for (const { sure, maybe } of question.sourcePort === undefined ? rules : []) {
@@ -130,7 +131,7 @@ export function judge(model: Model, question: Question): Journey[] {
 export function usualJourney({ routing, main }: Model, { source, moment }: Question, first: Journey): Journey {
   const { arrival, lookup } = first;
   const { packet } = first.scan;
-  const box = packet.map(single) as unknown as Box;
+  const box = boxOf(packet);
   const result = scan(main, packet, (set) =>
     rulesAt(set.near(box), moment).filter(({ sure }) => sure.some((each) => boxHas(each, packet))),
   );

@@ -10,7 +10,8 @@ import { type Rule, rulesAt } from "../model/rule.ts";
 import { actionOf } from "../model/rule-sets.ts";
 import type { Scan } from "../model/scan.ts";
 import type { Moment } from "../model/schedules.ts";
-import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SERVICE, SOURCE, SOURCE_PORT } from "../space/boxes.ts";
+import { partFor } from "../model/service-objects.ts";
+import { DESTINATION, IN, NO_ROUTE, OUT, type Packet, SERVICE, SOURCE } from "../space/boxes.ts";
 import type { NearMiss } from "../types.ts";
 import { sentence } from "../words.ts";
 
@@ -80,9 +81,7 @@ function missedFields(filter: Filter, packet: Packet): Field[] {
   if (!has(filter.outInterface.maybe, packet[OUT])) missed.push("outInterface");
   if (!has(filter.source.maybe, packet[SOURCE])) missed.push("source");
   if (!has(filter.destination.maybe, packet[DESTINATION])) missed.push("destination");
-  const fits = filter.service.maybe.some(
-    ({ services, sourcePorts }) => has(services, packet[SERVICE]) && has(sourcePorts, packet[SOURCE_PORT]),
-  );
+  const fits = partFor(filter.service.maybe, packet);
   return fits ? missed : [...missed, "service"];
 }
 

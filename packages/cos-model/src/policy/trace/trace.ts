@@ -15,7 +15,7 @@ import { explainDoubt, explainVerdict } from "./explain.ts";
 import { type Journey, judge, type Question, usualJourney } from "./judge.ts";
 import { findNearMisses } from "./near-misses.ts";
 import { findPublished } from "./published.ts";
-import { endOf, exitOf, profilesOf, translationOf } from "./translation.ts";
+import { type Ending, endingOf, profilesOf } from "./translation.ts";
 
 export function traceFlow(model: Model, given: Flow, { nearMisses = 0, at, fromNowOn }: TraceOptions): Trace {
   // A flow that a program built gets the same checks as one that was typed.
@@ -57,11 +57,12 @@ export function traceFlow(model: Model, given: Flow, { nearMisses = 0, at, fromN
   };
   const route = trace.outInterface === null ? undefined : routeTo(model, first, trace.outInterface);
   if (route) trace.route = route;
-  const translation = outcomes === ALLOW ? agreedTranslation(model, journeys) : undefined;
+  const endings = outcomes === ALLOW ? journeys.map((journey) => endingOf(model, journey)) : [];
+  const translation = agreedTranslation(endings, journeys);
   if (translation) trace.translation = translation;
-  const exits = new Set(outcomes === ALLOW ? journeys.map((journey) => exitOf(model, journey)) : []);
+  const exits = new Set(endings.map(({ exit }) => exit));
   if (exits.size === 1) trace.leavesBy = model.numbers.names[[...exits][0] ?? -1] ?? null;
-  const ends = new Set(outcomes === ALLOW ? journeys.map((journey) => endOf(model, journey)) : []);
+  const ends = new Set(endings.map(({ address }) => address));
   const [end] = ends;
   if (ends.size === 1 && end !== undefined) trace.endsUpAt = formatAddress(end);
   if (entry?.object.properties.LogEnabled === "False") trace.isUnlogged = true;
@@ -142,8 +143,8 @@ function routeTo({ resolver }: Model, { lookup, scan }: Journey, exit: string): 
   };
 }
 
-function agreedTranslation(model: Model, journeys: Journey[]): Trace["translation"] {
-  const [first, ...others] = journeys.map((journey) => translationOf(model, journey));
+function agreedTranslation(endings: Ending[], journeys: Journey[]): Trace["translation"] {
+  const [first, ...others] = endings.map(({ translation }) => translation);
   if (others.every((other) => other?.text === first?.text)) return first;
   const isOnePort = journeys.every(({ scan }) => scan.packet[SOURCE_PORT] === journeys[0]?.scan.packet[SOURCE_PORT]);
   return {

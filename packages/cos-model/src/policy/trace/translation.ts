@@ -9,7 +9,7 @@ import type { Model } from "../model/model.ts";
 import { type Mapping, rewritesOf } from "../model/rewrites.ts";
 import type { Rule } from "../model/rule.ts";
 import type { Hit } from "../model/scan.ts";
-import { DESTINATION, SOURCE } from "../space/boxes.ts";
+import { DESTINATION, type Packet, SOURCE } from "../space/boxes.ts";
 import type { Translation } from "../types.ts";
 import { sentence } from "../words.ts";
 import type { Journey } from "./judge.ts";
@@ -25,26 +25,33 @@ function passedBy({ scan: { packet, hits } }: Journey, model: Model): { passed: 
   return { passed: sure.map(({ rule }) => rule), doubtful: doubtful?.rule };
 }
 
-/** By the usual way. Undefined if it may be one of several. */
-export function exitOf(model: Model, journey: Journey): number | undefined {
-  const { leavesBy } = deliveryOf(passedBy(journey, model).passed, journey.scan.packet, journey.lookup.table, model);
-  return leavesBy.length === 1 ? leavesBy[0] : undefined;
+/** Where an allowed packet ends up. */
+export interface Ending {
+  /** By the usual way. Undefined if it may be one of several. */
+  exit: number | undefined;
+  /** The destination after translation. Undefined if it cannot be told. */
+  address: Point | undefined;
+  translation: Translation | undefined;
 }
 
-/** The destination after translation. Undefined if it cannot be told. */
-export function endOf(model: Model, journey: Journey): Point | undefined {
+export function endingOf(model: Model, journey: Journey): Ending {
   const { packet } = journey.scan;
   const { passed, doubtful } = passedBy(journey, model);
-  const { destination } = deliveryOf(passed, packet, journey.lookup.table, model);
+  const delivery = deliveryOf(passed, packet, journey.lookup.table, model);
+  const { leavesBy, destination } = delivery;
   const isInDoubt = doubtful && (destination || rewritesOf(doubtful, model).destination);
-  return isInDoubt ? undefined : mapAddress(destination?.to, packet[DESTINATION]);
+  return {
+    exit: leavesBy.length === 1 ? leavesBy[0] : undefined,
+    address: isInDoubt ? undefined : mapAddress(destination?.to, packet[DESTINATION]),
+    translation: translationOf(delivery, packet, doubtful),
+  };
 }
 
-/** How the addresses of an allowed packet are rewritten. */
-export function translationOf(model: Model, journey: Journey): Translation | undefined {
-  const { packet } = journey.scan;
-  const { passed, doubtful } = passedBy(journey, model);
-  const { source, destination, port } = deliveryOf(passed, packet, journey.lookup.table, model);
+function translationOf(
+  { source, destination, port }: Delivery,
+  packet: Packet,
+  doubtful: Rule | undefined,
+): Translation | undefined {
   const unless = doubtful ? `, unless ${mention(doubtful.entry)} applies` : "";
   if (!source && !destination) return doubtful && { text: sentence(`None${unless}`) };
 

@@ -1,21 +1,11 @@
 // A change such as a deny-all first touches too many packets to list. It is told by its rules instead: for each
 // changed rule, the rules of the other side that decide some of its packets, with one such packet for each.
 
-import { intersect, single } from "../../sets/ranges.ts";
+import { intersect } from "../../sets/ranges.ts";
 import { ReachSearch } from "../audit/reach.ts";
 import type { Budget } from "../budget.ts";
 import type { Rule } from "../model/rule.ts";
-import {
-  ANY_INTERFACE,
-  type Box,
-  cornerOf,
-  intersectBoxes,
-  isEmpty,
-  OUT,
-  type Packet,
-  SOURCE,
-  withAxis,
-} from "../space/boxes.ts";
+import { type Box, boxOf, cornerOf, intersectBoxes, isEmpty, onAnyExit, SOURCE, withAxis } from "../space/boxes.ts";
 import type { Both } from "./both.ts";
 import type { Comparison } from "./comparison.ts";
 import { Partition } from "./partition.ts";
@@ -44,7 +34,7 @@ export function shiftsByRule(comparison: Comparison, suspects: readonly Suspect[
   /** The first shifts in the boxes that these two rules decide. */
   const shiftsIn = (boxes: readonly Box[], rules: Both<Rule>): Shift[] => {
     for (const box of boxes) {
-      for (const cell of partition.cellsOf(withAxis(box, OUT, ANY_INTERFACE), false)) {
+      for (const cell of partition.cellsOf(onAnyExit(box), false)) {
         const shifts = shiftsOf([cell], models, changed, budget).filter(
           ({ outcomes }) => isDecidedBy(outcomes[0], rules[0]) && isDecidedBy(outcomes[1], rules[1]),
         );
@@ -106,9 +96,5 @@ function decides({ action }: Rule): boolean {
 }
 
 function within(box: Box, matched: Box): Box {
-  return intersectBoxes(box, withAxis(matched, OUT, ANY_INTERFACE));
-}
-
-function boxOf(packet: Packet): Box {
-  return packet.map(single) as unknown as Box;
+  return intersectBoxes(box, onAnyExit(matched));
 }

@@ -8,7 +8,6 @@ import type { RoutingTable } from "../model/routing-table.ts";
 import { type Rule, type RuleSet, rulesAt } from "../model/rule.ts";
 import { periodsOf } from "../model/schedules.ts";
 import {
-  ANY_INTERFACE,
   type Box,
   boxCovers,
   boxesOverlap,
@@ -22,6 +21,7 @@ import {
   largestOverlap,
   NO_ROUTE,
   OUT,
+  onAnyExit,
   subtractBox,
   trimBox,
   weightOf,
@@ -221,10 +221,6 @@ export class Partition {
       .filter((box) => boxesOverlap(box, routed) && boxCovers(box, withAxis(box, OUT, routed[OUT])))
       .map((box) => ({ box: onAnyExit(box) }));
   }
-}
-
-function onAnyExit(box: Box): Box {
-  return withAxis(box, OUT, ANY_INTERFACE);
 }
 
 function takesAll({ sure }: Rule, box: Box): boolean {

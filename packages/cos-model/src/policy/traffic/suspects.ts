@@ -15,7 +15,6 @@ import { type Model, returnTablesOn } from "../model/model.ts";
 import type { Stretch } from "../model/routing-table.ts";
 import type { Rule } from "../model/rule.ts";
 import {
-  ANY_INTERFACE,
   type Box,
   byFamily,
   CORE,
@@ -23,6 +22,7 @@ import {
   EVERYTHING,
   IN,
   OUT,
+  onAnyExit,
   SOME_INTERFACE,
   SOURCE,
   subtractBox,
@@ -117,7 +117,7 @@ export function findSuspects(
       region.exits.some((exit) => has(exits, hasRoutingRules ? Math.max(exit, SOME_INTERFACE) : exit));
     const destinations = routedTo.get(exits) ?? unite(regions.filter(leadsThere).map((region) => region.destinations));
     routedTo.set(exits, destinations);
-    return withAxis(withAxis(box, OUT, ANY_INTERFACE), DESTINATION, intersect(box[DESTINATION], destinations));
+    return withAxis(onAnyExit(box), DESTINATION, intersect(box[DESTINATION], destinations));
   };
   // The firewall's own traffic is left out.
   const arrivals = [CORE + 1, after.numbers.names.length];

@@ -4,16 +4,28 @@ import { type Point, type Ranges, sizeOf } from "../../sets/ranges.ts";
 import { portOf } from "../../sets/services.ts";
 import { conditionOf } from "../model/conditions.ts";
 import { type Delivery, deliveryOf, mapAddress, mappingKey } from "../model/delivery.ts";
-import { type Doubt, doubt } from "../model/doubts.ts";
+import type { Doubt } from "../model/doubts.ts";
 import { treatmentsFor } from "../model/handling.ts";
 import { inspectionOf, type Treatment } from "../model/inspection.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW } from "../model/outcomes.ts";
 import type { Mapping } from "../model/rewrites.ts";
 import type { Lookup } from "../model/routing-rules.ts";
+import { NOT_DESCRIBED } from "../model/routing-table.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
 import { scan } from "../model/scan.ts";
-import { type Box, boxHas, CORE, cornerOf, DESTINATION, OUT, type Packet, SERVICE, SOURCE } from "../space/boxes.ts";
+import {
+  type Box,
+  boxHas,
+  CORE,
+  cornerOf,
+  DESTINATION,
+  OUT,
+  type Packet,
+  SERVICE,
+  SOURCE,
+  withExit,
+} from "../space/boxes.ts";
 import { type Both, both } from "./both.ts";
 
 export interface Outcome {
@@ -43,7 +55,6 @@ export const DROPPED: Outcome = { delivery: undefined, rule: undefined, treatmen
 
 /** With more conditions than this, each is tried alone and then all together. */
 const MOST_COMBINED = 6;
-const UNNAMED = doubt("interface", "interfaces and routes that the file does not describe");
 
 interface Variable {
   doubt: Doubt;
@@ -101,7 +112,7 @@ function variablesOf(rule: Rule, packet: Packet): { lease: string | undefined; m
   const [other] = doubts.filter((each) => !ofLease.includes(each));
   const lease = ofLease[0]?.leaseOf;
   if (lease !== undefined && !other) return { lease };
-  const matches = { doubt: other ?? UNNAMED, key };
+  const matches = { doubt: other ?? NOT_DESCRIBED, key };
   return {
     lease,
     matches,
@@ -126,7 +137,7 @@ export function transitionsOf(
   isRoutedAlike: boolean,
 ): Map<string | undefined, Transition[]> {
   const corner = cornerOf(box);
-  const packetTo = (exit: number): Packet => corner.with(OUT, exit) as unknown as Packet;
+  const packetTo = (exit: number): Packet => withExit(corner, exit);
   const variables = new Map<string, Variable>();
   const leases = new Set<string | undefined>([undefined]);
   const known = new Map<Rule, Map<number, ReturnType<typeof variablesOf>>>();
