@@ -119,6 +119,13 @@ test("the value of a misspelt property is in neither the log nor the firewall's 
   expect(logOf(rig) + planned).not.toContain("Sesame");
 });
 
+test("a key that is typed without its equals sign is not in the log", async () => {
+  await using rig = await startDeployRig();
+  const { message } = await failureOf(rig.run("set PSK branch_psk PSKAscii Juniper-5582"));
+  expect(logOf(rig)).toContain("PSKAscii [REDACTED]");
+  expect(logOf(rig) + message).not.toContain("Juniper");
+});
+
 test("the name of a PSK object is shown, although a secret property holds it", async () => {
   await using rig = await startDeployRig();
   await backUp(rig.firewall);

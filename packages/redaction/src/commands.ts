@@ -1,6 +1,6 @@
 import { scanWords, splitScript, unquote, type Word } from "@pi-clavister/cos-cli-framing/syntax";
 import { findAssignments } from "./assignments.ts";
-import { findSecretNames, type SecretName } from "./names.ts";
+import { findSecretNames, isSecretName, type SecretName } from "./names.ts";
 import { findMisspeltNames } from "./near-misses.ts";
 import { anyOf } from "./patterns.ts";
 import { REDACTED } from "./text.ts";
@@ -48,9 +48,25 @@ function typedValues(command: string): string[] {
     .flatMap((typed) => [typed, unquote(typed), percentDecoded(typed)]);
 }
 
+/** After the verb, the type and the name. */
+const FIRST_PROPERTY = 3;
+
+/** In `set PSK site PSKAscii Sesame` the `=` is missing. A firewall rejects it, but the value is the real key. */
+function valuesWithoutSign(command: string): string[] {
+  if (!/^\s*(?:add|set)\s/i.test(command)) return [];
+  const words = scanWords(command);
+  return words.flatMap(({ kind, text }, at) => {
+    const value = words[at + 1];
+    const isForgotten = at >= FIRST_PROPERTY && kind === "plain" && value?.kind === "plain" && isSecretName(text);
+    return isForgotten && value.text !== "=" ? unquote(value.text) : [];
+  });
+}
+
 /** The values that a command line gives to secret properties and options, as typed and unescaped. Pass them to `redact`. */
 export function secretsIn(command: string): string[] {
-  return [...new Set(typedValues(command))].filter((value) => value.trim() && value.toUpperCase() !== REDACTED);
+  return [...new Set([...typedValues(command), ...valuesWithoutSign(command)])].filter(
+    (value) => value.trim() && value.toUpperCase() !== REDACTED,
+  );
 }
 
 const PLACEHOLDER = new RegExp(
