@@ -22,7 +22,9 @@ export function timesOf(expected: Expectation | undefined): TraceOptions {
 export function findMiss(trace: Trace, { flow, expected = "allow", endsAt }: ExpectedFlow): string | undefined {
   const meets = ({ verdict, otherwise }: Pick<Trace, "verdict" | "otherwise">): boolean =>
     expected === verdict || expected === `${otherwise ?? verdict}?`;
-  if (!meets(trace)) return trace.reason;
+  // The internet sends a leased line nothing but packets for its lease, so "otherwise" proves nothing about those.
+  const isForLease = trace.cause === "dynamic-address" && trace.inInterface === trace.outInterface;
+  if (!meets(trace) || (isForLease && expected === "deny?")) return trace.reason;
   const way = expected.startsWith("deny") ? trace.published?.find((each) => !meets(each)) : undefined;
   if (way) return `${way.flow} ${way.verdict === "allow" ? "ends" : "may end"} up there, by ${way.rule}.`;
   if (!endsAt) return undefined;

@@ -61,6 +61,17 @@ describe.each([
     ]);
   });
 
+  test("deny? does not pass for a port forward", () => {
+    const configuration = leased(forward);
+    const asked = ["tcp/443", "tcp/22"].map((service) => ({
+      flow: parseFlow(`${TO_US} ${service}`),
+      expected: "deny?",
+    }));
+    expect(effectsOf(configuration, configuration, { expect: asked }).misses).toMatchObject([
+      { flow: `${TO_US} tcp/443` },
+    ]);
+  });
+
   test("its name servers are leased too", () => {
     const dns = leased(`add IP4Address ${line}_dns1 Address=0.0.0.0`, rule("r", `DestinationNetwork=${line}_dns1`));
     expect(verdicts(dns, OUT, INSIDE)).toBe("unknown deny");
