@@ -5,6 +5,9 @@ const MOST_LINES = 20;
 const MOST_OF_A_KIND = 5;
 
 const FINDING_TITLES: Record<FindingKind, string> = {
+  violated: "Newly violated",
+  exposed: "Newly exposed",
+  "tunnel-mismatch": "Tunnel mismatch",
   "any-any": "Newly any-any",
   "open-management": "Newly open management",
   missing: "Broken reference",

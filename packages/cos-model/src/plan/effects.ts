@@ -1,4 +1,5 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
+import type { Finding } from "../policy/audit/kinds.ts";
 import { type Expectation, type ExpectedFlow, findMiss, timesOf } from "../policy/expectations.ts";
 import { formatFlow } from "../policy/flow.ts";
 import { risksToManagement } from "../policy/management.ts";
@@ -8,7 +9,7 @@ import { Policy } from "../policy/policy.ts";
 import { both } from "../policy/traffic/both.ts";
 import { mayAffectTraffic, NO_TRAFFIC, trafficOf } from "../policy/traffic/compare.ts";
 import { comparisonOf } from "../policy/traffic/comparison.ts";
-import type { Finding, TrafficComparison, Verdict } from "../policy/types.ts";
+import type { TrafficComparison, Verdict } from "../policy/types.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { findLostReferences, type PossibleUse } from "./lost-references.ts";

@@ -1,10 +1,10 @@
 // One configuration cannot tell whether a name is missing, predefined or a key. With the one before it, a plan can.
-
+import type { Finding } from "../policy/audit/kinds.ts";
 import { missingFinding } from "../policy/audit/objects.ts";
 import { locate } from "../policy/mention.ts";
 import { Catalogue } from "../policy/model/catalogue.ts";
 import { References } from "../policy/references.ts";
-import type { Finding, Located } from "../policy/types.ts";
+import type { Located } from "../policy/types.ts";
 import { kindOf, propertyOf } from "../schema/schema.ts";
 import type { Configuration } from "../tree/tree.ts";
 

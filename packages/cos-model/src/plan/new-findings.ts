@@ -1,10 +1,10 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
 import { type Pair, pairChildren } from "../compare/match.ts";
+import { FINDING_KINDS, type Finding, type FindingKind } from "../policy/audit/kinds.ts";
 import type { Policy } from "../policy/policy.ts";
 import { boxesOverlap } from "../policy/space/boxes.ts";
 import type { Both } from "../policy/traffic/both.ts";
 import type { Comparison } from "../policy/traffic/comparison.ts";
-import { FINDING_KINDS, type Finding, type FindingKind } from "../policy/types.ts";
 import { isRuleEntry } from "../schema/schema.ts";
 import { Equality } from "../tree/equality.ts";
 import { lastStep, type ObjectPath, stepOf } from "../tree/path.ts";

@@ -1,4 +1,4 @@
-import type { Finding } from "../policy/types.ts";
+import type { Finding } from "../policy/audit/kinds.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import type { Omission } from "./defaults.ts";

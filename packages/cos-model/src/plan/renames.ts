@@ -1,5 +1,4 @@
 // The pending list calls a renamed object by its new name only. This works out what to ask the firewall, and what follows.
-
 import { differingProperties } from "../compare/match.ts";
 import { identityOf, lastStep, type ObjectPath, type PathStep } from "../tree/path.ts";
 import { Siblings } from "../tree/siblings.ts";

@@ -1,4 +1,5 @@
 // What the schema says against the names and values that a change writes.
+
 import { distance } from "fastest-levenshtein";
 import type { Change } from "../compare/changes.ts";
 import type { PropertyDefinition } from "../schema/definition.ts";

@@ -1,5 +1,5 @@
+export * from "./audit/kinds.ts";
 export * from "./expectations.ts";
-
 export { formatFlow, parseFlow } from "./flow.ts";
 export { managementRisks } from "./management.ts";
 export { Policy } from "./policy.ts";

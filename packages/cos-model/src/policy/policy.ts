@@ -1,13 +1,14 @@
 import { isKnownProperty, isKnownType } from "../schema/schema.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { audit } from "./audit/audit.ts";
+import type { AuditOptions, Finding } from "./audit/kinds.ts";
 import { Catalogue } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
 import { compileModel, type Model } from "./model/model.ts";
 import { momentOf } from "./model/schedules.ts";
 import { References } from "./references.ts";
 import { traceFlow } from "./trace/trace.ts";
-import type { AuditOptions, Finding, Flow, Trace, TraceOptions, Understood, Use } from "./types.ts";
+import type { Flow, Trace, TraceOptions, Understood, Use } from "./types.ts";
 import { findUses } from "./uses.ts";
 
 export interface PolicyOptions {

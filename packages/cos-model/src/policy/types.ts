@@ -1,5 +1,4 @@
 import type { ObjectPath } from "../tree/path.ts";
-import type { ConfigObject } from "../tree/tree.ts";
 
 /** The first packet of a connection. */
 export interface Flow {
@@ -120,21 +119,6 @@ export interface TraceOptions {
   fromNowOn?: boolean;
 }
 
-/** Worst first. */
-export const FINDING_KINDS = [
-  "any-any",
-  "open-management",
-  "missing",
-  "shadowed",
-  "weak-ipsec",
-  "undecided",
-  "unrouted",
-  "duplicate",
-  "unused",
-] as const;
-
-export type FindingKind = (typeof FINDING_KINDS)[number];
-
 /** The object that an answer is about. `type`, `name` and `index` are parts of its path, for a simple filter. */
 export interface Located {
   path: ObjectPath;
@@ -142,25 +126,6 @@ export interface Located {
   /** After its folder's, for an address in one. An object without a name goes by its type and index. */
   name: string;
   index?: string;
-}
-
-export interface Finding extends Located {
-  kind: FindingKind;
-  detail: string;
-  /** The property that names something missing, and that name. */
-  reference?: { property: string; name: string };
-  /** The rules that shadow it, or the object that it repeats. */
-  by?: string[];
-  /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
-  contradicted?: true;
-}
-
-export interface AuditOptions {
-  kinds?: readonly FindingKind[];
-  /** How many comparisons the search for shadowed rules may make. */
-  budget?: number;
-  /** Limits that search to the rules that pass this test. */
-  among?: (rule: { object: ConfigObject }) => boolean;
 }
 
 export interface Use extends Located {

@@ -2,9 +2,9 @@ import { ModelError } from "../../tree/tree.ts";
 import type { Catalogue } from "../model/catalogue.ts";
 import type { Model } from "../model/model.ts";
 import type { References } from "../references.ts";
-import { type AuditOptions, FINDING_KINDS, type Finding, type FindingKind } from "../types.ts";
 import { oneLine } from "../words.ts";
 import { findAnyAny, findOpenManagement, findWeakIpsec } from "./exposure.ts";
+import { type AuditOptions, FINDING_KINDS, type Finding, type FindingKind } from "./kinds.ts";
 import { findDuplicates, findMissing, findUnused } from "./objects.ts";
 import { findShadowed } from "./shadowed.ts";
 
@@ -30,6 +30,10 @@ export function audit(
     return reach.filter((finding) => finding.kind === kind);
   };
   const checks: Record<FindingKind, () => Finding[]> = {
+    violated: () => [],
+    exposed: () => [],
+    // It takes two configurations.
+    "tunnel-mismatch": () => [],
     "any-any": () => findAnyAny(model()),
     "open-management": () => findOpenManagement(model()),
     missing: () => findMissing(catalogue, references()),

@@ -10,8 +10,8 @@ import { ALLOW } from "../model/outcomes.ts";
 import type { Rule } from "../model/rule.ts";
 import { actionOf } from "../model/rule-sets.ts";
 import type { References } from "../references.ts";
-import type { Finding } from "../types.ts";
 import { finding } from "./finding.ts";
+import type { Finding } from "./kinds.ts";
 import { isPredefined } from "./predefined.ts";
 
 const EVERY_PORT = unite([PROTOCOLS.tcp, PROTOCOLS.udp].map((protocol) => onPorts(protocol, [1, 65_536])));

@@ -12,8 +12,8 @@ import { memberPropertiesOf } from "../model/members.ts";
 import { describesEveryPort } from "../model/ports.ts";
 import { servicePartOf } from "../model/service-objects.ts";
 import { mayNameAnything, type References } from "../references.ts";
-import type { Finding } from "../types.ts";
 import { finding } from "./finding.ts";
+import type { Finding } from "./kinds.ts";
 import { isPredefined } from "./predefined.ts";
 
 /** Objects of these kinds do nothing unless something names them. */

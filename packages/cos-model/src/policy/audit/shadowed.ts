@@ -3,10 +3,10 @@ import { mentionRule } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
 import type { References } from "../references.ts";
-import type { AuditOptions, Finding } from "../types.ts";
+import { type Reach, ReachSearch } from "../search/reach-search.ts";
 import { someOf } from "../words.ts";
 import { finding } from "./finding.ts";
-import { type Reach, ReachSearch } from "./reach.ts";
+import type { AuditOptions, Finding } from "./kinds.ts";
 
 /** One hard rule may use only this share of what is left, so that the others are still decided. */
 const SHARE_OF_ONE_RULE = 1 / 4;

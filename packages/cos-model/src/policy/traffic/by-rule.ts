@@ -2,9 +2,9 @@
 // changed rule, the rules of the other side that decide some of its packets, with one such packet for each.
 
 import { intersect } from "../../sets/ranges.ts";
-import { ReachSearch } from "../audit/reach.ts";
 import type { Budget } from "../budget.ts";
 import type { Rule } from "../model/rule.ts";
+import { ReachSearch } from "../search/reach-search.ts";
 import { type Box, boxOf, cornerOf, intersectBoxes, isEmpty, onAnyExit, SOURCE, withAxis } from "../space/boxes.ts";
 import type { Both } from "./both.ts";
 import type { Comparison } from "./comparison.ts";

@@ -1,5 +1,4 @@
 // The shifts as data, with exact addresses.
-
 import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../../sets/addresses.ts";
 import { covers, intersect, overlaps, type Ranges, subtract } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, formatNumbers, formatServices } from "../../sets/services.ts";

@@ -6,8 +6,7 @@ import type { Model } from "../model/model.ts";
 import { mappedInto, type Rewrite, rewritesOf } from "../model/rewrites.ts";
 import type { Stretch } from "../model/routing-table.ts";
 import { doubtsOfRule, type Rule } from "../model/rule.ts";
-import type { Box } from "../space/boxes.ts";
-import { boxCovers } from "../space/boxes.ts";
+import { type Box, boxCovers } from "../space/boxes.ts";
 import { SetNumbers } from "../space/set-numbers.ts";
 
 /** Gives rules that do the same to the same packets the same key, whatever they and their objects are called. */

@@ -1,41 +1,34 @@
-import { ALL_ADDRESSES } from "../../sets/addresses.ts";
-import { NOTHING, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
+import { single } from "../../sets/ranges.ts";
 import { Budget } from "../budget.ts";
 import { ITSELF } from "../model/built-in.ts";
 import { EVERY_PACKET } from "../model/filter.ts";
-import { type Model, returnTablesOn } from "../model/model.ts";
+import type { Model } from "../model/model.ts";
 import { createRule, doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
 import { BoxIndex } from "../space/box-index.ts";
 import {
+  ANY_INTERFACE,
   type Box,
   boxCovers,
   boxesOverlap,
   boxHas,
+  boxOf,
   byFamily,
   CORE,
   cornerOf,
-  DESTINATION,
   EVERYTHING,
-  IN,
   intersectBoxes,
   isEmpty,
   largestOverlap,
   OUT,
   type Packet,
   REAL_INTERFACES,
-  SOURCE,
   subtractBox,
   trimBox,
   weightOf,
   withAxis,
 } from "../space/boxes.ts";
+import { type Obstacle, unroutedPackets } from "./obstacles.ts";
 import { everydayPart, samplesOf } from "./samples.ts";
-
-/** Packets that go no further: a rule takes them, or, without a rule, the routes never bring them. */
-interface Obstacle {
-  box: Box;
-  rule?: Rule;
-}
 
 /** Packets that reach the rule in question unless an obstacle holds them. */
 interface Attempt {
@@ -44,6 +37,13 @@ interface Attempt {
 }
 
 export type Reach = { kind: "reached" | "undecided" | "no-goto" } | { kind: "never"; by: Rule[]; needsRoutes: boolean };
+
+interface PartOptions {
+  /** Single packets come first, and again within the larger parts. It is quick for a caller that needs only one. */
+  samplesFirst?: boolean;
+  /** The destination is a leased address, so the packets go to `core` whatever the routes say. */
+  toLease?: boolean;
+}
 
 class OutOfBudget extends Error {}
 
@@ -132,6 +132,31 @@ export class ReachSearch {
     return undefined;
   }
 
+  /**
+   * The parts of a box that may get as far as a rule and match it. They hold all that do, and past conditions or routing
+   * rules perhaps more. They end early if the budget runs out.
+   */
+  *partsFor(rule: Rule, within: Box, budget: Budget, { samplesFirst, toLease }: PartOptions = {}): Generator<Box> {
+    const real = withAxis(within, OUT, toLease ? single(CORE) : REAL_INTERFACES);
+    const boxes = rule.maybe.flatMap((box) => (boxesOverlap(box, real) ? byFamily(intersectBoxes(box, real)) : []));
+    const counts = ({ box }: Obstacle): boolean => !toLease || box[OUT] === ANY_INTERFACE;
+    try {
+      for (const box of samplesFirst ? [...boxes.map(everydayPart), ...boxes] : boxes) {
+        this.#budget = budget;
+        const start = { box, obstacles: this.#unrouted.near(box).filter(counts) };
+        for (const attempt of this.#approaches(rule, start, this.#deciding)) {
+          for (const part of this.#freeParts(attempt, new Set(), this.#deciding, samplesFirst)) {
+            yield part;
+            // The caller may have made another search meanwhile.
+            this.#budget = budget;
+          }
+        }
+      }
+    } catch (error) {
+      if (!(error instanceof OutOfBudget)) throw error;
+    }
+  }
+
   reach(rule: Rule, budget: Budget): Reach {
     this.#budget = budget;
     const { set } = this.#placeOf(rule);
@@ -213,6 +238,12 @@ export class ReachSearch {
   }
 
   #getsThrough(first: Attempt, blamed: Set<Rule>, among: Set<Rule>): Packet | undefined {
+    const [part] = this.#freeParts(first, blamed, among, true);
+    return part && cornerOf(part);
+  }
+
+  /** With `samplesFirst`, a packet that gets through comes before the cutting of its box. */
+  *#freeParts(first: Attempt, blamed: Set<Rule>, among: Set<Rule>, samplesFirst = false): Generator<Box> {
     const returnsOf = ({ rule }: Obstacle): Rule[] => (rule?.target && this.#returns.get(rule.target)) || [];
     const blame = ({ rule }: Obstacle): void => {
       if (rule) blamed.add(rule);
@@ -223,8 +254,12 @@ export class ReachSearch {
       if (isEmpty(box)) continue;
       this.#spend(attempt.obstacles.length + weightOf(box));
       const obstacles = attempt.obstacles.filter((obstacle) => boxesOverlap(box, obstacle.box));
+      if (obstacles.length === 0) {
+        yield box;
+        continue;
+      }
       const corner = cornerOf(box);
-      if (!obstacles.some((obstacle) => boxHas(obstacle.box, corner))) return corner;
+      if (samplesFirst && !obstacles.some((obstacle) => boxHas(obstacle.box, corner))) yield boxOf(corner);
 
       this.#spend(4 * obstacles.length);
       const final = obstacles.filter((obstacle) => returnsOf(obstacle).length === 0);
@@ -248,7 +283,6 @@ export class ReachSearch {
       }
       for (const piece of subtractBox(box, largest.box)) attempts.push({ box: piece, obstacles: others });
     }
-    return undefined;
   }
 
   #placeOf(rule: Rule): { set: RuleSet; position: number } {
@@ -258,28 +292,4 @@ export class ReachSearch {
   #spend(steps: number): void {
     if (!this.#budget.spend(steps)) throw new OutOfBudget();
   }
-}
-
-/** The packets that never get to the rules: a source is not let in there, or a destination is not routed there. */
-function unroutedPackets(model: Model): Obstacle[] {
-  const { routing, admission, numbers } = model;
-  const leased = model.leaseBoxes.length > 0 ? model.resolver.outside : NOTHING;
-  const behind = (number: number): Ranges =>
-    unite([number === CORE ? leased : NOTHING, ...routing.tables.map((table) => routing.behind(number, table).maybe)]);
-  const named = numbers.names.map((_, number) => number);
-  const obstacle = (side: typeof IN | typeof OUT, interfaces: Ranges, possible: Ranges): Obstacle => ({
-    box: withAxis(
-      withAxis(EVERYTHING, side, interfaces),
-      side === IN ? SOURCE : DESTINATION,
-      subtract(ALL_ADDRESSES, possible),
-    ),
-  });
-  const unnamed = subtract(REAL_INTERFACES, unite(named.map(single)));
-  return [
-    // One of the named numbers already stands for all the others.
-    obstacle(IN, unnamed, []),
-    obstacle(OUT, unnamed, []),
-    ...named.map((number) => obstacle(IN, single(number), admission.on(number, returnTablesOn(model, number)).passed)),
-    ...named.map((number) => obstacle(OUT, single(number), behind(number))),
-  ].filter(({ box }) => !isEmpty(box));
 }

@@ -1,0 +1,45 @@
+import type { ConfigObject } from "../../tree/tree.ts";
+import type { Located } from "../types.ts";
+
+export type Severity = "high" | "medium" | "low";
+
+/** Worst first. Each has its usual severity, and its usual fix. */
+export const KINDS = {
+  violated: ["high", "Change the rule that decides that packet, or the line."],
+  exposed: ["high", "Narrow its source or its service, or put the host behind a VPN."],
+  "any-any": ["high", "Name the sources, destinations and services that are needed."],
+  "open-management": ["high", "Set its Interface and Network to those of the administrators."],
+  "tunnel-mismatch": ["high", "Make the two ends agree."],
+  missing: ["high", "Add that object, or name another."],
+  shadowed: ["medium", "Move it above the rules that cover it, or delete it."],
+  "weak-ipsec": ["medium", "Use AES, SHA-256 and group 14 or higher, on both ends."],
+  undecided: ["low", "Trace a packet that it is meant for."],
+  unrouted: ["medium", "Correct its interfaces or the routes, or delete it."],
+  duplicate: ["low", "Use the other in its place, and delete it."],
+  unused: ["low", "Delete it."],
+} as const satisfies Record<string, readonly [Severity, string]>;
+
+export type FindingKind = keyof typeof KINDS;
+export const FINDING_KINDS = Object.keys(KINDS) as readonly FindingKind[];
+
+export interface Finding extends Located {
+  kind: FindingKind;
+  severity: Severity;
+  detail: string;
+  /** What to do about it. */
+  fix: string;
+  /** The property that names something missing, and that name. */
+  reference?: { property: string; name: string };
+  /** The rules that shadow it, or the object that it repeats. */
+  by?: string[];
+  /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
+  contradicted?: true;
+}
+
+export interface AuditOptions {
+  kinds?: readonly FindingKind[];
+  /** How many comparisons the search for shadowed rules may make. */
+  budget?: number;
+  /** Limits that search to the rules that pass this test. */
+  among?: (rule: { object: ConfigObject }) => boolean;
+}
