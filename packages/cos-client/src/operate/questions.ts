@@ -1,4 +1,5 @@
 // Questions about a configuration, as callers see them. Each reads the firewall, a backup or a file, and is redacted.
+
 import {
   type Configuration,
   describeChange,
@@ -6,16 +7,19 @@ import {
   exportScript,
   type Finding,
   type Flow,
+  type FlowSet,
   isAddressOrPort,
+  ModelError,
   Policy,
+  type Reachable,
   type Trace,
   type TraceOptions,
-  timesOf,
   type Use,
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
 import { type Compared, compare, type DiffSides } from "../reading/diff.ts";
 import { loadConfiguration, type Reader } from "../reading/load.ts";
+import { loadPending } from "../reading/pending/load.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -25,6 +29,8 @@ import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 export interface QuestionOptions extends CallOptions {
   /** A backup's name, or the path of a backup or file. The firewall itself by default. */
   from?: string;
+  /** Answer as if the firewall's pending edits were committed. */
+  pending?: boolean;
 }
 
 export interface Answered {
@@ -67,7 +73,9 @@ function ask<Result>(
   question: (configuration: Configuration) => Result,
 ): Promise<Result & Answered> {
   return withReader(firewall, options, options.from !== undefined, async (reader) => {
-    const { from, configuration } = await loadConfiguration(reader, options.from);
+    const { from, configuration } = await (options.pending
+      ? loadPending(reader, options.from)
+      : loadConfiguration(reader, options.from));
     return { ...question(configuration), from, warnings: reader.warnings };
   });
 }
@@ -86,17 +94,30 @@ export async function diffConfiguration(
 /** What the rules do with each flow. */
 export function traceFlows(
   firewall: Firewall | undefined,
-  flows: (Flow | ExpectedFlow)[],
+  flows: (Flow | FlowSet | ExpectedFlow)[],
   options: QuestionOptions & Pick<TraceOptions, "nearMisses" | "at"> = {},
-): Promise<Answered & { traces: Trace[] }> {
+): Promise<Answered & { traces: (Trace & { miss?: string })[] }> {
   return ask(firewall, options, (configuration) => {
     const policy = new Policy(configuration, { now: new Date() });
-    const traceOf = (asked: Flow | ExpectedFlow): Trace =>
-      "flow" in asked
-        ? policy.trace(asked.flow, { ...options, ...timesOf(asked.expected) })
-        : policy.trace(asked, options);
-    return { traces: flows.map(traceOf) };
+    const traces = flows.map((asked) => {
+      if (!("flow" in asked)) return policy.trace(asked, options);
+      try {
+        return policy.check(asked, options);
+      } catch (error) {
+        throw error instanceof ModelError ? new ModelError(error.message, asked.line) : error;
+      }
+    });
+    return { traces };
   });
+}
+
+/** What is allowed of a set of packets, by rule. */
+export function findReach(
+  firewall: Firewall | undefined,
+  flow: FlowSet,
+  options: QuestionOptions = {},
+): Promise<Answered & Reachable> {
+  return ask(firewall, options, (configuration) => new Policy(configuration, { now: new Date() }).reach(flow));
 }
 
 /** Rules that no packet reaches, and other faults of the policy. */

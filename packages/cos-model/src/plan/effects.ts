@@ -1,15 +1,16 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
 import type { Finding } from "../policy/audit/kinds.ts";
-import { type Expectation, type ExpectedFlow, findMiss, timesOf } from "../policy/expectations.ts";
+import type { Expectation, ExpectedFlow } from "../policy/expectations.ts";
 import { formatFlow } from "../policy/flow.ts";
 import { risksToManagement } from "../policy/management.ts";
 import { pathOf } from "../policy/mention.ts";
 import { InterfaceNumbers } from "../policy/model/interface-numbers.ts";
 import { Policy } from "../policy/policy.ts";
+import { checkLines, type StandingCheck } from "../policy/reach/standing.ts";
 import { both } from "../policy/traffic/both.ts";
 import { mayAffectTraffic, NO_TRAFFIC, trafficOf } from "../policy/traffic/compare.ts";
 import { comparisonOf } from "../policy/traffic/comparison.ts";
-import type { TrafficComparison, Verdict } from "../policy/types.ts";
+import type { Trace, TrafficComparison } from "../policy/types.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { findLostReferences, type PossibleUse } from "./lost-references.ts";
@@ -21,12 +22,12 @@ export interface Miss {
   flow: string;
   line?: number;
   expected: Expectation;
-  verdict: Verdict;
+  verdict: Trace["verdict"];
   reason: string;
 }
 
 /** What going from one configuration to another means. */
-export interface Effects extends TrafficComparison {
+export interface Effects extends TrafficComparison, StandingCheck {
   changes: Change[];
   /** The findings of an audit that it adds. */
   findings: Finding[];
@@ -43,6 +44,8 @@ export interface EffectOptions {
   /** The account whose access must survive. */
   username?: string;
   expect?: ExpectedFlow[];
+  /** The lines that the change may not break. */
+  standing?: readonly ExpectedFlow[];
   /** The time by the firewall's clock. Without it, the dates of a schedule stay a condition. */
   now?: Date;
 }
@@ -50,9 +53,8 @@ export interface EffectOptions {
 function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
   return flows.flatMap((asked) => {
     const { flow, expected = "allow", line } = asked;
-    const trace = policy.trace(flow, timesOf(expected));
-    const reason = findMiss(trace, asked);
-    return reason ? { flow: formatFlow(flow), line, expected, verdict: trace.verdict, reason } : [];
+    const { verdict, miss } = policy.check({ ...asked, expected });
+    return miss ? { flow: formatFlow(flow), line, expected, verdict, reason: miss } : [];
   });
 }
 
@@ -70,13 +72,15 @@ function takesNameAway({ kind, index, properties }: Change): boolean {
 export function effectsOf(
   before: Configuration,
   after: Configuration,
-  { username = "", expect = [], now }: EffectOptions = {},
+  { username = "", expect = [], standing = [], now }: EffectOptions = {},
 ): Effects {
   const changes = compareConfigurations(before, after);
   const numbers = new InterfaceNumbers();
   const policies = both([before, after], (configuration) => new Policy(configuration, { now, numbers }));
   const checked = { changes, misses: findMisses(policies[1], expect), ...checkValues(before, changes) };
-  if (changes.length === 0) return { ...checked, ...NO_TRAFFIC, findings: [], deadRules: [], possibleUses: [] };
+  const kept: StandingCheck = { breaches: [], narrowedNames: [] };
+  if (changes.length === 0)
+    return { ...checked, ...kept, ...NO_TRAFFIC, findings: [], deadRules: [], possibleUses: [] };
 
   const models = both(policies, ({ model }) => model);
   const comparison = mayAffectTraffic(before, after) ? comparisonOf(models) : undefined;
@@ -87,5 +91,6 @@ export function effectsOf(
   const lost = new Set(audited.flatMap((each) => (each.kind === "missing" ? JSON.stringify(each) : [])));
   const findings = [...broken.filter((each) => !lost.has(JSON.stringify(each))), ...audited];
   const deadRules = findDeadRules(changes, findings, policies[1]);
-  return { ...checked, ...traffic, risks, findings, deadRules, possibleUses };
+  const limits = standing.length > 0 ? checkLines(comparison ?? comparisonOf(models), standing) : kept;
+  return { ...checked, ...limits, ...traffic, risks, findings, deadRules, possibleUses };
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "../policy/audit/kinds.ts";
+import type { Breach, NarrowedName } from "../policy/reach/standing.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import type { Omission } from "./defaults.ts";
@@ -9,6 +10,9 @@ import type { InvalidValue } from "./values.ts";
 /** Why the wanted configuration must not, or cannot, be made. */
 export type PlanBlocker =
   | { kind: "invalid-values"; values: InvalidValue[] }
+  | { kind: "standing-rules"; breaches: Breach[] }
+  /** A person may accept this one. */
+  | { kind: "narrows-names"; names: NarrowedName[] }
   | { kind: "unexpected-flows"; misses: Miss[] }
   | { kind: "broken-references"; findings: Finding[] }
   /** A person may accept this one. */
@@ -37,10 +41,12 @@ export function planBetween(base: Configuration, wanted: Configuration, options:
   const steps = stepsBetween(base, wanted, options);
   const result = steps.steps.length > 0 ? afterSteps(base, steps, options.alsoSecret) : base;
   const effects = effectsOf(base, result, options);
-  const { misses, changes, invalidValues } = effects;
+  const { misses, changes, invalidValues, breaches, narrowedNames } = effects;
   const broken = effects.findings.filter(({ kind }) => kind === "missing");
   const blockers: PlanBlocker[] = [];
   if (invalidValues.length > 0) blockers.push({ kind: "invalid-values", values: invalidValues });
+  if (breaches.length > 0) blockers.push({ kind: "standing-rules", breaches });
+  if (narrowedNames.length > 0) blockers.push({ kind: "narrows-names", names: narrowedNames });
   if (misses.length > 0) blockers.push({ kind: "unexpected-flows", misses });
   if (broken.length > 0) blockers.push({ kind: "broken-references", findings: broken });
   if (steps.obstacles.length > 0) blockers.push({ kind: "cannot-write", obstacles: steps.obstacles });

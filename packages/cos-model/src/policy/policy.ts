@@ -2,13 +2,18 @@ import { isKnownProperty, isKnownType } from "../schema/schema.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { audit } from "./audit/audit.ts";
 import type { AuditOptions, Finding } from "./audit/kinds.ts";
+import { type ExpectedFlow, findMiss, timesOf } from "./expectations.ts";
 import { Catalogue } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
 import { compileModel, type Model } from "./model/model.ts";
 import { momentOf } from "./model/schedules.ts";
+import { findCounterexample } from "./reach/lines.ts";
+import { listReach, type Reachable } from "./reach/list.ts";
+import { onlyPacketOf, resolveSet } from "./reach/packet-set.ts";
+import { traceSet } from "./reach/trace-set.ts";
 import { References } from "./references.ts";
 import { traceFlow } from "./trace/trace.ts";
-import type { Flow, Trace, TraceOptions, Understood, Use } from "./types.ts";
+import type { Flow, FlowSet, Trace, TraceOptions, Understood, Use } from "./types.ts";
 import { findUses } from "./uses.ts";
 
 export interface PolicyOptions {
@@ -37,12 +42,37 @@ export class Policy {
     return this.#catalogue.configuration;
   }
 
-  /** What the firewall does with the first packet of a flow. */
-  trace(flow: Flow, options: TraceOptions = {}): Trace {
-    if (!options.at || !this.#now || options.at >= this.#now) return traceFlow(this.model, flow, options);
-    // The usual model has dropped the rules that have ended.
-    this.#earlier ??= compileModel(this.#catalogue, new InterfaceNumbers());
-    return traceFlow(this.#earlier, flow, options);
+  /** What the firewall does with the first packet of a flow, or with those of a set. */
+  trace(flow: Flow | FlowSet, options: TraceOptions = {}): Trace {
+    const model = this.#modelAt(options.at);
+    if (!("sources" in flow)) return traceFlow(model, flow, options);
+    const set = resolveSet(model, flow);
+    const packet = onlyPacketOf(set, flow);
+    return packet ? traceFlow(model, packet, options) : traceSet(model, flow, set, options);
+  }
+
+  /** What is allowed of a set, by rule, at any time from now on. A destination also matches by translation. */
+  reach(flow: FlowSet): Reachable {
+    return listReach(this.model, flow);
+  }
+
+  /** The one packet that a flow stands for, if it is one. */
+  packetOf(flow: Flow | FlowSet): Flow | undefined {
+    return "sources" in flow ? onlyPacketOf(resolveSet(this.model, flow), flow) : flow;
+  }
+
+  /** The trace of a line of a flows file, with why it is not as expected if it is not. */
+  check(line: ExpectedFlow, options: TraceOptions = {}): Trace & { miss?: string | undefined } {
+    const { flow, expected } = line;
+    const times = timesOf(expected);
+    const packet = this.packetOf(flow);
+    const trace = this.trace(packet ?? flow, { ...options, ...times });
+    if (!expected) return trace;
+    if (packet) return { ...trace, miss: findMiss(trace, { ...line, flow: packet }) };
+    const model = this.#modelAt(options.at);
+    const moment = options.at ? momentOf(options.at, true) : times.fromNowOn ? undefined : model.now;
+    const found = findCounterexample(model, line, moment);
+    return { ...trace, miss: found && (found.packet ? `${found.packet}: ${found.reason}` : found.reason) };
   }
 
   /** Worst first. Asking for `shadowed` also gives the rules that stayed `undecided`. */
@@ -75,6 +105,13 @@ export class Policy {
   get model(): Model {
     this.#compiled ??= compileModel(this.#catalogue, this.#numbers, this.#now && momentOf(this.#now, false));
     return this.#compiled;
+  }
+
+  /** The usual model has dropped the rules that have ended. */
+  #modelAt(at: Date | undefined): Model {
+    if (!at || !this.#now || at >= this.#now) return this.model;
+    this.#earlier ??= compileModel(this.#catalogue, new InterfaceNumbers());
+    return this.#earlier;
   }
 
   #references(): References {

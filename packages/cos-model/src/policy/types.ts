@@ -8,7 +8,18 @@ export interface Flow {
   /** `icmp` is an echo request. A number is any other IP protocol. */
   protocol: "tcp" | "udp" | "icmp" | number;
   port?: number;
+  /** With the protocol 1 or 58: another message than an echo request, as its type times 256 plus its code. */
+  message?: number;
   /** Where it arrives. The default is the interface that the source is routed to. */
+  inInterface?: string;
+}
+
+/** Many packets. Each item is an address, a network, a range, a port or a name, as it was typed. */
+export interface FlowSet {
+  sources: string[];
+  sourcePort?: number;
+  destinations: string[];
+  services: string[];
   inInterface?: string;
 }
 
@@ -44,6 +55,8 @@ export type Cause =
   | "access-rule"
   | "reverse-path"
   | "no-route"
+  | "several"
+  | "too-large"
   | DoubtKind;
 
 export interface TracedRoute {
@@ -77,7 +90,10 @@ export interface NearMiss {
 }
 
 export interface Trace {
-  verdict: Verdict;
+  /** `partly` is for a set whose packets get different verdicts. */
+  verdict: Verdict | "partly";
+  /** For a set: one packet for each verdict. */
+  examples?: (Trace & { flow: string })[];
   /** When the verdict is unknown for a condition such as a schedule: the verdict while no such condition holds. */
   otherwise?: "allow" | "deny";
   /** The rule that decides, if one does. */

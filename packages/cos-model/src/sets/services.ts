@@ -1,4 +1,4 @@
-import { type Point, pairsOf, type Ranges, unite } from "./ranges.ts";
+import { type Point, pairsOf, type Ranges, single, unite } from "./ranges.ts";
 
 // A service is one number: the protocol times 65536, plus the destination port. ICMP has type * 256 + code for a port.
 const PORTS = 65_536;
@@ -17,6 +17,11 @@ export const ECHO_REQUEST_IPV6 = servicePoint(PROTOCOLS.icmpv6, 128 * 256);
 export function onPorts(protocol: number, ports: Ranges): Ranges {
   return ports.map((port) => servicePoint(protocol, Number(port)));
 }
+
+/** All of TCP, and all of UDP. */
+export const WITH_PORTS: readonly Ranges[] = [PROTOCOLS.tcp, PROTOCOLS.udp].map((protocol) =>
+  onPorts(protocol, ALL_PORTS),
+);
 
 export function wholeProtocols(protocols: Ranges): Ranges {
   return protocols.map((protocol) => servicePoint(Number(protocol), 0));
@@ -75,4 +80,24 @@ export function protocolOf(service: Point): number {
 
 export function hasPorts(service: Point): boolean {
   return protocolOf(service) === PROTOCOLS.tcp || protocolOf(service) === PROTOCOLS.udp;
+}
+
+/** One item as `formatServices` writes it. `icmp` alone is an echo request. Undefined if it is anything else. */
+export function parseServices(item: string): Ranges | undefined {
+  const [name = "", numbers, extra] = item.toLowerCase().split("/");
+  if (extra !== undefined) return undefined;
+  if (name === "proto") {
+    const protocols = parseNumbers(numbers ?? "", 255);
+    return protocols && wholeProtocols(protocols);
+  }
+  if (name === "tcp" || name === "udp") {
+    const ports = numbers === undefined ? ALL_PORTS : parseNumbers(numbers, PORTS - 1);
+    return ports && onPorts(PROTOCOLS[name], ports);
+  }
+  if (!/^icmp(?:v?6)?$/.test(name)) return undefined;
+  if (numbers === undefined) return [...single(ECHO_REQUEST), ...single(ECHO_REQUEST_IPV6)];
+  const [, type, code] = /^(\d+)(?:\.(\d+))?$/.exec(numbers) ?? [];
+  if (type === undefined || Number(type) > 255 || Number(code) > 255) return undefined;
+  const first = servicePoint(name === "icmp" ? PROTOCOLS.icmp : PROTOCOLS.icmpv6, Number(type) * 256);
+  return code === undefined ? [first, first + 256] : single(first + Number(code));
 }

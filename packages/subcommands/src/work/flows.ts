@@ -2,8 +2,7 @@ import {
   type ExpectedFlow,
   formatPath,
   ModelError,
-  parseEnd,
-  parseFlow,
+  parseFlows,
   parseScript,
   type Trace,
 } from "@pi-clavister/cos-client";
@@ -11,25 +10,21 @@ import { UsageError } from "../definition.ts";
 import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
 
-export function toFlow(text: string, place = ""): ExpectedFlow {
-  const [, expected, rest = ""] = /^(?:((?:allow|deny)\??)\s+)?(.*?)(?:\s+#.*)?$/is.exec(text) ?? [];
+/** What was typed wrongly is a mistake in the arguments. */
+export function parsed<Value>(parse: () => Value, place = ""): Value {
   try {
-    const [flow = "", end] = rest.split(/\s*(?:=>|⇒)\s*/, 2);
-    const verdict = expected?.toLowerCase() as ExpectedFlow["expected"];
-    if (end === undefined) return { flow: parseFlow(flow), expected: verdict };
-    if (verdict?.startsWith("deny")) throw new ModelError("Only an allow line can say where it ends up.");
-    return { flow: parseFlow(flow), expected: verdict ?? "allow", endsAt: parseEnd(end) };
+    return parse();
   } catch (error) {
-    throw error instanceof ModelError ? new UsageError(place + error.message) : error;
+    throw error instanceof ModelError ? new UsageError(place + error.message.replace(/^Line /, "line ")) : error;
   }
 }
 
 /** One flow on each line, optionally after the verdict that is expected. */
 export async function readFlows(file: string, host: Host): Promise<ExpectedFlow[]> {
-  const lines = parseScript(await readInput("flows file", file, host));
-  if (lines.length === 0)
+  const text = await readInput("flows file", file, host);
+  if (parseScript(text).length === 0)
     throw new UsageError(`${file} has no flow. Write one on each line, as in: allow 192.168.1.5 192.0.2.10 tcp/443`);
-  return lines.map(({ number, command }) => ({ ...toFlow(command, `${file}, line ${number}: `), line: number }));
+  return parsed(() => parseFlows(text), `${file}, `);
 }
 
 export function describeVerdict({ verdict, path }: Trace): string {

@@ -1,7 +1,15 @@
-import { counted, findMiss, formatFlow, formatPath, shorten, type Trace, traceFlows } from "@pi-clavister/cos-client";
+import {
+  counted,
+  formatFlow,
+  formatPath,
+  parseExpected,
+  shorten,
+  type Trace,
+  traceFlows,
+} from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Job, Work } from "../host.ts";
-import { describeVerdict, readFlows, toFlow } from "./flows.ts";
+import { describeVerdict, parsed, readFlows } from "./flows.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 import { parseAt } from "./times.ts";
 
@@ -12,10 +20,17 @@ function suggest(ask: string): string {
   return `To ask the firewall, which sends ${ASK_SENDS}: ${ask}`;
 }
 
+const EXAMPLE_TITLES = { allow: "Allowed", deny: "Denied", unknown: "Unknown", partly: "Partly" };
+
+function examplesOf({ examples = [] }: Trace): string[] {
+  return examples.map(({ verdict, flow, reason }) => `${EXAMPLE_TITLES[verdict]}, such as ${flow}: ${reason}`);
+}
+
 function explain(trace: Trace): string[] {
   const { reason, inInterface, outInterface, route, translation, inspection, nearMisses, ask } = trace;
   return [
     reason,
+    ...examplesOf(trace),
     ...(inInterface || outInterface ? [`Path: ${inInterface ?? "?"} → ${trace.leavesBy ?? outInterface ?? "?"}`] : []),
     ...(route ? [`Route: ${route.network} on ${route.interface}${route.gateway ? ` via ${route.gateway}` : ""}`] : []),
     ...(translation ? [`Translation: ${translation.text}`] : []),
@@ -40,23 +55,29 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
   const at = options.at === undefined ? undefined : parseAt(options.at);
   const flows = file
     ? await readFlows(file, host)
-    : [toFlow([...operands, ...(options.in ? ["--in", options.in] : [])].join(" "))];
+    : [parsed(() => parseExpected([...operands, ...(options.in ? ["--in", options.in] : [])].join(" ")))];
   return onConfiguration(invocation, host, [from], async (firewall, output) => {
     const nearMisses = file ? 0 : NEAR_MISSES;
-    const answer = await traceFlows(firewall, flows, { from, nearMisses, at, signal: host.signal, actor: host.actor });
-    const results = flows.map(({ flow, expected, line, endsAt }, position) => ({
+    const answer = await traceFlows(firewall, flows, {
+      from,
+      pending: "pending" in options,
+      nearMisses,
+      at,
+      signal: host.signal,
+      actor: host.actor,
+    });
+    const results = flows.map(({ flow, expected, line }, position) => ({
       flow: formatFlow(flow),
       line,
       expected,
-      ...(answer.traces[position] as Trace),
-      miss: expected && findMiss(answer.traces[position] as Trace, { flow, expected, endsAt }),
+      ...(answer.traces[position] as Trace & { miss?: string }),
       askSends: answer.traces[position]?.ask && ASK_SENDS,
     }));
     output.json.flows = results;
     const misses = results.filter(({ miss }) => miss);
     const brief = (result: (typeof results)[number]): string => `${result.flow}: ${describeVerdict(result)}`;
     const reasoned = (result: (typeof results)[number]): string =>
-      `${brief(result)}. ${result.miss ?? result.reason}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
+      `${brief(result)}. ${result.miss ?? [result.reason, ...examplesOf(result)].join(" ")}${result.ask ? ` ${suggest(result.ask)}` : ""}`;
     const open = results.filter(({ expected }) => !expected);
     const counts = [...Map.groupBy(results, ({ verdict }) => verdict)].map(
       ([verdict, { length }]) => `${length} ${verdict}`,
@@ -70,7 +91,9 @@ export const trace: Work = async (invocation, host): Promise<Job> => {
             { full },
           ),
           ...shorten(
-            open.map((result) => (result.verdict === "unknown" ? reasoned(result) : brief(result))),
+            open.map((result) =>
+              result.verdict === "unknown" || result.verdict === "partly" ? reasoned(result) : brief(result),
+            ),
             { full },
           ),
         ]

@@ -1,6 +1,7 @@
 import { ModelError } from "../../tree/tree.ts";
 import type { Catalogue } from "../model/catalogue.ts";
 import type { Model } from "../model/model.ts";
+import { findExposed, findViolated } from "../reach/findings.ts";
 import type { References } from "../references.ts";
 import { oneLine } from "../words.ts";
 import { findAnyAny, findOpenManagement, findWeakIpsec } from "./exposure.ts";
@@ -17,7 +18,7 @@ export interface Sources {
 
 export function audit(
   { catalogue, model, references }: Sources,
-  { kinds = FINDING_KINDS, budget, among }: AuditOptions,
+  { kinds = FINDING_KINDS, budget, among, standing = [] }: AuditOptions,
 ): Finding[] {
   const wrong = kinds.find((kind) => !FINDING_KINDS.includes(kind));
   if (wrong !== undefined)
@@ -30,8 +31,8 @@ export function audit(
     return reach.filter((finding) => finding.kind === kind);
   };
   const checks: Record<FindingKind, () => Finding[]> = {
-    violated: () => [],
-    exposed: () => [],
+    violated: () => (standing.length > 0 ? findViolated(model(), standing) : []),
+    exposed: () => findExposed(model(), among),
     // It takes two configurations.
     "tunnel-mismatch": () => [],
     "any-any": () => findAnyAny(model()),

@@ -1,4 +1,5 @@
 import type { ConfigObject } from "../../tree/tree.ts";
+import type { ExpectedFlow } from "../expectations.ts";
 import type { Located } from "../types.ts";
 
 export type Severity = "high" | "medium" | "low";
@@ -30,6 +31,8 @@ export interface Finding extends Located {
   fix: string;
   /** The property that names something missing, and that name. */
   reference?: { property: string; name: string };
+  /** The line that is violated. */
+  standingRule?: string;
   /** The rules that shadow it, or the object that it repeats. */
   by?: string[];
   /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
@@ -40,6 +43,8 @@ export interface AuditOptions {
   kinds?: readonly FindingKind[];
   /** How many comparisons the search for shadowed rules may make. */
   budget?: number;
+  /** The lines to check for `violated`. */
+  standing?: readonly ExpectedFlow[] | undefined;
   /** Limits that search to the rules that pass this test. */
   among?: (rule: { object: ConfigObject }) => boolean;
 }

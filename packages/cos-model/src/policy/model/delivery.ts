@@ -1,6 +1,6 @@
 import { ALL_ADDRESSES, PRIVATE, shift } from "../../sets/addresses.ts";
-import { has, NOTHING, overlaps, type Point } from "../../sets/ranges.ts";
-import { hasPorts, portOf } from "../../sets/services.ts";
+import { has, NOTHING, overlaps, type Point, pairsOf } from "../../sets/ranges.ts";
+import { hasPorts, portOf, WITH_PORTS } from "../../sets/services.ts";
 import {
   type Box,
   CORE,
@@ -83,6 +83,11 @@ export function deliveryOf(passed: readonly Rule[], packet: Packet, table: Routi
 export function deliveryEdges(rule: Rule, network: Network): Box[] {
   const { source, destination } = rewritesOf(rule, network);
   const edges = source?.onlyTo ? [withAxis(withAxis(EVERYTHING, SOURCE, PRIVATE), DESTINATION, source.onlyTo)] : [];
+  // Only TCP and UDP have a port to translate, and each range of a service counts from its own start.
+  const ranges = destination?.port
+    ? [...WITH_PORTS, ...rule.filter.service.maybe.flatMap(({ services }) => pairsOf(services))]
+    : [];
+  edges.push(...ranges.map((range) => withAxis(EVERYTHING, SERVICE, range)));
   if (destination?.to.kind !== "shift") return edges;
   return edges.concat(
     network.routing.tables.flatMap(({ stretches }) =>

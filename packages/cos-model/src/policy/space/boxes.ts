@@ -151,3 +151,7 @@ export function mergeBoxes(boxes: readonly Box[], axes: readonly Axis[]): Box[] 
   }
   return merged;
 }
+
+export function without(boxes: readonly Box[], holes: readonly Box[]): readonly Box[] {
+  return holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
+}

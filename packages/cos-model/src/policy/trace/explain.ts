@@ -88,7 +88,7 @@ function findDoubt({ routing }: Model, question: Question, journeys: Journey[]):
 }
 
 /** These are gaps in what we understand, not conditions that usually fail. So nothing can be said of "otherwise". */
-const NOT_UNDERSTOOD: ReadonlySet<DoubtKind> = new Set<DoubtKind>([
+export const NOT_UNDERSTOOD: ReadonlySet<DoubtKind> = new Set<DoubtKind>([
   "exclusion",
   "routing-rule",
   "interface",

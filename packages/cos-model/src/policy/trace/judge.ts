@@ -49,7 +49,10 @@ export interface Journey {
 const USUAL_SOURCE_PORT = 50_000;
 
 /** Where a packet arrives that `main` alone would place wrongly: from a network of another table, or on a second line. */
-function particularArrival({ routing }: Model, { source, destination }: Question): number | undefined {
+export function particularArrival(
+  { routing }: Model,
+  { source, destination }: Pick<Question, "source" | "destination">,
+): number | undefined {
   const { route, exits } = routing.main.lookUp(source);
   for (const [member, table] of routing.members) {
     const own = table.lookUp(source).route;

@@ -29,7 +29,8 @@ interface Forward {
 
 const FORWARDS = new WeakMap<Model, Forward[]>();
 
-function forwardsOf(model: Model): Forward[] {
+/** The rules that translate a destination. */
+export function forwardsOf(model: Model): Forward[] {
   let forwards = FORWARDS.get(model);
   if (forwards) return forwards;
   forwards = model.sets

@@ -108,7 +108,8 @@ function mostOpenPeriod(model: Model, question: Question): Period | undefined {
   return found?.moment;
 }
 
-function serviceOf({ protocol, port = 0 }: Flow, isIPv6: boolean): number {
+function serviceOf({ protocol, port = 0, message }: Flow, isIPv6: boolean): number {
+  if (message !== undefined) return servicePoint(Number(protocol), message);
   if (protocol === "icmp") return isIPv6 ? ECHO_REQUEST_IPV6 : ECHO_REQUEST;
   if (protocol === PROTOCOLS.icmp) return ECHO_REQUEST;
   if (protocol === PROTOCOLS.icmpv6) return ECHO_REQUEST_IPV6;
@@ -116,7 +117,7 @@ function serviceOf({ protocol, port = 0 }: Flow, isIPv6: boolean): number {
 }
 
 /** The configuration's own spelling of the name. */
-function interfaceCalled({ routing, numbers, catalogue }: Model, typed: string): string {
+export function interfaceCalled({ routing, numbers, catalogue }: Model, typed: string): string {
   if (routing.interfaces.has(numbers.find(typed))) return typed;
   const real = [...routing.interfaces].map((number) => numbers.names[number] as string);
   const candidates = routing.isPartial ? numbers.names : real;

@@ -28,7 +28,7 @@ const BY_APPLICATION = { doubt: doubt("application", "the application"), holds: 
 const BY_ADMISSION = doubt("dynamic-route", "whether the routes and Access rules let the source in");
 
 /** Only a packet that is let in gets to the rules. */
-function admit(transitions: readonly Transition[], admission: Both<Outcomes>): readonly Transition[] {
+export function admit(transitions: readonly Transition[], admission: Both<Outcomes>): readonly Transition[] {
   const ways = (side: 0 | 1): boolean[] => (admission[side] === EITHER ? [true, false] : [admission[side] === ALLOW]);
   return ways(0).flatMap((old) =>
     ways(1).flatMap((current) => {

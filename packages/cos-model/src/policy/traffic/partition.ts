@@ -6,7 +6,7 @@ import type { Model } from "../model/model.ts";
 import { type Lookup, lookUp } from "../model/routing-rules.ts";
 import type { RoutingTable } from "../model/routing-table.ts";
 import { type Rule, type RuleSet, rulesAt } from "../model/rule.ts";
-import { periodsOf } from "../model/schedules.ts";
+import { type Moment, periodsOf } from "../model/schedules.ts";
 import {
   type Box,
   boxCovers,
@@ -53,6 +53,20 @@ interface Context {
   isReadmitted: boolean;
 }
 
+/** What a question about one set of packets wants otherwise than a comparison does. */
+export interface Focus {
+  /** The destination is the address that this line has leased. */
+  lease?: string | undefined;
+  /** The one time to judge. All from now on by default. */
+  moment?: Moment | undefined;
+  /** The rules to go by. All by default. */
+  keeps?: ((rule: Rule) => boolean) | undefined;
+  /** The same outcome by another rule at a later time is a cell of its own. */
+  byRule?: boolean | undefined;
+  /** What both sides drop is wanted too. */
+  withDrops?: boolean | undefined;
+}
+
 /** Cuts a box until each rule that matters holds all of a piece or none of it. One packet then speaks for the piece. */
 export class Partition {
   readonly #comparison: Comparison;
@@ -61,8 +75,10 @@ export class Partition {
   /** Where the choice of routing table changes. */
   readonly #tableEdges: Box[];
   readonly #leaseBoxes: Box[];
+  readonly #focus: Focus;
 
-  constructor(comparison: Comparison, budget: Budget) {
+  constructor(comparison: Comparison, budget: Budget, focus: Focus = {}) {
+    this.#focus = focus;
     this.#comparison = comparison;
     this.#keys = comparison.keys;
     this.#budget = budget;
@@ -110,10 +126,10 @@ export class Partition {
       const { box, views: wider } = task;
       if (isEmpty(box)) continue;
       // A rule for the line takes no packet that is for its leased address, so it must not hide the rules that do.
-      const mayBeLeased = this.#leaseBoxes.some((each) => boxesOverlap(each, box));
+      const mayBeLeased = this.#focus.lease !== undefined || this.#leaseBoxes.some((each) => boxesOverlap(each, box));
       const routed = both(exits, (side) => withAxis(box, OUT, mayBeLeased ? unite([side, single(CORE)]) : side));
       const views = both(models, ({ main }, side) => this.#narrow(main, routed[side], wider?.[side]));
-      if (views.every((view) => this.#onlyDrops(view))) continue;
+      if (!this.#focus.withDrops && views.every((view) => this.#onlyDrops(view))) continue;
       if (isRoutedAlike && !isReadmitted) {
         if (this.#areEqual(views)) continue;
         const { rest, used } = trimBox(box, this.#sharedHead(views, routed[0]));
@@ -138,16 +154,20 @@ export class Partition {
     const schedules = rules.flatMap(({ timed }) => timed?.schedule ?? []);
     const returnTables = both(lookups, (lookup) => lookup.returnTables);
     const seen = new Set<string>();
-    for (const period of models[0].now && schedules.length > 0 ? periodsOf(schedules, models[0].now) : [undefined]) {
+    const { moment, byRule } = this.#focus;
+    const later = !moment && models[0].now && schedules.length > 0 && periodsOf(schedules, models[0].now);
+    for (const period of later || [moment && { ...moment, words: "" }]) {
       const passages = both(models, (model, side) => ({
         model,
         lookup: lookups[side],
         rulesOf: (set: RuleSet): readonly Rule[] => rulesAt(views[side].get(set) ?? [], period),
       }));
-      for (const [lease, transitions] of transitionsOf(passages, box, isRoutedAlike)) {
+      for (const [lease, transitions] of transitionsOf(passages, box, isRoutedAlike, this.#focus.lease)) {
         this.#budget.spend(10 * transitions.length * rules.length);
         const ends = transitions.map(({ outcomes }) =>
-          outcomes.map(({ place, treatments }) => place + basisOf(treatments)).join(">"),
+          outcomes
+            .map(({ place, treatments, rule }) => place + basisOf(treatments) + (byRule && rule?.entry.index))
+            .join(">"),
         );
         const key = `${lease} ${[...new Set(ends)]}`;
         if (!seen.has(key)) yield { box, transitions, returnTables, when: period?.words ?? "", lease };
@@ -174,7 +194,7 @@ export class Partition {
       this.#budget.spend(candidates.length);
       const rules: Rule[] = [];
       for (const rule of candidates) {
-        if (!rule.maybe.some((each) => boxesOverlap(each, box))) continue;
+        if (this.#focus.keeps?.(rule) === false || !rule.maybe.some((each) => boxesOverlap(each, box))) continue;
         rules.push(rule);
         if (rule.target && !view.has(rule.target)) view.set(rule.target, []);
         if (!rule.target && rule.action !== "translate" && takesAll(rule, box)) break;

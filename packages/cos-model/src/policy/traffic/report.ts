@@ -1,4 +1,5 @@
 // The shifts as data, with exact addresses.
+
 import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../../sets/addresses.ts";
 import { covers, intersect, overlaps, type Ranges, subtract } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, formatNumbers, formatServices } from "../../sets/services.ts";
@@ -20,7 +21,12 @@ import { Details, sideOf, VERBS } from "./wording.ts";
 type Report = Omit<TrafficComparison, "links" | "complete">;
 
 /** The items of a set, or `any except` those that it lacks, whichever is shorter. */
-function exactly(set: Ranges, universe: Ranges | undefined, any: string, format: (ranges: Ranges) => string[]): string {
+export function exactList(
+  set: Ranges,
+  universe: Ranges | undefined,
+  any: string,
+  format: (ranges: Ranges) => string[],
+): string {
   const held = format(set);
   const lacking = universe && covers(universe, set) ? format(subtract(universe, set)) : held;
   if (lacking.length === 0) return any;
@@ -38,9 +44,9 @@ function fieldsOf(shift: Shift, box: Box, details: Details, model: Model): Omit<
   const [was, now] = both(outcomes, (outcome) => outcome.delivery && details.endOf(outcome, shift.box));
   return {
     interface: model.numbers.names[arrival] as string,
-    source: exactly(box[SOURCE], behind, any, formatNetworks),
-    destination: exactly(box[DESTINATION], family, any, formatNetworks),
-    service: exactly(box[SERVICE], ALL_SERVICES, "any", formatServices) + ports,
+    source: exactList(box[SOURCE], behind, any, formatNetworks),
+    destination: exactList(box[DESTINATION], family, any, formatNetworks),
+    service: exactList(box[SERVICE], ALL_SERVICES, "any", formatServices) + ports,
     rule: (rule && nameOf(rule.entry.object)) ?? null,
     ...(was && { was }),
     ...(now && { now }),

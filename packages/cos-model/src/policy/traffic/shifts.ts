@@ -83,7 +83,7 @@ export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySe
   return shifts;
 }
 
-function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes, Ranges][] {
+export function byAdmission(sources: Ranges, { passed, dropped }: Admitted): [Outcomes, Ranges][] {
   const possible = intersect(sources, passed);
   const parts: [Outcomes, Ranges][] = [
     [ALLOW, subtract(possible, dropped)],

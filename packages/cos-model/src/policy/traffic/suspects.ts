@@ -25,8 +25,8 @@ import {
   onAnyExit,
   SOME_INTERFACE,
   SOURCE,
-  subtractBox,
   withAxis,
+  without,
 } from "../space/boxes.ts";
 import { type Alignment, align } from "./alignment.ts";
 import { type Both, both } from "./both.ts";
@@ -159,8 +159,4 @@ function matchedOtherwise({ edited, unpaired }: Alignment): { box: Box; rule: Ru
       }));
     }),
   ]);
-}
-
-function without(boxes: readonly Box[], holes: readonly Box[]): readonly Box[] {
-  return holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
 }

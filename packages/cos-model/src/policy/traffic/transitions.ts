@@ -135,11 +135,12 @@ export function transitionsOf(
   passages: Both<Passage>,
   box: Box,
   isRoutedAlike: boolean,
+  askedLease?: string,
 ): Map<string | undefined, Transition[]> {
   const corner = cornerOf(box);
   const packetTo = (exit: number): Packet => withExit(corner, exit);
   const variables = new Map<string, Variable>();
-  const leases = new Set<string | undefined>([undefined]);
+  const leases = new Set([askedLease]);
   const known = new Map<Rule, Map<number, ReturnType<typeof variablesOf>>>();
 
   const [old, current] = both(passages, ({ lookup }) => lookup.exits);

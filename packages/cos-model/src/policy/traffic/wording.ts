@@ -129,7 +129,7 @@ export class Details {
   }
 }
 
-function describeCondition({ doubt: { unless, subject }, holds }: NonNullable<Difference["condition"]>): string {
+export function describeCondition({ doubt: { unless, subject }, holds }: NonNullable<Difference["condition"]>): string {
   return unless ? `${holds ? "if" : "unless"} ${unless}` : `depending on ${subject}`;
 }
 

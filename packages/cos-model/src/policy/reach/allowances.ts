@@ -1,0 +1,180 @@
+// What is allowed, rule by rule.
+
+import { type Ranges, single, unite } from "../../sets/ranges.ts";
+import { portOf, protocolOf, servicePoint } from "../../sets/services.ts";
+import { Budget } from "../budget.ts";
+import { type Delivery, mappingKey } from "../model/delivery.ts";
+import type { Doubt } from "../model/doubts.ts";
+import type { Model } from "../model/model.ts";
+import type { Rule, RuleSet } from "../model/rule.ts";
+import {
+  ANY_INTERFACE,
+  type Box,
+  boxesOverlap,
+  DESTINATION,
+  IN,
+  intersectBoxes,
+  mergeBoxes,
+  SERVICE,
+  SOURCE,
+  SOURCE_PORT,
+  withAxis,
+} from "../space/boxes.ts";
+import { SetNumbers } from "../space/set-numbers.ts";
+import type { Focus } from "../traffic/partition.ts";
+import { decidesIt, Explorer, type Found } from "./explorer.ts";
+import type { Area, Goal } from "./goals.ts";
+import { SET_BUDGET } from "./trace-set.ts";
+
+/** Packets that one rule allows in one way. */
+export interface Allowance {
+  rule: Rule;
+  /** On any interface. */
+  box: Box;
+  arrivals: number[];
+  /** The services after translation. */
+  delivered: Ranges;
+  /** One of its packets' slices, with the way in which the rule takes them. */
+  sample: Found;
+  condition: { doubt: Doubt; holds: boolean } | undefined;
+  /** Earlier rules that take some of these packets. They are too many to cut out of the box. */
+  except: readonly Rule[];
+}
+
+/** With more earlier rules than this in the way, or more pieces, a rule is told as its box without theirs. */
+const MOST_CUT_OUT = 32;
+const MOST_PIECES = 256;
+/** After this many pieces in all, the answer is one for programs, and nothing more is cut. */
+const MOST_PIECES_IN_ALL = 3000;
+
+/** The rules that may decide a packet of the box before this one does. */
+function rulesAhead({ sets }: Model, own: RuleSet, position: number, boxes: readonly Box[]): Rule[] {
+  const ahead = sets.flatMap((set) => {
+    const count = set === own ? position : own.entry ? set.rules.findLastIndex(({ target }) => target) + 1 : 0;
+    return boxes.flatMap((box) =>
+      set.near(box, count).filter(({ maybe }) => maybe.some((each) => boxesOverlap(each, box))),
+    );
+  });
+  return [...new Set(ahead)].filter(({ action, target }) => action !== "translate" && target !== own);
+}
+
+function conditionIn({ way, transitions }: Found, rule: Rule): Allowance["condition"] {
+  const [doubt] = way.holding;
+  if (doubt) return { doubt, holds: true };
+  const against = transitions.find(({ outcomes }) => outcomes[1].place !== way.outcomes[1].place)?.holding[0];
+  if (against) return { doubt: against, holds: false };
+  return rule.timed && { doubt: rule.timed.schedule.doubt, holds: true };
+}
+
+function deliveredBy({ box, way, portsFrom }: Found): Ranges {
+  const { port } = way.outcomes[1].delivery as Delivery;
+  if (!port) return box[SERVICE];
+  if (!port.isTransposed) return single(servicePoint(protocolOf(portsFrom), port.number));
+  return box[SERVICE].map((edge) => Number(edge) + port.number - portOf(portsFrom));
+}
+
+/** Joins the matches that a reader could not tell apart. */
+function join(rule: Rule, matches: Found[], except: readonly Rule[]): Allowance[] {
+  const described = matches.map((sample) => ({ sample, condition: conditionIn(sample, rule) }));
+  const alike = Map.groupBy(described, ({ sample: { way, when, lease, box, portsFrom }, condition }) => {
+    const { destination, port } = way.outcomes[1].delivery as Delivery;
+    const ports = port && (port.isTransposed ? `+${port.number - portOf(portsFrom)}` : port.number);
+    return [
+      mappingKey(destination?.to),
+      ports,
+      when,
+      lease,
+      condition?.doubt.basis,
+      condition?.holds,
+      typeof box[SOURCE][0],
+    ].join("\n");
+  });
+  return [...alike.values()].flatMap((group) => {
+    const boxes = group.map(({ sample }) => withAxis(sample.box, IN, ANY_INTERFACE));
+    return mergeBoxes(boxes, [SOURCE, DESTINATION, SERVICE, SOURCE_PORT]).map((box) => {
+      const own = group.filter(({ sample }) => boxesOverlap(sample.box, box));
+      const arrivals = [...new Set(own.map(({ sample }) => Number(sample.box[IN][0])))];
+      const delivered = unite(own.map(({ sample }) => deliveredBy(sample)));
+      return { ...(own[0] as (typeof own)[number]), rule, box, arrivals, delivered, except };
+    });
+  });
+}
+
+/** A way that needs more conditions than another with the same end adds nothing, and nor does a later period. */
+function fewestWays(matches: Found[]): Found[] {
+  const seen = new Set<string>();
+  const numbers = new SetNumbers();
+  return matches.filter(({ box, way, lease }) => {
+    const { destination, port } = way.outcomes[1].delivery as Delivery;
+    const key = `${box.map((ranges) => numbers.of(ranges))} ${mappingKey(destination?.to)} ${port?.number} ${lease}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/** In the order of the rules. `complete` is false if the work budget ran out. */
+export function allowancesOf(
+  model: Model,
+  goal: Goal,
+  among?: (rule: Rule) => boolean,
+): { allowances: Allowance[]; complete: boolean } {
+  const explorer = Explorer.of(model);
+  const budget = new Budget(SET_BUDGET);
+  const areasOf = new Map<Rule, Area[]>();
+  for (const area of goal.areas)
+    for (const rule of explorer.rulesFor(goal, area.box)) areasOf.set(rule, [...(areasOf.get(rule) ?? []), area]);
+  let piecesLeft = MOST_PIECES_IN_ALL;
+
+  const allowedBy = (rule: Rule, set: RuleSet, position: number): Allowance[] => {
+    const areas = (areasOf.get(rule) ?? []).flatMap(({ box, lease }) =>
+      rule.maybe.flatMap((each) => (boxesOverlap(each, box) ? { box: intersectBoxes(each, box), lease } : [])),
+    );
+    const matchesIn = (parts: Area[], keeps: Focus["keeps"]): Found[] =>
+      fewestWays(
+        [...explorer.matches(goal, parts, budget, { keeps, byRule: true })].filter((found) => decidesIt(found, rule)),
+      );
+    const steers = (other: Rule): boolean =>
+      other === rule || other.overrules === rule.entry || ["translate", "goto", "return"].includes(other.action);
+    const ahead = rulesAhead(
+      model,
+      set,
+      position,
+      areas.map(({ box }) => box),
+    );
+    if (ahead.length === 0) return join(rule, matchesIn(areas, steers), []);
+
+    if (ahead.length <= MOST_CUT_OUT && piecesLeft > 0) {
+      const parts = areas.flatMap(({ box, lease }) =>
+        explorer.search
+          .partsFor(rule, box, budget, { toLease: lease !== undefined })
+          .take(MOST_PIECES + 1)
+          .map((part) => ({ box: part, lease }))
+          .toArray(),
+      );
+      piecesLeft -= parts.length;
+      const cutting = new Set(ahead);
+      if (parts.length <= MOST_PIECES)
+        return join(
+          rule,
+          matchesIn(parts, (other) => steers(other) || cutting.has(other)),
+          [],
+        );
+    }
+    const isReached = ({ box, sample: { lease } }: Allowance): boolean =>
+      areas.some(
+        (area) =>
+          area.lease === (area.lease && lease) &&
+          explorer
+            .matches(goal, explorer.partsFor(rule, { ...area, box: intersectBoxes(area.box, box) }, budget), budget, {
+              byRule: true,
+            })
+            .some((found) => decidesIt(found, rule)),
+      );
+    return join(rule, matchesIn(areas, steers), ahead).filter(isReached);
+  };
+  const allowances = model.sets.flatMap((set) =>
+    set.rules.flatMap((rule, position) =>
+      areasOf.has(rule) && among?.(rule) !== false ? allowedBy(rule, set, position) : [],
+    ),
+  );
+  return { allowances, complete: budget.left >= 0 };
+}
