@@ -1,27 +1,14 @@
 // Front ends load this list at start-up, so it imports no work until that is asked for.
-import type { Definition } from "./definition.ts";
-import type { Work } from "./host.ts";
+import type { Subcommand } from "./definition.ts";
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
+import { QUESTIONS } from "./questions.ts";
+import { BACKUP, FULL, SOURCE } from "./shared-arguments.ts";
 
-export interface Subcommand extends Definition {
-  /** Its text is meant to be saved, so one firewall's gets no name above it. */
-  printsFile?: true;
-  load(): Promise<Work>;
-}
-
-const FULL = { help: "do not shorten the list" };
-const FROM = {
-  value: "backup",
-  help: "read this backup or file instead of the firewall",
-  helpFor: { model: "read the backup of this name instead of the firewall" },
-};
-const SOURCE = { from: FROM, full: FULL };
 const SCRIPT = {
   value: "path",
   help: "a script with one command on each line",
   helpFor: { cli: "a script with one command on each line; - reads standard input" },
 };
-const BACKUP = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 const COMMITTING = {
   yes: { help: "do not ask" },
   expect: { value: "path", help: "flows that must get their verdict from the new configuration" },
@@ -30,11 +17,6 @@ const COMMITTING = {
   full: FULL,
 } as const;
 const NEW_KEY = { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true } as const;
-const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
-  effect: "reads",
-  startedBy: ["person", "cli", "model"],
-  targets: "fleet",
-};
 
 const connection = (): Promise<typeof import("./work/connection.ts")> => import("./work/connection.ts");
 
@@ -178,56 +160,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     json: ["path", "files", "warnings"],
     load: async () => (await import("./work/backup.ts")).backup,
   },
-  diff: {
-    summary: "Compare the firewall with its last backup, or two backups",
-    effect: "reads",
-    startedBy: ["person", "cli", "model"],
-    targets: "fleet",
-    operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: BACKUP },
-    options: SOURCE,
-    json: ["drift", "from", "to", "source", "diff", "changes", "saved", "warnings"],
-    load: async () => (await import("./work/diff.ts")).diff,
-  },
-  uses: {
-    ...QUESTION,
-    summary: "Show what refers to a name, or contains an address or a port",
-    operands: { usage: "<name, address or port>", min: 1, max: 1 },
-    options: SOURCE,
-    json: ["uses", "from", "warnings"],
-    load: async () => (await import("./work/uses.ts")).uses,
-  },
-  trace: {
-    ...QUESTION,
-    summary: "Show which route and rule decide a flow",
-    operands: { usage: "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47>", min: 0, max: 3 },
-    options: {
-      in: { value: "interface", help: "where it arrives, if not where its source is routed" },
-      at: { value: "time", help: "judge the hours of schedules too: now, or as in 2027-01-31T09:30" },
-      file: {
-        value: "path",
-        help: "one flow on each line, optionally after the expected allow or deny",
-        readsFile: true,
-      },
-      ...SOURCE,
-    },
-    json: ["flows", "from", "warnings"],
-    load: async () => (await import("./work/trace.ts")).trace,
-  },
-  audit: {
-    ...QUESTION,
-    summary: "Find shadowed and any-any rules, unused objects and weak settings",
-    options: { kind: { value: "kind", help: "only findings of this kind, such as shadowed" }, ...SOURCE },
-    json: ["findings", "from", "warnings"],
-    load: async () => (await import("./work/audit.ts")).audit,
-  },
-  export: {
-    ...QUESTION,
-    summary: "Print the configuration as a stable, redacted script",
-    options: { from: FROM },
-    printsFile: true,
-    json: ["script", "from", "warnings"],
-    load: async () => (await import("./work/export.ts")).exportScript,
-  },
+  ...QUESTIONS,
   log: {
     summary: "Show the commands that were run from this computer",
     effect: "local",

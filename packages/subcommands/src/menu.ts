@@ -1,5 +1,5 @@
-import type { Definition, OptionDefinition, Starter } from "./definition.ts";
-import { SUBCOMMANDS, type Subcommand } from "./list.ts";
+import type { Definition, OptionDefinition, Starter, Subcommand } from "./definition.ts";
+import { SUBCOMMANDS } from "./list.ts";
 
 /** The subcommands as one front end offers them. */
 export interface Menu {

@@ -1,0 +1,72 @@
+// The subcommands that answer questions about a configuration.
+import type { Definition, Subcommand } from "./definition.ts";
+import { BACKUP, FROM, SOURCE } from "./shared-arguments.ts";
+
+const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
+  effect: "reads",
+  startedBy: ["person", "cli", "model"],
+  targets: "fleet",
+};
+
+export const QUESTIONS: Record<string, Subcommand> = {
+  diff: {
+    summary: "Compare the firewall with its last backup, or two backups",
+    effect: "reads",
+    startedBy: ["person", "cli", "model"],
+    targets: "fleet",
+    operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: BACKUP },
+    options: SOURCE,
+    json: ["drift", "from", "to", "source", "diff", "changes", "saved", "warnings"],
+    load: async () => (await import("./work/diff.ts")).diff,
+  },
+  uses: {
+    ...QUESTION,
+    summary: "Show what refers to a name, or contains an address or a port",
+    operands: { usage: "<name, address or port>", min: 1, max: 1 },
+    options: SOURCE,
+    json: ["uses", "from", "warnings"],
+    load: async () => (await import("./work/uses.ts")).uses,
+  },
+  trace: {
+    ...QUESTION,
+    summary: "Show which route and rule decide a flow",
+    operands: { usage: "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47>", min: 0, max: 3 },
+    options: {
+      in: { value: "interface", help: "where it arrives, if not where its source is routed" },
+      at: { value: "time", help: "judge the hours of schedules too: now, or as in 2027-01-31T09:30" },
+      file: {
+        value: "path",
+        help: "one flow on each line, optionally after the expected allow or deny",
+        readsFile: true,
+      },
+      pending: { help: "answer as if the pending edits were committed" },
+      path: { help: "follow one packet from firewall to firewall; --firewall names the first" },
+      ...SOURCE,
+    },
+    json: ["flows", "from", "warnings"],
+    load: async () => (await import("./work/trace.ts")).trace,
+  },
+  audit: {
+    ...QUESTION,
+    summary: "Find shadowed and any-any rules, unused objects and weak settings",
+    options: {
+      kind: { value: "kind", help: "only findings of this kind, such as shadowed" },
+      baseline: {
+        value: "path",
+        help: "only findings that this earlier output of audit --json lacks",
+        readsFile: true,
+      },
+      ...SOURCE,
+    },
+    json: ["findings", "from", "warnings"],
+    load: async () => (await import("./work/audit.ts")).audit,
+  },
+  export: {
+    ...QUESTION,
+    summary: "Print the configuration as a stable, redacted script",
+    options: { from: FROM },
+    printsFile: true,
+    json: ["script", "from", "warnings"],
+    load: async () => (await import("./work/export.ts")).exportScript,
+  },
+};
