@@ -30,7 +30,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
   trace: {
     ...QUESTION,
     summary: "Show which route and rule decide a flow",
-    operands: { usage: "<source>[:port] <destination> <tcp/443, udp/53, icmp or proto/47>", min: 0, max: 3 },
+    operands: { usage: "<source>[:port] <destination> <service>", min: 0, max: 3 },
     options: {
       in: { value: "interface", help: "where it arrives, if not where its source is routed" },
       at: { value: "time", help: "judge the hours of schedules too: now, or as in 2027-01-31T09:30" },
@@ -45,6 +45,18 @@ export const QUESTIONS: Record<string, Subcommand> = {
     },
     json: ["flows", "from", "warnings"],
     load: async () => (await import("./work/trace.ts")).trace,
+  },
+  reach: {
+    ...QUESTION,
+    summary: "List what a source may reach, by rule, and where that ends up",
+    operands: { usage: "<source> [<destination> [<service>]]", min: 1, max: 3 },
+    options: {
+      in: { value: "interface", help: "only what arrives on this interface" },
+      pending: { help: "answer as if the pending edits were committed" },
+      ...SOURCE,
+    },
+    json: ["reach", "complete", "from", "warnings"],
+    load: async () => (await import("./work/reach.ts")).reach,
   },
   audit: {
     ...QUESTION,
