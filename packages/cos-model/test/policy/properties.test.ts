@@ -1,8 +1,8 @@
 import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
-import ipaddr from "ipaddr.js";
 import { expect, test } from "vitest";
 import { compareTraffic, Policy, parseFlow } from "../../src/policy/index.ts";
+import { holdsAddress, holdsService, listed } from "./fields.ts";
 import {
   addressOf,
   changes,
@@ -89,29 +89,6 @@ test("the shadowed and unrouted rules are those that no packet matches", async (
   expect(together).toBeGreaterThan(0);
 });
 
-/** Reads a field such as `any except a,b`. */
-function listed(field, isAny, isItem) {
-  const [, any, items] = /^(any6?(?: except |$))?(.*)$/.exec(field);
-  const isNamed = items !== "" && items.split(",").some(isItem);
-  return any ? isAny && !isNamed : isNamed;
-}
-
-function holdsAddress(item, address) {
-  const number = (text) =>
-    ipaddr
-      .parse(text)
-      .toByteArray()
-      .reduce((sum, byte) => sum * 256n + BigInt(byte), 0n);
-  if (item.includes("/")) return ipaddr.parse(address).match(ipaddr.parseCIDR(item));
-  const [first, last = first] = item.split("-");
-  return number(first) <= number(address) && number(address) <= number(last);
-}
-
-function holdsNumber(span, number) {
-  const [first, last = first] = span.split("-").map(Number);
-  return first <= number && number <= last;
-}
-
 /** A test for the packets that a change's own words describe. */
 function readChange(change, firewall) {
   const hosts = (field, isAny) =>
@@ -122,19 +99,10 @@ function readChange(change, firewall) {
   };
   const sources = Object.fromEntries(PORTS.map((arrival) => [arrival, hosts(change.source, isBehind(arrival))]));
   const destinations = hosts(change.destination, () => true);
-  const [services, sourcePorts = "0-65535"] = change.service.split(" from port ");
   return ({ arrival, source, destination, service, sourcePort }) => {
     if (![arrival, "any"].includes(change.interface)) return false;
     if (!sources[arrival].includes(source) || !destinations.includes(destination)) return false;
-    const [name, port] = (service === "icmp" && firewall.ipv6 ? "icmpv6" : service).split("/");
-    const protocol = { tcp: 6, udp: 17, icmp: 1, icmpv6: 58 }[name] ?? Number(port);
-    const isItem = (item) => {
-      const [kind, span] = item.split("/");
-      return kind === "proto"
-        ? holdsNumber(span, protocol)
-        : kind === name && (!span || holdsNumber(span, Number(port)));
-    };
-    return listed(services, true, isItem) && sourcePorts.split(",").some((span) => holdsNumber(span, sourcePort));
+    return holdsService(change.service, { service, sourcePort }, firewall);
   };
 }
 

@@ -38,7 +38,11 @@ export const reach: Work = (invocation, host) => {
       reach: answer.reach.map(({ words: _, ...fields }) => fields),
       complete: answer.complete,
     });
-    const lines = shorten(formatRows(answer.reach), { full: "full" in options, length: MOST_LINES });
+    const { ruled = [], own = [] } = Object.groupBy(answer.reach, (row) => (row.own ? "own" : "ruled"));
+    // Each list is shortened by itself, so that many rules cannot hide open management.
+    const lines = [ruled, own].flatMap((rows) =>
+      shorten(formatRows(rows), { full: "full" in options, length: MOST_LINES }),
+    );
     if (!answer.complete)
       lines.push("unknown: the work budget ran out, so there may be more. Ask about fewer addresses.");
     writeAnswer(output, answer, lines.length > 0 ? lines : [`Nothing of that is allowed in ${answer.from}.`]);

@@ -58,14 +58,21 @@ function leasedExample(model: Model, found: Found, flow: Flow): Example {
 }
 
 /** One of the packets, in the fewest words with which `trace` gives it the same verdict. */
-export function exampleIn(model: Model, found: Found, options: TraceOptions, namesLease = true): Example {
-  const spellings = spellingsOf(model, cornerOf(everydayPart(found.box)));
+export function exampleIn(
+  model: Model,
+  found: Found,
+  options: TraceOptions & Pick<Flow, "inInterface">,
+  namesLease = true,
+): Example {
+  const spellings = spellingsOf(model, cornerOf(everydayPart(found.box))).filter(
+    ({ inInterface }) => inInterface !== undefined || options.inInterface === undefined,
+  );
   if (found.lease !== undefined && namesLease) return leasedExample(model, found, spellings[0] as Flow);
   const [verdict, arrival] = [verdictIn(found), model.numbers.names[Number(found.box[IN][0])]];
   const examples: Example[] = [];
   for (const flow of spellings) {
     const example = { flow: formatFlow(flow), ...traceFlow(model, flow, options) };
-    if (example.verdict === verdict && (verdict === "deny" || example.inInterface === arrival)) return example;
+    if (example.verdict === verdict && (example.inInterface ?? arrival) === arrival) return example;
     examples.push(example);
   }
   return examples.at(-1) as Example;

@@ -46,13 +46,18 @@ export interface Found extends Slice {
   portsFrom: Point;
 }
 
+interface SliceFocus extends Focus {
+  /** A monitored line is not taken to be up just because a packet arrives on it. So it is for a trace with `--in`. */
+  mayBeDown?: boolean;
+}
+
 /** Cuts the cells of a box by the interface that they arrive on, and by whether they are let in there. */
 export function* slicesOf(
   comparison: Comparison,
   { box, lease }: Area,
   wantsAll: boolean,
   budget: Budget,
-  focus?: Focus,
+  focus?: SliceFocus,
 ): Generator<Slice> {
   for (const cell of new Partition(comparison, budget, { ...focus, lease, withDrops: wantsAll }).cellsOf(
     onAnyExit(box),
@@ -61,7 +66,7 @@ export function* slicesOf(
     for (const arrival of numbersIn(cell.box[IN])) {
       budget.spend(weightOf(cell.box));
       const admitted = both(comparison.models, ({ admission }, side) =>
-        admission.whileUp(arrival, cell.returnTables[side]),
+        admission[focus?.mayBeDown ? "on" : "whileUp"](arrival, cell.returnTables[side]),
       );
       for (const [old, wider] of byAdmission(cell.box[SOURCE], admitted[0])) {
         for (const [current, sources] of byAdmission(wider, admitted[1])) {
@@ -148,7 +153,7 @@ export class Explorer {
     if (goal.wants === "denied") yield this.#stoppedEarly(area);
   }
 
-  *matches(goal: Goal, parts: Iterable<Area>, budget: Budget, focus?: Focus): Generator<Found> {
+  *matches(goal: Goal, parts: Iterable<Area>, budget: Budget, focus?: SliceFocus): Generator<Found> {
     for (const part of parts)
       for (const slice of slicesOf(this.comparison, part, true, budget, focus)) yield* matchesIn(slice, goal);
   }
@@ -157,7 +162,7 @@ export class Explorer {
   #stoppedEarly({ box, lease }: Area): Area[] {
     const { admission, routing } = this.model;
     const refused = numbersIn(box[IN]).map((arrival) => {
-      const { dropped } = admission.whileUp(arrival, returnTablesOn(this.model, arrival));
+      const { dropped } = admission.on(arrival, returnTablesOn(this.model, arrival));
       return withAxis(withAxis(box, IN, single(arrival)), SOURCE, intersect(box[SOURCE], dropped));
     });
     const unrouted = unite(routing.tables.map((table) => table.routedTo(NO_ROUTE)?.maybe ?? NOTHING));

@@ -118,7 +118,13 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
     when,
     except.length > 0 && `except what ${exceptions.join(", ")}${others > 0 ? ` and ${others} more` : ""} decide first`,
   ];
-  const place = lease ? `the leased address of ${lease}` : names.of(box[DESTINATION], hints("destination"), MOST_ITEMS);
+  const isEverywhere =
+    sizeOf(box[DESTINATION]) > 1 && own && covers(box[DESTINATION], intersect(ownAddresses(model.routing), family));
+  const place = lease
+    ? `the leased address of ${lease}`
+    : isEverywhere
+      ? "any own address"
+      : names.of(box[DESTINATION], hints("destination"), MOST_ITEMS);
   return {
     rule: nameOf(rule.entry.object) ?? null,
     path: pathOf(rule.entry),

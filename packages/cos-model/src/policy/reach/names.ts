@@ -72,7 +72,8 @@ function suggest(catalogue: Catalogue, kinds: Kind[], typed: string): string {
   const start = typed.toLowerCase().slice(0, Math.max(3, typed.length - 2));
   const near = catalogue
     .ofType((type) => kinds.some((kind) => kindOf(type) === kind))
-    .flatMap(({ name }) => (name.toLowerCase().includes(start) ? name : []));
+    .flatMap(({ object }) => (nameOf(object)?.toLowerCase().includes(start) ? (nameOf(object) ?? []) : []))
+    .sort((a, b) => a.length - b.length);
   return near.length > 0 ? oneLine(` Similar names: ${someOf(near, 5)}.`) : "";
 }
 
@@ -125,7 +126,9 @@ export function placeCalled(model: Model, typed: string): Place {
   };
   const meaningsOf = (name: string): Meaning<Place>[] => {
     const objects = namesakesOf(catalogue, "address", name).map((entry) => entry.name);
-    const interfaces = namesakesOf(catalogue, "interface", name).map((entry) => entry.name);
+    const interfaces = namesakesOf(catalogue, "interface", name).flatMap((entry) =>
+      entry.name === "any" ? [] : entry.name,
+    );
     // A script may use a port without describing it, and leave out what is predefined.
     const isImplied = name === "core" || (routing.isPartial && numbers.names.includes(name));
     if (interfaces.length === 0 && isImplied) interfaces.push(name);

@@ -81,7 +81,7 @@ export const CLIENT_PORTS: Ranges = [1, 65_536];
 export type Arrivals = "routed" | "named" | "anywhere";
 
 /** Each packet on the interface on which `trace` would let it arrive. */
-function onUsualArrivals(model: Model, box: Box): Box[] {
+function onUsualArrivals(model: Model, box: Box, arrivals: Arrivals): Box[] {
   const { routing, numbers } = model;
   const cutAt = (axis: Axis, edges: Point[]): Ranges[] => {
     const inner = [...new Set([...edges, ...ALL_ADDRESSES])].sort(comparePoints);
@@ -98,7 +98,9 @@ function onUsualArrivals(model: Model, box: Box): Box[] {
   const arrivalsOf = (source: Point, destination: Point): Ranges => {
     const particular = particularArrival(model, { source, destination });
     const exits = particular === undefined ? routing.main.lookUp(source).exits : [particular];
-    if (exits.includes(SOME_INTERFACE)) return [CORE + 1, numbers.names.length];
+    // An Access rule may let in a source that has no route.
+    if (exits.includes(SOME_INTERFACE) || (arrivals === "named" && exits.includes(NO_ROUTE)))
+      return [CORE + 1, numbers.names.length];
     // No source is let in on an interface that does not exist.
     return unite(exits.map((exit) => single(exit === NO_ROUTE ? numbers.find("") : exit)));
   };
@@ -127,7 +129,7 @@ function sourceBoxes(model: Model, place: Place, to: Ranges, arrival: number | u
   const isWord = kind === "any" || kind === "internet";
   if (arrivals === "routed" || (arrivals === "named" && !isWord)) {
     const unicast = isWord ? withAxis(box, SOURCE, subtract(others, unite([own, MULTICAST]))) : box;
-    return onUsualArrivals(model, unicast);
+    return onUsualArrivals(model, unicast, arrivals);
   }
   const all: Ranges = [CORE + 1, numbers.names.length];
   // The users of a VPN are not the internet, whatever their addresses.

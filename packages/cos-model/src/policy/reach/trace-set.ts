@@ -28,11 +28,14 @@ export function refuseEmpty({ direct }: Goal, flow: FlowSet): void {
 function examplesFor(
   model: Model,
   goal: Goal,
-  options: TraceOptions,
+  options: TraceOptions & { inInterface: string | undefined },
   most: number,
 ): { found: Example[]; isComplete: boolean } {
   const explorer = Explorer.of(model);
-  const focus = { moment: options.at ? momentOf(options.at, true) : model.now };
+  const focus = {
+    moment: options.at ? momentOf(options.at, true) : model.now,
+    mayBeDown: options.inInterface !== undefined,
+  };
   const wanted = goal.wants === "allowed" ? "allow" : "deny";
   const budget = new Budget(SET_BUDGET);
   const found = new Map<string, Example>();
@@ -58,7 +61,9 @@ const OPEN_ENDS = { rule: null, inInterface: null, outInterface: null, leavesBy:
 export function traceSet(model: Model, flow: FlowSet, set: PacketSet, { at }: TraceOptions): Trace {
   const goals = [allowedIn(model, set, "named"), deniedIn(model, set)] as const;
   refuseEmpty(goals[0], flow);
-  const [allowed, denied] = both(goals, (goal) => examplesFor(model, goal, { at }, MOST_RULES_NAMED + 1));
+  const [allowed, denied] = both(goals, (goal) =>
+    examplesFor(model, goal, { at, inInterface: flow.inInterface }, MOST_RULES_NAMED + 1),
+  );
   const all = [...allowed.found, ...denied.found];
   const examples = (["allow", "deny", "unknown"] as const).flatMap(
     (verdict) => all.find((each) => each.verdict === verdict) ?? [],
