@@ -24,6 +24,8 @@ export interface OperandsDefinition {
   looksLike?: RegExp;
   /** Where there is no shell to quote for, the rest of the line is one operand, exactly as typed. */
   restOfLine?: true;
+  /** For each operand, the names of the configuration that complete it. */
+  names?: readonly ("places" | "services")[];
 }
 
 /** All that a front end needs to offer a subcommand. */

@@ -64,8 +64,43 @@ export interface Completion {
   description?: string;
 }
 
-/** What could follow a half-typed line: a subcommand, one of its options, or a firewall's name. */
-export function complete(menu: Menu, typed: string, firewalls: string[]): Completion[] {
+type Names = Record<"places" | "services", string[]>;
+
+const MOST_NAMES_OFFERED = 50;
+const WORDS: Names = { places: ["internet", "any"], services: ["any"] };
+
+/** The names that fit the operand after these words. A list is completed at its last item. */
+function namesAfter(
+  words: string[],
+  last: string,
+  subcommand: Definition,
+  menu: Menu,
+  firewalls: string[],
+  namesOf: (firewall?: string) => Names | undefined,
+): string[] {
+  const options = optionsOf(subcommand, menu);
+  const takesValue = (word = ""): boolean => word.startsWith("--") && options.get(word.slice(2))?.value !== undefined;
+  if (takesValue(words.at(-1))) return [];
+  const operands = words.filter((word, at) => at > 0 && !word.startsWith("--") && !takesValue(words[at - 1]));
+  const chosen = words.includes("--firewall") ? words[words.indexOf("--firewall") + 1] : undefined;
+  const firewall = chosen ?? (firewalls.includes(operands[0] ?? "") ? operands.shift() : undefined);
+  const kind = subcommand.operands?.names?.[operands.length];
+  const start = last.slice(0, last.lastIndexOf(",") + 1);
+  const names = kind ? [...new Set([...WORDS[kind], ...(namesOf(firewall)?.[kind] ?? [])])] : [];
+  // A name comes from a device, and goes into the editor.
+  return names
+    .filter((name) => /^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(name) && (start + name).startsWith(last))
+    .slice(0, MOST_NAMES_OFFERED)
+    .map((name) => start + name);
+}
+
+/** What could follow a half-typed line: a subcommand, one of its options, a firewall, or a name in its configuration. */
+export function complete(
+  menu: Menu,
+  typed: string,
+  firewalls: string[],
+  namesOf: (firewall?: string) => Names | undefined = () => undefined,
+): Completion[] {
   const words = typed.trimStart().split(" ");
   const last = words.pop() ?? "";
   const subcommand = offered(menu).get(words[0] ?? "");
@@ -76,6 +111,8 @@ export function complete(menu: Menu, typed: string, firewalls: string[]): Comple
   } else if (words.at(-1) === "--firewall" || (words.length === 1 && !subcommand?.operands?.restOfLine)) {
     choices = firewalls.map((name) => [name]);
   }
+  if (subcommand && !last.startsWith("--"))
+    choices.push(...namesAfter(words, last, subcommand, menu, firewalls, namesOf).map((name): [string] => [name]));
   return choices
     .filter(([label]) => label.startsWith(last))
     .map(([label, description]) => ({ value: [...words, label].join(" "), label, description }));

@@ -1,6 +1,6 @@
 // The subcommands that answer questions about a configuration.
 import type { Definition, Subcommand } from "./definition.ts";
-import { BACKUP, FROM, SOURCE } from "./shared-arguments.ts";
+import { BACKUP, FROM, SOURCE, TRAFFIC } from "./shared-arguments.ts";
 
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
   effect: "reads",
@@ -30,7 +30,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
   trace: {
     ...QUESTION,
     summary: "Show which route and rule decide a flow",
-    operands: { usage: "<source>[:port] <destination> <service>", min: 0, max: 3 },
+    operands: { usage: "<source>[:port] <destination> <service>", min: 0, max: 3, names: TRAFFIC },
     options: {
       in: { value: "interface", help: "where it arrives, if not where its source is routed" },
       at: { value: "time", help: "judge the hours of schedules too: now, or as in 2027-01-31T09:30" },
@@ -49,7 +49,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
   reach: {
     ...QUESTION,
     summary: "List what a source may reach, by rule, and where that ends up",
-    operands: { usage: "<source> [<destination> [<service>]]", min: 1, max: 3 },
+    operands: { usage: "<source> [<destination> [<service>]]", min: 1, max: 3, names: TRAFFIC },
     options: {
       in: { value: "interface", help: "only what arrives on this interface" },
       pending: { help: "answer as if the pending edits were committed" },

@@ -9,3 +9,5 @@ export const FROM: OptionDefinition = {
 };
 export const SOURCE: Record<string, OptionDefinition> = { from: FROM, full: FULL };
 export const BACKUP: RegExp = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
+
+export const TRAFFIC = ["places", "places", "services"] as const;

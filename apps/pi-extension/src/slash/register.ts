@@ -11,7 +11,12 @@ const loadFront = lazily(() => import("@pi-clavister/subcommands/front"));
 async function complete(session: Session, typed: string): Promise<AutocompleteItem[] | null> {
   // With the list open, Enter would pick an item instead of running what was typed.
   if (/\S $/.test(typed)) return null;
-  const items = (await loadFront()).complete(MENU, typed, await session.names());
+  const items = (await loadFront()).complete(
+    MENU,
+    typed,
+    await session.names(),
+    (firewall = "default") => session.loadedFleet?.used.get(firewall)?.trafficNames,
+  );
   return items.length === 0 || items.some(({ value }) => value === typed.trimStart()) ? null : items;
 }
 

@@ -19,6 +19,7 @@ import { type ConfirmKey, Keys } from "../connection/keys.ts";
 import { queuedAs } from "../connection/queued.ts";
 import { type FirewallState, Transaction, type TransactionParts } from "../connection/transaction.ts";
 import { noteSecretsOfLastBackup } from "../history/backup-secrets.ts";
+import { SEEN_NAMES, type TrafficNames } from "../reading/seen-names.ts";
 import type { Actor } from "../safety/actor.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
@@ -121,6 +122,11 @@ export class Firewall {
   /** When the last activation is rolled back, in milliseconds since the epoch, unless it was settled since. */
   get commitDueAt(): number | undefined {
     return this.#settings && this.#state.activations.find(this.#settings)?.rollbackAt;
+  }
+
+  /** The names in the configuration that Pi last read from it. */
+  get trafficNames(): TrafficNames | undefined {
+    return SEEN_NAMES.get(this.#settings?.path ?? "");
   }
 
   /** Redacts by property name, and by the secrets that this firewall has used so far. */

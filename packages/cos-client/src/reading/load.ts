@@ -1,5 +1,5 @@
 import type { Environment, Settings } from "@pi-clavister/config";
-import { type Configuration, ModelError, readConfiguration } from "@pi-clavister/cos-model";
+import { type Configuration, ModelError, readConfiguration, trafficNamesIn } from "@pi-clavister/cos-model";
 import { isSecretName } from "@pi-clavister/redaction";
 import type { Keys } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -11,6 +11,7 @@ import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { fetchPackage, fetchScript } from "./fetch.ts";
 import { readPending } from "./pending/list.ts";
+import { SEEN_NAMES } from "./seen-names.ts";
 
 export const LIVE = "the firewall";
 export const FROM_SCRIPT =
@@ -33,14 +34,18 @@ export function hasXml({ package: bytes }: Snapshot): boolean {
 export function toConfiguration(
   name: string,
   snapshot: Snapshot,
-  { settings }: Reader,
+  { settings, actor }: Reader,
   prefer?: "script",
 ): Configuration {
   const bytes = hasXml(snapshot) && !(prefer && snapshot.script) ? snapshot.package : snapshot.script;
   try {
     if (!bytes) throw new ModelError("It holds no XML and no script.");
     noteSecretsOfFile(bytes, settings?.encoding);
-    return readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
+    const configuration = readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
+    // Only Pi completes names.
+    if (settings && name === LIVE && (actor === "person" || actor === "model"))
+      SEEN_NAMES.set(settings.path, trafficNamesIn(configuration));
+    return configuration;
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     throw new Fault("not sent", "bad-backup", `The configuration of ${name} cannot be read. ${error.message}`);

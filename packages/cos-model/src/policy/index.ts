@@ -4,6 +4,7 @@ export { formatFlow, parseFlow } from "./flow.ts";
 export { managementRisks } from "./management.ts";
 export { Policy } from "./policy.ts";
 export type { Reachable, Reached } from "./reach/list.ts";
+export { trafficNamesIn } from "./reach/names.ts";
 export { parseFlowSet, parseTraffic } from "./reach/notation.ts";
 export {
   type Breach,

@@ -22,7 +22,7 @@ import {
 } from "../space/boxes.ts";
 import { SetNumbers } from "../space/set-numbers.ts";
 import type { Focus } from "../traffic/partition.ts";
-import { decidesIt, Explorer, type Found } from "./explorer.ts";
+import { decidesIt, Explorer, type Found, unusualExit } from "./explorer.ts";
 import type { Area, Goal } from "./goals.ts";
 import { SET_BUDGET } from "./trace-set.ts";
 
@@ -74,14 +74,16 @@ function deliveredBy({ box, way, portsFrom }: Found): Ranges {
 }
 
 /** Joins the matches that a reader could not tell apart. */
-function join(rule: Rule, matches: Found[], except: readonly Rule[]): Allowance[] {
+function join(model: Model, rule: Rule, matches: Found[], except: readonly Rule[]): Allowance[] {
   const described = matches.map((sample) => ({ sample, condition: conditionIn(sample, rule) }));
-  const alike = Map.groupBy(described, ({ sample: { way, when, lease, box, portsFrom }, condition }) => {
+  const alike = Map.groupBy(described, ({ sample, condition }) => {
+    const { way, when, lease, box, portsFrom } = sample;
     const { destination, port } = way.outcomes[1].delivery as Delivery;
     const ports = port && (port.isTransposed ? `+${port.number - portOf(portsFrom)}` : port.number);
     return [
       mappingKey(destination?.to),
       ports,
+      unusualExit(model, sample),
       when,
       lease,
       condition?.doubt.basis,
@@ -140,7 +142,7 @@ export function allowancesOf(
       position,
       areas.map(({ box }) => box),
     );
-    if (ahead.length === 0) return join(rule, matchesIn(areas, steers), []);
+    if (ahead.length === 0) return join(model, rule, matchesIn(areas, steers), []);
 
     if (ahead.length <= MOST_CUT_OUT && piecesLeft > 0) {
       const parts = areas.flatMap(({ box, lease }) =>
@@ -154,6 +156,7 @@ export function allowancesOf(
       const cutting = new Set(ahead);
       if (parts.length <= MOST_PIECES)
         return join(
+          model,
           rule,
           matchesIn(parts, (other) => steers(other) || cutting.has(other)),
           [],
@@ -169,7 +172,7 @@ export function allowancesOf(
             })
             .some((found) => decidesIt(found, rule)),
       );
-    return join(rule, matchesIn(areas, steers), ahead).filter(isReached);
+    return join(model, rule, matchesIn(areas, steers), ahead).filter(isReached);
   };
   const allowances = model.sets.flatMap((set) =>
     set.rules.flatMap((rule, position) =>

@@ -7,6 +7,7 @@ import { ReachSearch } from "../search/reach-search.ts";
 import { everydayPart } from "../search/samples.ts";
 import {
   type Box,
+  CORE,
   DESTINATION,
   IN,
   isEmpty,
@@ -170,4 +171,12 @@ export class Explorer {
       .filter((part) => !isEmpty(part))
       .flatMap((part) => [everydayPart(part), part].map((each) => ({ box: each, lease })));
   }
+}
+
+/** The interface by which a match leaves, if that is not where `main` has its destination. */
+export function unusualExit({ routing, numbers }: Model, { box, way, lease }: Found): string | undefined {
+  const { leavesBy: [exit = CORE] = [], destination } = way.outcomes[1].delivery ?? {};
+  const isUsual =
+    destination || lease || exit <= CORE || routing.main.lookUp(box[DESTINATION][0] as Point).exits.includes(exit);
+  return isUsual ? undefined : numbers.names[exit];
 }

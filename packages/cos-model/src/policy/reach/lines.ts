@@ -18,7 +18,7 @@ import { describeCondition } from "../traffic/wording.ts";
 import type { Verdict } from "../types.ts";
 import { sentence } from "../words.ts";
 import { exampleIn } from "./example.ts";
-import { Explorer, type Found } from "./explorer.ts";
+import { Explorer, type Found, unusualExit } from "./explorer.ts";
 import { allowedIn, deniedIn, type Goal } from "./goals.ts";
 import { ownAddresses } from "./names.ts";
 import { toFlowSet } from "./notation.ts";
@@ -64,8 +64,10 @@ export function counterexampleOf(model: Model, found: Found): Counterexample {
       ? ""
       : `, and ends up at ${formatAddress(address)}${delivery?.port ? ` port ${delivery.port.number + offset}` : ""}`;
   const [doubt] = way.holding;
+  const exit = unusualExit(model, found);
   const words = [
     `It is ${delivery ? "allowed" : "denied"}${rule ? ` by ${nameOfRule(rule)}` : ""}${end}`,
+    exit && `and leaves by ${exit}`,
     doubt && describeCondition({ doubt, holds: true }),
     when,
   ];

@@ -17,7 +17,7 @@ import { describeCondition, describeServices } from "../traffic/wording.ts";
 import type { FlowSet } from "../types.ts";
 import { oneLine, someOf } from "../words.ts";
 import { type Allowance, allowancesOf } from "./allowances.ts";
-import { Explorer } from "./explorer.ts";
+import { Explorer, unusualExit } from "./explorer.ts";
 import { allowedIn } from "./goals.ts";
 import { ownAddresses } from "./names.ts";
 import { CLIENT_PORTS, resolveSet } from "./packet-set.ts";
@@ -35,6 +35,8 @@ export interface Reached {
   service: string;
   /** Where a translation takes it, as in `172.16.0.10:443`. Null if it goes where it was sent. */
   target: string | null;
+  /** Where it leaves, if another routing table sends it elsewhere than `main` would. */
+  leavesBy?: string;
   /** It ends at the firewall's own management or VPN port. */
   own?: "management" | "vpn";
   /** The destination is the one address that this interface has leased, somewhere in `destination`. */
@@ -106,6 +108,7 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
     subtract(intersect(asked, family), box[SOURCE]),
     unite([ownAddresses(model.routing), MULTICAST]),
   );
+  const leavesBy = unusualExit(model, sample);
   const conditionWords = condition && describeCondition(condition);
   const exceptions = except.slice(0, MOST_EXCEPTIONS_NAMED).map(nameOfRule);
   const others = except.length - exceptions.length;
@@ -114,6 +117,7 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
     translation && translation.rule.entry !== rule.entry && `after ${nameOfRule(translation.rule)}`,
     lacking.length > 0 && `from ${names.of(box[SOURCE], hints("source"), MOST_ITEMS)}`,
     isUnusual && `on ${someOf(interfaces, 3)}`,
+    leavesBy && `leaves by ${leavesBy}`,
     conditionWords,
     when,
     except.length > 0 && `except what ${exceptions.join(", ")}${others > 0 ? ` and ${others} more` : ""} decide first`,
@@ -135,6 +139,7 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
       exactList(box[SERVICE], ALL_SERVICES, "any", formatServices) +
       (box[SOURCE_PORT] === ALL_PORTS ? "" : ` from port ${formatNumbers(box[SOURCE_PORT]).join()}`),
     target,
+    ...(leavesBy && { leavesBy }),
     ...(own && { own }),
     ...(lease && { leasedTo: lease }),
     ...(conditionWords && { condition: conditionWords }),

@@ -1,11 +1,11 @@
 // What one item of the notation stands for in a configuration.
 
 import type { Kind } from "../../schema/definition.ts";
-import { kindOf } from "../../schema/schema.ts";
+import { kindOf, roleOf } from "../../schema/schema.ts";
 import { ALL_ADDRESSES, MULTICAST, parseNetwork } from "../../sets/addresses.ts";
 import { has, intersect, NOTHING, numbersIn, type Ranges, sizeOf, subtract, unite } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, parseServices } from "../../sets/services.ts";
-import { nameOf } from "../../tree/tree.ts";
+import { type Configuration, nameOf } from "../../tree/tree.ts";
 import { refusal } from "../flow.ts";
 import type { Catalogue, Entry } from "../model/catalogue.ts";
 import { internetLines, internetOf } from "../model/internet.ts";
@@ -168,11 +168,9 @@ export function servicesCalled({ catalogue, resolver }: Model, typed: string): S
 }
 
 /** The names that the notation takes, for completion. */
-export function namesIn(catalogue: Catalogue): { places: string[]; services: string[] } {
+export function trafficNamesIn({ root }: Configuration): { places: string[]; services: string[] } {
+  const objects = root.children.flatMap((object) => (roleOf(object.type) === "folder" ? object.children : object));
   const namesOf = (kind: Kind): string[] =>
-    catalogue.ofType((type) => kindOf(type) === kind).flatMap(({ object }) => nameOf(object) ?? []);
-  return {
-    places: ["internet", "any", ...namesOf("interface"), ...namesOf("address")],
-    services: ["any", ...namesOf("service")],
-  };
+    objects.flatMap((object) => (kindOf(object.type) === kind && nameOf(object)) || []);
+  return { places: [...namesOf("interface"), ...namesOf("address")], services: namesOf("service") };
 }
