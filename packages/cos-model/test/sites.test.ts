@@ -13,12 +13,13 @@ const RUN_TIME_CAUSES = {
 };
 const now = new Date(2026, 0, 8, 12, 45);
 
-test.each(Object.entries(SITES))("the site %s gets no wrong verdict and no finding", async (name, site) => {
+test.each(Object.entries(SITES))("the site %s gets no wrong verdict and no false finding", async (name, site) => {
   await using simulator = await startSimulator({ configuration: site.configuration });
   expect(simulator.committedXml).not.toContain(LEASED_IP);
   const policy = new Policy(readConfiguration(simulator.committedXml), { now });
   expect(policy.understood()).toMatchObject({ unknownProperties: [] });
-  expect(policy.audit()).toEqual([]);
+  const ended = name === "vlans" ? ["expired fair_ssh"] : [];
+  expect(policy.audit().map((finding) => `${finding.kind} ${finding.name}`)).toEqual(ended);
   for (const { verdict, source, destination, service, inInterface, from, to, condition } of site.flows) {
     const packet = { ...parseFlow(`${source} ${destination} ${service}`), inInterface };
     const { line, rule, ...pinged } = ping(simulator, packet);
@@ -47,6 +48,8 @@ test("the audit finds a rule that is too wide on every site", async () => {
   for (const [name, { configuration }] of Object.entries(SITES)) {
     await using simulator = await startSimulator({ configuration: [...configuration, wide] });
     const findings = new Policy(readConfiguration(simulator.committedXml), { now }).audit();
-    expect(findings, name).toMatchObject([{ kind: "any-any", name: "wide" }]);
+    const { redundant = [], expired, ...others } = Object.groupBy(findings, ({ kind }) => kind);
+    expect(Object.values(others).flat(), name).toMatchObject([{ kind: "any-any", name: "wide" }]);
+    for (const { fix } of redundant) expect(fix).toMatch(/^Narrow wide /);
   }
 });

@@ -9,7 +9,7 @@ const ours = (...names) => names.map((name) => `@pi-clavister/${name}`);
 const MAY_IMPORT = {
   "cos-cli-framing": [],
   redaction: ours("cos-cli-framing"),
-  "cos-model": ["sax", "ipaddr.js", "fastest-levenshtein", ...ours("cos-cli-framing")],
+  "cos-model": ["node", "sax", "ipaddr.js", "fastest-levenshtein", ...ours("cos-cli-framing")],
   "private-files": ["node"],
   config: ["node", "zod", "jsonc-parser", "csv-parse", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],
@@ -105,6 +105,11 @@ test("the framing and the model use no clock, timer or Node global", () => {
   expect(find("packages/{cos-cli-framing,cos-model}/src/**/*.ts").filter((file) => impure.test(read(file)))).toEqual(
     [],
   );
+});
+
+test("the model takes from Node only the reader of certificates", () => {
+  const imports = find("packages/cos-model/src/**/*.ts").flatMap((file) => read(file).match(/.*"node:.*/g) ?? []);
+  expect(imports).toEqual(['import { X509Certificate } from "node:crypto";']);
 });
 
 test("the session touches no file, and no library names a command of Pi", () => {

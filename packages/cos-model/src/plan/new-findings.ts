@@ -1,6 +1,7 @@
 import { type Change, compareConfigurations } from "../compare/changes.ts";
 import { type Pair, pairChildren } from "../compare/match.ts";
 import { FINDING_KINDS, type Finding, type FindingKind } from "../policy/audit/kinds.ts";
+import type { Rule } from "../policy/model/rule.ts";
 import type { Policy } from "../policy/policy.ts";
 import { boxesOverlap } from "../policy/space/boxes.ts";
 import type { Both } from "../policy/traffic/both.ts";
@@ -57,20 +58,23 @@ function affectedRules({ models, suspects, changed }: Comparison, changes: reado
   const near = models[1].sets.flatMap((set) => {
     const positions = new Map(set.rules.map((rule, position) => [rule, position]));
     return taken.flatMap(({ box, cause }) => {
-      // A rule takes packets only from those after it.
+      // A rule takes packets only from those after it, but it may be what completed a SAT rule before it.
       const from = (cause && positions.get(cause.rule)) ?? 0;
-      return set
-        .near(box)
-        .filter((rule) => (positions.get(rule) ?? 0) >= from && rule.maybe.some((each) => boxesOverlap(each, box)));
+      const isInReach = (rule: Rule): boolean => rule.action === "translate" || (positions.get(rule) ?? 0) >= from;
+      return set.near(box).filter((rule) => isInReach(rule) && rule.maybe.some((each) => boxesOverlap(each, box)));
     });
   });
   return new Set([...near.map(({ entry }) => entry), ...changed].map(({ object }) => object));
 }
 
-/** A change that only adds rules leaves no object unused, and repeats none. */
+/**
+ * A change that only adds rules leaves no object unused, and repeats none. A redundant rule does no harm, and the plan
+ * already says when a change opens nothing.
+ */
 function kindsFor(changes: readonly Change[]): FindingKind[] {
   const addsRules = changes.every(({ kind, type }) => kind === "added" && isRuleEntry(type));
-  return FINDING_KINDS.filter((kind) => !addsRules || (kind !== "unused" && kind !== "duplicate"));
+  const skipped: FindingKind[] = addsRules ? ["redundant", "unused", "duplicate"] : ["redundant"];
+  return FINDING_KINDS.filter((kind) => !skipped.includes(kind));
 }
 
 /**

@@ -1,4 +1,5 @@
 export * from "./audit/kinds.ts";
+export type { Certificate } from "./certificates.ts";
 export * from "./expectations.ts";
 export { formatFlow, parseFlow } from "./flow.ts";
 export { managementRisks } from "./management.ts";

@@ -2,6 +2,7 @@ import { isKnownProperty, isKnownType } from "../schema/schema.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { audit } from "./audit/audit.ts";
 import type { AuditOptions, Finding } from "./audit/kinds.ts";
+import { type Certificate, certificatesIn } from "./certificates.ts";
 import { type ExpectedFlow, findMiss, timesOf } from "./expectations.ts";
 import { Catalogue } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
@@ -75,12 +76,17 @@ export class Policy {
     return { ...trace, miss: found && (found.packet ? `${found.packet}: ${found.reason}` : found.reason) };
   }
 
-  /** Worst first. Asking for `shadowed` also gives the rules that stayed `undecided`. */
+  /** Worst first. Asking for `shadowed` or `expired` also gives what stayed `undecided`. */
   audit(options: AuditOptions = {}): Finding[] {
     return audit(
-      { catalogue: this.#catalogue, model: () => this.model, references: () => this.#references() },
+      { catalogue: this.#catalogue, model: () => this.model, references: () => this.#references(), now: this.#now },
       options,
     );
+  }
+
+  /** The enabled certificates, each with its end date if that can be read. */
+  certificates(): Certificate[] {
+    return certificatesIn(this.#catalogue);
   }
 
   /** What refers to a name, or holds an address or a port. Empty if nothing does; an unknown name is a `ModelError`. */

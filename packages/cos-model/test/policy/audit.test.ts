@@ -15,6 +15,8 @@ test("rules that cover another only together are named", () => {
   expect(audit(site(HALVES), "shadowed")).toEqual([
     {
       kind: "shadowed",
+      severity: "medium",
+      fix: "Move it above the rules that cover it, or delete it.",
       contradicted: true,
       type: "IPPolicy",
       path: [{ type: "IPPolicy", name: "whole", index: 4 }],
@@ -126,4 +128,19 @@ test("a name stays on one line", () => {
   const configuration = site(rule("a"), rule("b"));
   configuration.root.children.at(-2).properties.Name = "a\n\x1b[2J";
   expect(audit(configuration, "shadowed")[0].detail).toBe("Never reached: covered by a [2J (1).");
+});
+
+test("HTTP and a well-known community are insecure, and no community is shown", () => {
+  const findings = audit(
+    site(
+      "add RemoteMgmtHTTP plain HTTP=Yes HTTPS=Yes",
+      "add RemoteMgmtHTTP tls HTTPS=Yes",
+      "add RemoteMgmtHTTP off HTTP=Yes -disable",
+      "add RemoteMgmtSNMP guessed SNMPGetCommunity=Public",
+      "add RemoteMgmtSNMP good SNMPGetCommunity=public-7fQ2",
+    ),
+    "insecure",
+  );
+  expect(findings.map(({ name }) => name)).toEqual(["plain", "guessed"]);
+  expect(JSON.stringify(findings)).not.toMatch(/public/i);
 });

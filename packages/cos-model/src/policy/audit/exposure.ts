@@ -17,7 +17,7 @@ import { isPredefined } from "./predefined.ts";
 const EVERY_PORT = unite([PROTOCOLS.tcp, PROTOCOLS.udp].map((protocol) => onPorts(protocol, [1, 65_536])));
 
 /** The families in which a rule takes any source to any destination on every port. */
-function openFamilies({ filter: { source, destination, service } }: Rule): Ranges[] {
+export function openFamilies({ filter: { source, destination, service } }: Rule): Ranges[] {
   const isAnyService = service.sure.some(
     ({ services, sourcePorts }) => covers(services, EVERY_PORT) && covers(sourcePorts, ALL_PORTS),
   );

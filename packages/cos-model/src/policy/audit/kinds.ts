@@ -12,10 +12,14 @@ export const KINDS = {
   "open-management": ["high", "Set its Interface and Network to those of the administrators."],
   "tunnel-mismatch": ["high", "Make the two ends agree."],
   missing: ["high", "Add that object, or name another."],
+  insecure: ["medium", "Set HTTP=No and HTTPS=Yes."],
+  expired: ["low", "Delete it, or give its schedule a later end."],
+  "dead-translation": ["medium", "Put an Allow or NAT rule with the same filter right after it, or delete it."],
   shadowed: ["medium", "Move it above the rules that cover it, or delete it."],
   "weak-ipsec": ["medium", "Use AES, SHA-256 and group 14 or higher, on both ends."],
   undecided: ["low", "Trace a packet that it is meant for."],
   unrouted: ["medium", "Correct its interfaces or the routes, or delete it."],
+  redundant: ["low", "Delete it."],
   duplicate: ["low", "Use the other in its place, and delete it."],
   unused: ["low", "Delete it."],
 } as const satisfies Record<string, readonly [Severity, string]>;
@@ -33,7 +37,7 @@ export interface Finding extends Located {
   reference?: { property: string; name: string };
   /** The line that is violated. */
   standingRule?: string;
-  /** The rules that shadow it, or the object that it repeats. */
+  /** The rules that shadow it, hide it or would take its packets, or the object that it repeats. */
   by?: string[];
   /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
   contradicted?: true;
@@ -41,10 +45,10 @@ export interface Finding extends Located {
 
 export interface AuditOptions {
   kinds?: readonly FindingKind[];
-  /** How many comparisons the search for shadowed rules may make. */
+  /** How many comparisons each search among the rules may make. */
   budget?: number;
   /** The lines to check for `violated`. */
   standing?: readonly ExpectedFlow[] | undefined;
-  /** Limits that search to the rules that pass this test. */
+  /** Limits the searches for shadowed rules and dead translations to the rules that pass this test. */
   among?: (rule: { object: ConfigObject }) => boolean;
 }

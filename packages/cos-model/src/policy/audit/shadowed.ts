@@ -1,37 +1,18 @@
-import { Budget } from "../budget.ts";
 import { mentionRule } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
-import type { References } from "../references.ts";
-import { type Reach, ReachSearch } from "../search/reach-search.ts";
+import type { Reach } from "../search/reach-search.ts";
 import { someOf } from "../words.ts";
+import type { Arrivals } from "./arrivals.ts";
 import { finding } from "./finding.ts";
 import type { AuditOptions, Finding } from "./kinds.ts";
 
-/** One hard rule may use only this share of what is left, so that the others are still decided. */
-const SHARE_OF_ONE_RULE = 1 / 4;
-
-export function findShadowed(
-  model: Model,
-  references: () => References,
-  steps = 50_000_000,
-  among?: AuditOptions["among"],
-): Finding[] {
-  const isEntered = ({ entry }: RuleSet): boolean =>
-    entry !== undefined &&
-    references()
-      .to(entry)
-      .some(({ kind }) => !kind);
-  const search = new ReachSearch([model], isEntered);
+export function findShadowed(model: Model, arrivals: () => Arrivals, among: AuditOptions["among"]): Finding[] {
   const findings: Finding[] = [];
-  let left = steps;
   for (const set of model.sets) {
     for (const rule of set.rules) {
       if (rule.builtIn || among?.(rule.entry) === false) continue;
-      const share = Math.max(0, left * SHARE_OF_ONE_RULE);
-      const budget = new Budget(share);
-      const reach = search.reach(rule, budget);
-      left -= share - budget.left;
+      const reach = arrivals().reachOf(rule);
       if (reach.kind === "undecided") {
         findings.push(
           finding(

@@ -1,0 +1,66 @@
+import { overlaps, type Ranges, single, unite } from "../../sets/ranges.ts";
+import { Budget } from "../budget.ts";
+import { roamingInterfaces } from "../model/clients.ts";
+import type { Model } from "../model/model.ts";
+import type { Rule, RuleSet } from "../model/rule.ts";
+import type { References } from "../references.ts";
+import { type Reach, ReachSearch } from "../search/reach-search.ts";
+import { type Box, IN, OUT } from "../space/boxes.ts";
+
+/** One hard rule may use only this share of what is left, so that the others are still decided. */
+const SHARE_OF_ONE_RULE = 1 / 4;
+
+/** The work that one check may do for all its rules. */
+export class Allowance {
+  #left: number;
+
+  constructor(steps = 50_000_000) {
+    this.#left = steps;
+  }
+
+  forOneRule<Result>(work: (budget: Budget) => Result): Result {
+    const share = Math.max(0, this.#left * SHARE_OF_ONE_RULE);
+    const budget = new Budget(share);
+    const result = work(budget);
+    this.#left -= share - budget.left;
+    return result;
+  }
+}
+
+/** Which packets get as far as a rule. The checks share one, so that they agree on what is shadowed. */
+export class Arrivals {
+  readonly #search: ReachSearch;
+  readonly #allowance: Allowance;
+  readonly #reaches = new Map<Rule, Reach>();
+  readonly #roaming: Ranges;
+
+  constructor(model: Model, references: () => References, steps: number | undefined) {
+    const isEntered = ({ entry }: RuleSet): boolean =>
+      entry !== undefined &&
+      references()
+        .to(entry)
+        .some(({ kind }) => !kind);
+    this.#search = new ReachSearch([model], isEntered);
+    this.#allowance = new Allowance(steps);
+    const vpns = roamingInterfaces(model.catalogue, model.resolver);
+    this.#roaming = unite(vpns.map(({ name }) => single(model.numbers.of(name))));
+  }
+
+  reachOf(rule: Rule): Reach {
+    const reach = this.#reaches.get(rule) ?? this.#allowance.forOneRule((budget) => this.#search.reach(rule, budget));
+    this.#reaches.set(rule, reach);
+    return reach;
+  }
+
+  isReached(rule: Rule): boolean {
+    return this.reachOf(rule).kind === "reached";
+  }
+
+  /** False only if surely no packet of the box, which lies within the rule's own, gets to the rule. */
+  mayReach(rule: Rule, box: Box, budget: Budget): boolean {
+    // The routes do not tell which addresses a roaming client has.
+    if (overlaps(box[IN], this.#roaming) || overlaps(box[OUT], this.#roaming)) return true;
+    const [part] = this.#search.partsFor(rule, box, budget, { samplesFirst: true });
+    return part !== undefined || budget.left < 0;
+  }
+}
