@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { effectsOf, Policy } from "../../src/index.ts";
 import { configurationOf, coveredTogether, decidable, firewalls, PORTS } from "./firewalls.ts";
 import { packetsFrom, run } from "./oracle.ts";
-import { rule, site } from "./site.ts";
+import { read, rule, site } from "./site.ts";
 
 const audit = (configuration, kind, budget) => new Policy(configuration).audit({ kinds: [kind], budget });
 const told = (configuration, kind) => audit(configuration, kind).map(({ name, by }) => `${name}:${by}`);
@@ -65,6 +65,21 @@ describe("redundant rules", () => {
     ["a twin at the same hours", [HOURS, rule("a", "Schedule=s"), rule("b", "Schedule=s")], ["a:b"]],
     ["a rule for all hours", [HOURS, narrow("Schedule=s"), rule("b")], ["a:b"]],
     ["a rule for some hours", [HOURS, narrow(), rule("b", "Schedule=s")], []],
+    ["a rule for the exit that the routes give", [narrow(), rule("b", "DestinationInterface=dmz")], ["a:b"]],
+    [
+      "routes that are learned",
+      ["add BGPProcess o", rule("a", "DestinationNetwork=10.9.0.0/16"), rule("b", "DestinationInterface=wan")],
+      [],
+    ],
+    [
+      "a leased address that only it reaches",
+      [
+        "set Ethernet wan DHCPEnabled=Yes",
+        rule("a", "DestinationNetwork=198.51.100.0/24"),
+        rule("b", "DestinationInterface=wan"),
+      ],
+      [],
+    ],
     ["a drop in between", [narrow(), rule("no", "Action=Deny SourceNetwork=lan_net"), rule("b")], []],
     ["two drops", [narrow("Action=Deny"), rule("b", "Action=Deny")], []],
     ["other logging", [narrow("LogEnabled=No"), rule("b")], []],
@@ -91,6 +106,13 @@ describe("redundant rules", () => {
     ],
   ])("%s", (_, lines, expected) => {
     expect(told(site(lines), "redundant")).toEqual(expected);
+  });
+
+  test("without routes, a packet may take any exit", () => {
+    const lines = ["add ServiceTCPUDP https DestinationPorts=443", rule("a", "DestinationNetwork=192.0.2.10")];
+    expect(told(read(lines, rule("b", "DestinationInterface=dmz")), "redundant")).toEqual([]);
+    expect(told(read(lines, rule("no", "Action=Deny DestinationInterface=dmz"), rule("b")), "redundant")).toEqual([]);
+    expect(told(read(lines, rule("b")), "redundant")).toEqual(["a:b"]);
   });
 
   test("past the budget nothing is reported", () => {
@@ -123,14 +145,14 @@ describe("against brute force", () => {
     });
   const any = fc.oneof(firewalls, coveredTogether);
 
-  test("redundant rules and dead translations can go, alone, together, and with the shadowed", () => {
+  test("redundant rules and dead translations can go, alone, together, and with the shadowed", async () => {
     const seen = { redundant: 0, "dead-translation": 0 };
     const varied = fc.oneof(
       any,
       any.map(withActions({ Goto: "Allow", Drop: "Allow" })),
       any.map(withActions({ NAT: "SAT" })),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(varied, (firewall) => {
         const found = Object.keys(seen).flatMap((kind) => {
           const names = namesOf(firewall, kind);
@@ -149,7 +171,7 @@ describe("against brute force", () => {
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(5);
   });
 
-  test("on a firewall that only allows and denies, no rule that stays could go", () => {
+  test("on a firewall that only allows and denies, no rule that stays could go", async () => {
     const simple = any
       .map(withActions({ Goto: "Allow", Return: "Allow", SAT: "Allow", NAT: "Allow" }))
       .map(({ sets: [main], ...firewall }) => ({
@@ -160,7 +182,7 @@ describe("against brute force", () => {
       }))
       // A shadowed drop keeps the rule above it, which would be wrong to delete alone.
       .map((firewall) => without(firewall, namesOf(firewall, "shadowed", "unrouted")));
-    fc.assert(
+    await fc.assert(
       fc.property(simple, (firewall) => {
         const rest = without(firewall, namesOf(firewall, "redundant"));
         const areSpare = spareTest(rest);

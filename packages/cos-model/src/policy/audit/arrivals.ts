@@ -1,11 +1,12 @@
-import { overlaps, type Ranges, single, unite } from "../../sets/ranges.ts";
+import { has, NOTHING, overlaps, type Ranges, single, unite } from "../../sets/ranges.ts";
 import { Budget } from "../budget.ts";
 import { roamingInterfaces } from "../model/clients.ts";
+import { leasingInterfaces } from "../model/leases.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
 import type { References } from "../references.ts";
 import { type Reach, ReachSearch } from "../search/reach-search.ts";
-import { type Box, IN, OUT } from "../space/boxes.ts";
+import { type Box, CORE, DESTINATION, IN, OUT } from "../space/boxes.ts";
 
 /** One hard rule may use only this share of what is left, so that the others are still decided. */
 const SHARE_OF_ONE_RULE = 1 / 4;
@@ -33,6 +34,8 @@ export class Arrivals {
   readonly #allowance: Allowance;
   readonly #reaches = new Map<Rule, Reach>();
   readonly #roaming: Ranges;
+  /** What may be a leased address, where the search leaves that out because no rule is meant for one. */
+  readonly #leased: Ranges;
 
   constructor(model: Model, references: () => References, steps: number | undefined) {
     const isEntered = ({ entry }: RuleSet): boolean =>
@@ -44,6 +47,8 @@ export class Arrivals {
     this.#allowance = new Allowance(steps);
     const vpns = roamingInterfaces(model.catalogue, model.resolver);
     this.#roaming = unite(vpns.map(({ name }) => single(model.numbers.of(name))));
+    const isLeftOut = model.leaseBoxes.length === 0 && leasingInterfaces(model.catalogue).length > 0;
+    this.#leased = isLeftOut ? model.resolver.outside : NOTHING;
   }
 
   reachOf(rule: Rule): Reach {
@@ -60,7 +65,10 @@ export class Arrivals {
   mayReach(rule: Rule, box: Box, budget: Budget): boolean {
     // The routes do not tell which addresses a roaming client has.
     if (overlaps(box[IN], this.#roaming) || overlaps(box[OUT], this.#roaming)) return true;
-    const [part] = this.#search.partsFor(rule, box, budget, { samplesFirst: true });
-    return part !== undefined || budget.left < 0;
+    if (has(box[OUT], CORE) && overlaps(box[DESTINATION], this.#leased)) return true;
+    // The search gives the parts for every exit of the rule.
+    for (const part of this.#search.partsFor(rule, box, budget, { samplesFirst: true }))
+      if (overlaps(part[OUT], box[OUT])) return true;
+    return budget.left < 0;
   }
 }

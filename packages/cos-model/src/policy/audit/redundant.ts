@@ -6,6 +6,7 @@ import type { Budget } from "../budget.ts";
 import { mentionRule } from "../mention.ts";
 import type { Model } from "../model/model.ts";
 import type { Rule, RuleSet } from "../model/rule.ts";
+import { samplesOf } from "../search/samples.ts";
 import { type Box, boxesOverlap, intersectBoxes } from "../space/boxes.ts";
 import { sentence, someOf } from "../words.ts";
 import { Allowance, type Arrivals } from "./arrivals.ts";
@@ -43,7 +44,8 @@ function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, allow
       return isOnTogether && other.timed ? other.timed.whenOn.sure : other.sure;
     };
     const taken: { heir: Rule; box: Box }[] = [];
-    for (const start of rule.maybe) {
+    // A sample is enough to show that most rules are needed.
+    for (const start of [...samplesOf(rule), ...rule.maybe]) {
       for (const { box, rule: other } of meetingsOf(start, neighbours.after(rule, start), takenBy, budget)) {
         if (other && isAlike(other)) taken.push({ heir: other, box });
         else if (budget.left < 0 || mayArrive(box)) return [];
