@@ -48,7 +48,7 @@ test("the audit finds a rule that is too wide on every site", async () => {
   for (const [name, { configuration }] of Object.entries(SITES)) {
     await using simulator = await startSimulator({ configuration: [...configuration, wide] });
     const findings = new Policy(readConfiguration(simulator.committedXml), { now }).audit();
-    const { redundant = [], expired, ...others } = Object.groupBy(findings, ({ kind }) => kind);
+    const { redundant = [], expired, exposed, ...others } = Object.groupBy(findings, ({ kind }) => kind);
     expect(Object.values(others).flat(), name).toMatchObject([{ kind: "any-any", name: "wide" }]);
     for (const { fix } of redundant) expect(fix).toMatch(/^Narrow wide /);
   }
