@@ -1,11 +1,12 @@
 // The simulators and their relays, apart from the clients so that neither slows the other's event loop.
 import { once } from "node:events";
-import { type Session, type SimulatorOptions, startSimulator } from "@pi-clavister/cos-simulator";
+import { type Session, startSimulator } from "@pi-clavister/cos-simulator";
 import { startRelay } from "@pi-clavister/test-kit";
+import type { LabOptions } from "./devices.ts";
 import { BIG_ROWS, PAGED_ROWS } from "./workloads.ts";
 
 const [count = 1, roundTripMs = 0] = process.argv.slice(2).map(Number);
-const [options] = (await once(process, "message")) as [SimulatorOptions];
+const [{ simulator: options, configurations }] = (await once(process, "message")) as [Required<LabOptions>];
 const big = Buffer.from(`${BIG_ROWS.join("\r\n")}\r\n`);
 
 function intercept(line: string, session: Session): boolean {
@@ -19,9 +20,10 @@ function intercept(line: string, session: Session): boolean {
 }
 
 const devices = await Promise.all(
-  Array.from({ length: count }, async () => {
+  Array.from({ length: count }, async (_, at) => {
     const { port, fingerprints, admin } = await startSimulator({
       ...options,
+      configuration: configurations[at] ?? options.configuration,
       quirks: { pager: "everywhere", ...options.quirks },
       maxSessions: 100,
       record: false,

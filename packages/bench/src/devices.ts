@@ -20,6 +20,13 @@ export interface Lab {
   activations: number[];
 }
 
+export interface LabOptions {
+  settings?: object;
+  simulator?: SimulatorOptions;
+  /** For simulators that differ, one for each. */
+  configurations?: string[][];
+}
+
 /** The demo's faults, after this many sound rules. Without the Access rule, no packet would reach those. */
 export function demoWith(size: { rules: number; addresses: number }): string[] {
   return [
@@ -35,12 +42,12 @@ export async function withLab<Result>(
   count: number,
   roundTripMs: number,
   work: (lab: Lab) => Promise<Result>,
-  { settings, simulator = {} }: { settings?: object; simulator?: SimulatorOptions } = {},
+  { settings, simulator = {}, configurations = [] }: LabOptions = {},
 ): Promise<Result> {
   const child = fork(join(import.meta.dirname, "device-process.ts"), [String(count), String(roundTripMs)]);
   const directory = temporaryDirectory();
   try {
-    child.send(simulator);
+    child.send({ simulator, configurations });
     const [[device, ...others]] = (await once(child, "message")) as [[Device, ...Device[]]];
     const activations: number[] = [];
     child.on("message", (time: number) => activations.push(time));

@@ -2,6 +2,7 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { benchAcross } from "./across.ts";
 import { benchCommandLine, benchOneRead } from "./command-line.ts";
 import { benchDeploy, benchRollout } from "./deploy.ts";
 import { benchFootprint } from "./footprint.ts";
@@ -35,6 +36,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   deploy: benchDeploy,
   rollout: benchRollout,
   subcommands: benchSubcommands,
+  across: benchAcross,
   jobs: benchJobs,
   large: benchLarge,
   policy: () => benchAnalysis(classBenchFiles),

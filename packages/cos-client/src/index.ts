@@ -28,6 +28,7 @@ export type { Plan } from "./change/prepare.ts";
 export type { StillHeld } from "./change/still-held.ts";
 export * from "./core.ts";
 export { isBackupName } from "./history/backups.ts";
+export { FleetAudit, type FollowedPath, type FollowOptions, followPath } from "./operate/across.ts";
 export type { Backup } from "./operate/backup.ts";
 export {
   type CarryOutOptions,

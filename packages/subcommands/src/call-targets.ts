@@ -10,7 +10,10 @@ async function targetsOfSubcommand(call: SubcommandCall, fleet: Fleet, names: st
     // The list reads only settings, so it need not wait for any firewall.
     if ("help" in parsed || parsed.name === "list") return [];
     const only = onlyFirewallOf(parsed);
-    return only === undefined ? await namesIn(fleet, parsed.options.tag) : [only];
+    if (only !== undefined) return [only];
+    const { tag, firewall: start } = parsed.options;
+    const chosen = await namesIn(fleet, tag);
+    return start === undefined || chosen.includes(start) ? chosen : [...chosen, start];
   } catch (error) {
     if (error instanceof UsageError) return [];
     throw error;

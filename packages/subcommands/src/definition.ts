@@ -13,6 +13,8 @@ export interface OptionDefinition {
   repeats?: true;
   /** Its value is any file of the user's, so a model is not offered it. */
   readsFile?: true;
+  /** With it, one result comes from every firewall, or from those of `--tag`, and `--firewall` only says where to start. */
+  spansFleet?: true;
 }
 
 export interface OperandsDefinition {
@@ -45,7 +47,7 @@ export interface Definition {
 export interface Subcommand extends Definition {
   /** Its text is meant to be saved, so one firewall's gets no name above it. */
   printsFile?: true;
-  load(): Promise<Work>;
+  load(invocation: Invocation): Promise<Work>;
 }
 
 /** A subcommand with its checked arguments. A switch that is given has the value "". */
@@ -57,6 +59,10 @@ export interface Invocation {
 
 export function isForFleet({ options }: Pick<Invocation, "options">): boolean {
   return "all" in options || "tag" in options;
+}
+
+export function spansFleet(definition: Definition | undefined, { options }: Pick<Invocation, "options">): boolean {
+  return Object.keys(options).some((name) => definition?.options?.[name]?.spansFleet);
 }
 
 /** Wrong arguments, or an unreadable file that they name. Nothing was sent. The message never repeats a value. */

@@ -54,14 +54,17 @@ async function onFleet(tag: string | undefined, job: Visit | Together, host: Hos
   const targets = await fleet.all(tag);
   const endings: Ending[] = [];
   const busy = new Set<string>();
+  const done = new Set<NamedFirewall>();
   const showProgress = (): void =>
-    host.fleetView?.progress(`${endings.length} of ${targets.length} done. Working on ${[...busy].join(", ")}`);
+    host.fleetView?.progress(`${done.size} of ${targets.length} done. Working on ${[...busy].join(", ")}`);
   const tools: FleetTools = {
     async report(target, work): Promise<Ending> {
       const ending = await report(host, target, work, target);
       endings.push(ending);
+      done.add(target);
       return ending;
     },
+    countAsDone: (target) => void done.add(target),
     visitAll: (chosen, visit) =>
       fleet.forEach(async (target) => {
         busy.add(target.name);
@@ -100,7 +103,7 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
   const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
   const host = withOneQuestionAtATime(given);
   try {
-    const job = await (await subcommand.load())(invocation, host);
+    const job = await (await subcommand.load(invocation))(invocation, host);
     if (!job) return [];
     return "alone" in job ? [await report(host, label, job.alone)] : await onTargets(invocation, subcommand, job, host);
   } catch (error) {

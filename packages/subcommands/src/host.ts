@@ -85,6 +85,8 @@ export interface Ending {
 export interface FleetTools {
   /** Gives one firewall its result. */
   report(target: NamedFirewall, work: (output: Output) => Promise<Verdict>): Promise<Ending>;
+  /** For the progress: its own work is over, and its result waits for the others. */
+  countAsDone(target: NamedFirewall): void;
   /** Visits firewalls side by side, with progress. */
   visitAll(targets: NamedFirewall[], visit: (target: NamedFirewall) => Promise<void>): Promise<void>;
 }

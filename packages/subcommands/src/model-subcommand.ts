@@ -1,7 +1,7 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import type { Fleet } from "@pi-clavister/cos-client/core";
 import { type ChatResult, chatSink } from "./chat.ts";
-import { type Invocation, isForFleet, UsageError } from "./definition.ts";
+import { type Invocation, isForFleet, spansFleet, UsageError } from "./definition.ts";
 import { execute } from "./execute.ts";
 import type { Host } from "./host.ts";
 import { type Menu, offered } from "./menu.ts";
@@ -57,17 +57,20 @@ export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
   if ("help" in parsed) return parsed;
   const { firewall, match } = call;
   const options = { firewall: firewall || undefined, ...parsed.options };
-  if (firewall && (options.firewall !== firewall || isForFleet(parsed))) {
+  const subcommand = offered(MODEL_MENU).get(parsed.name);
+  if (firewall && (options.firewall !== firewall || (isForFleet(parsed) && !spansFleet(subcommand, parsed)))) {
     throw new UsageError("Name the firewall in one way only.");
   }
   // A shortened list would hide lines that match.
-  if (match && offered(MODEL_MENU).get(parsed.name)?.options?.full) Object.assign(options, { full: "" });
+  if (match && subcommand?.options?.full) Object.assign(options, { full: "" });
   return { ...parsed, options };
 }
 
 /** Undefined if it is for many. */
 export function onlyFirewallOf(invocation: Invocation): string | undefined {
-  const isForMany = isForFleet(invocation) || offered(MODEL_MENU).get(invocation.name)?.targets === "every";
+  const subcommand = offered(MODEL_MENU).get(invocation.name);
+  if (spansFleet(subcommand, invocation)) return undefined;
+  const isForMany = isForFleet(invocation) || subcommand?.targets === "every";
   return invocation.options.firewall ?? (isForMany ? undefined : DEFAULT_FIREWALL);
 }
 

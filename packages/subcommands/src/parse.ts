@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { type Definition, type Invocation, UsageError } from "./definition.ts";
+import { type Definition, type Invocation, spansFleet, UsageError } from "./definition.ts";
 import { describeUsage, type Menu, offered, optionsOf } from "./menu.ts";
 
 const WORD = /(?:"[^"]*"|(?<=^|[\s=])'[^']*'|\S)+/g;
@@ -55,7 +55,8 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
     }
     options[token.name] = definition.repeats && token.name in options ? `${options[token.name]}\n${value}` : value;
   }
-  const [first, second] = ["all", "tag", "firewall"].filter((option) => option in options);
+  const choosers = spansFleet(subcommand, { options }) ? ["all", "tag"] : ["all", "tag", "firewall"];
+  const [first, second] = choosers.filter((option) => option in options);
   if (second) refuse(menu, name, `--${first} cannot be used with --${second}.`);
   const { min = 0, max = 0 } = subcommand.operands ?? {};
   if (positionals.length < min || positionals.length > max) misfit(menu, name, subcommand);

@@ -40,11 +40,12 @@ export const QUESTIONS: Record<string, Subcommand> = {
         readsFile: true,
       },
       pending: { help: "answer as if the pending edits were committed" },
-      path: { help: "follow one packet from firewall to firewall; --firewall names the first" },
+      path: { help: "follow one packet from firewall to firewall; --firewall names the first", spansFleet: true },
       ...SOURCE,
     },
-    json: ["flows", "from", "warnings"],
-    load: async () => (await import("./work/trace.ts")).trace,
+    json: ["flows", "verdict", "hops", "from", "warnings"],
+    load: async ({ options }) =>
+      "path" in options ? (await import("./work/path.ts")).path : (await import("./work/trace.ts")).trace,
   },
   reach: {
     ...QUESTION,
@@ -70,7 +71,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
       },
       ...SOURCE,
     },
-    json: ["findings", "from", "warnings"],
+    json: ["findings", "known", "from", "warnings"],
     load: async () => (await import("./work/audit.ts")).audit,
   },
   export: {

@@ -22,9 +22,14 @@ async function readBytes(file: string, { stdin, signal }: Host): Promise<Buffer>
 }
 
 /** A text file that an argument names, or standard input for `-`. `kind` is what messages call it. */
-export async function readInput(kind: string, file: string, host: Host): Promise<string> {
+export async function readInput(
+  kind: string,
+  file: string,
+  host: Host,
+  decode: (bytes: Buffer) => string = decodeText,
+): Promise<string> {
   try {
-    return decodeText(await readBytes(file, host));
+    return decode(await readBytes(file, host));
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     // A command may have landed where the path belongs, and the system's message would quote it too.
