@@ -50,9 +50,9 @@ export function departureOf(model: Model, flow: Flow, trace: Trace): Departure |
   return {
     exit,
     flow: {
+      ...flow,
       source,
       destination: endsUpAt,
-      protocol: flow.protocol,
       port: translation?.port ?? flow.port,
       sourcePort: translation?.source ? undefined : flow.sourcePort,
     },
