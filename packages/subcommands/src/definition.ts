@@ -1,5 +1,3 @@
-import type { Work } from "./host.ts";
-
 /** Where a subcommand can be started: by a person in Pi, from a shell, or by a model, in Pi or over MCP. */
 export type Starter = "person" | "cli" | "model";
 
@@ -42,12 +40,6 @@ export interface Definition {
   options?: Record<string, OptionDefinition>;
   /** The fields of its JSON result, beside `firewall`, `ok` and `error`. */
   json?: string[];
-}
-
-export interface Subcommand extends Definition {
-  /** Its text is meant to be saved, so one firewall's gets no name above it. */
-  printsFile?: true;
-  load(invocation: Invocation): Promise<Work>;
 }
 
 /** A subcommand with its checked arguments. A switch that is given has the value "". */

@@ -1,11 +1,12 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
 import pLimit from "p-limit";
-import type { Invocation, Subcommand } from "./definition.ts";
+import type { Invocation } from "./definition.ts";
 import type { Ending, FleetTools, Host, Label, Output, Together, Verdict, Visit } from "./host.ts";
 import { runOnFleet } from "./host.ts";
 import { SUBCOMMANDS } from "./list.ts";
 import { failureFields, toFailure } from "./result.ts";
+import type { Subcommand } from "./subcommand.ts";
 import { summarise } from "./summary.ts";
 
 /** Names and comments from a file have not been through a terminal's renderer, as the firewall's replies have. */

@@ -1,8 +1,9 @@
 // Front ends load this list at start-up, so it imports no work until that is asked for.
-import type { Subcommand } from "./definition.ts";
+
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 import { QUESTIONS } from "./questions.ts";
 import { BACKUP, FULL, SOURCE } from "./shared-arguments.ts";
+import type { Subcommand } from "./subcommand.ts";
 
 const SCRIPT = {
   value: "path",

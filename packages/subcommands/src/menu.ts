@@ -1,5 +1,6 @@
-import type { Definition, OptionDefinition, Starter, Subcommand } from "./definition.ts";
+import type { Definition, OptionDefinition, Starter } from "./definition.ts";
 import { SUBCOMMANDS } from "./list.ts";
+import type { Subcommand } from "./subcommand.ts";
 
 /** The subcommands as one front end offers them. */
 export interface Menu {

@@ -1,6 +1,8 @@
 // The subcommands that answer questions about a configuration.
-import type { Definition, Subcommand } from "./definition.ts";
+
+import type { Definition } from "./definition.ts";
 import { BACKUP, FROM, SOURCE, TRAFFIC } from "./shared-arguments.ts";
+import type { Subcommand } from "./subcommand.ts";
 
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
   effect: "reads",
