@@ -1,13 +1,13 @@
 import { quote } from "@pi-clavister/cos-cli-framing/syntax";
+import type { Change } from "@pi-clavister/cos-model";
 import {
-  type Change,
   formatPath,
   holderOf,
   identityOf,
   lastStep,
   type ObjectPath,
   type PathStep,
-} from "@pi-clavister/cos-model";
+} from "@pi-clavister/cos-model/paths";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 
 /** A row of `show -changes`, taken apart. */
