@@ -30,5 +30,5 @@ export {
   parseUsername,
 } from "./settings/address.ts";
 export { type Auth, DEFAULT_CONNECT_TIMEOUT_MS, DEFAULT_PORT, type Login } from "./settings/schema.ts";
-export { loadSettings, type Settings } from "./settings/settings.ts";
+export { loadExpectSetting, loadSettings, type Settings } from "./settings/settings.ts";
 export { hasTag } from "./settings/tags.ts";

@@ -135,7 +135,14 @@ it("gives a renamed row no second file, and names the firewalls that have no row
 
 it("removes what a row no longer lists, and keeps what has no column", async () => {
   const { named, plan, run } = setUp();
-  const saved = { ...minimal, hostKeySha256: [OTHER_PIN, PIN], tags: ["core"], haPeer: "lab", modelAccess: "read" };
+  const saved = {
+    ...minimal,
+    hostKeySha256: [OTHER_PIN, PIN],
+    tags: ["core"],
+    haPeer: "lab",
+    modelAccess: "read",
+    expect: "../hq.flows",
+  };
   const path = write(join(named, "hq.json"), `// Rack 4\n${JSON.stringify(saved, null, 2)}`);
   const text = CLEAN.replace('"core, se"', "");
   expect(differencesOf((await plan(text)).changed[0])).toEqual([
@@ -148,7 +155,12 @@ it("removes what a row no longer lists, and keeps what has no column", async () 
     },
   ]);
   await run(text);
-  expect(await loadSettings(path)).toMatchObject({ hostKeySha256: [PIN], haPeer: "lab", modelAccess: "read" });
+  expect(await loadSettings(path)).toMatchObject({
+    hostKeySha256: [PIN],
+    haPeer: "lab",
+    modelAccess: "read",
+    expect: join(named, "../hq.flows"),
+  });
   expect(readFileSync(path, "utf8")).toMatch(/^\/\/ Rack 4(?!.*tags)/s);
   expect((await plan(text)).unchanged).toEqual(["hq", "lab"]);
 });

@@ -45,6 +45,8 @@ export interface SettingsFile extends Login {
   maxResponseBytes: number;
   encoding: "utf-8" | "latin1";
   modelAccess?: "full" | "read" | undefined;
+  /** The file of standing rules. */
+  expect?: string | undefined;
   reconfigureWaitMs?: number | undefined;
   validationTimeoutMs: number;
   backupDirectory?: string | undefined;
@@ -155,6 +157,9 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
     .describe("The largest answer to one command."),
   encoding: wordField("utf-8", "latin1").prefault("utf-8").describe("The character encoding of the firewall's CLI."),
   modelAccess: wordField("full", "read").optional().describe('With "read", a model can send only known reads.'),
+  expect: pathField
+    .optional()
+    .describe("A flows file, relative to this one, whose lines must hold before every activate."),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
     .optional()
     .describe("How long a commit is held after activate. By default 25 s, or less if the deadline is near."),

@@ -43,7 +43,7 @@ export function parseSettings(file: string, text: string): Settings {
   const document = parseJsonDocument(path, text, "bad-config");
   const result = settingsSchema.safeParse(document.value);
   if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
-  const { $schema: _, allowChanges, backupDirectory, auth, jump, ...rest } = result.data;
+  const { $schema: _, allowChanges, backupDirectory, auth, jump, expect, ...rest } = result.data;
   if (isOwnPeer(path, rest.haPeer)) {
     const issue = { code: "custom" as const, path: ["haPeer"], message: OWN_PEER_RULE };
     throw new ConfigError("bad-config", explainIssues(path, document, [issue]));
@@ -53,6 +53,7 @@ export function parseSettings(file: string, text: string): Settings {
     ...rest,
     auth: resolveAuth(dirname(path), auth),
     ...(jump && { jump: resolveBastions(dirname(path), jump) }),
+    ...(expect && { expect: resolvePath(dirname(path), expect) }),
     backupDirectory: backupDirectoryOf(path, backupDirectory && resolvePath(dirname(path), backupDirectory)),
     warnings: allowChanges === undefined ? [] : [ALLOW_CHANGES_WARNING],
   };
@@ -68,4 +69,15 @@ export async function loadSettings(file: string): Promise<Settings> {
     "no-config",
     `There are no settings at ${path} yet. Save a login, or write the file as clavister.config.example.json shows.`,
   );
+}
+
+/** What a settings file says now for `expect`. A broken file is an error only if it may be meant to have that setting. */
+export async function loadExpectSetting(path: string): Promise<string | undefined> {
+  const text = await readTextFile(path, "bad-config");
+  try {
+    return text && parseSettings(path, text).expect;
+  } catch (error) {
+    if (/expect/i.test(text ?? "")) throw error;
+    return undefined;
+  }
 }
