@@ -64,6 +64,7 @@ export {
   examine,
   readChanges,
 } from "./operate/workflows.ts";
+export { readStandingRules } from "./reading/standing-rules.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";
 export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

@@ -29,7 +29,7 @@ export { deviationsFrom, type Verification, verifyChanges } from "./plan/verify.
 export * from "./policy/index.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
 export { mayBeDefault } from "./schema/defaults.ts";
-export { holderOf, isPerNode, isRuleEntry } from "./schema/schema.ts";
+export { holderOf, isKnownType, isPerNode, isRuleEntry, kindOf, roleOf } from "./schema/schema.ts";
 export { Equality } from "./tree/equality.ts";
 export {
   formatPath,

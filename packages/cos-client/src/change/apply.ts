@@ -35,17 +35,19 @@ export type Applied =
 
 export interface ApplySteps extends PrepareOptions, Pick<CommitSteps, "checks" | "onStage"> {
   confirm(changes: Changes): Promise<boolean>;
+  /** A person reads the changes and answers, which answers their questions too. `--yes` is not that. */
+  attended?: boolean;
   /** The path of settings to prove access with, for a change of the port, address or password. */
   newSettings?: string;
 }
 
 /** Shows what is pending, asks, backs up, activates, commits if a new login works, and compares the result. */
 export async function apply(given: Transaction, steps: ApplySteps): Promise<Applied> {
-  const { confirm, onStage, newSettings, expect, checks = [] } = steps;
+  const { confirm, onStage, newSettings, expect, attended, checks = [] } = steps;
   refuseBadChecks(given, checks);
   const { changes, view } = await listChanges(given, expect);
   refuseErrors(changes);
-  refuse(blockersOfPending(changes));
+  refuse(blockersOfPending(changes), attended);
   await refuseMisses(given, changes, expect);
   if (changes.pending.holds === "nothing") {
     await requireChecks(given, checks);
@@ -62,7 +64,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
   if (!(await confirm(changes))) return { status: "declined" };
 
   onStage?.(() => "Activating.");
-  if (!view) transaction.warnings.push("No backup was made, so this cannot be undone with rollback.");
+  if (!view?.snapshot) transaction.warnings.push("No backup was made, so this cannot be undone with rollback.");
   // Without the old values the folder stays empty. It is still made, so that an undo cannot reach past this apply.
   const recording = await startRecording(nodes, view?.snapshot ?? {}, view?.changes ?? [], {
     purpose: "apply",
@@ -73,6 +75,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
   try {
     const { activated, committed } = await activateAndCommit(transaction, staged, {
       readBack,
+      review: { agreed: attended ? changes.effects?.narrowedNames : [], looksAgain: !!staged?.changes.length },
       checks,
       onStage,
       afterwards,
@@ -81,7 +84,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
       throw error;
     });
     await confirmResult(afterwards ?? transaction, staged, recording, onStage);
-    const paths = { newSettings: afterwards?.settings.path, backup: view && recording.folder };
+    const paths = { newSettings: afterwards?.settings.path, backup: view?.snapshot && recording.folder };
     return { status: "committed", changes, activated, committed: transaction.toResult(committed), ...paths };
   } finally {
     afterwards?.logOut();
@@ -116,6 +119,10 @@ function listsOwnActivation({ activations, settings }: Transaction, rows: string
 async function withNewSettings(transaction: Transaction, path: string): Promise<Transaction> {
   const { settings } = transaction;
   const loaded = await loadSettings(path);
+  if (settings.expect && loaded.expect !== settings.expect)
+    transaction.warnings.push(
+      `${loaded.path} does not name the standing rules in ${settings.expect}. Copy "expect" too.`,
+    );
   // Without the same key, the login could prove access to another firewall, and commit there.
   const hostKeySha256 = loaded.hostKeySha256.filter((key) => settings.hostKeySha256.includes(key));
   if (hostKeySha256.length > 0) return transaction.through({ ...loaded, hostKeySha256 });

@@ -7,6 +7,7 @@ import {
   type ObjectPath,
   type PlanBlocker,
 } from "@pi-clavister/cos-model";
+import { describeStandingBlocker, type StandingBlocker } from "../commit/standing-wording.ts";
 import { formatRow } from "../reading/pending/rows.ts";
 import type { ErrorCode, ErrorDetails } from "../safety/errors.ts";
 import { Fault } from "../safety/fault.ts";
@@ -20,12 +21,13 @@ type Question =
   | { kind: "partial"; cannotRebuild: string[] }
   | { kind: "deleted-before"; backup: string }
   | { kind: "further-back" }
-  | Extract<PlanBlocker, { kind: "dead-rules" }>;
+  | Extract<PlanBlocker, { kind: "dead-rules" | "narrows-names" }>;
 
 /** Why a plan will not be carried out. */
 export type Blocker =
   | PlanBlocker
   | Question
+  | StandingBlocker
   | { kind: "activation-open"; secondsLeft?: number }
   | { kind: "pending"; firewall: string; rows?: string[] }
   | { kind: "leftovers"; rows: string[] }
@@ -42,6 +44,7 @@ const QUESTIONS: Blocker["kind"][] = [
   "deleted-before",
   "further-back",
   "dead-rules",
+  "narrows-names",
 ] satisfies Question["kind"][];
 
 export function isQuestion({ kind }: Blocker): boolean {
@@ -65,6 +68,10 @@ export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: st
       );
       return { code, reason: "Flows would not be as expected.", lines };
     }
+    case "standing-rules":
+    case "narrows-names":
+    case "unknown-types":
+      return describeStandingBlocker(blocker);
     case "broken-references": {
       const lines = blocker.findings.map(({ path, detail }) => `${formatPath(path)}: ${detail}`);
       return { code: "config-errors", reason: "The change would break references.", lines };

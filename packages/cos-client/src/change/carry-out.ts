@@ -79,7 +79,9 @@ export async function carryOutChange(
     onStage?.(() => "Reading back.");
     isNeeded = !(await heldAlready(start, staged).catch(notActivated));
     const readBack = (baseline: Baseline): Promise<void> => confirmStaged(transaction, staged, baseline, version);
-    if (isNeeded) await activateAndCommit(transaction, staged, { readBack, checks, onStage });
+    const agreed = attended ? plan.narrowedNames : [];
+    const review = { passed: prepared.standing, agreed, withdraws: true, looksAgain: true };
+    if (isNeeded) await activateAndCommit(transaction, staged, { readBack, review, checks, onStage });
     await claim.settle();
   } catch (error) {
     throw await cleanUp(start, toFault(error), { changes: plan.changes, claim, recording }, onStage);

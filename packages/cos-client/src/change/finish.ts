@@ -4,6 +4,8 @@ import { type Change, deviationsFrom } from "@pi-clavister/cos-model";
 import { activate, answerIfSilent } from "../commit/activate.ts";
 import { commit, type OnStage } from "../commit/commit.ts";
 import type { Conflict } from "../commit/evidence.ts";
+import { beginLook, timeAfterHold } from "../commit/second-look.ts";
+import type { Review } from "../commit/standing-check.ts";
 import { leftUncommitted } from "../commit/wording.ts";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -14,50 +16,39 @@ import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Answer } from "../safety/report.ts";
 import { type CommitCheck, runChecks, timeChecks } from "./checks.ts";
-import { type Pin, pinPending } from "./pin.ts";
+import { pinPending } from "./pin.ts";
 import { describeDeviations, notActivated, type Staged } from "./read-back.ts";
 import { isOnBothNodes } from "./readiness.ts";
 import type { Recording } from "./recording.ts";
 
-/** A slower look would not fit between the hold and the deadline, so it is taken during the hold. */
-const QUICK_LOOK_MS = 1500;
-
 export interface CommitSteps {
   /** Runs last before `activate`, so that the least time is left for someone else's edit. It throws to stop it. */
   readBack(baseline: Baseline): Promise<void>;
+  review: Review;
   checks?: CommitCheck[];
   onStage?: OnStage;
   /** The same turn with the settings that the new login uses. */
   afterwards?: Transaction;
 }
 
-/** A firewall need not answer while it reconfigures, and the look may take half of the time that is left at most. */
-function lookDuringHold(transaction: Transaction, pin: Pin): Promise<Conflict | undefined> {
-  const { activations, settings, clock, signal } = transaction;
-  const leftMs = Math.max(0, (activations.find(settings)?.rollbackAt ?? 0) - clock.now());
-  const hurried = transaction.under(AbortSignal.any([signal, clock.timeout(Math.ceil(leftMs / 2))]));
-  return pin.check(hurried).catch((error: unknown) => void toFault(error));
-}
-
 /** Activates what is pending, and commits that activation and no other. `staged` is absent if no file can be read. */
 export async function activateAndCommit(
   transaction: Transaction,
   staged: Staged | undefined,
-  { readBack, checks = [], onStage, afterwards }: CommitSteps,
+  { readBack, review, checks = [], onStage, afterwards }: CommitSteps,
 ): Promise<{ activated: Answer; committed: Answer }> {
   const pin = staged && (await pinPending(transaction, staged).catch(notActivated));
-  const quickPin = pin && pin.takesMs <= QUICK_LOOK_MS ? pin : undefined;
-  const checkMs = (await timeChecks(transaction, checks).catch(notActivated)) + (quickPin?.takesMs ?? 0);
+  const checkMs = (await timeChecks(transaction, checks).catch(notActivated)) + timeAfterHold(pin);
   const id = randomUUID();
-  const activated = await activate(transaction, { command: "activate" }, { inspect: readBack, id, checkMs })
+  const activated = await activate(transaction, { command: "activate" }, { inspect: readBack, review, id, checkMs })
     .catch(answerIfSilent)
     .catch((error: unknown) => {
       const open = transaction.activations.find(transaction.settings);
       throw open?.id === id ? leftUncommitted(toFault(error), open.rollbackAt, transaction.clock.now()) : error;
     });
-  const seenEarly = pin && !quickPin ? await lookDuringHold(transaction, pin) : undefined;
+  const look = pin && (await beginLook(transaction, pin));
   const verify = async (attempt: Transaction): Promise<Conflict | undefined> =>
-    seenEarly ?? (await quickPin?.check(attempt)) ?? runChecks(attempt, checks);
+    (await look?.(attempt)) ?? runChecks(attempt, checks);
   return {
     activated,
     committed: await commit(transaction, { command: "commit" }, { onStage, afterwards, verify, own: id }),

@@ -9,6 +9,7 @@ import { type PendingView, readPendingView } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";
 import type { CommandResult } from "../safety/report.ts";
 import type { Blocker } from "./blockers.ts";
+import { findUncheckable, readStanding, type Standing } from "./standing.ts";
 
 export interface Listing {
   holds: Holds;
@@ -29,17 +30,29 @@ export interface Changes {
   errors: Listing;
   /** Absent if nothing is pending, or if the old values could not be read. */
   effects?: PendingEffects;
+  /** How the standing rules would stop an `activate`. */
+  standing: Blocker[];
 }
 
 /** What stops `apply` in the pending values themselves. */
-export function blockersOfPending({ effects }: Changes): Blocker[] {
-  return effects?.invalidValues.length ? [{ kind: "invalid-values", values: effects.invalidValues }] : [];
+export function blockersOfPending({ effects, standing }: Changes): Blocker[] {
+  return effects?.invalidValues.length
+    ? [{ kind: "invalid-values", values: effects.invalidValues }, ...standing]
+    : standing;
+}
+
+function standingBlockers(standing: Standing, effects: Effects | undefined): Blocker[] {
+  const { changes = [], breaches = [], narrowedNames: names = [] } = effects ?? {};
+  const blockers = [...findUncheckable(standing, changes)];
+  if (breaches.length > 0) blockers.push({ kind: "standing-rules", breaches });
+  if (names.length > 0) blockers.push({ kind: "narrows-names", names });
+  return blockers;
 }
 
 async function explain(
   transaction: Transaction,
   rows: string[],
-  expect?: ExpectedFlow[],
+  { expect, standing }: { expect?: ExpectedFlow[]; standing?: ExpectedFlow[] },
 ): Promise<{ effects?: PendingEffects; view?: PendingView }> {
   try {
     const view = await readPendingView(transaction, rows);
@@ -52,6 +65,7 @@ async function explain(
     const effects = effectsOf(view.committed, view.pending, {
       username: transaction.settings.username,
       expect,
+      standing,
       now: new Date(),
     });
     const isOurs = ownershipFrom(await transaction.readRecentChanges(), view.pending);
@@ -79,13 +93,20 @@ export async function listChanges(
   });
   const holds = judgeListing(pending.output);
   const errors = await transaction.send({ command: "show -errors" });
-  const { effects, view } = holds === "objects" ? await explain(transaction, listedRows(pending.output), expect) : {};
+  const standing: Standing = holds === "nothing" ? { blockers: [] } : await readStanding(transaction);
+  const { effects, view } =
+    holds === "objects"
+      ? await explain(transaction, listedRows(pending.output), { expect, standing: standing.rules })
+      : {};
+  if (standing.rules && !effects)
+    transaction.warnings.push("The standing rules were not checked. Unless activate can check them, it is not sent.");
   return {
     view,
     changes: {
       pending: { holds, result: { ...pending, lateOutput: "" } },
       errors: { holds: judgeListing(errors.output), result: transaction.toResult(errors) },
       effects,
+      standing: standingBlockers(standing, effects),
     },
   };
 }

@@ -8,24 +8,11 @@ import {
   identityOf,
 } from "@pi-clavister/cos-model";
 import type { Conflict } from "../commit/evidence.ts";
+import type { SecondLook } from "../commit/second-look.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { fetchPackage, fetchScript } from "../reading/fetch.ts";
-import { LIVE, toConfiguration } from "../reading/load.ts";
+import { readSource } from "../reading/load.ts";
 import { unlessRefused } from "../reading/pending/view.ts";
 import type { Staged } from "./read-back.ts";
-
-export interface Pin {
-  /** How long one look takes. */
-  takesMs: number;
-  check(transaction: Transaction): Promise<Conflict | undefined>;
-}
-
-type Source = (transaction: Transaction) => Promise<Configuration>;
-
-const fromScript: Source = async (transaction) =>
-  toConfiguration(LIVE, { script: await fetchScript(transaction) }, transaction);
-const fromPackage: Source = async (transaction) =>
-  toConfiguration(LIVE, { package: await fetchPackage(transaction) }, transaction);
 
 /** Nobody knows which source holds pending edits. One that does not may change at `activate` by itself. */
 function showsEdits({ base, changes }: Staged, found: Configuration): boolean {
@@ -35,16 +22,16 @@ function showsEdits({ base, changes }: Staged, found: Configuration): boolean {
 }
 
 /** Undefined if no source shows the pending edits. */
-export async function pinPending(transaction: Transaction, staged: Staged): Promise<Pin | undefined> {
+export async function pinPending(transaction: Transaction, staged: Staged): Promise<SecondLook | undefined> {
   const isFileOnly = staged.changes.length === 0;
-  for (const read of isFileOnly ? [fromPackage] : [fromScript, fromPackage]) {
+  for (const source of isFileOnly ? (["package"] as const) : (["script", "package"] as const)) {
     const startedAt = performance.now();
-    const pinned = await read(transaction).catch(unlessRefused);
+    const pinned = await readSource(transaction, source).catch(unlessRefused);
     if (!pinned || !(isFileOnly || showsEdits(staged, pinned))) continue;
     return {
       takesMs: performance.now() - startedAt,
       async check(later): Promise<Conflict | undefined> {
-        const found = await read(later).catch(unlessRefused);
+        const found = await readSource(later, source).catch(unlessRefused);
         const labels = found ? compareConfigurations(pinned, found).map(({ path }) => formatPath(path)) : [];
         return labels.length > 0 ? { kind: "edited-meanwhile", labels } : undefined;
       },

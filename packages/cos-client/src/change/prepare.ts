@@ -26,7 +26,10 @@ import { recallDefaults } from "./defaults.ts";
 import { readStart } from "./readiness.ts";
 import { findTwoKeys, noteKeys } from "./run.ts";
 import { type KeyUse, useOf } from "./script-keys.ts";
+import { findUncheckable, readStanding, type Standing } from "./standing.ts";
 import type { Wanted } from "./wanted.ts";
+
+const BLOCK_AN_UNDO: PlanBlocker["kind"][] = ["unexpected-flows", "standing-rules", "narrows-names"];
 
 /** A plan as its reader sees it. */
 export interface Plan extends Effects {
@@ -64,6 +67,8 @@ export interface Prepared extends Draft, Pick<Wanted, "entry" | "removedKeys"> {
   /** Those that the steps go back to. */
   defaults?: Defaults;
   run: KeyRun;
+  /** The standing rules that it was checked against. */
+  standing?: ExpectedFlow[];
 }
 
 /** The plan from one configuration, whether that is a firewall's or a file's. */
@@ -71,11 +76,13 @@ export function draft(
   from: string,
   base: Configuration,
   wanted: Wanted,
-  options: PrepareOptions & { username?: string },
+  options: PrepareOptions & { username?: string; standing: Standing },
 ): Draft {
   const { restore, keys = [] } = wanted;
+  const { standing } = options;
   const made = planBetween(base, wanted.configuration, {
     ...options,
+    standing: standing.rules,
     alsoSecret: isSecretName,
     now: new Date(),
     isUndo: !!restore,
@@ -87,8 +94,12 @@ export function draft(
     restore?.lostSecrets.map((secret) => `${secret} is masked in the backup, so it cannot be restored`) ?? [];
   const cannotRebuild = [...major.map(describeObstacle), ...lost];
 
-  const applies = ({ kind }: PlanBlocker): boolean => !restore || kind === "unexpected-flows";
-  const blockers = [...(wanted.blockers ?? []), ...made.blockers.filter(applies)];
+  const applies = ({ kind }: PlanBlocker): boolean => !restore || BLOCK_AN_UNDO.includes(kind);
+  const blockers = [
+    ...(wanted.blockers ?? []),
+    ...made.blockers.filter(applies),
+    ...findUncheckable(standing, effects.changes),
+  ];
   if (restore && cannotRebuild.length > 0) {
     const [reason, output] = ["The CLI can do none of it.", cannotRebuild.join("\n")];
     blockers.push(
@@ -138,9 +149,11 @@ export async function prepareChange(
     refuse(blockers);
     throw error;
   });
+  const standing = await readStanding(transaction);
   const draftWith = (defaults?: Defaults): Draft =>
     draft(LIVE, { ...current.configuration, defaults }, wanted, {
       ...options,
+      standing,
       username: transaction.settings.username,
     });
   const first = draftWith();
@@ -156,7 +169,15 @@ export async function prepareChange(
     ? all
     : [...all, ...findUnsendable(transaction, drafted)];
   drafted.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
-  return { ...drafted, entry: wanted.entry, removedKeys: wanted.removedKeys, base: current.snapshot, defaults, run };
+  return {
+    ...drafted,
+    entry: wanted.entry,
+    removedKeys: wanted.removedKeys,
+    base: current.snapshot,
+    defaults,
+    run,
+    standing: standing.rules,
+  };
 }
 
 /** Another firewall of the run may have brought a second key to light since the plan was made. */

@@ -52,7 +52,7 @@ export async function findStagedMismatch(
   rows: string[],
 ): Promise<string | undefined> {
   let first: string | undefined;
-  for await (const pending of pendingConfigurations(transaction, base, rows)) {
+  for await (const { pending } of pendingConfigurations(transaction, base, rows)) {
     const deviations = deviationsFrom(result, changes, pending);
     // A source that shows no change at all may not hold pending edits, so it cannot overrule another.
     if (deviations.length > 0) first ??= describeDeviations(deviations);

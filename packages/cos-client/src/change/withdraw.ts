@@ -83,9 +83,9 @@ export async function withdraw(transaction: Transaction, staged: Change[], befor
   const listed = await listRows(transaction);
   let ours = rowsOf(listed, staged);
   if (ours.length === 0) return [];
-  const view = await readPendingView(transaction, listed, before);
+  const view = await readPendingView(transaction, listed, { known: before });
   // Without old values, nothing shows that the objects still hold only our edits.
-  if (!view && !before) return ours.map(formatRow);
+  if (!view?.changes.length && !before) return ours.map(formatRow);
   const altered = verifyChanges(staged, view?.changes ?? [], false, view?.pending).unexpected;
   const isAltered = alteredRows(altered);
   // Each round reads the list again, because rejecting one object can renumber others.

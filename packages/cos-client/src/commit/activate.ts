@@ -2,10 +2,14 @@ import { randomUUID } from "node:crypto";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import type { Activation, Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
+import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import { type Answer, silentAnswer } from "../safety/report.ts";
+import { findRulesFiles } from "../safety/rules-files.ts";
 import { propertyIn, readBaseline } from "./evidence.ts";
 import { defaultHoldMs } from "./schedule.ts";
+import { timeAfterHold } from "./second-look.ts";
+import type { Review } from "./standing-check.ts";
 
 const TIMEOUT_OBJECT = "RemoteMgmtSettings";
 const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
@@ -17,6 +21,8 @@ const NEGLIGIBLE_DELAY = 0.01;
 export interface ActivateOptions {
   /** Sees what was last read, and may throw to stop the activation. */
   inspect?(baseline: Baseline): Promise<void>;
+  /** What the caller has settled about the standing rules. */
+  review?: Review;
   /** What the record calls this activation. */
   id?: string;
   /** What the caller's own checks on the new login will take. */
@@ -55,13 +61,13 @@ async function timePeerLogin(transaction: Transaction): Promise<number> {
 export async function activate(
   transaction: Transaction,
   request: CommandRequest,
-  { inspect, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
+  { inspect, review, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
 ): Promise<Answer> {
   const { activations, settings, clock } = transaction;
   const peerLoginMs = await timePeerLogin(transaction);
-  const { baseline, shownWindowMs } = await prepare(transaction, request, inspect);
+  const { baseline, shownWindowMs } = await prepare(transaction, request, { inspect, review });
   const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
-  baseline.checkMs += checkMs;
+  baseline.checkMs += checkMs + timeAfterHold(baseline.standing?.fingerprint);
   const loginMs = (transaction.lastLogin.elapsedMs ?? 0) + peerLoginMs;
 
   const earlier = activations.find(settings);
@@ -94,11 +100,27 @@ export async function activate(
   }
 }
 
+/** Without standing rules, this neither asks the firewall anything nor loads the model. */
+async function passStandingRules(
+  transaction: Transaction,
+  request: CommandRequest,
+  baseline: Baseline,
+  review: Review = {},
+): Promise<Baseline["standing"]> {
+  try {
+    if ((await findRulesFiles(transaction.settings, transaction.peerPath)).length === 0) return undefined;
+    const { checkActivation } = await import("./standing-check.ts");
+    return await checkActivation(transaction, baseline, review);
+  } catch (error) {
+    throw transaction.recordRefusal(request, toFault(error));
+  }
+}
+
 /** Whatever fails here, `activate` was not written, and a caller must not go on to commit. */
 async function prepare(
   transaction: Transaction,
-  { context }: CommandRequest,
-  inspect: ActivateOptions["inspect"],
+  request: CommandRequest,
+  { inspect, review }: ActivateOptions,
 ): Promise<{ baseline: Baseline; shownWindowMs?: number }> {
   const { path, reconfigureWaitMs = 0, validationTimeoutMs } = transaction.settings;
   try {
@@ -110,7 +132,8 @@ async function prepare(
       throw new Fault("not sent", "bad-config", reason);
     }
     await inspect?.(baseline);
-    if (context) await transaction.enter(context);
+    baseline.standing = await passStandingRules(transaction, request, baseline, review);
+    if (request.context) await transaction.enter(request.context);
     return { baseline, shownWindowMs };
   } catch (error) {
     if (!(error instanceof Fault) || error.outcome === "not sent") throw error;

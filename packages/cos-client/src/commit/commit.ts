@@ -8,9 +8,11 @@ import { readPending } from "../reading/pending/list.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import { type Answer, silentAnswer } from "../safety/report.ts";
+import { findRulesFiles, unchecked } from "../safety/rules-files.ts";
 import { type Doubt, holdsAny } from "./evidence.ts";
 import { type Proof, type ProofSteps, proveAccess } from "./proof.ts";
 import { scheduleCommit } from "./schedule.ts";
+import { beginLook } from "./second-look.ts";
 import { readRollbackState } from "./watch.ts";
 import { findUndone } from "./witness.ts";
 import { COMMITTED, describeConflict, describeStage, refused, rolledBack, unconfirmed, withheld } from "./wording.ts";
@@ -53,7 +55,21 @@ async function findDoubt(
   return listedAfter && holdsAny(listed, pending) && cannotBeRollback ? undefined : "no-sign";
 }
 
-/** Commits the firewall's open activation, whoever sent it. */
+/** Under standing rules, only what has passed them is committed. Resolves with the check that it is still the same. */
+async function requireStandingCheck(
+  transaction: Transaction,
+  activation: Activation | undefined,
+): Promise<ProofSteps["verify"]> {
+  const standing = activation?.baseline.standing;
+  if (!standing && (await findRulesFiles(transaction.settings, transaction.peerPath)).length > 0)
+    throw unchecked(describeConflict({ kind: "never-checked" }));
+  const fingerprint = standing?.fingerprint;
+  if (!fingerprint) return undefined;
+  const { checkFingerprint } = await import("./fingerprint.ts");
+  return beginLook(transaction, { ...fingerprint, check: (later) => checkFingerprint(later, fingerprint) });
+}
+
+/** Commits the firewall's open activation: whoever sent it, unless there are standing rules. */
 export async function commit(
   transaction: Transaction,
   request: CommandRequest,
@@ -68,11 +84,14 @@ export async function commit(
   if (isOverdue(activation, clock) && (await readRollbackState(transaction, activation).catch(toFault)) === "gone") {
     throw unsent(rolledBack(activation.rollbackAt));
   }
+  const look = await requireStandingCheck(transaction, activation).catch((error: unknown) =>
+    Promise.reject(unsent(withheld(toFault(error), rollbackAt, clock.now()))),
+  );
   const proof = await proveAccess(transaction, {
     schedule,
     baseline: activation?.baseline,
     afterwards,
-    verify,
+    verify: async (attempt) => (await look?.(attempt)) ?? verify?.(attempt),
     onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt, clock.now())),
   }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt, clock.now()))));
 

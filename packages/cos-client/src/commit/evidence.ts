@@ -17,6 +17,8 @@ export type Conflict =
   | { kind: "undone"; label: string }
   | { kind: "activated-again" }
   | { kind: "edited-meanwhile"; labels: string[] }
+  | { kind: "edited-after-check" }
+  | { kind: "never-checked" }
   | { kind: "check-failed"; command: string; text: string }
   | { kind: "not-on-peer"; label: string }
   | { kind: "settled-elsewhere" };

@@ -5,6 +5,8 @@ import { Fault } from "../safety/fault.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
 import { activate } from "./activate.ts";
 import { commit, type OnStage } from "./commit.ts";
+import { guardSideDoor } from "./side-doors.ts";
+import type { ConfirmNames } from "./standing-check.ts";
 import { ActivationWatch } from "./watch.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
@@ -50,17 +52,25 @@ export async function withProgress<Result>(
   }
 }
 
+interface Guarding {
+  onStage?: OnStage;
+  confirmNames?: ConfirmNames;
+  /** Called before a check leaves the context that the last command was in. */
+  beforeMoving?(): Promise<void>;
+}
+
 /** Every command that a caller words passes here, so that no `activate`, `commit` or `cancel` goes out unguarded. */
 export async function sendGuarded(
   transaction: Transaction,
   request: CommandRequest,
-  onStage: OnStage | undefined,
+  { onStage, confirmNames, beforeMoving }: Guarding,
   sendPlainly: () => Promise<Answer>,
 ): Promise<Answer> {
   const { activations, settings } = transaction;
   const step = lifecycleStep(request.command);
-  if (step === "activate") return activate(transaction, request);
+  if (step === "activate") return activate(transaction, request, { review: { confirmNames } });
   if (step === "commit") return commit(transaction, request, { onStage });
+  await guardSideDoor(transaction, request, beforeMoving);
   const activation = step === "cancel" && activations.find(settings);
   const answer = await sendPlainly();
   if (activation) await transaction.endActivation(activation);
@@ -82,7 +92,7 @@ export async function runCommand(
       throw transaction.recordRefusal(request, new Fault("not sent", "earlier-failure", reason));
     }
     if (step !== "commit") await watch.lookBack();
-    return sendGuarded(transaction, request, onStage, async () =>
+    return sendGuarded(transaction, request, { onStage }, async () =>
       transaction.rejectIfRefused(request.command, await transaction.send(request)),
     );
   });

@@ -55,6 +55,10 @@ export function describeConflict(conflict: Conflict): string {
       return "Someone has activated again since we did, so what waits for a commit is not only ours.";
     case "edited-meanwhile":
       return `Someone edited ${someOf(conflict.labels)} after it was read back, so what waits for a commit is not only ours.`;
+    case "edited-after-check":
+      return "The configuration was edited after the standing rules were checked.";
+    case "never-checked":
+      return "No activation that has passed the standing rules waits for a commit. Send activate first.";
     case "check-failed":
       return `The answer to "${conflict.command}" does not hold "${conflict.text}".`;
     case "not-on-peer":

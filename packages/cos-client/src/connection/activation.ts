@@ -12,6 +12,14 @@ export interface Witness {
   showsAll: boolean;
 }
 
+/** The whole pending configuration, as a source that shows it gave it before the standing rules were checked. */
+export interface Fingerprint {
+  source: "script" | "package";
+  digest: string;
+  /** How long it takes to read. */
+  takesMs: number;
+}
+
 /** What was about to be activated, read just before `activate`. */
 export interface Baseline {
   /** The rows of `show -changes`, if it could be understood. */
@@ -23,6 +31,8 @@ export interface Baseline {
   /** How long the list took to read, and how long the rest. */
   listMs: number;
   checkMs: number;
+  /** Present if it has passed the standing rules. */
+  standing?: { fingerprint?: Fingerprint };
 }
 
 /** An `activate` that was written and is not known to be settled. Times are milliseconds since the epoch. */

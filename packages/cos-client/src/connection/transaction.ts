@@ -33,6 +33,8 @@ export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets
 export interface TransactionParts extends FirewallState, GateParts {
   cli: SessionTransaction;
   keys: Keys;
+  /** The settings file of the HA peer, even if the turn leaves that node out. */
+  peerPath?: string;
   /** The other node of an HA pair. */
   peer?: {
     settings(): Promise<Settings>;
@@ -75,6 +77,10 @@ export class Transaction {
 
   get env(): Environment {
     return this.#parts.env;
+  }
+
+  get peerPath(): string | undefined {
+    return this.#parts.peerPath;
   }
 
   get leftovers(): Leftovers {

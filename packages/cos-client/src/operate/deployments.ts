@@ -9,6 +9,7 @@ import { wantScript } from "../change/from-script.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
 import { blockersOf, draft, type Plan, type Prepared, type PrepareOptions, prepareChange } from "../change/prepare.ts";
 import { clearLeftovers } from "../change/readiness.ts";
+import { readStanding } from "../change/standing.ts";
 import type { Wanted } from "../change/wanted.ts";
 import type { OnStage } from "../commit/commit.ts";
 import { type Progress, withProgress } from "../commit/guarded-command.ts";
@@ -167,7 +168,8 @@ export async function planChanges(
     checkScript(lines, reader.settings);
     const { from, configuration } = await loadConfiguration(reader, options.from);
     const wanted = await wantScript(reader, configuration, lines);
-    const { plan } = draft(from, configuration, wanted, { ...options, username: reader.settings?.username });
+    const standing = await readStanding(reader);
+    const { plan } = draft(from, configuration, wanted, { ...options, standing, username: reader.settings?.username });
     return { plan, from, warnings: reader.warnings };
   });
 }

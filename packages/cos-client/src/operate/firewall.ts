@@ -217,7 +217,8 @@ export class Firewall {
           signal: cli.signal,
           peerSettings: peer?.settings,
         });
-        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings, peer, keys });
+        const peerPath = settings.haPeer && firewallPath(this.#defaultPath, settings.haPeer);
+        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings, peer, peerPath, keys });
         try {
           return exit.result(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
         } catch (error) {

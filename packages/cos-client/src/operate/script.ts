@@ -3,6 +3,7 @@ import { isForgedProbe, isKnownRead, lifecycleStep, MAX_SCRIPT_LINE_LENGTH } fro
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import { answerIfSilent } from "../commit/activate.ts";
 import { type Progress, sendGuarded, withProgress } from "../commit/guarded-command.ts";
+import type { ConfirmNames } from "../commit/standing-check.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import { ScriptContext } from "../connection/script-context.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -18,6 +19,8 @@ export interface ScriptSteps {
   timeoutMs?: number;
   /** Called once a second while a line runs or a `commit` is held. */
   onProgress?(progress: Progress): void;
+  /** Asked before an `activate` that narrows a name in the standing rules. Without it, that is refused. */
+  confirmNames?: ConfirmNames;
   /** Called as each line ends. */
   onResult(result: CommandResult, line: ScriptLine): void;
 }
@@ -48,7 +51,7 @@ export function checkScript(lines: ScriptLine[], { encoding = "utf-8" }: Partial
 
 /** Runs lines in order, each `cc` kept for the lines after it. All are checked first, and a failure stops the rest. */
 export async function play(transaction: Transaction, lines: ScriptLine[], steps: ScriptSteps): Promise<void> {
-  const { timeoutMs } = steps;
+  const { timeoutMs, confirmNames } = steps;
   for (const line of lines) {
     try {
       transaction.check({ command: line.command, timeoutMs });
@@ -75,7 +78,12 @@ export async function play(transaction: Transaction, lines: ScriptLine[], steps:
     if (index === 0 && changesThings) await transaction.learnErrorWording();
     if (step === "activate" || step === "commit") await place.leave();
     const sending = withProgress(transaction, steps.onProgress, (onStage) =>
-      sendGuarded(transaction, { command, timeoutMs }, onStage, () => place.send(command, timeoutMs)),
+      sendGuarded(
+        transaction,
+        { command, timeoutMs },
+        { onStage, confirmNames, beforeMoving: () => place.leave() },
+        () => place.send(command, timeoutMs),
+      ),
     );
     // The commit, in this script or a later one, finds out whether the activation happened.
     return step === "activate" ? sending.catch(answerIfSilent) : sending;

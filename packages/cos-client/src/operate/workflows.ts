@@ -11,7 +11,7 @@ import type { Check } from "./probes.ts";
 
 export interface ApplyOptions
   extends CallOptions,
-    Pick<ApplySteps, "newSettings" | "expect" | "checks" | "withoutPeer"> {
+    Pick<ApplySteps, "newSettings" | "expect" | "checks" | "withoutPeer" | "attended"> {
   /** Shows what is pending and asks. It may use the firewall. Nothing is activated unless it resolves to true. */
   confirm(changes: Changes, signal: AbortSignal): Promise<boolean>;
   /** A line for the countdown, once a second. */

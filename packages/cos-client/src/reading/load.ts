@@ -20,6 +20,8 @@ export const FROM_SCRIPT =
 /** What reading a backup needs. A file that is named by its path needs no settings. */
 export interface Reader {
   settings?: Settings;
+  /** The settings file of its HA peer. */
+  peerPath?: string;
   env?: Environment;
   actor?: Actor;
   keys?: Keys;
@@ -84,6 +86,12 @@ async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
     );
   }
   return { ...snapshot, script: await fetchScript(transaction) };
+}
+
+/** The configuration as one of the firewall's two files gives it. */
+export async function readSource(transaction: Transaction, source: "script" | "package"): Promise<Configuration> {
+  const fetch = source === "script" ? fetchScript : fetchPackage;
+  return toConfiguration(LIVE, { [source]: await fetch(transaction) }, transaction);
 }
 
 /** Whether both come from one save, going by their stamps. */

@@ -31,6 +31,8 @@ export type ErrorCode =
   | "plan-refused"
   | "plan-mismatch"
   | "check-failed"
+  | "standing-rule"
+  | "rules-unchecked"
   | "key-in-use"
   | "earlier-failure"
   | "not-committed"

@@ -75,6 +75,7 @@ export function describeForeign({ effects }: Changes): string[] {
 export function formatChanges(changes: Changes, full = false): string {
   const { pending, errors, effects } = changes;
   const { alert, ...listed } = pending.result;
+  const blockers = describeBlockers(blockersOfPending(changes), full);
   const explained = effects && [
     ...shorten(
       [
@@ -85,11 +86,11 @@ export function formatChanges(changes: Changes, full = false): string {
     ),
     ...describeEffects(effects, full),
     ...describeForeign(changes),
-    ...describeBlockers(blockersOfPending(changes), full),
+    ...blockers,
     formatAsides(listed),
   ];
   const sections = [
-    `Pending changes, from all administrators:\n${explained?.join("\n").trimEnd() ?? formatReport(listed)}`,
+    `Pending changes, from all administrators:\n${explained?.join("\n").trimEnd() ?? [formatReport(listed), ...blockers].join("\n")}`,
     `Configuration errors:\n${formatReport(errors.result)}`,
   ];
   return [alert, ...sections].filter(Boolean).join("\n\n");

@@ -11,6 +11,7 @@ export const apply: Work = async (invocation, host): Promise<Visit> => {
       ...conditions,
       signal: host.signal,
       actor: host.actor,
+      attended: ask !== undefined,
       newSettings: invocation.options["new-settings"],
       onProgress: output.progress,
       async confirm(changes, signal): Promise<boolean> {

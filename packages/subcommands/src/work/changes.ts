@@ -12,9 +12,11 @@ export const changes: Work =
     }
     const effects =
       found.effects ??
-      (found.pending.holds === "nothing" ? { ...NO_TRAFFIC, changes: [], invalidValues: [] } : undefined);
-    const { changes = null, invalidValues = null } = effects ?? {};
-    Object.assign(output.json, { changes, invalidValues, ...trafficFields(effects) });
+      (found.pending.holds === "nothing"
+        ? { ...NO_TRAFFIC, changes: [], invalidValues: [], breaches: [], narrowedNames: [] }
+        : undefined);
+    const { changes = null, invalidValues = null, breaches = null, narrowedNames = null } = effects ?? {};
+    Object.assign(output.json, { changes, invalidValues, breaches, narrowedNames, ...trafficFields(effects) });
     const count = found.effects ? ` (${found.effects.changes.length + found.effects.unexplained.length})` : "";
     if (found.pending.holds === "objects") output.callAttention(`Changes are pending${count}.`);
     else if (found.pending.holds === "unclear") output.callAttention("Its pending list could not be understood.");

@@ -53,12 +53,17 @@ function askAboutKeys(host: Host): ConfirmKey {
   };
 }
 
+async function askAboutNames(host: Host, firewall: string, narrowed: string[]): Promise<boolean> {
+  const details = ["The change takes something out of a name in the standing rules:", ...narrowed].join("\n");
+  return (await host.confirm?.(details, `${firewall}: Activate it all the same?`, "Activate", host.signal)) ?? false;
+}
+
 export const run: Work = async (invocation, host): Promise<Visit> => {
   const { context, match, json, "timeout-ms": timeout } = invocation.options;
   if (!/^\d*$/.test(timeout ?? "")) throw new UsageError("--timeout-ms takes whole milliseconds, such as 60000.");
   const lines = await linesOf(invocation, host);
   const keyRun = await keyRunOf(lines, invocation, host);
-  return async ({ firewall }, output) => {
+  return async ({ name, firewall }, output) => {
     const results: object[] = [];
     output.json.results = results;
     await runScript(firewall, lines, {
@@ -69,6 +74,7 @@ export const run: Work = async (invocation, host): Promise<Visit> => {
       actor: host.actor,
       keyRun,
       confirmKey: askAboutKeys(host),
+      confirmNames: (narrowed) => askAboutNames(host, name, narrowed),
       // A shell gets the output itself soon enough, and a log should not fill with its tail.
       onProgress: (progress) => (progress.stage || host.actor !== "cli") && output.progress(describeProgress(progress)),
       onResult(whole, { number, command }): void {

@@ -15,6 +15,7 @@ async function describe(firewall: Firewall): Promise<string> {
     ...settings.hostKeySha256.map((fingerprint) => ["Host key", fingerprint]),
     ["Limits", `${settings.commandTimeoutMs / 1000} s and ${settings.maxResponseBytes} bytes for each command`],
     ...(settings.modelAccess === "read" ? [["Model", "may only read"]] : []),
+    ...(settings.expect ? [["Expect", `${settings.expect} must hold before every activate`]] : []),
     ["Settings", settings.path],
     ...settings.warnings.map((warning) => ["Warning", warning]),
   ];

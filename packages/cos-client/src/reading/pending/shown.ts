@@ -46,13 +46,20 @@ async function learnDefaults(
   return undefined;
 }
 
-/** The pending configuration, from a `show` of each of the `rows`, which are some or all of the pending list. It lacks the `deleted` too. */
+/** No value is written like this, so a property with this default is always taken. */
+const UNKNOWN_DEFAULT = "\n";
+
+/**
+ * The pending configuration, from a `show` of each of the `rows`, which are some or all of the pending list. It lacks
+ * the `deleted` too. `inFull` also takes the values that may only be defaults, so that no edit can hide among them.
+ */
 export async function byShowing(
   transaction: Transaction,
   committed: Configuration,
   rows: PendingRow[],
   wholeList: PendingObject[] = rows,
   deleted: PendingObject[] = [],
+  inFull = false,
 ): Promise<Configuration | undefined> {
   if (hasAmbiguousNumbers(rows)) return undefined;
   notePskNames(
@@ -72,7 +79,9 @@ export async function byShowing(
     }
     if (!defaults.has(type)) defaults.set(type, await learnDefaults(transaction, committed, row, wholeList));
     const properties = await show(transaction, requestFor("show", row, "number"));
-    objects.push({ ...row, properties, defaults: defaults.get(type) });
+    const learnt = defaults.get(type);
+    const unknown = inFull ? properties?.map(([property]) => [property, UNKNOWN_DEFAULT] as const) : undefined;
+    objects.push({ ...row, properties, defaults: unknown ? new Map([...unknown, ...(learnt ?? [])]) : learnt });
   }
   return withPending(committed, objects, isSecretName);
 }
