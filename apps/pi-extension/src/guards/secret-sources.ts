@@ -6,7 +6,7 @@ import { listFolder, orElse } from "./disk.ts";
 /** Where the secrets of all firewalls are kept. */
 export interface SecretSources {
   /** The folders in which saved logins lie. */
-  settingsFolders: string[];
+  settingsFolders: [main: string, named: string];
   backupFolders: string[];
   /** Where the keys of `{{random:NAME}}` are kept. */
   keptKeyFolder: string;
@@ -18,6 +18,9 @@ export interface SecretSources {
   passwords: string[];
   /** Its value cannot be masked, since the keychain is never opened. */
   hasKeyInKeychain: boolean;
+  /** The files of standing rules. They are no secret, but only the user may change them. */
+  rulesFiles: string[];
+  settingsFiles: string[];
 }
 
 type Member = [name: string, value: string];
@@ -63,16 +66,19 @@ export class SecretSourceReader {
         dirname(backupDirectoryOf(file, undefined)),
       ),
       keptKeyFolder,
+      rulesFiles: [],
+      settingsFiles: [this.#defaultPath, ...listFolder(named).filter((path) => /\.json$/i.test(path))],
       passwordFiles: [],
       keyFiles: [],
       variables: [],
       passwords: keptKeys.flatMap(([name, value]) => (name === "key" ? value : [])),
       hasKeyInKeychain: keptKeys.some(([name]) => name === "account"),
     };
-    for (const file of [this.#defaultPath, ...listFolder(named).filter((path) => /\.json$/i.test(path))]) {
+    for (const file of sources.settingsFiles) {
       const dir = dirname(file);
       for (const [setting, value] of this.#membersOf(file)) {
         if (setting === "backupDirectory") sources.backupFolders.push(backupDirectoryOf(file, resolveFrom(dir, value)));
+        else if (setting === "expect") sources.rulesFiles.push(resolveFrom(dir, value));
         else if (setting === "passwordPath") sources.passwordFiles.push(resolveFrom(dir, value));
         else if (setting === "privateKeyPath") sources.keyFiles.push(resolveFrom(dir, value));
         else if (setting === "passwordEnv" || setting === "passphraseEnv") sources.variables.push(value.trim());

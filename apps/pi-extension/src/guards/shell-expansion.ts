@@ -18,6 +18,8 @@ export interface Argument {
 interface Streams {
   /** The files after `<`. */
   inputs: Argument[];
+  /** The files after `>` and its kin. */
+  outputs: Argument[];
   /** The pipe that it reads. */
   from?: symbol;
   /** The pipe that it writes. Output that is `captured` goes to a file, or becomes part of another command. */
@@ -120,7 +122,7 @@ class Shell {
         break;
       case "CommandExpansion":
       case "ProcessSubstitution":
-        this.#inSubshell(() => followChildren({ inputs: [], to: "captured", isFed: streams.isFed }));
+        this.#inSubshell(() => followChildren({ inputs: [], outputs: [], to: "captured", isFed: streams.isFed }));
         break;
       default:
         followChildren(streams);
@@ -138,11 +140,19 @@ class Shell {
     const inputs = files.flatMap(({ operator, target }) =>
       target && /^<>?$/.test(operator) ? this.#expand(target) : [],
     );
+    const outputs = files.flatMap(({ operator, target }) =>
+      target && operator.includes(">") ? this.#expand(target) : [],
+    );
     const isCaptured = files.some(({ operator, descriptor }) => {
       const isErrors = descriptor?.type === "FileDescriptor" && descriptor.value === 2;
       return !operator.startsWith("<") && !isErrors;
     });
-    return { ...streams, inputs: [...streams.inputs, ...inputs], to: isCaptured ? "captured" : streams.to };
+    return {
+      ...streams,
+      inputs: [...streams.inputs, ...inputs],
+      outputs: [...streams.outputs, ...outputs],
+      to: isCaptured ? "captured" : streams.to,
+    };
   }
 
   #valuesOf(name: string): Argument[] {
@@ -219,6 +229,6 @@ class Shell {
 /** A line that the shell would refuse gives what could be read of it. */
 export function findProgramRuns(line: string, cwd: string): ProgramRun[] {
   const shell = new Shell(cwd);
-  shell.follow(parse(line), { inputs: [], isFed: false });
+  shell.follow(parse(line), { inputs: [], outputs: [], isFed: false });
   return shell.runs;
 }

@@ -10,7 +10,7 @@ export interface ShellReads {
   searches: { cwd: string; roots: string[] }[];
 }
 
-const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.replaceAll(" ", "|")})$`);
+export const oneOf = (names: string): RegExp => new RegExp(`^(?:${names.replaceAll(" ", "|")})$`);
 
 // Any other program, such as ssh -i, cp or sha256sum, may use a guarded file.
 const PRINTERS = oneOf(
@@ -34,7 +34,7 @@ const CHANGES_LINES = /^(?:-[a-zA-Z]*[onbH]|--(?:only-matching|line-number))/;
 /** `uniq -c` moves the name from the start of the line, and `tail -c` can cut it off. */
 const COUNTS = /^(?:-c|--bytes|--count)/;
 
-function has({ args }: ProgramRun, option: RegExp): boolean {
+export function has({ args }: ProgramRun, option: RegExp): boolean {
   return args.some(({ text }) => option.test(text));
 }
 

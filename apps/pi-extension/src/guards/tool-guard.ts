@@ -4,12 +4,14 @@ import type {
   ToolCallEventResult,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
+import { FixedFiles } from "./fixed-files.ts";
 import { type GuardedFile, GuardedFiles } from "./guarded-files.ts";
 import { createMask, mapStrings } from "./mask.ts";
 import { createSearchFilter } from "./search-output.ts";
 import { refuseSecretCommand } from "./secret-command.ts";
 import { resolveFrom, SecretSourceReader, type SecretSources } from "./secret-sources.ts";
 import { findShellReads, type ShellReads } from "./shell-reads.ts";
+import { findShellWrite } from "./shell-writes.ts";
 
 type Output = Pick<ToolResultEvent, "content" | "details" | "structuredContent">;
 
@@ -26,6 +28,8 @@ const EXPLANATIONS: Record<GuardedFile["kind"], string> = {
   "kept key": "holds a key that only the user may see. Write {{random:NAME}} to use it.",
   "search output": "is the unfiltered output of a search through firewall secrets. Search more narrowly.",
 };
+const ONLY_THE_USER =
+  "Only the user may change the standing rules, the firewalls' settings, or the folders that hold them. You may read them. Work within the rules, or tell the user what stops you.";
 const OVERFLOW_NOTICE = /^\[Showing (?<part>last|lines) .*? Full output: (?<path>.+)\]$/m;
 
 function explain({ path, kind }: GuardedFile): string {
@@ -41,7 +45,7 @@ function findOverflow({ content, details }: Output): { path: string; startsInLin
   return path ? { path, startsInLine: part === "last" } : undefined;
 }
 
-/** Blocks calls that would print a guarded file, filters searches that pass one, and masks secrets in all output. */
+/** Blocks calls that would print a guarded file or change a fixed one, filters searches that pass one, and masks secrets in all output. */
 export class ToolGuard {
   readonly #reader: SecretSourceReader;
   readonly #searches = new Map<string, Search>();
@@ -55,6 +59,8 @@ export class ToolGuard {
 
   checkCall(event: ToolCallEvent, cwd: string): ToolCallEventResult | undefined {
     this.#sources = this.#reader.read();
+    const changed = findFixedWrite(event, cwd, this.#sources);
+    if (changed) return { block: true, reason: `Blocked: this would change ${changed}. ${ONLY_THE_USER}` };
     if (!["read", "edit", "grep", "bash"].includes(event.toolName)) return undefined;
     const reason = event.toolName === "bash" && refuseSecretCommand(String(event.input.command), cwd, this.#sources);
     if (reason) return { block: true, reason };
@@ -95,12 +101,26 @@ export class ToolGuard {
   }
 }
 
+/** Pi also tries a path with plain spaces, and some versions drop a leading @. */
+function meaningsOf(path: unknown, cwd: string): string[] {
+  const written = typeof path === "string" ? path : "";
+  return [written, written.replace(/^@/, "").replace(/\p{Zs}/gu, " ")].map((each) => resolveFrom(cwd, each));
+}
+
+/** What a call would change of the standing rules or the settings, as a message names it. */
+function findFixedWrite({ toolName, input }: ToolCallEvent, cwd: string, sources: SecretSources): string | undefined {
+  if (sources.rulesFiles.length === 0 || !["write", "edit", "bash"].includes(toolName)) return undefined;
+  const { command, path } = input as Record<string, unknown>;
+  const files = new FixedFiles(sources);
+  if (toolName === "bash") return findShellWrite(String(command), cwd, files);
+  const found = meaningsOf(path, cwd).find((each) => files.isWrittenAt(each));
+  return found && JSON.stringify(found);
+}
+
 function findReads({ toolName, input }: ToolCallEvent, cwd: string, files: GuardedFiles): ShellReads {
   const { command, path } = input as Record<string, unknown>;
   if (toolName === "bash") return findShellReads(String(command), cwd, files);
-  const written = typeof path === "string" ? path : "";
-  // Pi also tries a path with plain spaces, and some versions drop a leading @.
-  const paths = [written, written.replace(/^@/, "").replace(/\p{Zs}/gu, " ")].map((each) => resolveFrom(cwd, each));
+  const paths = meaningsOf(path, cwd);
   return {
     printed: paths.map((each) => files.at(each)).find(Boolean),
     searches: toolName === "grep" ? paths.map((root) => ({ cwd: root, roots: [root] })) : [],
