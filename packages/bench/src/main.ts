@@ -1,4 +1,5 @@
 // `npm run bench`, or `npm run bench -- <part>... [--classbench <file>]...`. It prints Markdown.
+
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,6 +13,7 @@ import { benchLatency } from "./latency.ts";
 import { benchAnalysis } from "./policy/analysis.ts";
 import { benchCompare } from "./policy/compare.ts";
 import { benchPlans } from "./policy/plans.ts";
+import { benchSets } from "./policy/sets.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSubcommands } from "./subcommands.ts";
@@ -41,6 +43,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   large: benchLarge,
   policy: () => benchAnalysis(classBenchFiles),
   plans: () => benchPlans(classBenchFiles),
+  sets: () => benchSets(classBenchFiles),
   // Last, because their large heaps slow every later spawn.
   compare: benchCompare,
   throughput: benchThroughput,

@@ -14,6 +14,7 @@ const QUESTIONS: Record<string, string> = {
   diff: "No difference",
   "uses web_server": "web_in",
   "trace 192.168.1.5 198.51.100.1 tcp/443": "lan_https",
+  "reach internet": "nas_in",
   audit: "vendor_test",
   export: "add IP4Address",
   doctor: "of known types",

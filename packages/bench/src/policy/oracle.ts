@@ -1,5 +1,5 @@
 // The right answers, from the numbers alone. This shares no code with the product.
-import type { Packet, Range, Rule } from "./rules.ts";
+import { allows, type Packet, type Range, type Rule } from "./rules.ts";
 
 type Box = Range[];
 
@@ -42,4 +42,12 @@ export function shadowedRules(rules: Rule[]): number[] {
 export function firstMatch(rules: Rule[], packet: Packet): number {
   const point = packet.map((value): Range => [value, value]);
   return rules.findIndex((rule) => overlaps(point, rule));
+}
+
+/** The places of the rules that allow some packet. */
+export function liveAllowingRules(rules: Rule[]): number[] {
+  const shadowed = new Set(shadowedRules(rules));
+  // No route leads back to a multicast source, so such a rule allows nothing.
+  const isMulticast = ([[low, high]]: Rule): boolean => low >>> 28 === 14 && high >>> 28 === 14;
+  return rules.flatMap((rule, index) => (allows(index) && !shadowed.has(index) && !isMulticast(rule) ? index : []));
 }

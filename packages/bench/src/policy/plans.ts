@@ -4,8 +4,8 @@ import { basename, join } from "node:path";
 import { temporaryDirectory } from "@pi-clavister/test-kit";
 import { timeCli } from "../cli-process.ts";
 import { table } from "../figures.ts";
-import { shadowedRules } from "./oracle.ts";
-import { allows, generateRules, type Rule, readClassBench, ruleName } from "./rules.ts";
+import { liveAllowingRules } from "./oracle.ts";
+import { generateRules, type Rule, readClassBench, ruleName } from "./rules.ts";
 import { toXml } from "./xml.ts";
 
 const GENERATED_RULES = 20_000;
@@ -31,14 +31,8 @@ async function measurePlans(name: string, rules: Rule[], folder: string): Promis
     return planned;
   };
   ok((await plan(policy("Index=1", "10.1.2.0/24"))).opens.length > 0);
-  const shadowed = new Set(shadowedRules(rules));
-  // No route leads back to a multicast source, so such a rule allows nothing.
-  const isMulticast = ([[low, high]]: Rule): boolean => low >>> 28 === 14 && high >>> 28 === 14;
-  const live = rules.flatMap((rule, index) =>
-    allows(index) && !shadowed.has(index) && !isMulticast(rule) ? index : [],
-  );
   const { closes } = await plan(policy("Index=1 Action=Deny"));
-  deepStrictEqual(new Set(closes.map(({ otherRule }) => otherRule)), new Set(live.map(ruleName)));
+  deepStrictEqual(new Set(closes.map(({ otherRule }) => otherRule)), new Set(liveAllowingRules(rules).map(ruleName)));
   ok((await plan(policy(""))).opens.length > 0);
   return [name, String(rules.length), ...cells];
 }

@@ -2,6 +2,7 @@
 import {
   type Finding,
   type Flow,
+  type FlowSet,
   findTunnelMismatches,
   type HaPeers,
   type Outline,
@@ -9,27 +10,32 @@ import {
   type Path,
   type PathOptions,
   Policy,
+  packetAcross,
   tracePath,
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
-import { loadConfiguration } from "../reading/load.ts";
+import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { FirewallError } from "../safety/errors.ts";
 import type { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { type CallOptions, TRANSACT } from "./firewall.ts";
 import type { Fleet, NamedFirewall } from "./fleet.ts";
-import type { Answered } from "./questions.ts";
+import { type Answered, findingsOf } from "./questions.ts";
 
 /** `use` may keep what it is given. What it returns is redacted. */
 function withPolicy<Result>(
   { firewall }: NamedFirewall,
   options: CallOptions,
-  use: (policy: Policy, exit: Exit) => Result,
+  use: (policy: Policy, exit: Exit, reader: Reader) => Result | Promise<Result>,
 ): Promise<Result & Answered> {
   return firewall[TRANSACT](options, (transaction, { exit }) =>
     new ActivationWatch(transaction).aroundWorkflow(async () => {
       const { from, configuration } = await loadConfiguration(transaction, undefined);
-      return { ...use(new Policy(configuration, { now: new Date() }), exit), from, warnings: transaction.warnings };
+      return {
+        ...(await use(new Policy(configuration, { now: new Date() }), exit, transaction)),
+        from,
+        warnings: transaction.warnings,
+      };
     }),
   );
 }
@@ -66,13 +72,13 @@ export interface FollowedPath extends Path {
 }
 
 /**
- * Reads the firewalls side by side, and follows a packet through them. `flow` may be a function, which can look names up
- * in what was read. It throws if the start, or every firewall, cannot be read.
+ * Reads the firewalls side by side, and follows a packet through them. Its names are looked up in what was read.
+ * It throws if the start, or every firewall, cannot be read.
  */
 export async function followPath(
   fleet: Fleet,
   targets: NamedFirewall[],
-  flow: Flow | ((policies: ReadonlyMap<string, Policy>) => Flow),
+  flow: Flow | FlowSet,
   { start, at, onProgress, ...options }: FollowOptions = {},
 ): Promise<FollowedPath> {
   const read = new Map<string, Policy>();
@@ -102,7 +108,7 @@ export async function followPath(
   const haPeers = await haPeersOf(targets);
   let path: Path;
   try {
-    const packet = typeof flow === "function" ? flow(policies) : flow;
+    const packet = packetAcross(policies, flow, start);
     path = tracePath(policies, packet, { start, at, haPeers, unread: unread.map(([name]) => name) });
   } catch (error) {
     const exit = exits.get(start ?? "") ?? ([...exits.values()][0] as Exit);
@@ -135,12 +141,15 @@ export class FleetAudit {
     target: NamedFirewall,
     options: CallOptions & { kinds?: Finding["kind"][] } = {},
   ): Promise<Answered & { findings: Finding[]; hasTunnels: boolean }> {
-    return withPolicy(target, options, (policy, exit) => {
+    return withPolicy(target, options, async (policy, exit, reader) => {
       const outline = outlineOf(policy);
       this.#outlines.set(target.name, outline);
       this.#exits.set(target.name, exit);
       // A slice of the file's text would keep the whole file in memory.
-      return { findings: structuredClone(policy.audit(options)), hasTunnels: outline.tunnels.length > 0 };
+      return {
+        findings: structuredClone(await findingsOf(policy, reader, options)),
+        hasTunnels: outline.tunnels.length > 0,
+      };
     });
   }
 

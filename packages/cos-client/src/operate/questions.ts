@@ -20,6 +20,7 @@ import { ActivationWatch } from "../commit/watch.ts";
 import { type Compared, compare, type DiffSides } from "../reading/diff.ts";
 import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
+import { readStandingRules } from "../reading/standing-rules.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -70,13 +71,13 @@ export async function withReader<Result>(
 function ask<Result>(
   firewall: Firewall | undefined,
   options: QuestionOptions,
-  question: (configuration: Configuration) => Result,
+  question: (configuration: Configuration, reader: Reader) => Result | Promise<Result>,
 ): Promise<Result & Answered> {
   return withReader(firewall, options, options.from !== undefined, async (reader) => {
     const { from, configuration } = await (options.pending
       ? loadPending(reader, options.from)
       : loadConfiguration(reader, options.from));
-    return { ...question(configuration), from, warnings: reader.warnings };
+    return { ...(await question(configuration, reader)), from, warnings: reader.warnings };
   });
 }
 
@@ -120,13 +121,23 @@ export function findReach(
   return ask(firewall, options, (configuration) => new Policy(configuration, { now: new Date() }).reach(flow));
 }
 
+/** With those of the firewall's standing rules, if it has any. */
+export async function findingsOf(
+  policy: Policy,
+  { settings, peerPath }: Reader,
+  { kinds }: { kinds?: Finding["kind"][] },
+): Promise<Finding[]> {
+  const standing = kinds?.includes("violated") === false ? undefined : await readStandingRules(settings, peerPath);
+  return policy.audit({ kinds, standing });
+}
+
 /** Rules that no packet reaches, and other faults of the policy. */
 export function auditConfiguration(
   firewall: Firewall | undefined,
   options: QuestionOptions & { kinds?: Finding["kind"][] } = {},
 ): Promise<Answered & { findings: Finding[] }> {
-  return ask(firewall, options, (configuration) => ({
-    findings: new Policy(configuration, { now: new Date() }).audit(options),
+  return ask(firewall, options, async (configuration, reader) => ({
+    findings: await findingsOf(new Policy(configuration, { now: new Date() }), reader, options),
   }));
 }
 

@@ -1,5 +1,6 @@
 export { findTunnelMismatches } from "./across/mismatches.ts";
 export { type HaPeers, type Outline, outlineOf } from "./across/outline.ts";
+export { packetAcross } from "./across/packet.ts";
 export { type Hop, type Path, type PathOptions, tracePath } from "./across/path.ts";
 export * from "./audit/kinds.ts";
 export type { Certificate } from "./certificates.ts";

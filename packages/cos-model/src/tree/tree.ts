@@ -88,10 +88,13 @@ export interface Configuration {
 /** A file that cannot be read as a configuration. The message names the place, and never quotes a value. */
 export class ModelError extends Error {
   override readonly name = "ModelError";
+  /** The message without its line. */
+  readonly problem: string;
   readonly line: number | undefined;
 
   constructor(problem: string, line?: number) {
     super(line === undefined ? problem : `Line ${line}: ${problem}`);
+    this.problem = problem;
     this.line = line;
   }
 }

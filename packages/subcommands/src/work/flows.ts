@@ -11,11 +11,12 @@ import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
 
 /** What was typed wrongly is a mistake in the arguments. */
-export function parsed<Value>(parse: () => Value, place = ""): Value {
+export function parsed<Value>(parse: () => Value, file?: string): Value {
   try {
     return parse();
   } catch (error) {
-    throw error instanceof ModelError ? new UsageError(place + error.message.replace(/^Line /, "line ")) : error;
+    if (!(error instanceof ModelError)) throw error;
+    throw new UsageError(error.line ? `${file}, line ${error.line}: ${error.problem}` : error.problem);
   }
 }
 
@@ -24,7 +25,7 @@ export async function readFlows(file: string, host: Host): Promise<ExpectedFlow[
   const text = await readInput("flows file", file, host);
   if (parseScript(text).length === 0)
     throw new UsageError(`${file} has no flow. Write one on each line, as in: allow 192.168.1.5 192.0.2.10 tcp/443`);
-  return parsed(() => parseFlows(text), `${file}, `);
+  return parsed(() => parseFlows(text), file);
 }
 
 export function describeVerdict({ verdict, path }: Trace): string {

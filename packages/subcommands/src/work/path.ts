@@ -1,15 +1,16 @@
 import {
   type Flow,
+  type FlowSet,
   type FollowedPath,
   followPath,
   formatFlow,
   formatPath,
-  ModelError,
-  parseFlow,
+  parseTraffic,
   shorten,
 } from "@pi-clavister/cos-client";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Job, Output, Verdict, Work } from "../host.ts";
+import { parsed } from "./flows.ts";
 import { parseAt } from "./times.ts";
 
 type Hop = FollowedPath["hops"][number];
@@ -17,14 +18,10 @@ type Hop = FollowedPath["hops"][number];
 const VERBS: Record<string, string> = { allow: "allows", deny: "denies" };
 const UNREAD_SHOWN = 5;
 
-function packetOf({ operands, options }: Invocation): Flow {
+function packetOf({ operands, options }: Invocation): Flow | FlowSet {
   const other = ["file", "from", "pending"].find((option) => option in options);
   if (other) throw new UsageError(`--path follows one packet through the firewalls as they are. Leave out --${other}.`);
-  try {
-    return parseFlow([...operands, ...(options.in ? ["--in", options.in] : [])].join(" "));
-  } catch (error) {
-    throw error instanceof ModelError ? new UsageError(`--path takes one packet. ${error.message}`) : error;
-  }
+  return parsed(() => parseTraffic([...operands, ...(options.in ? ["--in", options.in] : [])].join(" ")));
 }
 
 function describeHop({ firewall, verdict, rule, path, cause, link, isLinkDown }: Hop): string {
@@ -33,7 +30,7 @@ function describeHop({ firewall, verdict, rule, path, cause, link, isLinkDown }:
   return `${way}${firewall} ${VERBS[verdict] ?? "may allow"} (${by ?? cause})`;
 }
 
-function describePath(flow: Flow, { verdict, hops, reason, notes }: FollowedPath): string[] {
+function describePath(flow: Flow | FlowSet, { verdict, hops, reason, notes }: FollowedPath): string[] {
   return [
     `${formatFlow(flow)}: ${verdict}`,
     ...(hops.length > 0 ? [hops.map(describeHop).join(" → ")] : []),

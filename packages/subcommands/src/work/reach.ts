@@ -15,9 +15,11 @@ function formatRows(rows: Reached[]): string[] {
       0,
     ),
   );
-  return cells.map(([to = "", target = "", by]) =>
-    [to.padEnd(first), target.padEnd(second), by].filter(Boolean).join("  "),
-  );
+  return cells.map(([to = "", target = "", by]) => {
+    const left =
+      second > 0 || target ? `${to.padEnd(first)}  ${target}`.trimEnd().padEnd(first + second + 2) : to.padEnd(first);
+    return `${left}  ${by}`;
+  });
 }
 
 export const reach: Work = (invocation, host) => {

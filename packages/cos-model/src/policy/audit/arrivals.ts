@@ -12,7 +12,7 @@ import { type Box, CORE, DESTINATION, IN, OUT } from "../space/boxes.ts";
 const SHARE_OF_ONE_RULE = 1 / 4;
 
 /** The work that one check may do for all its rules. */
-export class Allowance {
+export class SharedBudget {
   #left: number;
 
   constructor(steps = 50_000_000) {
@@ -31,7 +31,7 @@ export class Allowance {
 /** Which packets get as far as a rule. The checks share one, so that they agree on what is shadowed. */
 export class Arrivals {
   readonly #search: ReachSearch;
-  readonly #allowance: Allowance;
+  readonly #work: SharedBudget;
   readonly #reaches = new Map<Rule, Reach>();
   readonly #roaming: Ranges;
   /** What may be a leased address, where the search leaves that out because no rule is meant for one. */
@@ -44,7 +44,7 @@ export class Arrivals {
         .to(entry)
         .some(({ kind }) => !kind);
     this.#search = new ReachSearch([model], isEntered);
-    this.#allowance = new Allowance(steps);
+    this.#work = new SharedBudget(steps);
     const vpns = roamingInterfaces(model.catalogue, model.resolver);
     this.#roaming = unite(vpns.map(({ name }) => single(model.numbers.of(name))));
     const isLeftOut = model.leaseBoxes.length === 0 && leasingInterfaces(model.catalogue).length > 0;
@@ -52,7 +52,7 @@ export class Arrivals {
   }
 
   reachOf(rule: Rule): Reach {
-    const reach = this.#reaches.get(rule) ?? this.#allowance.forOneRule((budget) => this.#search.reach(rule, budget));
+    const reach = this.#reaches.get(rule) ?? this.#work.forOneRule((budget) => this.#search.reach(rule, budget));
     this.#reaches.set(rule, reach);
     return reach;
   }

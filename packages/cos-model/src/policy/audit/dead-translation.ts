@@ -7,7 +7,7 @@ import { rewritesOf, type Side } from "../model/rewrites.ts";
 import { doubtsOfRule, type Rule, type RuleSet } from "../model/rule.ts";
 import { type Box, boxesOverlap, isEmpty, OUT, withAxis } from "../space/boxes.ts";
 import { someOf } from "../words.ts";
-import { Allowance, type Arrivals } from "./arrivals.ts";
+import { type Arrivals, SharedBudget } from "./arrivals.ts";
 import { finding } from "./finding.ts";
 import type { AuditOptions, Finding } from "./kinds.ts";
 import { type Meeting, meetingsOf, Neighbours } from "./meetings.ts";
@@ -26,13 +26,13 @@ export function findDeadTranslations(
   arrivals: () => Arrivals,
   { budget: steps, among }: AuditOptions,
 ): Finding[] {
-  const allowance = new Allowance(steps);
+  const work = new SharedBudget(steps);
   return model.sets.flatMap((set) => {
     const sats = set.rules.filter(({ action, entry }) => action === "translate" && among?.(entry) !== false);
     if (sats.length === 0) return [];
     const neighbours = new Neighbours(set);
     return sats.flatMap((sat) =>
-      allowance.forOneRule((budget) => {
+      work.forOneRule((budget) => {
         const mayArrive = (box: Box): boolean => arrivals().mayReach(sat, box, budget);
         const subject = { sat, boxes: packetsOf(sat), neighbours, mayArrive, budget };
         const found = hidden(subject, model) ?? incomplete(subject, set, model);

@@ -9,7 +9,7 @@ import type { Rule, RuleSet } from "../model/rule.ts";
 import { samplesOf } from "../search/samples.ts";
 import { type Box, boxesOverlap, intersectBoxes } from "../space/boxes.ts";
 import { sentence, someOf } from "../words.ts";
-import { Allowance, type Arrivals } from "./arrivals.ts";
+import { type Arrivals, SharedBudget } from "./arrivals.ts";
 import { openFamilies } from "./exposure.ts";
 import { finding } from "./finding.ts";
 import type { Finding } from "./kinds.ts";
@@ -17,12 +17,12 @@ import { meetingsOf, Neighbours } from "./meetings.ts";
 import { Passages } from "./passage.ts";
 
 export function findRedundant(model: Model, arrivals: Arrivals, steps: number | undefined): Finding[] {
-  const allowance = new Allowance(steps);
+  const work = new SharedBudget(steps);
   const passages = new Passages(model);
-  return model.sets.flatMap((set) => redundantIn(set, arrivals, passages, allowance));
+  return model.sets.flatMap((set) => redundantIn(set, arrivals, passages, work));
 }
 
-function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, allowance: Allowance): Finding[] {
+function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, work: SharedBudget): Finding[] {
   const neighbours = new Neighbours(set);
   const denials = Map.groupBy(
     set.rules.filter(({ overrules }) => overrules),
@@ -65,7 +65,7 @@ function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, allow
     const passage = passages.of(rule);
     if (passage === undefined) continue;
     const isCandidate = staying.has(passage) && arrivals.isReached(rule);
-    const heirs = isCandidate ? allowance.forOneRule((budget) => heirsOf(rule, budget)) : [];
+    const heirs = isCandidate ? work.forOneRule((budget) => heirsOf(rule, budget)) : [];
     if (heirs.length > 0) redundant.set(rule, heirs);
     else staying.add(passage);
   }

@@ -6,10 +6,12 @@ import type { ObjectPath } from "../../tree/path.ts";
 import { textOf } from "../../tree/properties.ts";
 import { nameOf } from "../../tree/tree.ts";
 import { pathOf } from "../mention.ts";
+import { ITSELF } from "../model/built-in.ts";
 import type { Delivery } from "../model/delivery.ts";
 import { FILTER_PROPERTIES } from "../model/filter.ts";
 import type { Model } from "../model/model.ts";
 import type { Side } from "../model/rewrites.ts";
+import type { Rule } from "../model/rule.ts";
 import { type Box, DESTINATION, SERVICE, SOURCE, SOURCE_PORT, withAxis } from "../space/boxes.ts";
 import { nameOfRule } from "../traffic/lines.ts";
 import { exactList } from "../traffic/report.ts";
@@ -37,8 +39,8 @@ export interface Reached {
   target: string | null;
   /** Where it leaves, if another routing table sends it elsewhere than `main` would. */
   leavesBy?: string;
-  /** It ends at the firewall's own management or VPN port. */
-  own?: "management" | "vpn";
+  /** It ends at the firewall's own port for that. */
+  own?: "management" | "vpn" | "routing";
   /** The destination is the one address that this interface has leased, somewhere in `destination`. */
   leasedTo?: string;
   /** Such as `if the schedule nights is on`. */
@@ -63,6 +65,12 @@ const MOST_ITEMS = 8;
 /** Port 0 was left out of the question, and is not worth a word in the answer. */
 function withEveryPort(box: Box): Box {
   return covers(box[SOURCE_PORT], CLIENT_PORTS) ? withAxis(box, SOURCE_PORT, ALL_PORTS) : box;
+}
+
+function ownPortOf({ builtIn, entry }: Rule): Reached["own"] {
+  if (builtIn === "management") return builtIn;
+  if (entry === ITSELF) return undefined;
+  return roleOf(entry.object.type) === "tunnel" ? "vpn" : "routing";
 }
 
 /** `asked` are the sources of the question. They go without saying where a rule takes them all. */
@@ -94,9 +102,7 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
     : "";
   const target = address ? `${ports && address.includes(":") ? `[${address}]` : address}${ports}` : null;
   const name = to?.kind === "one" ? names.host(to.address).name : undefined;
-  const own =
-    rule.builtIn &&
-    (rule.builtIn === "management" ? "management" : roleOf(rule.entry.object.type) === "tunnel" ? "vpn" : undefined);
+  const own = rule.builtIn && ownPortOf(rule);
 
   const interfaces = arrivals.map((arrival) => model.numbers.names[arrival] as string);
   const usual = model.routing.main.lookUp(box[SOURCE].at(-2) as Point).exits;
