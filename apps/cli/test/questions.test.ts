@@ -40,7 +40,7 @@ test("a flow that is not as expected is exit 1, and a file needs no settings", a
       { line: 3, verdict: "deny", rule: null },
     ],
   ]);
-  rig.write("flows", "198.51.100.9 192.0.2.10 https");
+  rig.write("flows", "198.51.100.9 192.0.2.10 443");
   expect(await rig.cli("trace", "--file", "flows", "--from", "any name")).toMatchObject({
     code: 2,
     stderr: expect.stringMatching(/flows, line 1: .*tcp\/443/),
@@ -76,4 +76,24 @@ test("trace says what the ping that it suggests would send", async () => {
   expect((await rig.cli("trace", "198.51.100.9", "192.0.2.10", "tcp/25")).stdout).toMatch(
     /sends a real packet with a forged source.*: ping 192\.0\.2\.10 -srcif=wan/,
   );
+});
+
+test("reach lists what is allowed, and a set is traced and tested as a whole", async () => {
+  await using rig = await startRig({ configuration: DEMO_CONFIGURATION });
+  expect((await rig.cli("reach", "internet", "nas")).stdout).toBe(
+    "203.0.113.2 tcp/8443  ⇒ nas 192.168.1.30:443  nas_in\n",
+  );
+  expect(jsonOf(await rig.cli("reach", "internet", "any", "tcp/22,8443", "--json")).reach).toMatchObject([
+    { rule: "ssh_mgmt", own: "management", service: "tcp/22", target: null },
+    { rule: "nas_in", destination: "203.0.113.2", service: "tcp/8443", target: "192.168.1.30:443" },
+  ]);
+  expect((await rig.cli("reach", "dmz", "lan_net", "tcp/445")).stdout).toMatch(/^Nothing of that is allowed/);
+  expect((await rig.cli("trace", "lan_net", "internet", "tcp/22,443")).stdout).toMatch(
+    /partly\n.*^Allowed, such as .*^Denied, such as /ms,
+  );
+  rig.write("flows", "allow lan_net internet https\ndeny internet lan_net tcp/443");
+  expect(await rig.cli("trace", "--file", "flows")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/1 not as expected.*Line 2.*tcp\/8443.*ends up at 192.168.1.30 port 443/s),
+  });
 });

@@ -142,6 +142,7 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
   const needed = {
     clavister_command: { command: "about" },
     clavister_uses: { operands: ["lan_net"] },
+    clavister_reach: { operands: ["internet"] },
     clavister_trace: { operands: ["198.51.100.9", "192.0.2.10", "tcp/443"] },
   };
   for (const { name, inputSchema } of (await rig.client.listTools()).tools) {

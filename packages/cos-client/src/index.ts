@@ -9,6 +9,7 @@ export {
   formatFlow,
   formatPath,
   formatPlace,
+  isRuleEntry,
   ModelError,
   NO_TRAFFIC,
   type ObjectPath,

@@ -18,7 +18,7 @@ const VALUES = {
   "<port>": "443",
   "<src>": "192.168.1.5",
   "<dst>": "192.0.2.10",
-  "<tcp/443|udp/53|icmp>": "icmp",
+  "<service>": "icmp",
   "<name|address|port>": "443",
 };
 const PROPERTIES = {

@@ -45,7 +45,7 @@ describe("the notation", () => {
     for (const text of ["allow lan internet tcp/443", "deny internet any tcp/3389", "deny dmz lan_net any"]) {
       expect(new Policy(sites[name], { now }).check(parseExpected(text)).miss, text).toBeUndefined();
     }
-    expect(trace(sites[name], "lan internet https")).toMatchObject({ verdict: "allow", rule: "lan_out" });
+    expect(trace(sites[name], "log_server internet https")).toMatchObject({ verdict: "allow", rule: "lan_out" });
   });
 
   test("a mixed set has an example of each", () => {

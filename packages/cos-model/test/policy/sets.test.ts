@@ -3,7 +3,17 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkStandingRules, Policy, parseExpected, parseFlow, parseFlowSet } from "../../src/policy/index.ts";
 import { holdsAddress, holdsService, listed } from "./fields.ts";
-import { addressOf, changes, configurationOf, firewalls, OUTSIDE, OWN, PORTS, SERVICES } from "./firewalls.ts";
+import {
+  addressOf,
+  changes,
+  configurationOf,
+  decidable,
+  firewalls,
+  OUTSIDE,
+  OWN,
+  PORTS,
+  SERVICES,
+} from "./firewalls.ts";
 import { exitsOf, packetsFrom, run } from "./oracle.ts";
 
 const PACKETS = packetsFrom(PORTS);
@@ -14,6 +24,16 @@ const sets = fc.record({
   to: hostsUpTo(OWN),
   services: fc.uniqueArray(fc.constantFrom(...SERVICES), { minLength: 1, maxLength: 4 }),
 });
+
+/** Few random firewalls translate a destination and then allow the packet, so these get a rule that does. */
+const forwarding = fc
+  .tuple(firewalls, hostsUpTo(OWN), fc.nat(6), fc.boolean())
+  .map(([firewall, destination, host, toOne]) => {
+    const wide = { from: "any", to: "any", source: "all", service: "all", target: 0, destination };
+    const sat = { ...wide, name: "sat", action: "SAT", translation: { host, side: "destination", toOne } };
+    const main = [sat, ...firewall.sets[0], { ...sat, name: "last", action: "Allow" }];
+    return decidable({ ...firewall, sets: firewall.sets.with(0, main) });
+  });
 
 const isWithin = ([first, last], host) => first <= host && host <= last;
 const isAsked = ({ from, to, services }, packet, destination = packet.destination) =>
@@ -77,7 +97,7 @@ test("a set is allowed or denied only if every packet is, and each example is tr
 test("reach lists each packet that may be allowed under its rule, and no other", async () => {
   let translated = 0;
   await fc.assert(
-    fc.property(firewalls, sets, (firewall, set) => {
+    fc.property(fc.oneof(firewalls, forwarding), sets, (firewall, set) => {
       const { reach, complete } = new Policy(configurationOf(firewall)).reach(parseFlowSet(textOf(firewall, set)));
       expect(complete).toBe(true);
       const holds = (field, host) => listed(field, true, (item) => holdsAddress(item, addressOf(host, firewall)));

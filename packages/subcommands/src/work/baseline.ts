@@ -1,6 +1,7 @@
 // The saved output of an earlier `audit --json`. Versions without `path` and `severity` wrote it too.
+
 import { decodeText } from "@pi-clavister/config";
-import { type Finding, redactText } from "@pi-clavister/cos-client";
+import { type Finding, isRuleEntry, redactText } from "@pi-clavister/cos-client";
 import { UsageError } from "../definition.ts";
 import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
@@ -22,7 +23,14 @@ const EXPLAINED: ReadonlySet<string> = new Set([
   "duplicate",
 ]);
 /** Numbers that change while a fault stays the same: `web (3)`, `9(Temporary)`, `IPRule 3`, `line 3` and `12 days`. */
-const SHIFTING = /(?<=\S )\(\d+\)|\b\d+(?=\()|(?<=\b(?:\w+Rule|\w+Policy|[Ll]ine) (?:\S+\/)?)\d+\b|\b\d+ days?\b/g;
+const SHIFTING = /(?<=\S )\(\d+\)|\b\d+(?=\()|\b\d+ days?\b/g;
+const NUMBERED = /\b(\w+) (?:\S+\/)?\d+\b/g;
+
+function withoutShifting(detail: string): string {
+  return detail
+    .replace(NUMBERED, (whole, word: string) => (isRuleEntry(word) || word.toLowerCase() === "line" ? word : whole))
+    .replace(SHIFTING, "");
+}
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
@@ -79,8 +87,7 @@ function identityOf({ kind, type, name, index }: Earlier): string {
 
 function claimsOf({ kind, detail }: Earlier): string[] {
   if (EXPLAINED.has(kind)) return [];
-  return detail
-    .replace(SHIFTING, "#")
+  return withoutShifting(detail)
     .replace(/^Accepts |\.$/g, "")
     .split(", ");
 }

@@ -1,3 +1,4 @@
+import { ALGORITHMS } from "../../schema/types/vpn.ts";
 import { formatNetworks } from "../../sets/addresses.ts";
 import { intersect, overlaps, pairsOf, type Ranges } from "../../sets/ranges.ts";
 import { finding } from "../audit/finding.ts";
@@ -23,14 +24,15 @@ function lackOfCommon(what: string, here: string[], there: string[]): string[] {
 function compareProposals(name: string, here: Proposal | undefined, there: Proposal | undefined): string[] {
   if (!here || !there) return [];
   const what = `${name} proposal`;
-  const common = here.ciphers.filter((cipher) => there.ciphers.includes(cipher));
+  const common = Object.values(ALGORITHMS).filter(
+    ({ name }) => here.ciphers.includes(name) && there.ciphers.includes(name),
+  );
   const [least, most] = [Math.max(here.aesBits[0], there.aesBits[0]), Math.min(here.aesBits[1], there.aesBits[1])];
-  if (common.length > 0 && common.every((cipher) => cipher.startsWith("AES")) && least > most)
+  if (common.length > 0 && common.every(({ hasAesKey }) => hasAesKey) && least > most)
     return [`no common ${what} (one needs AES keys of ${least} bits, and the other takes at most ${most})`];
   return [
     ...lackOfCommon(what, here.ciphers, there.ciphers),
-    // GCM needs no hash.
-    ...(common.includes("AESGCM") ? [] : lackOfCommon(what, here.hashes, there.hashes)),
+    ...(common.some(({ needsNoHash }) => needsNoHash) ? [] : lackOfCommon(what, here.hashes, there.hashes)),
   ];
 }
 

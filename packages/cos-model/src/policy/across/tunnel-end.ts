@@ -1,4 +1,5 @@
-import { propertiesOf, roleOf } from "../../schema/schema.ts";
+import { isKnownProperty, propertiesOf, roleOf } from "../../schema/schema.ts";
+import { ALGORITHMS } from "../../schema/types/vpn.ts";
 import { ALL_IPV4, holdsWholeFamily } from "../../sets/addresses.ts";
 import { NOTHING, numbersIn, type Ranges, sizeOf, unite } from "../../sets/ranges.ts";
 import { parseNumbers } from "../../sets/services.ts";
@@ -7,8 +8,6 @@ import { type ConfigObject, createObject, Secret } from "../../tree/tree.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { isDown } from "../model/links.ts";
 import type { Network } from "../model/network.ts";
-
-const HASHES = ["MD5", "SHA1", "SHA256", "SHA384", "SHA512", "XCBC"];
 
 export interface Proposal {
   ciphers: string[];
@@ -51,13 +50,14 @@ export interface TunnelEnd {
 function proposalOf(list: Entry | undefined): Proposal | undefined {
   if (!list) return undefined;
   const { object } = list;
-  const enabled = Object.keys(object.properties)
-    .filter((property) => property.endsWith("Enabled") && isOn(object, property))
-    .map((property) => property.slice(0, -"Enabled".length));
+  const switches = Object.keys(object.properties).filter((property) => isOn(object, property));
+  // A switch that we do not know may offer an algorithm that both ends have.
+  if (switches.some((property) => !isKnownProperty(object.type, property))) return undefined;
+  const enabled = switches.flatMap((property) => ALGORITHMS[property] ?? []);
   const bits = (property: string): number => Number(textOf(object, property));
   return {
-    ciphers: enabled.filter((name) => !HASHES.includes(name)),
-    hashes: enabled.filter((name) => HASHES.includes(name)),
+    ciphers: enabled.flatMap(({ name, isHash }) => (isHash ? [] : name)),
+    hashes: enabled.flatMap(({ name, isHash }) => (isHash ? name : [])),
     aesBits: [bits("AESMinKeySize") || 0, bits("AESMaxKeySize") || Number.POSITIVE_INFINITY],
   };
 }

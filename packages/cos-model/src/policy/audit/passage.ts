@@ -2,6 +2,7 @@ import { defaultOf, propertyOf } from "../../schema/schema.ts";
 import { itemsOf, textOf } from "../../tree/properties.ts";
 import type { Catalogue } from "../model/catalogue.ts";
 import { mappingKey } from "../model/delivery.ts";
+import { FILTER_PROPERTIES } from "../model/filter.ts";
 import { treatmentsOf } from "../model/handling.ts";
 import { basisOf } from "../model/inspection.ts";
 import type { Model } from "../model/model.ts";
@@ -58,7 +59,9 @@ function keyOf(rule: Rule, model: Model): string {
     destination && [mappingKey(destination.to), destination.port],
     isUnsure &&
       Object.entries(object.properties).filter(
-        ([property]) => property.endsWith("Network") || propertyOf(object.type, property).bearing === "translation",
+        ([property]) =>
+          [FILTER_PROPERTIES.source, FILTER_PROPERTIES.destination].includes(property) ||
+          propertyOf(object.type, property).bearing === "translation",
       ),
   ]);
 }

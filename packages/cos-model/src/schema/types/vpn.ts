@@ -103,9 +103,26 @@ export const WEAK_ALGORITHMS: Record<string, string> = {
   SHA1Enabled: "SHA-1",
 };
 
+/** What each switch of a proposal offers. */
+export const ALGORITHMS: Record<string, { name: string; isHash?: true; hasAesKey?: true; needsNoHash?: true }> = {
+  NULLEnabled: { name: "NULL" },
+  DESEnabled: { name: "DES" },
+  DES3Enabled: { name: "DES3" },
+  BlowfishEnabled: { name: "Blowfish" },
+  CAST128Enabled: { name: "CAST128" },
+  TwofishEnabled: { name: "Twofish" },
+  AESEnabled: { name: "AES", hasAesKey: true },
+  AESGCMEnabled: { name: "AESGCM", hasAesKey: true, needsNoHash: true },
+  MD5Enabled: { name: "MD5", isHash: true },
+  SHA1Enabled: { name: "SHA1", isHash: true },
+  SHA256Enabled: { name: "SHA256", isHash: true },
+  SHA384Enabled: { name: "SHA384", isHash: true },
+  SHA512Enabled: { name: "SHA512", isHash: true },
+  XCBCEnabled: { name: "XCBC", isHash: true },
+};
+
 const PROPOSAL: Properties = undocumented("none", {
-  [Object.keys(WEAK_ALGORITHMS).join(" ")]: flag,
-  "AESEnabled AESGCMEnabled TwofishEnabled SHA256Enabled SHA384Enabled SHA512Enabled XCBCEnabled": flag,
+  [Object.keys(ALGORITHMS).join(" ")]: flag,
   "AESMinKeySize AESKeySize AESMaxKeySize": number(),
 });
 
