@@ -15,7 +15,7 @@ it("masks a key that was logged before it was known, and still takes the edit fo
   await rig.cli("run", 'set IP4Address lan_net Comments="is Glacier-Lynx-9035"');
   expect((await rig.cli("changes")).stdout).not.toContain("Not ours");
   await rig.cli("backup");
-  expect((await rig.cli("log", "--changes")).stdout).toContain('Comments="is [REDACTED]"');
+  expect((await rig.cli("log", "--changes")).stdout).toContain("Comments=[REDACTED]");
 });
 
 it("plans with the names of PSK objects, and without their values", async () => {

@@ -1,7 +1,7 @@
 // Makes the secrets of a configuration known values. It skims the file for properties, since loading the model and
 // building its tree would delay the first command of every process.
 import { unquote } from "@pi-clavister/cos-cli-framing/syntax";
-import { isSecretName, secretsIn } from "@pi-clavister/redaction";
+import { isNoteName, isSecretName, secretsIn } from "@pi-clavister/redaction";
 import { notePskNames, noteSecret } from "./secrets.ts";
 import { VAULT } from "./vault.ts";
 
@@ -9,7 +9,6 @@ import { VAULT } from "./vault.ts";
 const MIN_LENGTH = 8;
 /** `password`, `Internet`, or what stands for a masked value. */
 const ORDINARY_WORD = /^(?:<?[A-Za-z][a-z]{0,13}>?|[^\p{L}\p{N}]+|(.)\1+)$/u;
-const COMMENTS = new Set(["comments", "commentgroup", "description"]);
 
 const XML_ATTRIBUTE = /\s([\w.]+)="([^"]*)"/g;
 const XML_PSK_NAME = /<PSK\s(?:[^<>]*?\s)?Name="([^"]*)"/g;
@@ -40,7 +39,7 @@ export function noteSecretsAmong(values: PropertyValues): void {
   const secrets = new Set<string>();
   const [comments, others]: [Set<string>[], Set<string>[]] = [[], []];
   for (const [property, set] of values) {
-    if (COMMENTS.has(property.toLowerCase())) comments.push(set);
+    if (isNoteName(property)) comments.push(set);
     else if (!isSecretName(property)) others.push(set);
     else
       for (const value of set)

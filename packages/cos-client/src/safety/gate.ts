@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Environment, formatAddress, type Settings, settingsFolders } from "@pi-clavister/config";
 import { isForgedProbe, isKnownRead, MAX_SCRIPT_LINE_LENGTH } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest } from "@pi-clavister/cos-session";
+import { maskNotes } from "@pi-clavister/redaction";
 import { type Actor, isModel } from "./actor.ts";
 import { toFault } from "./explain.ts";
 import { Fault } from "./fault.ts";
@@ -100,7 +101,7 @@ export class Gate {
     const account = `${settings.username}@${formatAddress(settings)}`;
     const shown = {
       context: secrets.redact(context),
-      command: secrets.redact(command).slice(0, MAX_SCRIPT_LINE_LENGTH),
+      command: maskNotes(secrets.redact(command)).slice(0, MAX_SCRIPT_LINE_LENGTH),
     };
     const subject = { firewall: name, account, actor, ...shown, change, housekeeping };
     return beginEntry(logDirectoryOf(settings.path), subject, (text) => warnings.push(text));

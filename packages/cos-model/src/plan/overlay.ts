@@ -13,6 +13,10 @@ export interface PendingObject {
   path: ObjectPath;
   /** The committed name of an object that was renamed. */
   formerName?: string;
+  /** The committed number of an object that has no name of its own. */
+  formerIndex?: number;
+  /** It was added, although its flag does not say so. */
+  isNew?: boolean;
   /** Absent if the firewall no longer shows it. */
   properties?: [name: string, value: string][];
   /** The firmware's defaults for this type, as `show` writes them, if they are known. */
@@ -24,7 +28,7 @@ class Overlay {
   readonly #normaliser: Normaliser;
   readonly #equality: Equality;
   readonly #siblings = new Map<ConfigObject, Siblings>();
-  readonly #renamed = new Map<PendingObject, ConfigObject>();
+  readonly #origins = new Map<PendingObject, ConfigObject>();
 
   constructor(root: ConfigObject, normaliser: Normaliser, equality: Equality) {
     this.#equality = equality;
@@ -41,6 +45,10 @@ class Overlay {
         find(siblings, step) ?? siblings.list(step.type).find((each) => step.name && each.formerName === step.name);
       if (!parent) return false;
       siblings = this.#childrenOf(parent);
+    }
+    for (const row of rows) {
+      const origin = row.formerIndex && siblings.list(lastStep(row.path).type)[row.formerIndex - 1];
+      if (origin) this.#origins.set(row, origin);
     }
     if (!this.#rename(rows, siblings)) return false;
     // A deleted object that is still shown also keeps its number, so it goes last.
@@ -69,7 +77,7 @@ class Overlay {
       if (!object) return false;
       siblings.rename(object, name);
       object.formerName = row.formerName;
-      this.#renamed.set(row, object);
+      this.#origins.set(row, object);
     }
     return true;
   }
@@ -81,7 +89,7 @@ class Overlay {
       const [only, another] = siblings.named(type, name);
       return name === undefined || another || (flag === "+" && index) ? undefined : only;
     };
-    const known = ordered.map((row) => this.#renamed.get(row) ?? byName(row));
+    const known = ordered.map((row) => this.#origins.get(row) ?? byName(row));
     // Each goes to the end first, so that it takes no room from those that are placed before it.
     for (const [at, { path }] of ordered.entries())
       if (known[at] && lastStep(path).index) siblings.move(known[at], Number.MAX_SAFE_INTEGER);
@@ -89,9 +97,11 @@ class Overlay {
       const { flag, path, properties } = row;
       const step = lastStep(path);
       const { type, name, index } = step;
-      const isNew = flag === "+" || (flag !== "*" && name !== undefined && siblings.named(type, name).length === 0);
+      const isNew =
+        row.isNew || flag === "+" || (flag !== "*" && name !== undefined && siblings.named(type, name).length === 0);
       const object = isNew ? createObject(type, name ? { Name: name } : {}) : (known[at] ?? atPlace(siblings, step));
-      if (!object || !properties || (isNew && (known[at] || this.#isThere(row, siblings)))) return false;
+      if (!object || !properties || (isNew && (known[at] || (!row.isNew && this.#isThere(row, siblings)))))
+        return false;
       const oldName = nameOf(object);
       if (index && name !== undefined && oldName !== name) {
         // Only its number points at this rule. That must do for one without a name of its own, which cannot be looked up.

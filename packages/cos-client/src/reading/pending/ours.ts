@@ -1,6 +1,7 @@
 import { lifecycleStep } from "@pi-clavister/cos-cli-framing";
 import { parseCommand, scanWords, withoutCategory } from "@pi-clavister/cos-cli-framing/syntax";
 import { type Change, type Configuration, Equality, mayBeDefault } from "@pi-clavister/cos-model";
+import { isNoteName, REDACTED } from "@pi-clavister/redaction";
 import type { LogEntry } from "../../safety/log.ts";
 
 const EDIT = /^(?:add|set|delete|undelete) /i;
@@ -59,6 +60,8 @@ export function ownershipFrom(entries: LogEntry[], pending: Configuration): (cha
       if (secret) return facts.has(property.toLowerCase());
       const start = `${property.toLowerCase()}=`;
       const values = [...facts].flatMap((fact) => (fact.startsWith(start) ? fact.slice(start.length) : []));
+      // The log keeps no text of a note.
+      if (isNoteName(property) && values.includes(REDACTED)) return true;
       return values.some((value) => even(value) === even(to) || equality.isSame(type, property, value, to));
     };
     // The firewall fills in what an `add` leaves out.

@@ -5,6 +5,7 @@ import { isSecretName } from "@pi-clavister/redaction";
 import type { Transaction } from "../../connection/transaction.ts";
 import { noteSecretsAmong } from "../../safety/configured-secrets.ts";
 import { notePskNames } from "../../safety/secrets.ts";
+import { traceOrigins } from "./origins.ts";
 import { type PendingRow, parseRow, requestFor } from "./rows.ts";
 
 type Properties = [name: string, value: string][];
@@ -49,24 +50,30 @@ async function learnDefaults(
 /** No value is written like this, so a property with this default is always taken. */
 const UNKNOWN_DEFAULT = "\n";
 
-/**
- * The pending configuration, from a `show` of each of the `rows`, which are some or all of the pending list. It lacks
- * the `deleted` too. `inFull` also takes the values that may only be defaults, so that no edit can hide among them.
- */
+interface ShowingOptions {
+  /** The pending list, if the rows are only some of it. */
+  wholeList?: PendingObject[];
+  /** Objects that are gone too. */
+  deleted?: PendingObject[];
+  /** Also takes the values that may only be defaults, so that no edit can hide among them. */
+  inFull?: boolean;
+  /** Lays each row over what has its number, to find out whether a file holds the edits already. */
+  inPlace?: boolean;
+}
+
+/** The pending configuration, from a `show` of each of the `rows`. */
 export async function byShowing(
   transaction: Transaction,
   committed: Configuration,
   rows: PendingRow[],
-  wholeList: PendingObject[] = rows,
-  deleted: PendingObject[] = [],
-  inFull = false,
+  { wholeList = rows, deleted = [], inFull = false, inPlace = false }: ShowingOptions,
 ): Promise<Configuration | undefined> {
   if (hasAmbiguousNumbers(rows)) return undefined;
   notePskNames(
     wholeList.map(({ path }) => lastStep(path)).flatMap(({ type, name }) => (type === "PSK" && name ? name : [])),
   );
   const defaults = new Map<string, Map<string, string> | undefined>();
-  const objects: PendingObject[] = [...deleted];
+  const objects: (PendingObject & { isInMain?: boolean })[] = [...deleted];
   for (const row of rows) {
     const { type, name, index } = lastStep(row.path);
     if (row.flag === "-") {
@@ -83,5 +90,10 @@ export async function byShowing(
     const unknown = inFull ? properties?.map(([property]) => [property, UNKNOWN_DEFAULT] as const) : undefined;
     objects.push({ ...row, properties, defaults: unknown ? new Map([...unknown, ...(learnt ?? [])]) : learnt });
   }
-  return withPending(committed, objects, isSecretName);
+  const isPlaced =
+    inPlace ||
+    (await traceOrigins(committed, objects, ({ isInMain = false }, path) =>
+      show(transaction, requestFor("show", { path, isInMain }, "number")),
+    ));
+  return isPlaced ? withPending(committed, objects, isSecretName) : undefined;
 }

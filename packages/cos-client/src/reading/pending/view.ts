@@ -16,8 +16,8 @@ import { fetchPackage, fetchScript } from "../fetch.ts";
 import { hasXml, isSameSave, LIVE, toConfiguration } from "../load.ts";
 import { mayBearOnTraffic, rowsThatMayHideTraffic } from "./bearing.ts";
 import { findRenames } from "./renames.ts";
-import { type PendingRow, parseRow, unexplainedRows } from "./rows.ts";
-import { byShowing } from "./shown.ts";
+import { type PendingRow, parseRow, requestFor, unexplainedRows } from "./rows.ts";
+import { byShowing, show as readShown } from "./shown.ts";
 
 /** Up to this many objects, reading each is quicker than having a script written. */
 const FEW_OBJECTS = 25;
@@ -43,6 +43,11 @@ function parseRows(listed: string[]): PendingRow[] {
 export function unlessRefused(error: unknown): undefined {
   const fault = toFault(error);
   if (fault.outcome !== "rejected" && !["transfer-failed", "bad-backup"].includes(fault.code)) throw fault;
+}
+
+/** A script is a file on the firewall, and a model's question writes nothing. Its `activate` is no question. */
+function mayWriteScript({ actor }: Transaction, inFull: boolean): boolean {
+  return inFull || !isModel(actor);
 }
 
 /** The list does not say whether such a rule was edited in its place, or was moved there from another. */
@@ -76,7 +81,7 @@ export async function* pendingConfigurations(
   const canShow = areUnderstood && !(finder && rows.some((row) => isKnownOnlyByNumber(row, finder)));
   const deleted = vanished.filter(({ flag }) => flag === "-");
   const show = (): Promise<Configuration | undefined> =>
-    byShowing(transaction, committed, rows, [...rows, ...vanished], deleted, inFull);
+    byShowing(transaction, committed, rows, { wholeList: [...rows, ...vanished], deleted, inFull });
   const script = async (): Promise<Configuration> => {
     const scripted = toConfiguration(LIVE, { script: await fetchScript(transaction) }, transaction);
     return areUnderstood && committed.source === "xml"
@@ -87,8 +92,7 @@ export async function* pendingConfigurations(
     toConfiguration(LIVE, { package: await fetchPackage(transaction) }, transaction);
   const sources = [
     canShow && rows.length <= FEW_OBJECTS && show,
-    // A script is a file on the firewall, and a model's question writes nothing. Its `activate` is no question.
-    isComplete && (inFull || !isModel(transaction.actor)) && script,
+    isComplete && mayWriteScript(transaction, inFull) && script,
     committed.source === "xml" && xml,
     canShow && rows.length > FEW_OBJECTS && rows.length <= MOST_OBJECTS && show,
   ];
@@ -121,6 +125,16 @@ function provesLittle({ flag, path }: PendingRow): boolean {
   return flag === "-" && !lastStep(path).name;
 }
 
+/** Whether the row's list ends earlier on the firewall than in the file, which then still has what was deleted. */
+async function isShorterThanFile(transaction: Transaction, file: Configuration, row: PendingRow): Promise<boolean> {
+  const list = new Finder(file).childrenAt(row.path.slice(0, -1))?.list(lastStep(row.path).type) ?? [];
+  for (const type of new Set([lastStep(row.path).type, ...list.map((object) => object.type)])) {
+    const last = { ...row, path: row.path.with(-1, { type, index: list.length }) };
+    if (list.length === 0 || (await readShown(transaction, requestFor("show", last, "number")))) return false;
+  }
+  return true;
+}
+
 /** Whether a few of the pending objects differ from the file, which shows that the file holds the committed ones. */
 async function isCommitted(
   transaction: Transaction,
@@ -129,19 +143,22 @@ async function isCommitted(
   inFull: boolean,
 ): Promise<boolean> {
   const rows = parseRows(listed);
-  const telling = rows.filter((row) => !(inFull && provesLittle(row)));
+  const telling = rows.filter((row) => !provesLittle(row));
   const named = telling.filter(({ path }) => lastStep(path).name);
   const sample = inFull
     ? [...new Set([...named, ...telling])].slice(0, FEW_OBJECTS)
-    : (named.length > 0 ? named : rows).slice(0, SAMPLE_SIZE);
+    : (named.length > 0 ? named : telling).slice(0, SAMPLE_SIZE);
   for (const row of sample) {
     // A file that held the edits would know a renamed object by its new name.
     if (row.flag === "*" && lastStep(row.path).name && !new Finder(file).objectAt(row.path)) return true;
-    const overlaid = await byShowing(transaction, file, [row], rows);
+    const overlaid = await byShowing(transaction, file, [row], { wholeList: rows, inPlace: true });
     // A secret that only the file masks is no difference.
     if (overlaid && compareConfigurations(file, overlaid, { ofFiles: true }).length > 0) return true;
   }
-  if (telling.length === rows.length) return false;
+  const deletion = rows.find(provesLittle);
+  if (!deletion) return false;
+  if (!inFull && (await isShorterThanFile(transaction, file, deletion))) return true;
+  if (!mayWriteScript(transaction, inFull)) return false;
   const script = await fetchScript(transaction).catch(unlessRefused);
   const scripted = script && withScripted(file, toConfiguration(LIVE, { script }, transaction), rows);
   const removed = scripted ? compareConfigurations(file, scripted).filter(({ kind }) => kind === "removed") : [];
@@ -162,7 +179,7 @@ async function viewOfUnseenEdits(
   const rows = parseRows(listed);
   if (rows.length < listed.length || rows.length > FEW_OBJECTS || rows.some(({ flag }) => flag !== "*"))
     return undefined;
-  const pending = await byShowing(transaction, file, rows, rows, [], inFull);
+  const pending = await byShowing(transaction, file, rows, { inFull, inPlace: true });
   if (!pending) return undefined;
   const [saved, shown] = [new Finder(file), new Finder(pending)];
   const kinds = rows.map(({ path }) => {
