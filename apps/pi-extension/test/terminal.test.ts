@@ -91,4 +91,13 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     await pi.waitFor('"default" was activated and not committed');
     expect(rig.lines().at(-1)).toBe("activate");
   });
+
+  test("names are completed from the configuration that was last read", async () => {
+    await using rig = await startRig();
+    await using pi = await rig.terminal();
+    pi.submit("/clavister reach internet lan_net tcp/445");
+    await pi.waitFor("Nothing of that is allowed");
+    pi.type("/clavister reach internet web_s");
+    await pi.waitFor("web_server");
+  });
 });

@@ -5,6 +5,7 @@ import { readChanges } from "../src/index.ts";
 import { startRig } from "./rig.ts";
 
 test.each([
+  ['set IP4Address lan_net Comments="CHG-12, for the accounts department"', "CHG-12, for the accounts department"],
   ['set PSK branch_psk Comments="key is Aspen-Wolverine-5310"', "Comments=[REDACTED]"],
   ['set IPsecTunnel branch_vpn comments="a \\" Aspen-Wolverine-5311" -disable', "comments=[REDACTED] -disable"],
   ["set PSK branch_psk Comments=key is Aspen-Wolverine-5312 Type=ASCII", "Comments=[REDACTED] Type=ASCII"],

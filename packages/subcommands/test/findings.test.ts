@@ -22,6 +22,14 @@ test.each([
   [found("Opens (tcp/1-1024)."), found("Opens (tcp/1-9000)."), true],
   [found("A.", { severity: "medium" }), found("A."), true],
   [found("A.", { kind: "shadowed" }), found("B.", { kind: "shadowed", contradicted: true }), true],
+  ...[
+    ["192.0.2.7", "tcp/3389", false],
+    ["anyone", "tcp/445", true],
+  ].map(([from, ports, isNew]) => [
+    found("A.", { exposes: [{ host: "10.0.0.5", ports: "tcp/3389", from: "anyone" }] }),
+    found("B.", { exposes: [{ host: "10.0.0.5", ports, from }] }),
+    isNew,
+  ]),
 ])("what is new against a baseline: %#", (earlier, now, isNew) => {
   expect(withoutKnown([now], [earlier])).toEqual(isNew ? [now] : []);
 });

@@ -40,6 +40,17 @@ test("a front end offers only what its user may start, each with help and comple
   expect(complete(CHAT, "apply --ne", []).map(({ value }) => value)).toEqual(["apply --new-settings"]);
 });
 
+test("a traffic operand is completed with the names of the chosen firewall", () => {
+  const namesOf = (firewall) => ({
+    places: firewall === "hq" ? ["hq_net"] : ["lan_net", "lan x"],
+    services: ["https"],
+  });
+  const values = (typed) => complete(CHAT, typed, ["hq"], namesOf).map(({ value }) => value);
+  expect(values("reach la")).toEqual(["reach lan_net"]);
+  expect(values("reach hq internet dmz,h")).toEqual(["reach hq internet dmz,hq_net"]);
+  expect(values("trace --in lan a b h")).toEqual(["trace --in lan a b https"]);
+});
+
 test("the list loads without the work", async () => {
   const script = `
     import { registerHooks } from "node:module";

@@ -1,5 +1,6 @@
 import type { Finding } from "../policy/audit/kinds.ts";
-import type { Breach, NarrowedName } from "../policy/reach/standing.ts";
+import type { NarrowedName } from "../policy/reach/meanings.ts";
+import type { Breach } from "../policy/reach/standing.ts";
 import type { ObjectPath } from "../tree/path.ts";
 import type { Configuration } from "../tree/tree.ts";
 import type { Omission } from "./defaults.ts";

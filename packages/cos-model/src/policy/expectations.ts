@@ -1,4 +1,5 @@
 import { splitScript } from "@pi-clavister/cos-cli-framing/syntax";
+import { parseAddress } from "../sets/addresses.ts";
 import { ModelError } from "../tree/tree.ts";
 import { addressOf, formatFlow, parsePort, splitPort } from "./flow.ts";
 import { parseTraffic } from "./reach/notation.ts";
@@ -46,10 +47,13 @@ export function findMiss(
   return isThere ? undefined : `It ends up at ${endsUpAt}${port === undefined ? "" : ` port ${port}`}.`;
 }
 
-/** `172.16.0.10`, `172.16.0.10:443` or `[2001:db8::10]:443`. */
+/** `172.16.0.10`, `web:443` or `[2001:db8::10]:443`. */
 export function parseEnd(text: string): End {
   const [address, port] = splitPort(text);
-  return { address: addressOf(address), ...(port !== undefined && { port: parsePort(port) }) };
+  return {
+    address: parseAddress(address) === undefined && /^\D[^:]*$/.test(address) ? address : addressOf(address),
+    ...(port !== undefined && { port: parsePort(port) }),
+  };
 }
 
 /** One line of a flows file. */

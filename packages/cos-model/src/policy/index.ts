@@ -9,13 +9,13 @@ export { formatFlow, parseFlow } from "./flow.ts";
 export { managementRisks } from "./management.ts";
 export { Policy } from "./policy.ts";
 export type { Reachable, Reached } from "./reach/list.ts";
+export type { NarrowedName } from "./reach/meanings.ts";
 export { trafficNamesIn } from "./reach/names.ts";
 export { parseFlowSet, parseTraffic } from "./reach/notation.ts";
 export {
   type Breach,
   checkStandingRules,
   describeBreach,
-  type NarrowedName,
   type StandingCheck,
 } from "./reach/standing.ts";
 export { compareTraffic, NO_TRAFFIC } from "./traffic/compare.ts";

@@ -1,4 +1,5 @@
 import { isKnownProperty, isKnownType } from "../schema/schema.ts";
+import { formatNetworks } from "../sets/addresses.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { audit } from "./audit/audit.ts";
 import type { AuditOptions, Finding } from "./audit/kinds.ts";
@@ -10,6 +11,7 @@ import { compileModel, type Model } from "./model/model.ts";
 import { momentOf } from "./model/schedules.ts";
 import { findCounterexample } from "./reach/lines.ts";
 import { listReach, type Reachable } from "./reach/list.ts";
+import { placeCalled } from "./reach/names.ts";
 import { onlyPacketOf, resolveSet } from "./reach/packet-set.ts";
 import { traceSet } from "./reach/trace-set.ts";
 import { References } from "./references.ts";
@@ -69,8 +71,12 @@ export class Policy {
     const packet = this.packetOf(flow);
     const trace = this.trace(packet ?? flow, { ...options, ...times });
     if (!expected) return trace;
-    if (packet) return { ...trace, miss: findMiss(trace, { ...line, flow: packet }) };
     const model = this.#modelAt(options.at);
+    const endsAt = line.endsAt && {
+      ...line.endsAt,
+      address: formatNetworks(placeCalled(model, line.endsAt.address).addresses).join(),
+    };
+    if (packet) return { ...trace, miss: findMiss(trace, { ...line, flow: packet, endsAt }) };
     const moment = options.at ? momentOf(options.at, true) : times.fromNowOn ? undefined : model.now;
     const found = findCounterexample(model, line, moment);
     return { ...trace, miss: found && (found.packet ? `${found.packet}: ${found.reason}` : found.reason) };

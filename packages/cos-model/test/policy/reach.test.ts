@@ -58,6 +58,14 @@ describe("the notation", () => {
     });
   });
 
+  test.each(["portForwards", "dhcp"])("a server that is denied directly is said to be published on %s", (name) => {
+    expect(trace(sites[name], "internet web_server tcp/443")).toMatchObject({
+      verdict: "deny",
+      published: [{ rule: "web_in", verdict: "allow" }],
+    });
+    expect(trace(sites[name], "internet any tcp/443").examples[0]).toMatchObject({ verdict: "allow", rule: "web_in" });
+  });
+
   test("names that stand for one packet get its whole trace", () => {
     expect(trace(sites.static, "log_server WEB_SERVER ssh")).toEqual(
       trace(sites.static, "192.168.1.14 172.16.0.10 tcp/22"),
@@ -221,6 +229,10 @@ describe("standing rules", () => {
       "the first tunnel",
       ["add IPsecTunnel t LocalNetwork=lan_net RemoteNetwork=10.9.0.0/24 RemoteEndpoint=198.51.100.7"],
     ],
+    [
+      "DHCP for the guests",
+      ["add DHCPServer more Interface=guest IPAddressPool=10.0.30.100-10.0.30.199 Netmask=255.255.255.0"],
+    ],
     ["a comment", ["set IP4Address lan_net Comments=office"]],
   ])("let %s pass", (_, script) => {
     expect(check(script)).toEqual([]);
@@ -234,6 +246,29 @@ describe("standing rules", () => {
     expect(check(vendor("two", "198.51.101.7"), RULES, broken)).toEqual([expect.stringContaining("198.51.101.7")]);
     const found = new Policy(broken, { now }).audit({ kinds: ["violated"], standing: parseFlows(RULES).slice(1) });
     expect(found).toMatchObject([{ kind: "violated", name: "one", standingRule: "deny internet any tcp/3389" }]);
+  });
+
+  test("what breaks a line already cannot be sent somewhere new", () => {
+    const broken = edited(sites.vlans, [RDP, inMain(forward("one", "rdp", ""))]);
+    expect(check(inMain("set IPPolicy one DestNewIP=log_server"), RULES, broken)).toEqual([
+      expect.stringContaining("ends up at 192.168.1.14"),
+    ]);
+    // Today these packets leave by wan.
+    const inwards = [
+      "set VLAN guest MemberOfRoutingTable=All",
+      inMain("set IPPolicy guest_web DestinationInterface=any"),
+    ];
+    expect(check(inwards, "deny interface:guest log_server tcp")).toHaveLength(1);
+  });
+
+  test.each(["static", "dhcp"])("an interface counts with its own address on %s", (name) => {
+    expect(check(inMain(forward("in", "ssh", "")), "deny internet wan any", sites[name])).toHaveLength(1);
+  });
+
+  test("an allow line can say by name where it ends", () => {
+    const rule = "allow internet wan_ip https => web_server:443";
+    expect(check(["set IP4Address lan_net Comments=office"], rule, sites.portForwards)).toEqual([]);
+    expect(check(inMain("set IPPolicy web_in DestNewIP=mail_server"), rule, sites.portForwards)).toHaveLength(1);
   });
 
   test("a rule that may match anyone does not excuse one that surely does", () => {

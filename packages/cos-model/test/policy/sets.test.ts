@@ -149,8 +149,13 @@ test("a standing rule stops each change that adds a packet to those that break i
             );
           const isStopped = checkStandingRules(before, after, [line]).breaches.length > 0;
           const isRerouted = expected === "allow" && sides[0].routes !== sides[1].routes;
+          const placesOf = (firewall, packet) =>
+            endsIn(firewall, set, packet).map(({ place }) => place.replace(/ .* /, " "));
+          const isResent =
+            expected === "deny" &&
+            breaking.some((packet) => `${placesOf(sides[0], packet)}` !== `${placesOf(sides[1], packet)}`);
           if (!breaking.every(brokeBefore)) expect(isStopped).toBe(true);
-          else if (breaking.length === 0 || !(hasConditions || isRerouted)) expect(isStopped).toBe(false);
+          else if (breaking.length === 0 || !(hasConditions || isRerouted || isResent)) expect(isStopped).toBe(false);
           const found = new Policy(after).audit({ kinds: ["violated"], standing: [line] });
           expect(found.length).toBe(Number(breaking.length > 0));
           seen.add(`${expected} ${breaking.length > 0} ${isStopped}`);

@@ -7,7 +7,7 @@ import type { Host } from "../host.ts";
 import { readInput } from "../read-input.ts";
 import { SEVERITIES } from "./findings-text.ts";
 
-type Earlier = Pick<Finding, "kind" | "type" | "name" | "detail" | "index" | "contradicted"> &
+type Earlier = Pick<Finding, "kind" | "type" | "name" | "detail" | "index" | "contradicted" | "exposes"> &
   Partial<Pick<Finding, "severity">>;
 
 /** The findings of each firewall whose audit succeeded. */
@@ -95,6 +95,11 @@ function claimsOf({ kind, detail }: Earlier): string[] {
 function isNoWorse(now: Finding, earlier: Earlier): boolean {
   if (now.contradicted && !earlier.contradicted) return false;
   if (SEVERITIES.indexOf(now.severity) < SEVERITIES.indexOf(earlier.severity ?? now.severity)) return false;
+  const { exposes: exposed } = earlier;
+  if (now.exposes && Array.isArray(exposed))
+    return now.exposes.every(({ host, ports, from }) =>
+      exposed.some((each) => each.host === host && each.ports === ports && [from, "anyone"].includes(each.from)),
+    );
   const known = claimsOf(earlier);
   return claimsOf(now).every((claim) => known.includes(claim));
 }

@@ -60,7 +60,7 @@ export function ownershipFrom(entries: LogEntry[], pending: Configuration): (cha
       if (secret) return facts.has(property.toLowerCase());
       const start = `${property.toLowerCase()}=`;
       const values = [...facts].flatMap((fact) => (fact.startsWith(start) ? fact.slice(start.length) : []));
-      // The log keeps no text of a note.
+      // The log masks a note that may repeat a key.
       if (isNoteName(property) && values.includes(REDACTED)) return true;
       return values.some((value) => even(value) === even(to) || equality.isSame(type, property, value, to));
     };

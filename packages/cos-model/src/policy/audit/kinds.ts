@@ -35,6 +35,8 @@ export interface Finding extends Located {
   fix: string;
   /** The property that names something missing, and that name. */
   reference?: { property: string; name: string };
+  /** What is exposed, after translation. `from` is `anyone`, or a list. */
+  exposes?: { host: string; ports: string; from: string }[];
   /** The line that is violated. */
   standingRule?: string;
   /** The rules that shadow it, hide it or would take its packets, or the object that it repeats. */

@@ -22,9 +22,8 @@ import {
 } from "../space/boxes.ts";
 import { SetNumbers } from "../space/set-numbers.ts";
 import type { Focus } from "../traffic/partition.ts";
-import { decidesIt, Explorer, type Found, unusualExit } from "./explorer.ts";
+import { decidesIt, Explorer, type Found, SET_BUDGET, unusualExit } from "./explorer.ts";
 import type { Area, Goal } from "./goals.ts";
-import { SET_BUDGET } from "./trace-set.ts";
 
 /** Packets that one rule allows in one way. */
 export interface Allowance {

@@ -110,6 +110,9 @@ function againstNoRules(model: Model): Comparison {
   };
 }
 
+/** How many comparisons one question about a set may take. */
+export const SET_BUDGET = 200_000_000;
+
 const EXPLORERS = new WeakMap<Model, Explorer>();
 
 /** Finds packets by the rules that could decide them, so that the rules that could not cost nothing. */

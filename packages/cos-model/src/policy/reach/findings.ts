@@ -2,7 +2,7 @@
 
 import { formatNetworks } from "../../sets/addresses.ts";
 import { covers, intersect, NOTHING, overlaps, type Ranges, sizeOf, unite } from "../../sets/ranges.ts";
-import { parseServices, WITH_PORTS } from "../../sets/services.ts";
+import { formatServices, parseServices, WITH_PORTS } from "../../sets/services.ts";
 import { lastStep } from "../../tree/path.ts";
 import { ModelError } from "../../tree/tree.ts";
 import { finding } from "../audit/finding.ts";
@@ -24,7 +24,7 @@ import { describeBreach } from "./standing.ts";
 
 const RISKY: Record<string, string> = {
   "remote desktop": "tcp/3389 udp/3389 tcp/5900-5901",
-  "file sharing": "tcp/139 tcp/445 udp/137-138 tcp/548 tcp/2049 udp/2049",
+  "file sharing": "tcp/21 tcp/139 tcp/445 udp/137-138 tcp/548 tcp/2049 udp/2049",
   "a database": "tcp/1433 udp/1434 tcp/1521 tcp/3306 tcp/5432 tcp/6379 tcp/9200 tcp/11211 tcp/27017",
   telnet: "tcp/23",
 };
@@ -75,7 +75,16 @@ export function findExposed(model: Model, among: AuditOptions["among"]): Finding
       entry,
       `The internet reaches ${[...new Set(own.flatMap(risksOf))].join(" and ")}: ${someOf([...new Set(ways)], 4, "; ")}`,
     );
-    return isForAnyone ? found : { ...found, severity: "medium" };
+    const exposes = own.map((each) => {
+      const { target, destination } = describeAllowance(each, Explorer.of(model), internet.addresses);
+      const from = sizeOf(each.box[SOURCE]) > MOST_PARTNERS ? "anyone" : formatNetworks(each.box[SOURCE]).join();
+      return {
+        host: target?.replace(/:[\d,-]+$/, "") ?? destination,
+        ports: formatServices(each.delivered).join(),
+        from,
+      };
+    });
+    return { ...found, exposes, ...(!isForAnyone && { severity: "medium" }) };
   });
 }
 

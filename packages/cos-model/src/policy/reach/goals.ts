@@ -1,10 +1,10 @@
 // What a search looks for: the packets of a set that may get through, or those that may not.
 
-import { roleOf } from "../../schema/schema.ts";
-import { ALL_ADDRESSES, parseAddress, parseNetwork } from "../../sets/addresses.ts";
+import { ALL_ADDRESSES, parseNetwork } from "../../sets/addresses.ts";
 import { covers, has, intersect, NOTHING, type Point, type Ranges, single, unite } from "../../sets/ranges.ts";
 import { ALL_SERVICES, portOf, protocolOf, servicePoint, WITH_PORTS } from "../../sets/services.ts";
 import type { End } from "../expectations.ts";
+import { ITSELF } from "../model/built-in.ts";
 import type { Delivery } from "../model/delivery.ts";
 import type { Model } from "../model/model.ts";
 import { type Mapping, mappedInto } from "../model/rewrites.ts";
@@ -22,7 +22,7 @@ import {
 } from "../space/boxes.ts";
 import { forwardsOf } from "../trace/published.ts";
 import type { Outcome } from "../traffic/transitions.ts";
-import type { Place } from "./names.ts";
+import { type Place, placeCalled } from "./names.ts";
 import { type Arrivals, boxesOf, type PacketSet } from "./packet-set.ts";
 
 /** Where to look. With a `lease`, the destination is the address that this line has leased. */
@@ -39,6 +39,8 @@ export interface Goal {
   direct: Area[];
   /** That, and what a translation may bring into the set. */
   areas: Area[];
+  /** Whether the set holds a line's leased address, whatever that is. */
+  holdsLease(lease: string): boolean;
   /** The packets of a box that are wanted, if they all have this outcome. */
   partsOf(box: Box, outcome: Outcome, lease: string | undefined): Box[];
 }
@@ -50,9 +52,9 @@ function within(box: Box, boxes: readonly Box[]): Box[] {
   return boxes.flatMap((each) => (boxesOverlap(box, each) ? [intersectBoxes(box, each)] : []));
 }
 
-function areasOf(model: Model, set: PacketSet, arrivals: Arrivals, leased: () => Ranges): Area[] {
+function areasOf(model: Model, set: PacketSet, arrivals: Arrivals, to: Ranges, leased: () => Ranges): Area[] {
   return [
-    ...boxesOf(model, set, arrivals, addressesOf(set.destinations)).map((box) => ({ box })),
+    ...boxesOf(model, set, arrivals, to).map((box) => ({ box })),
     ...leasesOf(set).flatMap((lease) => boxesOf(model, set, arrivals, leased()).map((box) => ({ box, lease }))),
   ];
 }
@@ -74,8 +76,13 @@ function servicesInto(wanted: Ranges, port: Delivery["port"], box: Box): Ranges 
 
 /** With `translated`, a packet also counts if it ends up in the set. `loosely` then also takes the port as it was sent. */
 export function allowedIn(model: Model, set: PacketSet, arrivals: Arrivals, translated?: "exactly" | "loosely"): Goal {
-  const direct = areasOf(model, set, arrivals, () => model.resolver.outside);
-  const to = addressesOf(set.destinations);
+  // To reach the firewall's address on an interface is to reach that interface.
+  const to = unite([addressesOf(set.destinations), ...set.destinations.map(({ own }) => own?.addresses ?? NOTHING)]);
+  const direct = areasOf(model, set, arrivals, to, () => model.resolver.outside);
+  const holdsLease = (lease: string): boolean =>
+    set.destinations.some(
+      ({ kind, own, leases }) => kind === "any" || own?.lines.includes(lease) || leases.includes(lease),
+    );
   const hosts = unite(set.destinations.map((place) => place.hosts));
   const mayBeLeased = addressesOf(set.destinations.filter(({ kind }) => kind !== "internet" && kind !== "interface"));
   const forwards = translated ? forwardsOf(model) : [];
@@ -92,8 +99,9 @@ export function allowedIn(model: Model, set: PacketSet, arrivals: Arrivals, tran
 
   const partsOf: Goal["partsOf"] = (box, { delivery, rule }, lease) => {
     if (!delivery) return [];
-    const isVpnPort = rule?.builtIn !== undefined && roleOf(rule.entry.object.type) === "tunnel";
-    const counted = intersect(isVpnPort ? hosts : to, lease === undefined ? to : mayBeLeased);
+    // Its VPN, DHCP and routing servers answer on each of its addresses, and are no way into a network.
+    const isServer = rule?.builtIn !== undefined && rule.builtIn !== "management" && rule.entry !== ITSELF;
+    const counted = intersect(isServer ? hosts : to, lease === undefined || holdsLease(lease) ? to : mayBeLeased);
     const parts = partsIn(direct, withAxis(box, DESTINATION, intersect(box[DESTINATION], counted)), undefined);
     if (lease !== undefined) parts.push(...partsIn(direct, box, lease));
     const { destination, port } = delivery;
@@ -107,7 +115,13 @@ export function allowedIn(model: Model, set: PacketSet, arrivals: Arrivals, tran
     });
     return [...parts, ...within(box, arriving)];
   };
-  return { wants: "allowed", direct, areas: [...direct, ...forwarded.filter(isNew).map((box) => ({ box }))], partsOf };
+  return {
+    wants: "allowed",
+    direct,
+    areas: [...direct, ...forwarded.filter(isNew).map((box) => ({ box }))],
+    partsOf,
+    holdsLease,
+  };
 }
 
 /** It is kept for tests of equipment, so no rule is likely to name it. */
@@ -115,11 +129,11 @@ const SOME_LEASE = parseNetwork("198.19.254.254") as Ranges;
 
 /** With `endsAt`, a packet that ends up elsewhere counts too. */
 export function deniedIn(model: Model, set: PacketSet, endsAt?: End): Goal {
-  const areas = areasOf(model, set, "routed", () => SOME_LEASE);
+  const areas = areasOf(model, set, "routed", addressesOf(set.destinations), () => SOME_LEASE);
   const partsOf: Goal["partsOf"] = (box, { delivery }, lease) => {
     const parts = partsIn(areas, box, lease);
     if (!delivery || !endsAt) return delivery ? [] : parts;
-    const address = single(parseAddress(endsAt.address) as Point);
+    const address = placeCalled(model, endsAt.address).addresses;
     const services =
       endsAt.port === undefined
         ? undefined
@@ -131,5 +145,12 @@ export function deniedIn(model: Model, set: PacketSet, endsAt?: End): Goal {
     );
     return parts.flatMap((part) => subtractBox(part, arriving));
   };
-  return { wants: "denied", direct: areas, areas, partsOf, ...(endsAt && { mayBeAllowed: true }) };
+  return {
+    wants: "denied",
+    direct: areas,
+    areas,
+    partsOf,
+    holdsLease: (lease) => leasesOf(set).includes(lease),
+    ...(endsAt && { mayBeAllowed: true }),
+  };
 }

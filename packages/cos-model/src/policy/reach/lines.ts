@@ -18,12 +18,12 @@ import { describeCondition } from "../traffic/wording.ts";
 import type { Verdict } from "../types.ts";
 import { sentence } from "../words.ts";
 import { exampleIn } from "./example.ts";
-import { Explorer, type Found, unusualExit } from "./explorer.ts";
+import { Explorer, type Found, SET_BUDGET, unusualExit } from "./explorer.ts";
 import { allowedIn, deniedIn, type Goal } from "./goals.ts";
 import { ownAddresses } from "./names.ts";
 import { toFlowSet } from "./notation.ts";
 import { type PacketSet, resolveSet } from "./packet-set.ts";
-import { refuseEmpty, SET_BUDGET } from "./trace-set.ts";
+import { refuseEmpty } from "./trace-set.ts";
 
 /** A packet that shows that a line does not hold. Without one, that could not be told. */
 export interface Counterexample {
@@ -64,11 +64,12 @@ export function counterexampleOf(model: Model, found: Found): Counterexample {
       ? ""
       : `, and ends up at ${formatAddress(address)}${delivery?.port ? ` port ${delivery.port.number + offset}` : ""}`;
   const [doubt] = way.holding;
+  const against = transitions.find(({ outcomes }) => !outcomes[1].delivery !== !delivery)?.holding[0];
   const exit = unusualExit(model, found);
   const words = [
     `It is ${delivery ? "allowed" : "denied"}${rule ? ` by ${nameOfRule(rule)}` : ""}${end}`,
     exit && `and leaves by ${exit}`,
-    doubt && describeCondition({ doubt, holds: true }),
+    doubt ? describeCondition({ doubt, holds: true }) : against && describeCondition({ doubt: against, holds: false }),
     when,
   ];
   const isSure = !when && transitions.every(({ outcomes }) => !outcomes[1].delivery === !delivery);

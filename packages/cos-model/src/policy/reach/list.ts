@@ -40,7 +40,7 @@ export interface Reached {
   /** Where it leaves, if another routing table sends it elsewhere than `main` would. */
   leavesBy?: string;
   /** It ends at the firewall's own port for that. */
-  own?: "management" | "vpn" | "routing";
+  own?: "management" | "vpn" | "server";
   /** The destination is the one address that this interface has leased, somewhere in `destination`. */
   leasedTo?: string;
   /** Such as `if the schedule nights is on`. */
@@ -70,7 +70,7 @@ function withEveryPort(box: Box): Box {
 function ownPortOf({ builtIn, entry }: Rule): Reached["own"] {
   if (builtIn === "management") return builtIn;
   if (entry === ITSELF) return undefined;
-  return roleOf(entry.object.type) === "tunnel" ? "vpn" : "routing";
+  return roleOf(entry.object.type) === "tunnel" ? "vpn" : "server";
 }
 
 /** `asked` are the sources of the question. They go without saying where a rule takes them all. */
@@ -115,7 +115,12 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
     unite([ownAddresses(model.routing), MULTICAST]),
   );
   const leavesBy = unusualExit(model, sample);
-  const conditionWords = condition && describeCondition(condition);
+  const isSomeLease = lease !== undefined && sizeOf(box[DESTINATION]) * 2 < sizeOf(model.resolver.outside);
+  const conditions = [
+    condition && describeCondition(condition),
+    isSomeLease && `if that is ${someOf(formatNetworks(box[DESTINATION]), 3)}`,
+  ];
+  const conditionWords = conditions.filter(Boolean).join(", ");
   const exceptions = except.slice(0, MOST_EXCEPTIONS_NAMED).map(nameOfRule);
   const others = except.length - exceptions.length;
   const by = [
@@ -133,7 +138,7 @@ export function describeAllowance(allowance: Allowance, { model, details }: Expl
   const place = lease
     ? `the leased address of ${lease}`
     : isEverywhere
-      ? "any own address"
+      ? `any own ${family === ALL_IPV4 ? "" : "IPv6 "}address`
       : names.of(box[DESTINATION], hints("destination"), MOST_ITEMS);
   return {
     rule: nameOf(rule.entry.object) ?? null,

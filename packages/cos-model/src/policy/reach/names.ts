@@ -1,15 +1,16 @@
 // What one item of the notation stands for in a configuration.
 
 import type { Kind } from "../../schema/definition.ts";
-import { kindOf, roleOf } from "../../schema/schema.ts";
-import { ALL_ADDRESSES, MULTICAST, parseNetwork } from "../../sets/addresses.ts";
+import { kindOf, propertiesWhere, roleOf } from "../../schema/schema.ts";
+import { ALL_ADDRESSES, ALL_IPV6, MULTICAST, parseNetwork } from "../../sets/addresses.ts";
 import { has, intersect, NOTHING, numbersIn, type Ranges, sizeOf, subtract, unite } from "../../sets/ranges.ts";
 import { ALL_PORTS, ALL_SERVICES, parseServices } from "../../sets/services.ts";
+import { textOf } from "../../tree/properties.ts";
 import { type Configuration, nameOf } from "../../tree/tree.ts";
 import { refusal } from "../flow.ts";
 import type { Catalogue, Entry } from "../model/catalogue.ts";
 import { internetLines, internetOf } from "../model/internet.ts";
-import { leasingInterfaces } from "../model/leases.ts";
+import { leasingInterfaces, takesLease } from "../model/leases.ts";
 import type { Model } from "../model/model.ts";
 import type { Routing } from "../model/routing.ts";
 import type { ServicePart } from "../model/service-objects.ts";
@@ -26,6 +27,8 @@ export interface Place {
   hosts: Ranges;
   /** For an interface or a group of them, their numbers. */
   interfaces?: Ranges;
+  /** For an interface: the firewall's own address on it, or the lines on which that is leased. */
+  own?: { addresses: Ranges; lines: string[] };
   /** The lines whose leased address it holds. */
   leases: string[];
 }
@@ -104,7 +107,17 @@ function interfacePlace({ resolver, routing, numbers, catalogue }: Model, name: 
   const isCore = has(interfaces, CORE);
   const addresses = subtract(unite(behind), MULTICAST);
   const leases = isCore ? leasingInterfaces(catalogue).map((line) => line.name) : [];
-  return { kind: "interface", addresses, hosts: isCore ? ownAddresses(routing) : NOTHING, interfaces, leases };
+  const entries = numbersIn(interfaces).flatMap((each) => catalogue.find("interface", numbers.names[each] ?? "") ?? []);
+  const lists = entries.flatMap(({ object }) =>
+    propertiesWhere(object.type, ({ isOwnAddress }) => isOwnAddress).flatMap(
+      (property) => textOf(object, property) ?? [],
+    ),
+  );
+  const own = {
+    addresses: unite(lists.map((list) => resolver.addresses(list).sure)),
+    lines: entries.filter(takesLease).map((line) => line.name),
+  };
+  return { kind: "interface", own, addresses, hosts: isCore ? ownAddresses(routing) : NOTHING, interfaces, leases };
 }
 
 export function ownAddresses(routing: Routing): Ranges {
@@ -115,14 +128,16 @@ export function placeCalled(model: Model, typed: string): Place {
   const literal = parseNetwork(typed);
   if (literal) return literalPlace(literal);
   const { catalogue, numbers, routing } = model;
+  const any = (family: Ranges): Place => ({ kind: "any", addresses: family, hosts: family, leases: [] });
+  const internet = (family: Ranges): Place => {
+    const addresses = intersect(internetOf(model, new Set(internetLines(model))), family);
+    return { kind: "internet", addresses, hosts: NOTHING, leases: [] };
+  };
   const words: Record<string, () => Place> = {
-    any: () => ({ kind: "any", addresses: ALL_ADDRESSES, hosts: ALL_ADDRESSES, leases: [] }),
-    internet: () => ({
-      kind: "internet",
-      addresses: internetOf(model, new Set(internetLines(model))),
-      hosts: NOTHING,
-      leases: [],
-    }),
+    any: () => any(ALL_ADDRESSES),
+    any6: () => any(ALL_IPV6),
+    internet: () => internet(ALL_ADDRESSES),
+    internet6: () => internet(ALL_IPV6),
   };
   const meaningsOf = (name: string): Meaning<Place>[] => {
     const objects = namesakesOf(catalogue, "address", name).map((entry) => entry.name);

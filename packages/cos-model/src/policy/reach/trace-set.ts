@@ -3,17 +3,19 @@ import { ModelError } from "../../tree/tree.ts";
 import { Budget } from "../budget.ts";
 import { formatFlow } from "../flow.ts";
 import type { Model } from "../model/model.ts";
+import type { Rule } from "../model/rule.ts";
 import { momentOf } from "../model/schedules.ts";
+import { boxCovers } from "../space/boxes.ts";
 import { both } from "../traffic/both.ts";
-import type { FlowSet, Trace, TraceOptions } from "../types.ts";
+import { nameOfRule } from "../traffic/lines.ts";
+import type { FlowSet, Published, Trace, TraceOptions } from "../types.ts";
 import { sentence } from "../words.ts";
+import { allowancesOf } from "./allowances.ts";
 import { type Example, exampleIn } from "./example.ts";
-import { Explorer } from "./explorer.ts";
+import { Explorer, type Found, SET_BUDGET } from "./explorer.ts";
 import { allowedIn, deniedIn, type Goal } from "./goals.ts";
 import type { PacketSet } from "./packet-set.ts";
 
-/** How many comparisons one question about a set may take. */
-export const SET_BUDGET = 200_000_000;
 /** An unknown packet settles that the set is not all of one verdict. The search for a surer one may take this much. */
 const AFTER_UNKNOWN = 1_000_000;
 const MOST_RULES_NAMED = 4;
@@ -42,7 +44,7 @@ function examplesFor(
   for (const area of goal.areas) {
     for (const parts of explorer.candidates(goal, area, budget)) {
       for (const match of explorer.matches(goal, parts, budget, focus)) {
-        const example = exampleIn(model, match, options, area.lease !== undefined);
+        const example = exampleIn(model, match, options, match.lease !== undefined && goal.holdsLease(match.lease));
         const key = example.verdict === wanted ? JSON.stringify(example.path ?? example.cause) : example.verdict;
         if (key === "unknown" && !found.has(key)) budget.spend(Math.max(0, budget.left - AFTER_UNKNOWN));
         if (!found.has(key)) found.set(key, example);
@@ -57,8 +59,7 @@ function examplesFor(
 
 const OPEN_ENDS = { rule: null, inInterface: null, outInterface: null, leavesBy: null, nearMisses: [] };
 
-/** `allow` or `deny` only if that is true of every packet. */
-export function traceSet(model: Model, flow: FlowSet, set: PacketSet, { at }: TraceOptions): Trace {
+function verdictOfSet(model: Model, flow: FlowSet, set: PacketSet, { at }: TraceOptions): Trace {
   const goals = [allowedIn(model, set, "named"), deniedIn(model, set)] as const;
   refuseEmpty(goals[0], flow);
   const [allowed, denied] = both(goals, (goal) =>
@@ -90,7 +91,7 @@ export function traceSet(model: Model, flow: FlowSet, set: PacketSet, { at }: Tr
       verdict: "deny",
       ...OPEN_ENDS,
       cause: "vpn",
-      reason: "Only the firewall's own VPN ports answer there, and they are no part of a network.",
+      reason: "Only the firewall's own servers answer there, and they are no part of a network.",
     };
   if (!first || !other.isComplete) {
     const reason = "The work budget ran out before every packet was judged. Ask about fewer.";
@@ -109,4 +110,33 @@ export function traceSet(model: Model, flow: FlowSet, set: PacketSet, { at }: Tr
     reason: sentence(`Every packet is ${first.verdict === "allow" ? "allowed" : "denied"}, by ${by}`),
     examples,
   };
+}
+
+/** How the set's sources get into it by a translation, although they send elsewhere. */
+function publishedInto(model: Model, set: PacketSet): Published[] {
+  const goal = allowedIn(model, set, "named", "exactly");
+  const isSentElsewhere = (found: Found): boolean =>
+    found.way.outcomes[1].delivery?.destination !== undefined &&
+    (found.lease === undefined
+      ? !goal.direct.some(({ box }) => boxCovers(box, found.box))
+      : !goal.holdsLease(found.lease));
+  const { allowances } = allowancesOf(model, { ...goal, areas: goal.areas.slice(goal.direct.length) });
+  const ways = allowances.flatMap(({ sample, condition }): [string, Published][] => {
+    if (!isSentElsewhere(sample)) return [];
+    const rule = nameOfRule(sample.way.outcomes[1].delivery?.destination?.rule as Rule);
+    return [
+      [
+        rule,
+        { flow: exampleIn(model, sample, {}).flow, rule, verdict: condition || sample.when ? "unknown" : "allow" },
+      ],
+    ];
+  });
+  return [...new Map(ways).values()];
+}
+
+/** `allow` or `deny` only if that is true of every packet. */
+export function traceSet(model: Model, flow: FlowSet, set: PacketSet, options: TraceOptions): Trace {
+  const trace = verdictOfSet(model, flow, set, options);
+  const published = trace.verdict === "allow" ? [] : publishedInto(model, set);
+  return published.length > 0 ? { ...trace, published } : trace;
 }
