@@ -27,7 +27,8 @@ export interface Snapshot {
   script?: Buffer;
 }
 
-export type Purpose = "apply" | "deploy" | "rollback";
+/** `commit` is for edits that were typed, by a model or a person. */
+export type Purpose = "apply" | "deploy" | "rollback" | "revert" | "commit";
 
 /** Whose backup it is, and its place in the order, which a wrong clock cannot upset. */
 interface BackupLabel {
@@ -38,6 +39,8 @@ interface BackupLabel {
   settingsPath: string;
   /** Set if a workflow made it for itself. It is then never the last backup, or drift before it would vanish. */
   purpose?: Purpose;
+  /** Edits were pending, and nothing showed that its files leave them out. */
+  mayHoldPending?: true;
 }
 
 export interface StoredBackup {
@@ -51,7 +54,7 @@ export interface StoredBackup {
   isFile?: boolean;
 }
 
-interface Folder {
+export interface Folder {
   name: string;
   label: BackupLabel | undefined;
 }

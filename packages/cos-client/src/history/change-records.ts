@@ -25,6 +25,13 @@ export interface ChangeEntry {
   purpose: Purpose;
   /** The same on each firewall of one run. */
   rollout: string;
+  /** `model`, `mcp`, or the name of this computer's user. Older records lack this. */
+  by?: string;
+  message?: string;
+  /** For a revert, the number of the version that it undoes. */
+  reverts?: number;
+  /** For a deploy of an export, what tells that file from others. */
+  desiredFile?: string;
   scriptDigest?: string;
   /** For a rollback, the name of the backup that it went back to. */
   restores?: string;
