@@ -31,7 +31,7 @@ export interface Snapshot {
 export type Purpose = "apply" | "deploy" | "rollback" | "revert" | "commit";
 
 /** Whose backup it is, and its place in the order, which a wrong clock cannot upset. */
-interface BackupLabel {
+export interface BackupLabel {
   sequence: number;
   host: string;
   port: number;

@@ -70,6 +70,15 @@ export function recordResult(folder: string, snapshot: Snapshot): Promise<void> 
   return writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
 }
 
+/** A folder's record, whatever its purpose. */
+export function readRecord(folder: string): (ChangeEntry & Pick<ChangeRecord, "state">) | undefined {
+  for (const state of STATES) {
+    const entry = readStateFile<ChangeEntry>(join(folder, `${state}.json`), FORMAT_VERSION);
+    if (entry) return { ...entry, state };
+  }
+  return undefined;
+}
+
 /** This firewall's deploys and applies, newest first. */
 export async function listChangeRecords(settings: Settings): Promise<ChangeRecord[]> {
   const folders = await listOwnFolders(settings);
@@ -77,12 +86,14 @@ export async function listChangeRecords(settings: Settings): Promise<ChangeRecor
   let undoneUpTo = -1;
   for (const [position, { name, label }] of folders.entries()) {
     const folder = join(settings.backupDirectory, name);
-    const [record] = STATES.flatMap((state) => {
-      const entry = readStateFile<ChangeEntry>(join(folder, `${state}.json`), FORMAT_VERSION);
-      return entry
-        ? { ...entry, state, name, folder, hostKeys: label?.hostKeys ?? [], isUndone: position <= undoneUpTo }
-        : [];
-    });
+    const entry = readRecord(folder);
+    const record = entry && {
+      ...entry,
+      name,
+      folder,
+      hostKeys: label?.hostKeys ?? [],
+      isUndone: position <= undoneUpTo,
+    };
     if (record?.state === "committed" && record.restores)
       undoneUpTo = Math.max(
         undoneUpTo,
