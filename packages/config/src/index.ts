@@ -1,4 +1,5 @@
 export { type Credentials, describeAuth, readCredentials } from "./credentials/credentials.ts";
+export { withFolderLock } from "./credentials/folder-lock.ts";
 export { forgetLogin, type NewLogin, ownsPassword, saveLogin } from "./credentials/login.ts";
 export { choosePasswordStorage, describeStorage, type PasswordStorage } from "./credentials/password-store.ts";
 export { ConfigError, type ConfigErrorCode } from "./errors.ts";

@@ -5,6 +5,7 @@ export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
 export { keepLogin } from "./plan/keep-login.ts";
 export type { PossibleUse } from "./plan/lost-references.ts";
+export { isMemberList, type MergeConflict, type Merged, mergeChange } from "./plan/merge.ts";
 export {
   objectFromShown,
   type PendingObject,

@@ -5,8 +5,9 @@ import { compareConfigurations, type ExpectedFlow, effectsOf } from "@pi-clavist
 import { readStamps } from "../commit/evidence.ts";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
+import { hasXml } from "../history/snapshot.ts";
 import { fetchPackage } from "../reading/fetch.ts";
-import { fetchCurrent, hasXml, LIVE, toConfiguration } from "../reading/load.ts";
+import { fetchCurrent, LIVE, toConfiguration } from "../reading/load.ts";
 import { unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, unlessRefused } from "../reading/pending/view.ts";
 import { toFault } from "../safety/explain.ts";

@@ -6,7 +6,10 @@ import type { ScriptKey } from "./script-keys.ts";
 /** Where a change wants to take the firewall. Every source of change ends in one of these. */
 export interface Wanted {
   configuration: Configuration;
-  entry: Pick<ChangeEntry, "purpose" | "scriptDigest" | "deletedByNumber" | "restores" | "reverts" | "desiredFile" | "message">;
+  entry: Pick<
+    ChangeEntry,
+    "purpose" | "scriptDigest" | "deletedByNumber" | "restores" | "reverts" | "desiredFile" | "message"
+  >;
   /** The names of the kept keys that it takes off the firewall again. */
   removedKeys?: string[];
   notes: string[];

@@ -1,8 +1,9 @@
 import { Policy } from "@pi-clavister/cos-model";
 import { WRONG_READ } from "../connection/error-wording.ts";
 import type { Transaction } from "../connection/transaction.ts";
+import { hasXml } from "../history/snapshot.ts";
 import { fetchPackage } from "../reading/fetch.ts";
-import { hasXml, LIVE, toConfiguration } from "../reading/load.ts";
+import { LIVE, toConfiguration } from "../reading/load.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Answer } from "../safety/report.ts";

@@ -1,7 +1,8 @@
 import { type Change, compareConfigurations, hasWithheldSecret, type SaveStamps } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadLastBackup } from "../history/backups.ts";
-import { fetchSnapshot, hasXml, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
+import { hasXml } from "../history/snapshot.ts";
+import { fetchSnapshot, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
 
 export interface DiffSides {
   /** A backup's name or path. The last backup by default. */

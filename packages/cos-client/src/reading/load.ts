@@ -1,12 +1,11 @@
 import type { Environment, Settings } from "@pi-clavister/config";
-import { type Configuration, ModelError, readConfiguration, trafficNamesIn } from "@pi-clavister/cos-model";
-import { isSecretName } from "@pi-clavister/redaction";
+import { type Configuration, trafficNamesIn } from "@pi-clavister/cos-model";
 import type { Keys } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
 import { describeDamage, inspectPackage } from "../history/package.ts";
+import { hasXml, readSnapshot } from "../history/snapshot.ts";
 import { type Actor, isModel } from "../safety/actor.ts";
-import { noteSecretsOfFile } from "../safety/configured-secrets.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { fetchPackage, fetchScript } from "./fetch.ts";
@@ -28,30 +27,17 @@ export interface Reader {
   warnings: string[];
 }
 
-export function hasXml({ package: bytes }: Snapshot): boolean {
-  return bytes !== undefined && inspectPackage(bytes).kind === "xml";
-}
-
-/** The XML holds every object, so the script is read only where there is none, or where `prefer` says so. */
 export function toConfiguration(
   name: string,
   snapshot: Snapshot,
   { settings, actor }: Reader,
   prefer?: "script",
 ): Configuration {
-  const bytes = hasXml(snapshot) && !(prefer && snapshot.script) ? snapshot.package : snapshot.script;
-  try {
-    if (!bytes) throw new ModelError("It holds no XML and no script.");
-    noteSecretsOfFile(bytes, settings?.encoding);
-    const configuration = readConfiguration(bytes, { encoding: settings?.encoding, alsoSecret: isSecretName });
-    // Only Pi completes names.
-    if (settings && name === LIVE && (actor === "person" || actor === "model"))
-      SEEN_NAMES.set(settings.path, trafficNamesIn(configuration));
-    return configuration;
-  } catch (error) {
-    if (!(error instanceof ModelError)) throw error;
-    throw new Fault("not sent", "bad-backup", `The configuration of ${name} cannot be read. ${error.message}`);
-  }
+  const configuration = readSnapshot(name, snapshot, settings, prefer);
+  // Only Pi completes names.
+  if (settings && name === LIVE && (actor === "person" || actor === "model"))
+    SEEN_NAMES.set(settings.path, trafficNamesIn(configuration));
+  return configuration;
 }
 
 export async function loadStored(reader: Reader, reference: string): Promise<StoredBackup> {
@@ -92,11 +78,6 @@ async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
 export async function readSource(transaction: Transaction, source: "script" | "package"): Promise<Configuration> {
   const fetch = source === "script" ? fetchScript : fetchPackage;
   return toConfiguration(LIVE, { [source]: await fetch(transaction) }, transaction);
-}
-
-/** Whether both come from one save, going by their stamps. */
-export function isSameSave(a: Configuration, b: Configuration): boolean {
-  return Boolean(a.stamps.ConfigDate) && JSON.stringify(a.stamps) === JSON.stringify(b.stamps);
 }
 
 export interface Current {

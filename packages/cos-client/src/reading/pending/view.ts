@@ -10,10 +10,11 @@ import {
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../../connection/transaction.ts";
 import { loadLastBackup, type Snapshot } from "../../history/backups.ts";
+import { hasXml, isSameSave } from "../../history/snapshot.ts";
 import { isModel } from "../../safety/actor.ts";
 import { toFault } from "../../safety/explain.ts";
 import { fetchPackage, fetchScript } from "../fetch.ts";
-import { hasXml, isSameSave, LIVE, toConfiguration } from "../load.ts";
+import { LIVE, toConfiguration } from "../load.ts";
 import { mayBearOnTraffic, rowsThatMayHideTraffic } from "./bearing.ts";
 import { findRenames } from "./renames.ts";
 import { type PendingRow, parseRow, requestFor, unexplainedRows } from "./rows.ts";
