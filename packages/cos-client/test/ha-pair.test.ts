@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { startPair } from "@pi-clavister/cos-simulator";
 import { TestClock, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
@@ -104,4 +105,16 @@ test("an haPeer that the peer does not return is a settings error", async () => 
     code: "bad-config",
     reason: expect.stringContaining('haPeer to "default"'),
   });
+});
+
+test("a typed commit is recorded on both nodes, whichever one commits", async () => {
+  await using rig = await startPairRig();
+  const nodes = [(await rig.fleet.get()).firewall, (await rig.fleet.get("second")).firewall];
+  for (const command of [THEIRS, "activate"]) await nodes[0].run({ command });
+  await nodes[1].run({ command: "commit" });
+  for (const node of nodes) {
+    const { backupDirectory } = await node.settings();
+    const files = readdirSync(backupDirectory).map((name) => readdirSync(join(backupDirectory, name)));
+    expect(files).toEqual([["after.bak", "backup.json", "committed.json", "config.bak"]]);
+  }
 });

@@ -2,4 +2,4 @@ export { type CappedOutput, capOutput, OutputCollector, type OutputLimits } from
 export { isAbandoned, ownerTag } from "./owner.ts";
 export { SpillFile } from "./spill-file.ts";
 export { removeWhenFree, whenFree, whenFreeSync } from "./when-free.ts";
-export { removeAbandonedWrites, writePrivateFile, writePrivateFolder } from "./write.ts";
+export { type LinkedFile, removeAbandonedWrites, writePrivateFile, writePrivateFolder } from "./write.ts";

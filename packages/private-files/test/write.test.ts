@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { temporaryDirectory } from "@pi-clavister/test-kit";
 import { beforeEach, expect, test, vi } from "vitest";
@@ -130,3 +130,19 @@ test("a spill file that has failed gives the code, and takes nothing more", () =
   file.append("later");
   expect([file.path, file.failure, readdirSync(root)]).toEqual([undefined, "ENOENT", []]);
 });
+
+test.skipIf(process.platform === "win32")(
+  "a file is linked only to a private one, and is written otherwise",
+  async () => {
+    using directory = temporaryDirectory();
+    const at = (...names) => join(directory.path, ...names);
+    await writePrivateFile(at("private"), "old");
+    await writePrivateFile(at("public"), "old");
+    chmodSync(at("public"), 0o644);
+    const names = ["private", "public", "gone"];
+    const files = names.map((name) => [name, { linkTo: at(name), content: Buffer.from("new") }]);
+    await writePrivateFolder(at("folder"), Object.fromEntries(files));
+    expect(names.map((name) => readFileSync(at("folder", name), "utf8"))).toEqual(["old", "new", "new"]);
+    expect(names.map((name) => statSync(at("folder", name)).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+  },
+);

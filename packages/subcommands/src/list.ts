@@ -2,7 +2,7 @@
 
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 import { QUESTIONS } from "./questions.ts";
-import { BACKUP, FULL, SOURCE } from "./shared-arguments.ts";
+import { BACKUP, FULL, MESSAGE, SOURCE } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const SCRIPT = {
@@ -15,6 +15,7 @@ const COMMITTING = {
   expect: { value: "path", help: "flows that must get their verdict from the new configuration" },
   check: { value: "read => text", help: "must hold on the new login, or the commit is withheld", repeats: true },
   "without-peer": { help: "go on with one node if its HA peer does not answer" },
+  message: MESSAGE,
   full: FULL,
 } as const;
 const NEW_KEY = { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true } as const;
@@ -90,6 +91,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       match: { value: "text", help: "keep only the lines that hold this text, and their header" },
       "timeout-ms": { value: "ms", help: "for each command" },
       "new-key": NEW_KEY,
+      message: MESSAGE,
     },
     json: ["results"],
     load: async () => (await import("./work/run.ts")).run,

@@ -2,6 +2,7 @@
 import type { OptionDefinition } from "./definition.ts";
 
 export const FULL: OptionDefinition = { help: "do not shorten the list" };
+export const MESSAGE: OptionDefinition = { value: "text", help: "why the change is made, for the history" };
 export const FROM: OptionDefinition = {
   value: "backup",
   help: "read this backup or file instead of the firewall",

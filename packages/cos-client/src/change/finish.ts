@@ -1,4 +1,5 @@
 // The second half of every change, where `apply` joins: read back, activate, commit, compare and record.
+
 import { randomUUID } from "node:crypto";
 import { type Change, deviationsFrom } from "@pi-clavister/cos-model";
 import { activate, answerIfSilent } from "../commit/activate.ts";
@@ -11,6 +12,7 @@ import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { recordResult } from "../history/change-records.ts";
 import { fetchCurrent } from "../reading/load.ts";
+import { leavesOutPending } from "../reading/pending/left-out.ts";
 import { unexplainedRows } from "../reading/pending/rows.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -65,7 +67,8 @@ async function compareNode(
     throw new Fault("outcome unknown", "plan-mismatch", `The result could not be read. ${toFault(error).reason}`);
   });
   // Without this file, an undo asks for the backup by name.
-  if (folder) await recordResult(folder, snapshot).catch(() => {});
+  if (folder && (await leavesOutPending(node, snapshot).catch(() => false)))
+    await recordResult(node.settings, folder, snapshot).catch(() => {});
   const { result, changes, unseen = [] } = staged;
   const isUnseen = (deviation: Change): boolean => unexplainedRows(unseen, [deviation]).length < unseen.length;
   const deviations = deviationsFrom(result, changes, configuration).filter((each) => counts(each) && !isUnseen(each));

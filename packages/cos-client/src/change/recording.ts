@@ -1,5 +1,6 @@
 import { type Change, formatPath, type ObjectPath } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
+import { authorOf, storable } from "../history/authorship.ts";
 import { type Snapshot, saveBackup } from "../history/backups.ts";
 import { type ChangeEntry, recordEnd, recordStart } from "../history/change-records.ts";
 import { Fault } from "../safety/fault.ts";
@@ -30,9 +31,15 @@ export async function startRecording(
   changes: Change[],
   entry: Omit<ChangeEntry, "objects" | "secretsChanged">,
 ): Promise<Recording> {
-  const whole = { ...entry, objects: changes.map(({ path }) => path), secretsChanged: secretsChangedBy(changes) };
+  const whole = {
+    ...entry,
+    by: authorOf(transaction.actor),
+    message: storable(transaction.message ?? entry.message),
+    objects: changes.map(({ path }) => path),
+    secretsChanged: secretsChangedBy(changes),
+  };
   const save = async ({ settings, leftovers }: Transaction, snapshot: Snapshot): Promise<string> => {
-    const folder = await saveBackup(settings, leftovers, snapshot, entry.purpose);
+    const folder = await saveBackup(settings, leftovers, snapshot, { purpose: entry.purpose });
     await recordStart(folder, whole).catch((error: Error) => {
       throw new Fault(
         "not sent",

@@ -10,6 +10,7 @@ import { propertyIn, readBaseline } from "./evidence.ts";
 import { defaultHoldMs } from "./schedule.ts";
 import { timeAfterHold } from "./second-look.ts";
 import type { Review } from "./standing-check.ts";
+import { type Draft, draftRecord, dropRecord, startRecord } from "./typed-record.ts";
 
 const TIMEOUT_OBJECT = "RemoteMgmtSettings";
 const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
@@ -27,6 +28,8 @@ export interface ActivateOptions {
   id?: string;
   /** What the caller's own checks on the new login will take. */
   checkMs?: number;
+  /** No workflow has recorded the change, so this does. */
+  isTyped?: boolean;
 }
 
 /** The firewall's own time from `activate` to the rollback, if it shows it. */
@@ -61,19 +64,22 @@ async function timePeerLogin(transaction: Transaction): Promise<number> {
 export async function activate(
   transaction: Transaction,
   request: CommandRequest,
-  { inspect, review, id = randomUUID(), checkMs = 0 }: ActivateOptions = {},
+  { inspect, review, id = randomUUID(), checkMs = 0, isTyped }: ActivateOptions = {},
 ): Promise<Answer> {
   const { activations, settings, clock } = transaction;
   const peerLoginMs = await timePeerLogin(transaction);
-  const { baseline, shownWindowMs } = await prepare(transaction, request, { inspect, review });
+  const { baseline, shownWindowMs, draft } = await prepare(transaction, request, { inspect, review, isTyped });
   const windowMs = shownWindowMs ?? settings.validationTimeoutMs;
   baseline.checkMs += checkMs + timeAfterHold(baseline.standing?.fingerprint);
   const loginMs = (transaction.lastLogin.elapsedMs ?? 0) + peerLoginMs;
 
+  const recorded = draft && (await startRecord(transaction, draft, baseline));
   const earlier = activations.find(settings);
   const activatedAt = clock.now();
   const rollbackAt = activatedAt + windowMs;
-  const activation: Activation = { id, activatedAt, rollbackAt, loginMs, baseline };
+  const activation: Activation = { id, activatedAt, rollbackAt, loginMs, baseline, recorded };
+  // A workflow that activates typed edits again has a record of its own.
+  const takeOver = (): Promise<void> => dropRecord(isTyped ? undefined : earlier?.recorded, "withdrawn");
   const unsaved = await transaction.saveActivation(activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
@@ -88,6 +94,7 @@ export async function activate(
       heardAt = clock.now();
     });
     await amend(shownWindowMs ? undefined : Number(SAYS_DEADLINE.exec(result.output)?.[1]) * 1000);
+    await takeOver();
     if (!unsaved) return result;
     const note = `This activation could not be recorded (${unsaved.message}), so commit it from this process. Set CLAVISTER_STATE_DIR to a folder that you can write.`;
     return { ...result, notes: [...result.notes, note] };
@@ -95,7 +102,8 @@ export async function activate(
     if (error instanceof Fault && error.outcome !== "outcome unknown") {
       await transaction.endActivation(activation);
       if (earlier) await transaction.saveActivation(earlier);
-    } else await amend();
+      if (!draft?.continues) await dropRecord(recorded, "needless");
+    } else await amend().then(takeOver);
     throw error;
   }
 }
@@ -120,8 +128,8 @@ async function passStandingRules(
 async function prepare(
   transaction: Transaction,
   request: CommandRequest,
-  { inspect, review }: ActivateOptions,
-): Promise<{ baseline: Baseline; shownWindowMs?: number }> {
+  { inspect, review, isTyped }: ActivateOptions,
+): Promise<{ baseline: Baseline; shownWindowMs?: number; draft?: Draft }> {
   const { path, reconfigureWaitMs = 0, validationTimeoutMs } = transaction.settings;
   try {
     const baseline = await readBaseline(transaction, "next");
@@ -132,9 +140,11 @@ async function prepare(
       throw new Fault("not sent", "bad-config", reason);
     }
     await inspect?.(baseline);
+    const draft = isTyped ? await draftRecord(transaction, baseline) : undefined;
     baseline.standing = await passStandingRules(transaction, request, baseline, review);
-    if (request.context) await transaction.enter(request.context);
-    return { baseline, shownWindowMs };
+    // A download may have closed the shell, and a read may have left the root.
+    if (request.context || transaction.prompt?.context !== "/") await transaction.enter(request.context);
+    return { baseline, shownWindowMs, draft };
   } catch (error) {
     if (!(error instanceof Fault) || error.outcome === "not sent") throw error;
     const reason = "The read of what is pending did not end, so nothing was activated. Try again.";

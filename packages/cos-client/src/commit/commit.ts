@@ -1,5 +1,6 @@
 // The one way to commit. An open session can survive a change that blocks all new ones, so `commit` is held until the
 // new rules must be in force, is sent once from a login made after that, and counts as a success only on evidence.
+
 import type { CommandRequest } from "@pi-clavister/cos-session";
 import type { Clock } from "../clock.ts";
 import type { Activation } from "../connection/activation.ts";
@@ -13,6 +14,7 @@ import { type Doubt, holdsAny } from "./evidence.ts";
 import { type Proof, type ProofSteps, proveAccess } from "./proof.ts";
 import { scheduleCommit } from "./schedule.ts";
 import { beginLook } from "./second-look.ts";
+import { dropRecord, recordCommit } from "./typed-record.ts";
 import { readRollbackState } from "./watch.ts";
 import { findUndone } from "./witness.ts";
 import { COMMITTED, describeConflict, describeStage, refused, rolledBack, unconfirmed, withheld } from "./wording.ts";
@@ -95,8 +97,10 @@ export async function commit(
     onStage: (stage) => onStage?.(() => describeStage(stage, schedule.logInAt, rollbackAt, clock.now())),
   }).catch((error: unknown) => Promise.reject(unsent(withheld(toFault(error), rollbackAt, clock.now()))));
 
-  if (proof.conflict?.kind === "undone" && isOverdue(activation, clock))
+  if (proof.conflict?.kind === "undone" && isOverdue(activation, clock)) {
+    await dropRecord(activation.recorded, "withdrawn");
     throw unsent(rolledBack(activation.rollbackAt));
+  }
   if (proof.conflict) throw unsent(withheld(describeConflict(proof.conflict), rollbackAt, clock.now()));
   if (activations.find(settings)?.id !== activation?.id)
     throw unsent(withheld(describeConflict({ kind: "settled-elsewhere" })));
@@ -113,5 +117,6 @@ export async function commit(
   });
   if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt, clock.now());
   if (activation) await transaction.endActivation(activation);
+  await recordCommit(transaction, activation);
   return { ...answer, kind: "commit", headline: COMMITTED };
 }

@@ -28,11 +28,16 @@ export function propertyIn(output: string | undefined, property: string): string
   return readProperties(output ?? "").find(({ name }) => name === property)?.value;
 }
 
-/** Who activated last, and the number of that activation, where the firewall shows them. */
-export async function readStamps(transaction: Transaction): Promise<{ version?: number; user?: string }> {
+/** Who activated last, the number of that activation, and a stamp that tells it from others, where the firewall shows them. */
+export async function readStamps(
+  transaction: Transaction,
+): Promise<{ version?: number; user?: string; stamp?: string }> {
   const output = await transaction.read({ command: "show Device" });
+  const version = Number(propertyIn(output, "LocalCfgVersion")) || undefined;
   return {
-    version: Number(propertyIn(output, "LocalCfgVersion")) || undefined,
+    version,
+    // A rollback may free a number for the next activation.
+    stamp: version ? `${version} ${propertyIn(output, "ConfigDate")}` : undefined,
     user: propertyIn(output, "ConfigUser"),
   };
 }
@@ -45,10 +50,10 @@ export async function readBaseline(transaction: Transaction, of: "next" | "last"
   const pending = await readPending(transaction);
   const listedAt = performance.now();
   const witnesses = await chooseWitnesses(transaction, pending ?? []);
-  const { version, user = "" } = await readStamps(transaction);
+  const { version, user = "", stamp } = await readStamps(transaction);
   const maker =
     of === "next"
-      ? { configVersion: version && version + 1, username: transaction.settings.username }
+      ? { configVersion: version && version + 1, username: transaction.settings.username, follows: stamp }
       : { configVersion: version, username: user };
   return { pending, ...maker, witnesses, listMs: listedAt - startedAt, checkMs: performance.now() - listedAt };
 }

@@ -5,8 +5,10 @@ import { Fault } from "../safety/fault.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
 import { activate } from "./activate.ts";
 import { commit, type OnStage } from "./commit.ts";
+import { noteTyped } from "./first-edit.ts";
 import { guardSideDoor } from "./side-doors.ts";
 import type { ConfirmNames } from "./standing-check.ts";
+import { dropRecord } from "./typed-record.ts";
 import { ActivationWatch } from "./watch.ts";
 
 const PROGRESS_INTERVAL_MS = 1000;
@@ -68,12 +70,16 @@ export async function sendGuarded(
 ): Promise<Answer> {
   const { activations, settings } = transaction;
   const step = lifecycleStep(request.command);
-  if (step === "activate") return activate(transaction, request, { review: { confirmNames } });
+  if (step === "activate") return activate(transaction, request, { review: { confirmNames }, isTyped: true });
   if (step === "commit") return commit(transaction, request, { onStage });
   await guardSideDoor(transaction, request, beforeMoving);
+  await noteTyped(transaction, request, beforeMoving);
   const activation = step === "cancel" && activations.find(settings);
   const answer = await sendPlainly();
-  if (activation) await transaction.endActivation(activation);
+  if (activation) {
+    await transaction.endActivation(activation);
+    await dropRecord(activation.recorded, "withdrawn");
+  }
   return answer;
 }
 

@@ -7,6 +7,7 @@ import { toFault } from "../safety/explain.ts";
 import type { Answer } from "../safety/report.ts";
 import { holdsAny, type RollbackState } from "./evidence.ts";
 import { waitUntil } from "./proof.ts";
+import { dropRecord } from "./typed-record.ts";
 import { findUndone } from "./witness.ts";
 import { describeLostAccess, describeOwedCommit, describeRollback, describeRollbackState } from "./wording.ts";
 
@@ -46,7 +47,10 @@ export async function awaitRollback(
 export async function readRollbackState(transaction: Transaction, activation: Activation): Promise<RollbackState> {
   const { baseline } = activation;
   await waitForRollback(activation, transaction);
-  if (await findUndone(transaction, baseline.witnesses)) return "gone";
+  if (await findUndone(transaction, baseline.witnesses)) {
+    await dropRecord(activation.recorded, "withdrawn");
+    return "gone";
+  }
   if (holdsAny(await readPending(transaction), baseline.pending)) return "pending";
   return baseline.witnesses.some(({ showsAll }) => showsAll) ? "in-place" : "unread";
 }

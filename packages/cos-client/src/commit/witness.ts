@@ -29,7 +29,11 @@ function digestOf(rows: string, salt: string): string | null {
 }
 
 /** A few of the pending objects, spread over the list. A rollback undoes all of them, so one would show it. */
-export async function chooseWitnesses(transaction: Transaction, pending: string[]): Promise<Witness[]> {
+export async function chooseWitnesses(
+  transaction: Transaction,
+  pending: string[],
+  most: number = MAX_WITNESSES,
+): Promise<Witness[]> {
   const indexesMayShift = pending.some((row) => row.startsWith("-"));
   const candidates = pending.flatMap((text) => {
     const row = parseRow(text);
@@ -40,7 +44,7 @@ export async function chooseWitnesses(transaction: Transaction, pending: string[
       flag: row.flag,
     };
   });
-  const stride = Math.ceil(candidates.length / MAX_WITNESSES);
+  const stride = Math.ceil(candidates.length / most);
   const witnesses: Witness[] = [];
   for (const { label, request, flag } of candidates.filter((_, index) => index % stride === 0)) {
     const [rows, salt] = [await lookAt(transaction, request), randomUUID()];

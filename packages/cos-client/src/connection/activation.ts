@@ -27,12 +27,24 @@ export interface Baseline {
   /** The `LocalCfgVersion` that the activation has, if the firewall shows one, and the account that made it. */
   configVersion?: number;
   username: string;
+  /** The save stamp of the configuration that it replaces, if the firewall shows one. */
+  follows?: string;
   witnesses: Witness[];
   /** How long the list took to read, and how long the rest. */
   listMs: number;
   checkMs: number;
   /** Present if it has passed the standing rules. */
   standing?: { fingerprint?: Fingerprint };
+}
+
+/** Where a typed change is recorded. */
+export interface RecordedChange {
+  /** Of the node whose `folder` it is. */
+  settingsPath: string;
+  folder: string;
+  peerFolder?: string;
+  /** As in the baseline of its first activation. */
+  follows?: string;
 }
 
 /** An `activate` that was written and is not known to be settled. Times are milliseconds since the epoch. */
@@ -45,4 +57,5 @@ export interface Activation {
   rollbackAt: number;
   loginMs: number;
   baseline: Baseline;
+  recorded?: RecordedChange;
 }

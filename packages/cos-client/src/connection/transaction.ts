@@ -14,6 +14,7 @@ import type { Answer, CommandResult } from "../safety/report.ts";
 import type { Activation } from "./activation.ts";
 import type { ActivationRecords } from "./activation-records.ts";
 import type { Dialler } from "./dialler.ts";
+import type { CommitDescription, EditNotes } from "./edit-notes.ts";
 import { type ErrorWording, WRONG_READ } from "./error-wording.ts";
 import type { Keys } from "./keys.ts";
 import { Leftovers } from "./leftovers.ts";
@@ -27,12 +28,15 @@ export interface FirewallState extends Pick<GateParts, "name" | "env" | "secrets
   clock: Clock;
   dialler: Dialler;
   activations: ActivationRecords;
+  editNotes: EditNotes;
   wording: ErrorWording;
+  describeNextCommit(transaction: Transaction, description: CommitDescription): Promise<void>;
 }
 
 export interface TransactionParts extends FirewallState, GateParts {
   cli: SessionTransaction;
   keys: Keys;
+  message?: string;
   /** The settings file of the HA peer, even if the turn leaves that node out. */
   peerPath?: string;
   /** The other node of an HA pair. */
@@ -77,6 +81,15 @@ export class Transaction {
 
   get env(): Environment {
     return this.#parts.env;
+  }
+
+  get editNotes(): EditNotes {
+    return this.#parts.editNotes;
+  }
+
+  /** Why the caller makes its change. It is not redacted. */
+  get message(): string | undefined {
+    return this.#parts.message || undefined;
   }
 
   get peerPath(): string | undefined {
@@ -224,6 +237,11 @@ export class Transaction {
 
   async endActivation(activation: Activation): Promise<void> {
     for (const node of await this.#nodes()) this.activations.end(node, activation);
+  }
+
+  /** Says what the next typed commit is. It comes after `noteFirstEdit` and the staging, and never fails. */
+  describeNextCommit(description: CommitDescription): Promise<void> {
+    return this.#parts.describeNextCommit(this, description);
   }
 
   /** What the firewall has printed outside the replies. It is taken once, for the result that the caller gets. */

@@ -2,8 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "@pi-clavister/config";
 import { noteSecretsOfFile } from "../safety/configured-secrets.ts";
-import { loadLastBackup, readIfPresent } from "./backups.ts";
-import { AFTER_FILE } from "./change-records.ts";
+import { AFTER_FILE, loadLastBackup, readIfPresent } from "./backups.ts";
 
 /** For each settings file, the state of its backup directory when that was last read. */
 const readings = new Map<string, { stamp: string; done: Promise<void> }>();

@@ -1,18 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { refuseVariableIn, resolvePath, type Settings } from "@pi-clavister/config";
-import { writePrivateFolder } from "@pi-clavister/private-files";
+import { type LinkedFile, writePrivateFolder } from "@pi-clavister/private-files";
 import type { Leftovers } from "../connection/leftovers.ts";
 import { Fault } from "../safety/fault.ts";
 import { redactText } from "../safety/secrets.ts";
 import { readStateFile } from "../state-file.ts";
+import { isSameConfiguration, linkedIfEqual } from "./equal-files.ts";
 import { describeDamage, inspectPackage } from "./package.ts";
 
 export const PACKAGE_FILE = "config.bak";
 export const SCRIPT_FILE = "config.sgs";
+export const AFTER_FILE = "after.bak";
 export const MAX_FILE_BYTES: number = 64 * 1024 * 1024;
 const LABEL_FILE = "backup.json";
 /** Version 1 had no label file. */
@@ -63,8 +65,8 @@ export function isBackupName(text: string): boolean {
   return BACKUP_NAME.test(text);
 }
 
-function nameForNow(): string {
-  return new Date().toISOString().replaceAll(":", "-");
+function nameForNow(laterMs = 0): string {
+  return new Date(Date.now() + laterMs).toISOString().replaceAll(":", "-");
 }
 
 function unreadable(error: unknown): never {
@@ -97,9 +99,34 @@ async function listFolders(directory: string): Promise<Folder[]> {
 
 /** This firewall's own. Where firewalls share a directory, a folder without a label could be anyone's. */
 export async function listOwnFolders(settings: Settings): Promise<Folder[]> {
-  const folders = await listFolders(settings.backupDirectory);
+  return ownAmong(await listFolders(settings.backupDirectory), settings);
+}
+
+function ownAmong(folders: Folder[], settings: Settings): Folder[] {
   const isShared = folders.some(({ label }) => label && !isOf(settings, label));
   return folders.filter(({ label }) => (label ? isOf(settings, label) : !isShared));
+}
+
+/** What to write for a file: a link, if one of these folders has its equal. */
+export function storedOnce(
+  { backupDirectory }: Settings,
+  folders: Folder[],
+  kind: keyof Snapshot,
+  bytes: Buffer,
+): Promise<Buffer | LinkedFile> {
+  const files = kind === "package" ? [AFTER_FILE, PACKAGE_FILE] : [SCRIPT_FILE];
+  return linkedIfEqual(
+    bytes,
+    folders.flatMap(({ name }) => files.map((file) => join(backupDirectory, name, file))),
+  );
+}
+
+/** The name of the newest folder, if it is known to hold this committed configuration. */
+export async function findInNewestFolder(settings: Settings, bytes: Buffer): Promise<string | undefined> {
+  const [newest] = await listOwnFolders(settings);
+  if (!newest?.label || newest.label.mayHoldPending) return undefined;
+  const held = await readIfPresent(join(settings.backupDirectory, newest.name, PACKAGE_FILE));
+  return held && isSameConfiguration(held, bytes) ? newest.name : undefined;
 }
 
 /** Saves a dated, private folder. It appears whole or not at all, and no earlier backup is touched. */
@@ -107,29 +134,37 @@ export async function saveBackup(
   settings: Settings,
   leftovers: Leftovers,
   snapshot: Snapshot,
-  purpose?: Purpose,
+  marks: Pick<BackupLabel, "purpose" | "mayHoldPending"> = {},
 ): Promise<string> {
   const { backupDirectory, host, port, hostKeySha256: hostKeys, path: settingsPath } = settings;
-  const [newest] = await listFolders(backupDirectory);
+  const folders = await listFolders(backupDirectory);
+  const own = ownAmong(folders, settings);
   const label: BackupLabel = {
-    sequence: (newest?.label?.sequence ?? 0) + 1,
+    sequence: (folders[0]?.label?.sequence ?? 0) + 1,
     host,
     port,
     hostKeys,
     settingsPath,
-    purpose,
+    ...marks,
   };
   const files = {
-    ...(snapshot.package && { [PACKAGE_FILE]: snapshot.package }),
-    ...(snapshot.script && { [SCRIPT_FILE]: snapshot.script }),
+    ...(snapshot.package && { [PACKAGE_FILE]: await storedOnce(settings, own, "package", snapshot.package) }),
+    ...(snapshot.script && { [SCRIPT_FILE]: await storedOnce(settings, own, "script", snapshot.script) }),
     [LABEL_FILE]: `${JSON.stringify({ version: FORMAT_VERSION, ...label }, null, 2)}\n`,
   };
   const partial = join(backupDirectory, `.partial-${randomUUID()}`);
   const claim = await leftovers.claim({ kind: "folder", path: partial });
   try {
-    const path = join(backupDirectory, nameForNow());
-    await writePrivateFolder(path, files, partial);
-    return path;
+    for (let attempt = 0; ; attempt++) {
+      const path = join(backupDirectory, nameForNow(attempt));
+      try {
+        await writePrivateFolder(path, files, partial);
+        return path;
+      } catch (error) {
+        // Another process may have taken the name of this millisecond.
+        if (!existsSync(path)) throw error;
+      }
+    }
   } catch (error) {
     const reason = `The backup could not be saved: ${(error as Error).message}. Free some space, or set backupDirectory to a folder that you can write.`;
     throw new Fault("not sent", "save-failed", reason);
@@ -160,20 +195,21 @@ export async function readFolder(path: string): Promise<Snapshot> {
   };
 }
 
-/** The newest of this firewall's backups that is whole. */
-export async function loadLastBackup(settings: Settings, madeBy: "backup" | "any" = "backup"): Promise<StoredBackup> {
+/** The newest of this firewall's backups that is whole: made by `backup`, by anything, or known to be `committed`. */
+export async function loadLastBackup(
+  settings: Settings,
+  which: "backup" | "any" | "committed" = "backup",
+): Promise<StoredBackup> {
   const folders = await listOwnFolders(settings);
   for (const { name, label } of folders) {
-    if (label?.purpose && madeBy === "backup") continue;
+    if ((which === "backup" && label?.purpose) || (which === "committed" && label?.mayHoldPending)) continue;
     const snapshot = await readFolder(join(settings.backupDirectory, name));
     if (snapshot.package && !describeDamage(inspectPackage(snapshot.package)))
       return { name, snapshot, hostKeys: label?.hostKeys };
   }
   const reason = `There is no whole backup of this firewall in ${settings.backupDirectory} yet. A person can make one with the backup subcommand.`;
   const skipped = folders.find(({ label }) => label?.purpose);
-  const notes = skipped && [
-    `One that a deploy, apply or rollback made counts only if you name it, as in ${skipped.name}.`,
-  ];
+  const notes = skipped && [`One that was made ahead of a change counts only if you name it, as in ${skipped.name}.`];
   throw new Fault("not sent", "no-backup", reason, { notes });
 }
 

@@ -5,11 +5,18 @@ import type { Settings } from "@pi-clavister/config";
 import type { ObjectPath } from "@pi-clavister/cos-model";
 import { removeWhenFree, whenFree, writePrivateFile } from "@pi-clavister/private-files";
 import { readStateFile } from "../state-file.ts";
-import { listOwnFolders, type Purpose, readFolder, readIfPresent, type Snapshot } from "./backups.ts";
+import {
+  AFTER_FILE,
+  listOwnFolders,
+  type Purpose,
+  readFolder,
+  readIfPresent,
+  type Snapshot,
+  storedOnce,
+} from "./backups.ts";
 
 /** A record is named after its state. It is `started` from before anything is sent until its end has been seen. */
 const STATES = ["committed", "started", "withdrawn"] as const;
-export const AFTER_FILE = "after.bak";
 const FORMAT_VERSION = 1;
 
 /** What the firewall showed for properties that were at their defaults, before the change set them. */
@@ -28,6 +35,8 @@ export interface ChangeEntry {
   /** `model`, `mcp`, or the name of this computer's user. Older records lack this. */
   by?: string;
   message?: string;
+  /** When it was started, in ISO form. A folder may be older, by the time that the typing took. Older records lack this. */
+  time?: string;
   /** For a revert, the number of the version that it undoes. */
   reverts?: number;
   /** For a deploy of an export, what tells that file from others. */
@@ -57,7 +66,9 @@ export interface ChangeRecord extends ChangeEntry {
 }
 
 export function recordStart(folder: string, entry: ChangeEntry): Promise<void> {
-  return writePrivateFile(join(folder, "started.json"), JSON.stringify({ version: FORMAT_VERSION, ...entry }));
+  // An entry that was read back has a state, which only the file's name may tell.
+  const stored = { version: FORMAT_VERSION, time: new Date().toISOString(), ...entry, state: undefined };
+  return writePrivateFile(join(folder, "started.json"), JSON.stringify(stored));
 }
 
 /** `needless` is for a change that turned out to hold already. */
@@ -66,8 +77,13 @@ export function recordEnd(folder: string, end: "committed" | "withdrawn" | "need
   return end === "needless" ? removeWhenFree(path) : whenFree(() => rename(path, join(folder, `${end}.json`)));
 }
 
-export function recordResult(folder: string, snapshot: Snapshot): Promise<void> {
-  return writePrivateFile(join(folder, AFTER_FILE), snapshot.script ?? snapshot.package ?? "");
+/** Only for a configuration that is known to hold no pending edits. */
+export async function recordResult(settings: Settings, folder: string, snapshot: Snapshot): Promise<void> {
+  const kind = snapshot.script ? "script" : "package";
+  const bytes = snapshot[kind];
+  if (!bytes) return;
+  const content = await storedOnce(settings, await listOwnFolders(settings), kind, bytes);
+  await writePrivateFile(join(folder, AFTER_FILE), content);
 }
 
 /** A folder's record, whatever its purpose. */
@@ -79,7 +95,7 @@ export function readRecord(folder: string): (ChangeEntry & Pick<ChangeRecord, "s
   return undefined;
 }
 
-/** This firewall's deploys and applies, newest first. */
+/** This firewall's deploys, applies and reverts, newest first. A bare rollback undoes one of these. */
 export async function listChangeRecords(settings: Settings): Promise<ChangeRecord[]> {
   const folders = await listOwnFolders(settings);
   const records: ChangeRecord[] = [];
@@ -99,7 +115,7 @@ export async function listChangeRecords(settings: Settings): Promise<ChangeRecor
         undoneUpTo,
         folders.findIndex((each) => each.name === record.restores),
       );
-    if (record && record.purpose !== "rollback") records.push(record);
+    if (record && record.purpose !== "rollback" && record.purpose !== "commit") records.push(record);
   }
   return records;
 }

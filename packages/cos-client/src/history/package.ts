@@ -28,3 +28,10 @@ export function describeDamage({ kind }: PackageContent): string | undefined {
   };
   return problems[kind];
 }
+
+/** The number of the activation that saved it, if its XML says so. */
+export function saveNumberOf(bytes: Buffer): number | undefined {
+  const content = inspectPackage(bytes);
+  const root = content.kind === "xml" ? content.xml.toString("latin1", 0, content.xml.indexOf(">")) : "";
+  return Number(/\sLocalCfgVersion="(\d+)"/.exec(root)?.[1]) || undefined;
+}

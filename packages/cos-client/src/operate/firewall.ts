@@ -11,13 +11,16 @@ import {
 } from "@pi-clavister/config";
 import { type CommandRequest, FirewallSession, type SessionTransaction } from "@pi-clavister/cos-session";
 import { type Clock, SYSTEM_CLOCK } from "../clock.ts";
+import { describeNextCommit } from "../commit/first-edit.ts";
 import { type Progress, runCommand, withProgress } from "../commit/guarded-command.ts";
 import { ActivationRecords } from "../connection/activation-records.ts";
 import { Dialler } from "../connection/dialler.ts";
+import { EditNotes } from "../connection/edit-notes.ts";
 import { ErrorWording } from "../connection/error-wording.ts";
 import { type ConfirmKey, Keys } from "../connection/keys.ts";
 import { queuedAs } from "../connection/queued.ts";
 import { type FirewallState, Transaction, type TransactionParts } from "../connection/transaction.ts";
+import { refuseBadMessage } from "../history/authorship.ts";
 import { noteSecretsOfLastBackup } from "../history/backup-secrets.ts";
 import { SEEN_NAMES, type TrafficNames } from "../reading/seen-names.ts";
 import type { Actor } from "../safety/actor.ts";
@@ -57,6 +60,8 @@ export interface CallOptions {
   keyRun?: KeyRun;
   /** Asked before a typed command gives a key to more than its own firewalls and one far end. Without it, that is refused. */
   confirmKey?: ConfirmKey;
+  /** Why the change is made, for the history: one line of at most 500 characters. */
+  message?: string;
 }
 
 export interface RunOptions extends CallOptions {
@@ -108,7 +113,18 @@ export class Firewall {
     const secrets = new Secrets();
     const activations = new ActivationRecords(locateState(env), onChange, clock);
     const dialler = new Dialler(env, secrets, activations);
-    this.#state = { secrets, dialler, activations, wording: new ErrorWording(), env, name, clock };
+    const editNotes = new EditNotes(locateState(env));
+    this.#state = {
+      secrets,
+      dialler,
+      activations,
+      editNotes,
+      describeNextCommit,
+      wording: new ErrorWording(),
+      env,
+      name,
+      clock,
+    };
     this.#exit = new Exit(secrets);
     this.#session = new FirewallSession(async () => dialler.routeFor(await this.#loadSettings()));
     this.#session.events.on("connected", onChange).on("disconnected", onChange);
@@ -194,13 +210,14 @@ export class Firewall {
 
   /** Gives `work` a turn, and redacts what it returns or throws. */
   async [TRANSACT]<Result>(
-    { signal, actor = "library", keyRun, confirmKey }: CallOptions,
+    { signal, actor = "library", keyRun, confirmKey, message }: CallOptions,
     work: (transaction: Transaction, outside: Outside) => Promise<Result>,
   ): Promise<Result> {
     const exit = this.#exit;
     const warnings: string[] = [];
     let lateOutput = "";
     try {
+      refuseBadMessage(message);
       const turn = async (cli: SessionTransaction): Promise<Result> => {
         const settings = await this.#loadSettings();
         await noteSecretsOfLastBackup(settings);
@@ -218,7 +235,17 @@ export class Firewall {
           peerSettings: peer?.settings,
         });
         const peerPath = settings.haPeer && firewallPath(this.#defaultPath, settings.haPeer);
-        const transaction = new Transaction({ ...this.#state, cli, settings, actor, warnings, peer, peerPath, keys });
+        const transaction = new Transaction({
+          ...this.#state,
+          cli,
+          settings,
+          actor,
+          warnings,
+          peer,
+          peerPath,
+          keys,
+          message,
+        });
         try {
           return exit.result(await work(transaction, { exit, call: (callback) => this.#session.lend(cli, callback) }));
         } catch (error) {

@@ -3,11 +3,11 @@ import { type Invocation, UsageError } from "../definition.ts";
 import type { Host } from "../host.ts";
 import { readFlows } from "./flows.ts";
 
-/** What `--expect`, `--check` and `--without-peer` ask of a change. */
+/** What `--expect`, `--check`, `--without-peer` and `--message` ask of a change. */
 export async function conditionsOf(
   { options }: Invocation,
   host: Host,
-): Promise<Pick<DeployOptions, "expect" | "checks" | "withoutPeer">> {
+): Promise<Pick<DeployOptions, "expect" | "checks" | "withoutPeer" | "message">> {
   const checks = options.check?.split("\n").map((check) => {
     const [, command = "", text = ""] = /^(.*?)=>(.*)$/.exec(check)?.map((part) => part.trim()) ?? [];
     if (!command || !text)
@@ -18,6 +18,7 @@ export async function conditionsOf(
   });
   return {
     checks,
+    message: options.message,
     withoutPeer: "without-peer" in options,
     expect: options.expect ? await readFlows(options.expect, host) : undefined,
   };

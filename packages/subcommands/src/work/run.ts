@@ -59,7 +59,7 @@ async function askAboutNames(host: Host, firewall: string, narrowed: string[]): 
 }
 
 export const run: Work = async (invocation, host): Promise<Visit> => {
-  const { context, match, json, "timeout-ms": timeout } = invocation.options;
+  const { context, match, message, json, "timeout-ms": timeout } = invocation.options;
   if (!/^\d*$/.test(timeout ?? "")) throw new UsageError("--timeout-ms takes whole milliseconds, such as 60000.");
   const lines = await linesOf(invocation, host);
   const keyRun = await keyRunOf(lines, invocation, host);
@@ -72,6 +72,7 @@ export const run: Work = async (invocation, host): Promise<Visit> => {
       signal: host.signal,
       withRows: json !== undefined,
       actor: host.actor,
+      message,
       keyRun,
       confirmKey: askAboutKeys(host),
       confirmNames: (narrowed) => askAboutNames(host, name, narrowed),

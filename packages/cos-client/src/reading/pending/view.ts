@@ -137,7 +137,7 @@ async function isShorterThanFile(transaction: Transaction, file: Configuration, 
 }
 
 /** Whether a few of the pending objects differ from the file, which shows that the file holds the committed ones. */
-async function isCommitted(
+export async function isCommitted(
   transaction: Transaction,
   file: Configuration,
   listed: string[],
@@ -204,13 +204,13 @@ async function viewFromBackup(
   listed: string[],
   inFull: boolean,
 ): Promise<PendingView | undefined> {
-  const backup = await loadLastBackup(transaction.settings, "any").catch(() => undefined);
+  const backup = await loadLastBackup(transaction.settings, "committed").catch(() => undefined);
   const committed =
     backup && hasXml(backup.snapshot) ? toConfiguration(backup.name, backup.snapshot, transaction) : undefined;
   if (!backup || !committed || !isSameSave(file, committed)) return undefined;
   const { rows } = await findRenames(transaction, committed, parseRows(listed));
   const changes = compareConfigurations(committed, markFormerNames(file, rows));
-  // The backup may have been made while some of the edits were pending.
+  // An older release did not mark a backup that was made while some of the edits were pending.
   if (changes.length === 0 || (inFull && rowsThatMayHideTraffic(listed, changes).length > 0)) return undefined;
   return { snapshot: backup.snapshot, committed, pending: file, changes, isInFile: true };
 }
