@@ -33,6 +33,8 @@ test("round trips on a warm connection", async () => {
   expect(await cost("stats")).toBe(1);
   expect(await cost("connections -show -num=2500")).toBe(1);
   expect(await cost("help userauth")).toBe(1);
+  // The first edit saves the configuration.
+  expect(await cost("add IP4Address first Address=192.0.2.6")).toBe(10);
   expect(await cost("add IP4Address a Address=192.0.2.7")).toBe(2);
   expect(await cost("show IPPolicy", "IPRuleSet main")).toBe(2);
   expect(await cost("show IPPolicy", "IPRuleSet main")).toBe(3);
@@ -68,7 +70,7 @@ describe("contexts", () => {
     await using rig = await startRig(options);
     const error = await failureOf(rig.run("delete IP4Address web_server", { context }));
     expect(error.message).toMatch(/^not sent \(context-failed\)/);
-    expect(rig.lines().filter((line) => !line.startsWith("cc "))).toEqual([]);
+    expect(rig.lines().filter((line) => !/^(?:cc|show|scp -f) /.test(line))).toEqual([]);
   });
 
   test("a reset that does not reach the root leads to a new login", async () => {

@@ -146,7 +146,7 @@ describe("a connection that has died is replaced before the command is written",
     await rig.run("stats");
     rig.relay.freeze();
     await rig.run("add IP4Address a Address=192.0.2.7");
-    expect(rig.simulator.commands.slice(2)).toMatchObject([{ line: "cc /" }, { connection: 2 }]);
+    expect(rig.simulator.commands.filter(({ line }) => line.startsWith("add "))).toMatchObject([{ connection: 2 }]);
   });
 });
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { noteFirstEdit } from "../src/commit/first-edit.ts";
 import { listOwnFolders, saveBackup } from "../src/history/backups.ts";
@@ -123,6 +123,13 @@ describe.each([
     expect(await rig.records()).toMatchObject([{ state: "committed", after: ifCertain(["new"]) }]);
   });
 
+  test("the standing rules judge typed edits without an earlier backup", async () => {
+    await using rig = await startRecordingRig({ quirks, settings: { expect: "rules.txt" } });
+    writeFileSync(join(rig.directory, "rules.txt"), "deny 198.51.100.7 192.0.2.99 tcp/23\n");
+    await rig.type([ADD, "activate", "commit"], { actor: "model" });
+    expect(await rig.records()).toMatchObject([{ state: "committed", before: [], after: ["new"] }]);
+  });
+
   test("changes shows the values of typed edits", async () => {
     await using rig = await startRecordingRig({ quirks });
     await rig.type([ADD]);
@@ -139,7 +146,7 @@ test("only the first edit costs round trips, and a read or a runtime command sav
     return rig
       .lines()
       .slice(from)
-      .filter((line) => line !== "cc")
+      .filter((line) => line !== "cc /")
       .map((line) => (DOWNLOAD.test(line) ? "download" : line));
   };
   for (const command of ["show Address", "killsa 192.0.2.1"]) expect(await sentFor(command)).toEqual([command]);
@@ -162,11 +169,15 @@ test("a first edit saves nothing that the newest folder holds, and stays in the 
 });
 
 test.each([
-  ["the folder cannot be written", (rig) => writeFileSync(rig.settings.backupDirectory, "")],
+  ["the folder cannot be written", (rig) => writeFileSync(dirname(rig.settings.backupDirectory), "")],
   ["SCP is refused", undefined, hangUpAfter("\x01scp: Permission denied\n")],
   ["SCP never answers", undefined, () => {}],
 ])("it is one warning, and the change is committed, if %s", async (_, spoil, answerScp) => {
-  const intercept = (line, session) => Boolean(answerScp) && DOWNLOAD.test(line) && (answerScp(session), true);
+  const intercept = (line, session) => {
+    if (!answerScp || !DOWNLOAD.test(line)) return false;
+    answerScp(session);
+    return true;
+  };
   await using rig = await startRecordingRig({ intercept, settings: { commandTimeoutMs: 1500 } });
   spoil?.(rig);
   expect(await rig.type([ADD, OTHER, "activate", "commit"])).toHaveLength(1);
@@ -176,7 +187,10 @@ test.each([
 
 test("a cancel while the result is fetched leaves the commit a success", async () => {
   const controller = new AbortController();
-  const intercept = (line) => DOWNLOAD.test(line) && rig.lines().includes("commit") && (controller.abort(), true);
+  const intercept = (line) => {
+    if (DOWNLOAD.test(line) && rig.lines().includes("commit")) controller.abort();
+    return controller.signal.aborted;
+  };
   await using rig = await startRecordingRig({ intercept });
   await rig.type([ADD, "activate"]);
   expect((await rig.firewall.run({ command: "commit" }, { signal: controller.signal })).kind).toBe("commit");

@@ -94,6 +94,8 @@ export async function noteTyped(
   const { lookedAt = Number.NEGATIVE_INFINITY } = editNotes.find(settings) ?? {};
   // An open activation has no time to spare.
   if (kind === "edit" && Math.abs(clock.now() - lookedAt) > TRUSTED_MS && !isActivationOpen(transaction)) {
+    // A key that is refused stops the edit before anything is sent.
+    await transaction.takeKeys(request);
     try {
       await beforeMoving?.();
       await transaction.enter();
