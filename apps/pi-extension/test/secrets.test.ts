@@ -17,7 +17,7 @@ test("the model sets one random key on two firewalls, and cannot read it back", 
   writeSettings(join(rig.home.agentDirectory, "clavister.d/branch.json"), branch, QUICK);
   const onBoth = (...commands) =>
     ["default", "branch"].flatMap((firewall) => commands.map((command) => call(command, { firewall })));
-  const backup = () => globSync(join(rig.home.agentDirectory, "clavister-backups/default/*"))[0];
+  const backup = () => globSync(join(rig.home.agentDirectory, "clavister-backups/default/*")).sort().at(-1);
   const turns = [
     onBoth("add PSK tunnel Type=ASCII PSKAscii={{random:tunnel}}"),
     onBoth("activate", "commit"),

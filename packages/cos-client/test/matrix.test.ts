@@ -75,7 +75,8 @@ async function runScenario(quirks) {
       (error) => (error instanceof FirewallError ? { outcome: error.outcome, code: error.code } : error),
     );
     // What activate and commit read as evidence depends on the device.
-    const unasked = /^(activate|commit)$/.test(command) ? /^(cc|show) / : /^cc /;
+    // The first edit and the commit also fetch the configuration, for the history.
+    const unasked = /^(activate|commit|delete .*)$/.test(command) ? /^(cc|show|scp -f) / : /^cc /;
     const lines = rig.simulator.commands.filter(({ line }) => line && !unasked.test(line));
     ran.push(...lines.map(({ line, context }) => [line, context]));
   }
@@ -111,6 +112,8 @@ test.concurrent.each(pairwiseCover().map((quirks, index) => [index + 1, quirks])
       expected.results.activate = { outcome: "outcome unknown", code: "link-lost" };
       expected.logins += 1;
     }
+    // Each of the two downloads takes a login of its own, and so does the shell after it.
+    if (quirks.channels === "one") expected.logins += 4;
     if (quirks.secrets === "masked") {
       // The device itself draws a shorter rule above a shorter value.
       const psk = expected.results["show PSK branch_psk"];

@@ -15,6 +15,8 @@ import {
   storedOnce,
 } from "./backups.ts";
 
+export { AFTER_FILE };
+
 /** A record is named after its state. It is `started` from before anything is sent until its end has been seen. */
 const STATES = ["committed", "started", "withdrawn"] as const;
 const FORMAT_VERSION = 1;
