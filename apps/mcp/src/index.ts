@@ -66,13 +66,15 @@ function createServer(fleet: Fleet, { allowChanges, version }: ServeOptions): Mc
       }),
   );
   for (const [name, subcommand] of offered(MODEL_MENU)) {
+    const stages = subcommand.effect === "changes";
+    if (stages && !allowChanges) continue;
     server.registerTool(
       `clavister_${name}`,
       {
-        description: `${subcommand.summary}.`,
+        description: `${subcommand.summary}.${stages ? " It only stages the edits: then send activate and commit." : ""}`,
         inputSchema: checkedInput<ToolInput>(toInputSchema(subcommand)),
         outputSchema,
-        annotations: { readOnlyHint: true },
+        annotations: { readOnlyHint: !stages },
       },
       (input, context) => {
         const call = { args: [name, ...toArguments(input)], match: input.match };

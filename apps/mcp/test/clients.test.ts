@@ -142,6 +142,7 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
   const needed = {
     clavister_command: { command: "about" },
     clavister_uses: { operands: ["lan_net"] },
+    clavister_revert: { operands: ["99"] },
     clavister_reach: { operands: ["internet"] },
     clavister_trace: { operands: ["198.51.100.9", "192.0.2.10", "tcp/443"] },
   };
@@ -149,6 +150,7 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
     const blank = Object.fromEntries(Object.keys(inputSchema.properties).map((parameter) => [parameter, unset]));
     const result = await rig.client.callTool({ name, arguments: { ...blank, ...needed[name] } });
     if (name === "clavister_diff") expect(textOf(result)).toMatch(/no-backup.*A person can make one/);
+    else if (name === "clavister_revert") expect(textOf(result)).toMatch(/There is no version 99/);
     else expect(result.isError, textOf(result)).toBe(false);
   }
 });

@@ -7,6 +7,7 @@ import { benchAcross } from "./across.ts";
 import { benchCommandLine, benchOneRead } from "./command-line.ts";
 import { benchDeploy, benchRollout } from "./deploy.ts";
 import { benchFootprint } from "./footprint.ts";
+import { benchHistory } from "./history.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchLarge } from "./large.ts";
 import { benchLatency } from "./latency.ts";
@@ -39,6 +40,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   rollout: benchRollout,
   subcommands: benchSubcommands,
   across: benchAcross,
+  history: benchHistory,
   jobs: benchJobs,
   large: benchLarge,
   policy: () => benchAnalysis(classBenchFiles),

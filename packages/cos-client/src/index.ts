@@ -29,6 +29,7 @@ export type { Plan } from "./change/prepare.ts";
 export type { StillHeld } from "./change/still-held.ts";
 export * from "./core.ts";
 export { isBackupName } from "./history/backups.ts";
+export type { Version } from "./history/version-files.ts";
 export { FleetAudit, type FollowedPath, type FollowOptions, followPath } from "./operate/across.ts";
 export type { Backup } from "./operate/backup.ts";
 export {
@@ -45,6 +46,7 @@ export {
   refusalOf,
   rollBack,
 } from "./operate/deployments.ts";
+export { type FlowFlip, findFlips, type ListedVersion, readHistory, readVersion } from "./operate/history.ts";
 export type { Check } from "./operate/probes.ts";
 export {
   type Answered,
@@ -59,13 +61,16 @@ export {
   traceFlows,
 } from "./operate/questions.ts";
 export { listRuns, type PastRun } from "./operate/runs.ts";
+export { type Staging, stageChange } from "./operate/staging.ts";
 export {
   type ApplyOptions,
   backUp,
   examine,
   readChanges,
 } from "./operate/workflows.ts";
+export { isStoredName } from "./reading/load.ts";
 export { readStandingRules } from "./reading/standing-rules.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";
+export { describeEffects } from "./text/effects.ts";
 export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

@@ -3,8 +3,9 @@ export { describeChange } from "./compare/describe.ts";
 export { exportScript } from "./compare/export.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
+export { type Flip, FlowFollower } from "./plan/flips.ts";
 export { keepLogin } from "./plan/keep-login.ts";
-export type { PossibleUse } from "./plan/lost-references.ts";
+export { findLostReferences, type PossibleUse } from "./plan/lost-references.ts";
 export { isMemberList, type MergeConflict, type Merged, mergeChange } from "./plan/merge.ts";
 export {
   objectFromShown,

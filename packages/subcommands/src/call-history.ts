@@ -2,7 +2,7 @@
 // them the model had received when it wrote a call. Those that came later are the call's own batch.
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { isKnownRead, lifecycleStep } from "@pi-clavister/cos-client/core";
-import { isSubcommand } from "./model-subcommand.ts";
+import { isStaging, isSubcommand } from "./model-subcommand.ts";
 
 /** A call's arguments as the model wrote them. They may be of any shape. */
 export interface WrittenCall {
@@ -30,7 +30,7 @@ function stepOf({ command }: WrittenCall): ReturnType<typeof lifecycleStep> {
 }
 
 function mayChange({ command }: WrittenCall): boolean {
-  return typeof command !== "string" || !(isKnownRead(command) || isSubcommand(command));
+  return typeof command !== "string" || !(isKnownRead(command) || (isSubcommand(command) && !isStaging(command)));
 }
 
 /** Whether this step could apply half of a change. `others` are the names of the other firewalls. */

@@ -11,6 +11,8 @@ export interface OptionDefinition {
   repeats?: true;
   /** Its value is any file of the user's, so a model is not offered it. */
   readsFile?: true;
+  /** It is about the commit, which a model sends itself, so a model is not offered it. */
+  commits?: true;
   /** With it, one result comes from every firewall, or from those of `--tag`, and `--firewall` only says where to start. */
   spansFleet?: true;
 }

@@ -11,10 +11,15 @@ const SCRIPT = {
   helpFor: { cli: "a script with one command on each line; - reads standard input" },
 };
 const COMMITTING = {
-  yes: { help: "do not ask" },
-  expect: { value: "path", help: "flows that must get their verdict from the new configuration" },
-  check: { value: "read => text", help: "must hold on the new login, or the commit is withheld", repeats: true },
-  "without-peer": { help: "go on with one node if its HA peer does not answer" },
+  yes: { help: "do not ask", commits: true },
+  expect: { value: "path", help: "flows that must get their verdict from the new configuration", readsFile: true },
+  check: {
+    value: "read => text",
+    help: "must hold on the new login, or the commit is withheld",
+    repeats: true,
+    commits: true,
+  },
+  "without-peer": { help: "go on with one node if its HA peer does not answer", commits: true },
   message: MESSAGE,
   full: FULL,
 } as const;
@@ -154,6 +159,16 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     },
     json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
     load: async () => (await import("./work/rollback.ts")).rollback,
+  },
+  revert: {
+    summary: "Undo one version of the history, and keep the later ones",
+    effect: "changes",
+    startedBy: ["person", "cli", "model"],
+    targets: "one",
+    operands: { usage: "<number>", min: 1, max: 1 },
+    options: { "dry-run": { help: "print the commands, and send nothing" }, ...COMMITTING },
+    json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
+    load: async () => (await import("./work/revert.ts")).revert,
   },
   backup: {
     summary: "Save config.bak and a readable script",

@@ -23,7 +23,8 @@ export function optionsOf({ options, targets, json }: Definition, menu: Menu): M
   const firewall = targets !== "none" && { firewall: { value: "name", help: "a firewall in clavister.d" } };
   const entries = Object.entries<OptionDefinition>({ ...options, ...firewall, ...all, ...menu.options });
   const usable = entries.filter(
-    ([name, { readsFile }]) => (!readsFile || menu.starter !== "model") && (name !== "json" || json),
+    ([name, { readsFile, commits }]) =>
+      (!(readsFile || commits) || menu.starter !== "model") && (name !== "json" || json),
   );
   return new Map(
     usable.map(([name, option]) => [name, { ...option, help: option.helpFor?.[menu.starter] ?? option.help }]),

@@ -14,6 +14,7 @@ import {
 import { type CallPlace, type CallRecord, followsFailedChange, isEndingQueued } from "./call-history.ts";
 import {
   HOW_TO_NARROW,
+  isStaging,
   isSubcommand,
   type ModelHost,
   namesIn,
@@ -53,7 +54,7 @@ function commitsOwed(fleet: Fleet, except: unknown[], place: CallPlace): string[
 }
 
 async function answerSubcommand(call: SubcommandCall, host: ModelHost, place: CallPlace): Promise<Ended> {
-  const { parts, told, showsChangesOf } = await runSubcommand(call, host);
+  const { parts, told, showsChangesOf, failedOn } = await runSubcommand(call, host);
   const notes = commitsOwed(host.fleet, told, place);
   const output = parts.map(({ whole }) => whole).join("\n\n");
   const only = parts.length === 1 ? parts[0] : undefined;
@@ -61,11 +62,16 @@ async function answerSubcommand(call: SubcommandCall, host: ModelHost, place: Ca
     only && notes.length === 0 ? only : await present(NO_LABEL, { output, lateOutput: "", notes }, HOW_TO_NARROW);
   const data = { output, results: parts.flatMap(({ json }) => (json ? [json] : [])), notes };
   const failed = parts.some((part) => part.failed);
+  const command = "args" in call ? `/${call.args[0]}` : call.command;
+  const unstaged = !failed || !isStaging(command) ? [] : failedOn.length > 0 ? failedOn : [call.firewall];
   // The cap may have left out whole firewalls.
   const shown = call.match || host.isForScript || (isCut && !only) ? [] : showsChangesOf;
   return [
     { text, fullOutputPath, isCut, firewall: call.firewall || DEFAULT_FIREWALL, data, failed },
-    shown.map((firewall) => ({ kind: "showed-changes", firewall })),
+    [
+      ...shown.map((firewall) => ({ kind: "showed-changes" as const, firewall })),
+      ...unstaged.map((firewall) => ({ kind: "failed" as const, command, firewall })),
+    ],
   ];
 }
 

@@ -36,11 +36,19 @@ export interface Answers {
   told: string[];
   /** The firewalls whose pending changes it lists. */
   showsChangesOf: string[];
+  /** The firewalls on which it failed. */
+  failedOn: string[];
 }
 
 /** No command of cOS Core starts with a slash. */
 export function isSubcommand(command: string): boolean {
   return command.trimStart().startsWith("/");
+}
+
+/** Whether it is one of ours that makes edits pending. */
+export function isStaging(command: string): boolean {
+  const [, name = ""] = /^\s*\/(?:clavister )?\s*(\w+)/.exec(command) ?? [];
+  return offered(MODEL_MENU).get(name.toLowerCase())?.effect === "changes";
 }
 
 export async function namesIn(fleet: Fleet, tag?: string): Promise<string[]> {
@@ -78,7 +86,7 @@ function plain(text: string, failed: boolean): ChatResult {
   return { text, whole: text, failed, isCut: false };
 }
 
-/** Runs one of the read-only subcommands for a model, and returns the result for each firewall. */
+/** Runs one of our subcommands for a model, and returns the result for each firewall. */
 export async function runSubcommand(
   call: SubcommandCall,
   { fleet, actor, nextSteps, signal = new AbortController().signal, onProgress }: ModelHost,
@@ -87,7 +95,7 @@ export async function runSubcommand(
   const results: { position: number; result: ChatResult }[] = [];
   try {
     const parsed = parseCall(call, names);
-    if ("help" in parsed) return { parts: [plain(parsed.help, false)], told: [], showsChangesOf: [] };
+    if ("help" in parsed) return { parts: [plain(parsed.help, false)], told: [], showsChangesOf: [], failedOn: [] };
     const only = onlyFirewallOf(parsed);
     const open: Host["open"] = ({ name, oneOfSeveral }) => {
       const position = names.indexOf(name);
@@ -102,6 +110,7 @@ export async function runSubcommand(
     const hasTurn = offered(MODEL_MENU).get(parsed.name)?.effect !== "local";
     return {
       parts: results.sort((a, b) => a.position - b.position).map(({ result }) => result),
+      failedOn: visited.flatMap(({ firewall, failure }) => (failure ? firewall : [])),
       told: hasTurn ? visited.map(({ firewall }) => firewall) : [],
       showsChangesOf: visited.flatMap(({ firewall, failure }) =>
         parsed.name === "changes" && !failure ? firewall : [],
@@ -109,6 +118,11 @@ export async function runSubcommand(
     };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return { parts: [plain(`not sent (bad-command): ${error.message}`, true)], told: [], showsChangesOf: [] };
+    return {
+      parts: [plain(`not sent (bad-command): ${error.message}`, true)],
+      told: [],
+      showsChangesOf: [],
+      failedOn: [],
+    };
   }
 }

@@ -1,7 +1,7 @@
 // The subcommands that answer questions about a configuration.
 
 import type { Definition } from "./definition.ts";
-import { BACKUP, FROM, SOURCE, TRAFFIC } from "./shared-arguments.ts";
+import { BACKUP, FROM, FULL, SOURCE, TRAFFIC } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
@@ -17,9 +17,22 @@ export const QUESTIONS: Record<string, Subcommand> = {
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
     operands: { usage: "[<from> [<to>]]", min: 0, max: 2, looksLike: BACKUP },
-    options: SOURCE,
+    options: { outside: { help: "leave out what this computer committed" }, ...SOURCE },
     json: ["drift", "from", "to", "source", "diff", "changes", "saved", "warnings"],
     load: async () => (await import("./work/diff.ts")).diff,
+  },
+  history: {
+    ...QUESTION,
+    summary: "List the versions: who changed what, and what it did to traffic",
+    effect: "local",
+    operands: { usage: "[<number or name>]", min: 0, max: 1 },
+    options: {
+      since: { value: "when", help: "such as 7d, 12h or 2027-01-31" },
+      flow: { value: "flow", help: 'only those that changed its verdict, as in "10.0.0.5 printer1 tcp/9100"' },
+      full: FULL,
+    },
+    json: ["versions"],
+    load: async () => (await import("./work/history.ts")).history,
   },
   uses: {
     ...QUESTION,

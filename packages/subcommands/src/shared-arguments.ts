@@ -9,6 +9,6 @@ export const FROM: OptionDefinition = {
   helpFor: { model: "read the backup of this name instead of the firewall" },
 };
 export const SOURCE: Record<string, OptionDefinition> = { from: FROM, full: FULL };
-export const BACKUP: RegExp = /^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
+export const BACKUP: RegExp = /^@|^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 
 export const TRAFFIC = ["places", "places", "services"] as const;

@@ -11,6 +11,7 @@ import { leftUncommitted } from "../commit/wording.ts";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { recordResult } from "../history/change-records.ts";
+import { noteVersions } from "../history/versions.ts";
 import { fetchCurrent } from "../reading/load.ts";
 import { leavesOutPending } from "../reading/pending/left-out.ts";
 import { unexplainedRows } from "../reading/pending/rows.ts";
@@ -69,6 +70,7 @@ async function compareNode(
   // Without this file, an undo asks for the backup by name.
   if (folder && (await leavesOutPending(node, snapshot).catch(() => false)))
     await recordResult(node.settings, folder, snapshot).catch(() => {});
+  await noteVersions(node.settings);
   const { result, changes, unseen = [] } = staged;
   const isUnseen = (deviation: Change): boolean => unexplainedRows(unseen, [deviation]).length < unseen.length;
   const deviations = deviationsFrom(result, changes, configuration).filter((each) => counts(each) && !isUnseen(each));

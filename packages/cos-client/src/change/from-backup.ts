@@ -9,13 +9,14 @@ import {
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { type ChangeRecord, listChangeRecords, mayStand } from "../history/change-records.ts";
+import { isVersionName } from "../history/version-names.ts";
 import { loadStored, toConfiguration } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
 import { labelOfSecret, secretsChangedBy } from "./recording.ts";
 import type { Wanted } from "./wanted.ts";
 
 /** A fleet may share one device name, but not its host keys. Undefined where the files cannot tell. */
-function isSameDevice(backup: Configuration, current: Configuration): boolean | undefined {
+export function isSameDevice(backup: Configuration, current: Configuration): boolean | undefined {
   const valuesOf = ({ root }: Configuration, type: string, property: string): Value[] =>
     root.children.flatMap((object) => (object.type === type && object.properties[property]) || []);
   if (valuesOf(backup, "Device", "Name").join() !== valuesOf(current, "Device", "Name").join()) return false;
@@ -73,8 +74,14 @@ export async function wantBackup(
   reference: string,
   replacementHardware = false,
 ): Promise<Wanted> {
-  const { name, snapshot, isForeign, hostKeys } = await loadStored(
-    { settings: transaction.settings, warnings: [] },
+  const {
+    name,
+    snapshot,
+    isForeign,
+    hostKeys,
+    since = name,
+  } = await loadStored(
+    { settings: transaction.settings, warnings: isVersionName(reference) ? transaction.warnings : [] },
     reference,
   );
   const configuration = toConfiguration(
@@ -90,7 +97,7 @@ export async function wantBackup(
     throw new Fault("not sent", "plan-refused", reason);
   }
   const undone = (await listChangeRecords(transaction.settings)).filter(
-    (record) => isOwn && mayStand(record) && record.name >= name,
+    (record) => isOwn && mayStand(record) && record.name >= since,
   );
   const own = passwordsOf(transaction.settings.username, current);
   const lostSecrets = findLostSecrets(undone, configuration, current).filter((secret) => !own.includes(secret));
@@ -100,7 +107,7 @@ export async function wantBackup(
     notes.push("The backup masks its secrets, so those of existing objects stay as they are.");
   return {
     configuration,
-    entry: { purpose: "rollback", restores: name },
+    entry: { purpose: "rollback", restores: since },
     notes,
     removedKeys: undone.flatMap(({ keys = [] }) => keys),
     restore: { lostSecrets },

@@ -138,20 +138,21 @@ function findUnsendable(transaction: Transaction, { steps }: Draft): Blocker[] {
   }
 }
 
-export async function prepareChange(
+/** The plan from a configuration of the firewall's. `blockers` are what stands in the way of any change. */
+export async function prepareOn(
   transaction: Transaction,
+  { configuration, blockers }: { configuration: Configuration; blockers: Blocker[] },
   want: (current: Configuration) => Promise<Wanted>,
   options: PrepareOptions,
-): Promise<Prepared> {
-  const { current, blockers, peer } = await readStart(transaction, options.withoutPeer);
-  const wanted = await want(current.configuration).catch((error: unknown) => {
+): Promise<Omit<Prepared, "base">> {
+  const wanted = await want(configuration).catch((error: unknown) => {
     // A script may fail only because it builds on what is pending.
     refuse(blockers);
     throw error;
   });
   const standing = await readStanding(transaction);
   const draftWith = (defaults?: Defaults): Draft =>
-    draft(LIVE, { ...current.configuration, defaults }, wanted, {
+    draft(LIVE, { ...configuration, defaults }, wanted, {
       ...options,
       standing,
       username: transaction.settings.username,
@@ -159,7 +160,7 @@ export async function prepareChange(
   const first = draftWith();
   const defaults =
     first.unsureDefaults.length > 0
-      ? await recallDefaults(transaction, current.configuration, first.unsureDefaults)
+      ? await recallDefaults(transaction, configuration, first.unsureDefaults)
       : undefined;
   const drafted = defaults?.size ? draftWith(defaults) : first;
   const { run } = transaction.keys;
@@ -168,16 +169,25 @@ export async function prepareChange(
   drafted.plan.blockers = all.some(({ kind }) => kind === "failure")
     ? all
     : [...all, ...findUnsendable(transaction, drafted)];
-  drafted.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
   return {
     ...drafted,
     entry: wanted.entry,
     removedKeys: wanted.removedKeys,
-    base: current.snapshot,
     defaults,
     run,
     standing: standing.rules,
   };
+}
+
+export async function prepareChange(
+  transaction: Transaction,
+  want: (current: Configuration) => Promise<Wanted>,
+  options: PrepareOptions,
+): Promise<Prepared> {
+  const { current, blockers, peer } = await readStart(transaction, options.withoutPeer);
+  const prepared = await prepareOn(transaction, { ...current, blockers }, want, options);
+  prepared.plan.withoutPeer = transaction.settings.haPeer !== undefined && !peer && blockers.length === 0;
+  return { ...prepared, base: current.snapshot };
 }
 
 /** Another firewall of the run may have brought a second key to light since the plan was made. */

@@ -134,6 +134,7 @@ async function saveResult(node: Transaction, folder: string, { configVersion }: 
   if (!snapshot.package) return;
   const isOvertaken = (saveNumberOf(snapshot.package) ?? 0) > (configVersion ?? Number.POSITIVE_INFINITY);
   if (!isOvertaken) await recordResult(node.settings, folder, snapshot);
+  await (await import("../history/versions.ts")).noteVersions(node.settings);
 }
 
 /** For a commit that is confirmed. It never fails. */

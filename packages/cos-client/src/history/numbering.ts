@@ -158,7 +158,7 @@ export class Numbering {
       const own = objects && new Set(objects.map(identityOf));
       const isOurs = own
         ? compareConfigurations(before, after).every(({ path }) => own.has(identityOf(path)))
-        : after.stamps.ConfigUser === this.#settings.username;
+        : after.stamps.ConfigUser === this.#settings.username && (after.stamps.ConfigSession ?? "SSH") === "SSH";
       return isOurs && savesBetween(before, after) === 1 && !state?.isUncertain && !folder.notes?.found
         ? state
         : undefined;
@@ -190,7 +190,7 @@ export class Numbering {
     const uncertain = !current ? NOT_READ_AFTER : before && old && !before.isUncertain ? undefined : NOT_READ_BEFORE;
     const made: Version = {
       number: known?.number ?? ++this.#last,
-      time: timeOfBackup(folder.name),
+      time: record.time ?? timeOfBackup(folder.name),
       by: record.by ?? current?.stamps.ConfigUser ?? "unknown",
       message: record.message ?? null,
       how: record.purpose,

@@ -111,8 +111,8 @@ export async function noteVersions(settings: Settings): Promise<void> {
     const isSmall = ({ counts }: Version): boolean =>
       Object.values(counts).reduce((sum, count) => sum + count, 0) <= MOST_CHANGES_SUMMED_AT_ONCE;
     await addTraffic(settings, newest.filter(isSmall));
-  } catch (error) {
-    if (!(error instanceof Fault)) throw error;
+  } catch {
+    // `history` meets the same failure, and reports it.
   }
 }
 

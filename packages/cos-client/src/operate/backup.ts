@@ -1,6 +1,7 @@
 import type { Transaction } from "../connection/transaction.ts";
 import { PACKAGE_FILE, SCRIPT_FILE, saveBackup } from "../history/backups.ts";
 import { inspectPackage, saveNumberOf } from "../history/package.ts";
+import { noteVersions } from "../history/versions.ts";
 import { fetchPackage, fetchScript, removeLeftovers } from "../reading/fetch.ts";
 import { leavesOut } from "../reading/pending/left-out.ts";
 import { readPending } from "../reading/pending/list.ts";
@@ -69,6 +70,7 @@ export async function takeBackup(transaction: Transaction): Promise<Backup> {
   await removeLeftovers(transaction);
   const script = await tryScript(transaction);
   const path = await saveBackup(settings, leftovers, { package: restorable, script }, marks);
+  await noteVersions(settings);
   const files = [{ name: PACKAGE_FILE, bytes: restorable.length }];
   if (script) files.push({ name: SCRIPT_FILE, bytes: script.length });
   return { path, files, warnings };

@@ -1,4 +1,5 @@
 // Plans, deploys and rollbacks as callers see them. All that they hand back is redacted.
+
 import type { ScriptLine } from "@pi-clavister/cos-cli-framing/syntax";
 import type { Configuration } from "@pi-clavister/cos-model";
 import { refusalFor, refuse } from "../change/blockers.ts";
@@ -7,6 +8,7 @@ import { refuseBadChecks } from "../change/checks.ts";
 import { wantBackup } from "../change/from-backup.ts";
 import { wantScript } from "../change/from-script.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
+import { wantRevert } from "../change/from-version.ts";
 import { blockersOf, draft, type Plan, type Prepared, type PrepareOptions, prepareChange } from "../change/prepare.ts";
 import { clearLeftovers } from "../change/readiness.ts";
 import { readStanding } from "../change/standing.ts";
@@ -28,6 +30,7 @@ export type ChangeSource =
   | { kind: "script"; lines: ScriptLine[] }
   /** `replacementHardware` accepts the backup of another device, which this one replaces. */
   | { kind: "backup"; name: string; replacementHardware?: boolean }
+  | { kind: "revert"; version: number }
   | ({ kind: "undo" } & UndoOptions);
 
 interface TurnOptions extends CallOptions {
@@ -57,14 +60,15 @@ export interface DeployResult extends Omit<CarriedOut, "status"> {
 /** A caller holds the redacted plan, which is also its handle on the whole one. */
 const PREPARED = new WeakMap<Plan, { firewall: Firewall; prepared: Prepared }>();
 
-function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
+export function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
+  if (source.kind === "revert") return wantRevert(transaction, current, source.version);
   return wantUndo(transaction, current, source);
 }
 
 /** Gives `work` a turn, with progress and with where an open activation stands. */
-function inTurn<Result>(
+export function inTurn<Result>(
   firewall: Firewall,
   options: TurnOptions,
   work: (transaction: Transaction, outside: Outside, onStage?: OnStage) => Promise<Result>,

@@ -3,12 +3,15 @@ import type { Transaction } from "../connection/transaction.ts";
 import { loadLastBackup } from "../history/backups.ts";
 import { hasXml } from "../history/snapshot.ts";
 import { fetchSnapshot, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
+import { withOurChanges } from "./our-changes.ts";
 
 export interface DiffSides {
   /** A backup's name or path. The last backup by default. */
   from?: string;
   /** Another backup. The firewall itself by default. */
   to?: string;
+  /** Leave out what this computer committed. */
+  outside?: boolean;
 }
 
 export interface Compared {
@@ -23,7 +26,7 @@ export interface Compared {
 }
 
 /** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
-export async function compare(reader: Reader | Transaction, { from, to }: DiffSides): Promise<Compared> {
+export async function compare(reader: Reader | Transaction, { from, to, outside }: DiffSides): Promise<Compared> {
   const { warnings } = reader;
   const live = reader as Transaction;
   const old = await (from ? loadStored(reader, from) : loadLastBackup(live.settings));
@@ -52,7 +55,11 @@ export async function compare(reader: Reader | Transaction, { from, to }: DiffSi
     from: old.name,
     to: current.name,
     source: prefer ?? "xml",
-    changes: compareConfigurations(before, after, { ofFiles: true }),
+    changes: compareConfigurations(
+      outside ? await withOurChanges(reader, before, old, to === undefined ? undefined : current) : before,
+      after,
+      { ofFiles: true },
+    ),
     saved,
     warnings,
   };

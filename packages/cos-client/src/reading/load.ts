@@ -2,9 +2,11 @@ import type { Environment, Settings } from "@pi-clavister/config";
 import { type Configuration, trafficNamesIn } from "@pi-clavister/cos-model";
 import type { Keys } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
+import { isBackupName, loadBackup, type Snapshot, type StoredBackup } from "../history/backups.ts";
 import { describeDamage, inspectPackage } from "../history/package.ts";
 import { hasXml, readSnapshot } from "../history/snapshot.ts";
+import type { StoredState } from "../history/version-names.ts";
+import { isVersionName, loadVersion } from "../history/version-names.ts";
 import { type Actor, isModel } from "../safety/actor.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
@@ -40,7 +42,9 @@ export function toConfiguration(
   return configuration;
 }
 
-export async function loadStored(reader: Reader, reference: string): Promise<StoredBackup> {
+export async function loadStored(reader: Reader, reference: string): Promise<StoredBackup & Partial<StoredState>> {
+  if (reader.settings && isVersionName(reference))
+    return loadVersion(reader.settings, reference, (text) => reader.warnings.push(text));
   const stored = await loadBackup(reader.settings, reference);
   const damage = stored.snapshot.package && describeDamage(inspectPackage(stored.snapshot.package));
   if (damage && !stored.isFile)
@@ -102,4 +106,9 @@ export async function loadConfiguration(
   const configuration = toConfiguration(name, snapshot, reader);
   if (configuration.source === "script") reader.warnings.push(FROM_SCRIPT);
   return { from: name, configuration };
+}
+
+/** Whether it names something in a firewall's backup directory, and no other file. */
+export function isStoredName(reference: string): boolean {
+  return isBackupName(reference) || isVersionName(reference);
 }

@@ -30,6 +30,7 @@ export type ErrorCode =
   | "already-pending"
   | "plan-refused"
   | "plan-mismatch"
+  | "later-work"
   | "check-failed"
   | "standing-rule"
   | "rules-unchecked"

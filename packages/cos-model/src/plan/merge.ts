@@ -2,6 +2,7 @@
 
 import type { Pair } from "../compare/match.ts";
 import { differingProperties, pairChildren } from "../compare/match.ts";
+import { actionOf } from "../policy/model/rule-sets.ts";
 import { namingOf, propertyOf, roleOf } from "../schema/schema.ts";
 import { Equality } from "../tree/equality.ts";
 import type { ObjectPath } from "../tree/path.ts";
@@ -54,7 +55,11 @@ function inOldPlaces(staying: ConfigObject[], placed: Placed[]): ConfigObject[] 
     [run, last] = [[], object];
   }
   const list = staying.flatMap((object) => [...(ahead.get(object) ?? []), object, ...(object === last ? run : [])]);
-  return last ? list : [...list, ...run];
+  if (last) return list;
+  // With no neighbour left, it goes above what was appended since, and below what blocks at the top.
+  const blocks = list.findIndex((object) => actionOf({ object }) !== "deny");
+  const at = blocks < 0 ? list.length : blocks;
+  return [...list.slice(0, at), ...run, ...list.slice(at)];
 }
 
 class Merger {

@@ -1,4 +1,4 @@
-import { type Answered, type Firewall, isBackupName } from "@pi-clavister/cos-client";
+import { type Answered, type Firewall, isStoredName } from "@pi-clavister/cos-client";
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Job, Output, Verdict } from "../host.ts";
 
@@ -15,10 +15,10 @@ export function onConfiguration(
   const named = references.filter((reference) => reference !== undefined);
   if (named.length > 0 && ("all" in options || "tag" in options))
     throw new UsageError("a backup belongs to one firewall. Use --firewall instead of --all.");
-  if (host.actor !== "person" && host.actor !== "cli" && !named.every(isBackupName)) {
-    throw new UsageError("Name a backup by its folder's name. Other files are for the user.");
+  if (host.actor !== "person" && host.actor !== "cli" && !named.every(isStoredName)) {
+    throw new UsageError("Name a backup by its folder's name, or a version as in @13. Other files are for the user.");
   }
-  const onlyFiles = named.length === references.length && !named.some(isBackupName) && options.firewall === undefined;
+  const onlyFiles = named.length === references.length && !named.some(isStoredName) && options.firewall === undefined;
   if (!onlyFiles) return ({ firewall }, output) => work(firewall, output);
   return { alone: (output) => work(undefined, output) };
 }

@@ -72,11 +72,11 @@ function isRule({ object: { type, properties }, parent }: Entry): boolean {
 }
 
 /** The word for what a rule does, such as `NAT`. */
-export function actionWordOf({ object }: Entry): string {
+export function actionWordOf({ object }: Pick<Entry, "object">): string {
   return typeOf(object.type).action ?? textOf(object, "Action") ?? "";
 }
 
-export function actionOf(entry: Entry): Action {
+export function actionOf(entry: Pick<Entry, "object">): Action {
   return ACTIONS.get(actionWordOf(entry).toLowerCase()) ?? "either";
 }
 

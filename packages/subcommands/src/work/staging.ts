@@ -1,0 +1,37 @@
+import type { ChangeSource } from "@pi-clavister/cos-client";
+import { formatPlan, stageChange } from "@pi-clavister/cos-client";
+import type { Invocation } from "../definition.ts";
+import type { Host, Job, Visit } from "../host.ts";
+import { changeOne, changerFor } from "./change.ts";
+import { planFields } from "./plan.ts";
+
+const NEXT = "Nothing is in force yet. If this is what you want, send activate and commit.";
+
+/** For a model: the edits become pending, and it sends `activate` and `commit` itself. */
+function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor }: Host): Visit {
+  return async ({ firewall }, output) => {
+    const isDryRun = "dry-run" in options;
+    const { status, plan, warnings, alert } = await stageChange(firewall, source, {
+      signal,
+      actor,
+      isDryRun,
+      message: options.message,
+      onProgress: output.progress,
+    });
+    output.setStatus(status);
+    Object.assign(output.json, planFields(plan), { warnings });
+    const headline = {
+      staged: `Staged. ${NEXT}`,
+      unchanged: undefined,
+      planned: isDryRun ? "Nothing was sent." : "Nothing was sent, since you may only read. Give the user this plan.",
+    }[status];
+    output.write({ alert, headline, output: formatPlan(plan, "full" in options), notes: warnings });
+    return undefined;
+  };
+}
+
+/** A person's change is confirmed and committed. A model's is only staged. */
+export async function changeOrStage(invocation: Invocation, host: Host, source: ChangeSource): Promise<Job> {
+  if (host.actor === "model" || host.actor === "mcp") return stageFor(source, invocation, host);
+  return changeOne(await changerFor(invocation, host), source);
+}
