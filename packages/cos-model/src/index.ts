@@ -1,11 +1,14 @@
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
-export { exportScript } from "./compare/export.ts";
+export { exportLines, exportScript, type Redact } from "./compare/export.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";
+export { type Desired, type DesiredOptions, ExportView, type HiddenValue } from "./plan/desired.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
 export { type Flip, FlowFollower } from "./plan/flips.ts";
 export { keepLogin } from "./plan/keep-login.ts";
 export { findLostReferences, type PossibleUse } from "./plan/lost-references.ts";
+export { type UndoneWork, undoneWork } from "./plan/later-work.ts";
+export { fitsMasked } from "./plan/masked.ts";
 export { isMemberList, type MergeConflict, type Merged, mergeChange } from "./plan/merge.ts";
 export {
   objectFromShown,
@@ -29,6 +32,7 @@ export {
 export { describeInvalidValue, describeUnlistedName, type InvalidValue, type UnlistedName } from "./plan/values.ts";
 export { deviationsFrom, type Verification, verifyChanges } from "./plan/verify.ts";
 export * from "./policy/index.ts";
+export { type ExportFile, type ExportHeader, frameExport, isExport, parseExport } from "./read/export-frame.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
 export { mayBeDefault } from "./schema/defaults.ts";
 export { holderOf, isKnownType, isPerNode, isRuleEntry, kindOf, roleOf } from "./schema/schema.ts";

@@ -1,12 +1,11 @@
 import { type ScriptLine, splitScript } from "@pi-clavister/cos-cli-framing/syntax";
 import { ROOT_TYPE } from "../schema/definition.ts";
-import { type ConfigObject, type Configuration, createObject, ModelError } from "../tree/tree.ts";
+import { type Configuration, createObject, ModelError } from "../tree/tree.ts";
 import { Editor } from "./editor.ts";
+import { ExportEditor } from "./export-editor.ts";
+import { formatOfExport } from "./export-frame.ts";
 import type { Normaliser } from "./values.ts";
 
-/** The first and last lines of an export, by which a cut one is known. */
-export const EXPORT_START = "# cOS Core configuration without its secrets, export format 1";
-export const EXPORT_END = "# End of the export";
 /** Commands that scripts in the field hold beside their edits. */
 const NO_EDIT = /^(?:activate|commit|echo|show)\b/i;
 const FORCED = /\s-force$/;
@@ -22,21 +21,11 @@ function looksCut(text: string, lines: ScriptLine[], depth: number): boolean {
   return endsInMidLine || depth > 0;
 }
 
-function restoreControls({ properties, children }: ConfigObject): void {
-  for (const name in properties) {
-    const value = properties[name];
-    if (typeof value === "string" && value.includes("&#"))
-      properties[name] = value.replace(/&#(\d{1,5});/g, (_, code) => String.fromCharCode(Number(code)));
-  }
-  for (const child of children) restoreControls(child);
-}
-
 export function readScript(text: string, normaliser: Normaliser): Configuration {
   const lines = splitScript(text);
-  if (text.lastIndexOf(EXPORT_START) > text.lastIndexOf(EXPORT_END))
-    throw new ModelError("The export is cut off here. Use a whole one.", lines.at(-1)?.number);
+  const format = formatOfExport(text);
   const configuration: Configuration = { root: createObject(ROOT_TYPE), source: "script", rulesAt: "root", stamps: {} };
-  const editor = new Editor(configuration, normaliser);
+  const editor = format ? new ExportEditor(configuration, normaliser, format) : new Editor(configuration, normaliser);
   for (const line of lines) {
     if (/[^\P{Cc}\t]/u.test(line.command))
       throw new ModelError("It holds a control character. Remove it.", line.number);
@@ -49,6 +38,5 @@ export function readScript(text: string, normaliser: Normaliser): Configuration 
   if (configuration.root.children.length === 0)
     throw new ModelError("The file holds no object. Give a config.bak, its XML or a script.");
   editor.finish();
-  if (text.includes(EXPORT_START)) restoreControls(configuration.root);
   return configuration;
 }

@@ -1,4 +1,4 @@
-const PLACEHOLDER = "[REDACTED]";
+export const PLACEHOLDER = "[REDACTED]";
 
 /** Stars, a dummy or a hash. */
 const STAND_IN =
