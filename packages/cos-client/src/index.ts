@@ -24,6 +24,7 @@ export {
   type Use,
 } from "@pi-clavister/cos-model";
 export type { Blocker } from "./change/blockers.ts";
+export type { DesiredFile } from "./change/from-desired.ts";
 export type { Changes } from "./change/pending-changes.ts";
 export type { Plan } from "./change/prepare.ts";
 export type { StillHeld } from "./change/still-held.ts";
@@ -72,5 +73,6 @@ export { isStoredName } from "./reading/load.ts";
 export { readStandingRules } from "./reading/standing-rules.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";
 export { describeEffects } from "./text/effects.ts";
+export { formatMarkdown, type PlanOutcome } from "./text/markdown.ts";
 export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

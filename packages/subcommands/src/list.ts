@@ -23,6 +23,10 @@ const COMMITTING = {
   message: MESSAGE,
   full: FULL,
 } as const;
+const DESIRED = {
+  desired: { value: "path", help: "an edited export that the firewall is to equal, or a folder of them" },
+  base: { value: "backup", help: "with --desired, the backup, version or file that it was taken from" },
+} as const;
 const NEW_KEY = { value: "NAME", help: "rotate the key of this {{random:NAME}}", repeats: true } as const;
 
 const connection = (): Promise<typeof import("./work/connection.ts")> => import("./work/connection.ts");
@@ -123,12 +127,14 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     load: async () => (await import("./work/apply.ts")).apply,
   },
   plan: {
-    summary: "Show what a script would change, and send nothing",
+    summary: "Show what a script or an edited export would change, and send nothing",
     effect: "reads",
     startedBy: ["person", "cli"],
     targets: "fleet",
     options: {
       file: SCRIPT,
+      ...DESIRED,
+      format: { value: "format", help: "text, or markdown for a pull request's comment" },
       expect: COMMITTING.expect,
       "new-key": NEW_KEY,
       "without-peer": COMMITTING["without-peer"],
@@ -142,7 +148,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "changes",
     startedBy: ["person", "cli"],
     targets: "fleet",
-    options: { file: SCRIPT, "new-key": NEW_KEY, ...COMMITTING },
+    options: { file: SCRIPT, ...DESIRED, "new-key": NEW_KEY, ...COMMITTING },
     json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
     load: async () => (await import("./work/deploy.ts")).deploy,
   },

@@ -92,9 +92,12 @@ export const QUESTIONS: Record<string, Subcommand> = {
   export: {
     ...QUESTION,
     summary: "Print the configuration as a stable, redacted script",
-    options: { from: FROM },
+    options: {
+      from: FROM,
+      dir: { value: "folder", help: "write <firewall>.sgs there, for each firewall", readsFile: true },
+    },
     printsFile: true,
-    json: ["script", "from", "warnings"],
+    json: ["script", "path", "from", "warnings"],
     load: async () => (await import("./work/export.ts")).exportScript,
   },
 };

@@ -3,9 +3,11 @@ import {
   describeObstacle,
   formatPath,
   formatStep,
+  type HiddenValue,
   lastStep,
   type ObjectPath,
   type PlanBlocker,
+  type UndoneWork,
 } from "@pi-clavister/cos-model";
 import { describeStandingBlocker, type StandingBlocker } from "../commit/standing-wording.ts";
 import { formatRow } from "../reading/pending/rows.ts";
@@ -34,6 +36,9 @@ export type Blocker =
   | { kind: "nodes-differ"; paths: ObjectPath[] }
   | { kind: "ran-before"; backup: string }
   | { kind: "two-keys"; name: string }
+  | { kind: "later-work"; since: string; undone: UndoneWork[] }
+  | { kind: "no-base" }
+  | { kind: "hidden-values"; values: HiddenValue[] }
   /** The HA peer is not ready, or a command could not be sent. */
   | { kind: "failure"; code: ErrorCode; reason: string; output: string; details: ErrorDetails };
 
@@ -46,6 +51,13 @@ const QUESTIONS: Blocker["kind"][] = [
   "dead-rules",
   "narrows-names",
 ] satisfies Question["kind"][];
+
+const HIDDEN_VALUES: Record<HiddenValue["why"], string> = {
+  new: "is new, so [REDACTED] has nothing to keep. Give the value, and for a secret a reference such as {{random:NAME}}",
+  edited:
+    "was edited so that its hidden parts cannot be put back and stay hidden. Undo the edit, or write it without [REDACTED]",
+  literal: "is a secret in plain text. Write {{env:NAME}}, {{secret:NAME}} or {{random:NAME}}",
+};
 
 export function isQuestion({ kind }: Blocker): boolean {
   return QUESTIONS.includes(kind);
@@ -147,6 +159,29 @@ export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: st
       return {
         code,
         reason: `{{random:${blocker.name}}} would stand for two keys, since an add finds its object there with another. Use set to replace that one, or another name.`,
+      };
+    case "later-work":
+      return {
+        code,
+        reason: `It would undo work that was done after ${blocker.since}. Export again, and repeat your edits there. To undo that work on purpose, take a backup and name it with --base.`,
+        lines: blocker.undone.map(
+          ({ path, kind, properties }) =>
+            `${formatPath(path)} was ${kind}${properties.length > 0 ? `: ${properties.join(", ")}` : ""}`,
+        ),
+      };
+    case "no-base":
+      return {
+        code,
+        reason:
+          "What the file was taken from is not known here, so your edits cannot be told from later work. Name it with --base: a backup, a version, or the export as it was before your edits. Or export again, and repeat them there.",
+      };
+    case "hidden-values":
+      return {
+        code: "placeholder",
+        reason: "Some values of the file cannot be sent.",
+        lines: blocker.values.map(
+          ({ line, path, property, why }) => `Line ${line}: ${formatPath(path)}: ${property} ${HIDDEN_VALUES[why]}.`,
+        ),
       };
     case "failure":
       return { code: blocker.code, reason: blocker.reason, lines: [blocker.output] };

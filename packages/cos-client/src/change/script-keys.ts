@@ -55,7 +55,7 @@ export async function resolveSecrets(
   return secrets;
 }
 
-export function keysOfScript({ offers }: ScriptSecrets, { kept }: Planned): ScriptKey[] {
+export function keysOfScript({ offers }: ScriptSecrets, { kept }: Pick<Planned, "kept">): ScriptKey[] {
   return [...offers].map(([reference, { offer, uses }]) => {
     const others = kept.flatMap(({ given, there }) => (given.reference === reference ? there : []));
     return { reference, offer, others, isUnused: others.length === uses };

@@ -117,6 +117,11 @@ export class Transaction {
     return this.#parts.cli.lastLogin;
   }
 
+  /** A text as it will look once it has left this package. */
+  redact(text: string): string {
+    return this.#parts.secrets.redact(text);
+  }
+
   /** The same turn under another signal, for a step with its own deadline or a clean-up. */
   under(signal: AbortSignal): Transaction {
     return new Transaction({ ...this.#parts, cli: this.#parts.cli.under(signal) });

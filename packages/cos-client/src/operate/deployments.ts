@@ -6,6 +6,7 @@ import { refusalFor, refuse } from "../change/blockers.ts";
 import { type CarriedOut, type CarryOutSteps, carryOutChange } from "../change/carry-out.ts";
 import { refuseBadChecks } from "../change/checks.ts";
 import { wantBackup } from "../change/from-backup.ts";
+import { type DesiredFile, wantDesired } from "../change/from-desired.ts";
 import { wantScript } from "../change/from-script.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
 import { wantRevert } from "../change/from-version.ts";
@@ -17,7 +18,7 @@ import type { OnStage } from "../commit/commit.ts";
 import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { loadConfiguration } from "../reading/load.ts";
+import { loadSource, readSource } from "../reading/export.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { Exit } from "../safety/exit.ts";
 import { noteSecretsIn, Secrets } from "../safety/secrets.ts";
@@ -28,6 +29,7 @@ import { checkScript } from "./script.ts";
 /** Where a wanted configuration comes from. */
 export type ChangeSource =
   | { kind: "script"; lines: ScriptLine[] }
+  | ({ kind: "desired" } & DesiredFile)
   /** `replacementHardware` accepts the backup of another device, which this one replaces. */
   | { kind: "backup"; name: string; replacementHardware?: boolean }
   | { kind: "revert"; version: number }
@@ -62,6 +64,7 @@ const PREPARED = new WeakMap<Plan, { firewall: Firewall; prepared: Prepared }>()
 
 export function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
+  if (source.kind === "desired") return wantDesired(transaction, current, source);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
   return wantUndo(transaction, current, source);
@@ -157,21 +160,26 @@ export function makeChange(firewall: Firewall, source: ChangeSource, options: De
   });
 }
 
-/** What a script would change, and what would stop it. None of it is sent. */
+/** What a script or an edited export would change, and what would stop it. None of it is sent. */
 export async function planChanges(
   firewall: Firewall | undefined,
-  lines: ScriptLine[],
+  wish: ScriptLine[] | DesiredFile,
   options: QuestionOptions & PrepareOptions = {},
 ): Promise<Answered & { plan: Plan }> {
+  const lines = Array.isArray(wish) ? wish : [];
   if (firewall && options.from === undefined) {
-    const { plan, warnings, alert } = await prepare(firewall, { kind: "script", lines }, options);
+    const source: ChangeSource = Array.isArray(wish) ? { kind: "script", lines } : { ...wish, kind: "desired" };
+    const { plan, warnings, alert } = await prepare(firewall, source, options);
     return { plan, from: plan.base.from, warnings, alert };
   }
   for (const { command } of lines) noteSecretsIn(command);
   return withReader(firewall, options, options.from !== undefined, async (reader) => {
     checkScript(lines, reader.settings);
-    const { from, configuration } = await loadConfiguration(reader, options.from);
-    const wanted = await wantScript(reader, configuration, lines);
+    const source = await loadSource(reader, options.from);
+    const [from, configuration] = [source.name, readSource(reader, source)];
+    const wanted = await (Array.isArray(wish)
+      ? wantScript(reader, configuration, lines)
+      : wantDesired(reader, configuration, wish, source));
     const standing = await readStanding(reader);
     const { plan } = draft(from, configuration, wanted, { ...options, standing, username: reader.settings?.username });
     return { plan, from, warnings: reader.warnings };

@@ -4,10 +4,11 @@ import {
   type Configuration,
   describeChange,
   type ExpectedFlow,
-  exportScript,
+  type ExportHeader,
   type Finding,
   type Flow,
   type FlowSet,
+  frameExport,
   isAddressOrPort,
   ModelError,
   Policy,
@@ -18,6 +19,7 @@ import {
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
 import { type Compared, compare, type DiffSides } from "../reading/diff.ts";
+import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
 import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
@@ -153,9 +155,19 @@ export async function findUses(
 }
 
 /** The configuration as a stable script, with placeholders for its secrets. */
-export function exportConfiguration(
+export async function exportConfiguration(
   firewall: Firewall | undefined,
   options: QuestionOptions = {},
 ): Promise<Answered & { script: string }> {
-  return ask(firewall, options, (configuration) => ({ script: exportScript(configuration) }));
+  let header: ExportHeader = {};
+  const { commands, ...answer } = await withReader(firewall, options, options.from !== undefined, async (reader) => {
+    const source = options.pending ? undefined : await loadSource(reader, options.from);
+    const { from, configuration } = source
+      ? { from: source.name, configuration: readSource(reader, source) }
+      : await loadPending(reader, options.from);
+    // The header is ours, and a password that equals the firewall's name must not alter it.
+    header = source ? ownerOf(reader, source) : {};
+    return { commands: viewOf(reader, configuration).commands, from, warnings: reader.warnings };
+  });
+  return { ...answer, script: frameExport(commands, { ...header, digest: digestOfExport(commands) }) };
 }

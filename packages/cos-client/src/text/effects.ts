@@ -29,7 +29,7 @@ const RISK_TITLES: Partial<Record<Risk["kind"], string>> = {
 };
 
 /** What opens from the internet is never cut. */
-function describeTraffic({ lines, complete }: Effects, full: boolean): string[] {
+export function describeTraffic({ lines, complete }: Effects, full: boolean): string[] {
   const {
     exposed = [],
     others = [],
@@ -48,7 +48,7 @@ function describeTraffic({ lines, complete }: Effects, full: boolean): string[] 
   return traffic.length > 0 ? ["Traffic:", ...traffic.map((line) => `  ${line}`)] : ["No effect on traffic."];
 }
 
-export function describeEffects(effects: Effects, full: boolean): string[] {
+export function describeRisks(effects: Effects, full: boolean): string[] {
   const { findings, possibleUses, unlistedNames, risks, misses } = effects;
   const lists = [
     ...[...Map.groupBy(risks, ({ kind }) => kind).values()].map((alike) =>
@@ -70,5 +70,9 @@ export function describeEffects(effects: Effects, full: boolean): string[] {
       { full, length: MOST_OF_A_KIND },
     ),
   );
-  return [...describeTraffic(effects, full), ...lists.flatMap((list) => shorten(list, { full })), ...found];
+  return [...lists.flatMap((list) => shorten(list, { full })), ...found];
+}
+
+export function describeEffects(effects: Effects, full: boolean): string[] {
+  return [...describeTraffic(effects, full), ...describeRisks(effects, full)];
 }

@@ -29,11 +29,14 @@ export function describeNotes({ keys, notes }: Plan): string[] {
   return [...keys.map(describeKey), ...notes];
 }
 
-/** The effects show some blockers already. */
-function describeBlockers(blockers: Blocker[], full: boolean): string[] {
-  const unshown = blockers.filter(
-    ({ kind }) => !["unexpected-flows", "broken-references", "cannot-write"].includes(kind),
-  );
+const SHOWN_BY_EFFECTS: Blocker["kind"][] = ["unexpected-flows", "broken-references", "cannot-write"];
+
+export function describeBlockers(
+  blockers: Blocker[],
+  full: boolean,
+  except: Blocker["kind"][] = SHOWN_BY_EFFECTS,
+): string[] {
+  const unshown = blockers.filter(({ kind }) => !except.includes(kind));
   return unshown.flatMap((blocker) => {
     const { reason, lines = [] } = describeBlocker(blocker);
     const details = blocker.kind === "partial" ? [] : shorten(lines.filter(Boolean), { full, length: 10 });
@@ -44,8 +47,19 @@ function describeBlockers(blockers: Blocker[], full: boolean): string[] {
   });
 }
 
+/** What the CLI cannot do, or undo. */
+export function describeLimits({ cannotRebuild, cannotUndo }: Plan, full: boolean): string[] {
+  return [
+    ...cannotRebuild.map((text) => `Cannot be rebuilt: ${text}`),
+    ...shorten(
+      cannotUndo.map((text) => `A rollback will be incomplete: ${text}`),
+      { full },
+    ),
+  ];
+}
+
 export function formatPlan(plan: Plan, full = false): string {
-  const { changes, cannotRebuild, cannotUndo, blockers, misses } = plan;
+  const { changes, blockers, misses } = plan;
   const listed =
     changes.length > 0
       ? [`${summariseChanges(changes)}:`, ...shorten(changes.map(describeChange), { full })]
@@ -54,11 +68,7 @@ export function formatPlan(plan: Plan, full = false): string {
   return [
     ...listed,
     ...effects,
-    ...cannotRebuild.map((text) => `Cannot be rebuilt: ${text}`),
-    ...shorten(
-      cannotUndo.map((text) => `A rollback will be incomplete: ${text}`),
-      { full },
-    ),
+    ...describeLimits(plan, full),
     ...describeNotes(plan),
     ...describeBlockers(blockers, full),
   ].join("\n");

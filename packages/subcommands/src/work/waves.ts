@@ -39,16 +39,41 @@ async function findFollowers(targets: NamedFirewall[]): Promise<Rollout["followe
   );
 }
 
+/** The commands that a node's file asks for. One that is only out of date asks for none. */
+function editsIn(result: DeployResult | FirewallError | undefined): string {
+  if (!result || result instanceof FirewallError) return "";
+  const { blockers, commands } = result.plan;
+  return blockers.some(({ kind }) => kind === "later-work" || kind === "no-base") ? "" : commands.join("\n");
+}
+
+/** Each node of a pair has an export, and an edit of the second one must not pass unseen. */
+function leadByEdits({ plans, followers }: Rollout, second: NamedFirewall, first: NamedFirewall): void {
+  const [own, other] = [editsIn(plans.get(second)), plans.get(first)];
+  const leads =
+    own !== "" && other !== undefined && !(other instanceof FirewallError) && other.plan.commands.length === 0;
+  if (leads) {
+    followers.delete(second);
+    followers.set(first, second);
+  } else if (own !== "" && own !== editsIn(other) && !(other instanceof FirewallError)) {
+    const reason = `Its export and that of its peer, ${second.name}, ask for different changes. Export both again, and edit one.`;
+    plans.set(first, new FirewallError("not sent", "plan-refused", reason));
+  }
+  plans.delete(leads ? first : second);
+}
+
 export async function prepareAll(
   targets: NamedFirewall[],
-  sourceFor: (target: NamedFirewall) => ChangeSource,
+  sourceFor: (target: NamedFirewall) => ChangeSource | Promise<ChangeSource>,
   { optionsFor }: Changer,
   { visitAll }: FleetTools,
+  { hasFileForEach = false }: { hasFileForEach?: boolean } = {},
 ): Promise<Rollout> {
   const followers = await findFollowers(targets);
   const results: Rollout["plans"] = new Map();
   const plan = async (target: NamedFirewall): Promise<void> => {
-    const planning = prepare(target.firewall, sourceFor(target), optionsFor(target));
+    const planning = Promise.resolve(sourceFor(target)).then((source) =>
+      prepare(target.firewall, source, optionsFor(target)),
+    );
     results.set(
       target,
       await planning.catch((error: unknown) => (error instanceof FirewallError ? error : Promise.reject(error))),
@@ -64,6 +89,12 @@ export async function prepareAll(
   );
   for (const second of standIns) followers.delete(second);
   await visitAll(standIns, plan);
+  const pairs = hasFileForEach ? [...followers] : [];
+  await visitAll(
+    pairs.map(([second]) => second),
+    plan,
+  );
+  for (const [second, first] of pairs) leadByEdits({ plans: results, followers }, second, first);
   return {
     followers,
     plans: new Map(
