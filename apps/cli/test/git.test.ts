@@ -67,3 +67,20 @@ test("a model cannot write a folder of exports", () => {
     "no option --dir",
   );
 });
+
+test("an export that nobody edited is no drift, and a version can be its base", async () => {
+  await using rig = await startRig({ configuration: ['set IP4Address web_server Comments="VPN key: ask Anna"'] });
+  const exported = (await rig.cli("export")).stdout;
+  rig.write("hq.sgs", exported);
+  expect(await rig.cli("diff", "hq.sgs")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No difference/) });
+  await rig.cli("run", "add IP4Address later Address=192.0.2.77", "activate", "commit");
+  expect(await rig.cli("diff", "hq.sgs")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/^1 change.*later/s),
+  });
+  expect((await rig.cli("plan", "--desired", "hq.sgs", "--base", "@0")).code).toBe(3);
+  expect(await rig.cli("plan", "--desired", "hq.sgs", "--base", "@1")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("- IP4Address later"),
+  });
+});

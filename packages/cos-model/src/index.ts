@@ -6,8 +6,8 @@ export { type Desired, type DesiredOptions, ExportView, type HiddenValue } from 
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";
 export { type Flip, FlowFollower } from "./plan/flips.ts";
 export { keepLogin } from "./plan/keep-login.ts";
-export { findLostReferences, type PossibleUse } from "./plan/lost-references.ts";
 export { type UndoneWork, undoneWork } from "./plan/later-work.ts";
+export { findLostReferences, type PossibleUse } from "./plan/lost-references.ts";
 export { fitsMasked } from "./plan/masked.ts";
 export { isMemberList, type MergeConflict, type Merged, mergeChange } from "./plan/merge.ts";
 export {

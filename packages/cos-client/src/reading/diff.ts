@@ -2,6 +2,7 @@ import { type Change, compareConfigurations, hasWithheldSecret, type SaveStamps 
 import type { Transaction } from "../connection/transaction.ts";
 import { loadLastBackup } from "../history/backups.ts";
 import { hasXml } from "../history/snapshot.ts";
+import { compareWithExport } from "./export-diff.ts";
 import { fetchSnapshot, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
 import { withOurChanges } from "./our-changes.ts";
 
@@ -33,9 +34,13 @@ export async function compare(reader: Reader | Transaction, { from, to, outside 
   const pins = reader.settings?.hostKeySha256;
   if (pins && !old.isForeign && old.hostKeys?.every((key) => !pins.includes(key)))
     warnings.push(`${old.name} was taken under another host key, so it may be another device's.`);
-  const current = to
-    ? await loadStored(reader, to)
-    : { name: LIVE, snapshot: await fetchSnapshot(live, hasXml(old.snapshot) ? undefined : "script") };
+  const other = to ? await loadStored(reader, to) : undefined;
+  const viaExport = outside ? undefined : await compareWithExport(reader, old, other);
+  if (viaExport) return viaExport;
+  const current = other ?? {
+    name: LIVE,
+    snapshot: await fetchSnapshot(live, hasXml(old.snapshot) ? undefined : "script"),
+  };
   const prefer = hasXml(old.snapshot) && hasXml(current.snapshot) ? undefined : "script";
   const before = toConfiguration(old.name, old.snapshot, reader, prefer);
   const after = toConfiguration(current.name, current.snapshot, reader, prefer);
@@ -55,11 +60,9 @@ export async function compare(reader: Reader | Transaction, { from, to, outside 
     from: old.name,
     to: current.name,
     source: prefer ?? "xml",
-    changes: compareConfigurations(
-      outside ? await withOurChanges(reader, before, old, to === undefined ? undefined : current) : before,
-      after,
-      { ofFiles: true },
-    ),
+    changes: compareConfigurations(outside ? await withOurChanges(reader, before, old, other) : before, after, {
+      ofFiles: true,
+    }),
     saved,
     warnings,
   };
