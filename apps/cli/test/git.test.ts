@@ -84,3 +84,28 @@ test("an export that nobody edited is no drift, and a version can be its base", 
     stdout: expect.stringContaining("- IP4Address later"),
   });
 });
+
+test("a desired file undoes no rotation, takes no newer export for its base, and removes no setting", async () => {
+  await using rig = await startRig();
+  const plan = (text, ...more) => {
+    rig.write("hq.sgs", text);
+    return rig.cli("plan", "--desired", "hq.sgs", ...more);
+  };
+  await rig.cli("backup");
+  const exported = (await rig.cli("export")).stdout;
+  expect(await plan(exported.replace(/^set DateTime.*\n/m, ""))).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("cannot be removed"),
+  });
+  const rotated = exported.replace(/PSKAscii=\S+/, "PSKAscii={{random:B}}");
+  expect((await plan(rotated)).code).toBe(0);
+  rig.simulator.console(["set PSK branch_psk PSKAscii=Their-Newer-Key-77", "activate", "commit"]);
+  await rig.cli("backup");
+  expect(await plan(rotated)).toMatchObject({ code: 3, stderr: expect.stringContaining("branch_psk") });
+  rig.simulator.console(["add IP4Address emergency Address=192.0.2.9", "activate", "commit"]);
+  rig.write("old.sgs", (await rig.cli("export")).stdout);
+  expect(await plan(exported, "--base", "old.sgs")).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("emergency"),
+  });
+});

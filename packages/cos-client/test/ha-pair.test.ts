@@ -115,6 +115,6 @@ test("a typed commit is recorded on both nodes, whichever one commits", async ()
   for (const node of nodes) {
     const { backupDirectory } = await node.settings();
     const files = readdirSync(backupDirectory).map((name) => readdirSync(join(backupDirectory, name)));
-    expect(files).toEqual([["after.bak", "backup.json", "committed.json", "config.bak"]]);
+    expect(files).toEqual([expect.arrayContaining(["after.bak", "committed.json", "config.bak", "versions.json"])]);
   }
 });

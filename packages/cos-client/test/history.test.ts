@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { propertyOptions } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
@@ -106,6 +106,39 @@ test("diff --outside shows only other people's changes, also to an object that w
   rig.elsewhere("set IP4Address printer1 Comments=moved");
   await rig.deploy(`set IP4Address printer1 Address=192.0.2.41\n${rule("first", "printer1", "Index=1")}`);
   expect(await outside()).toBe("* IP4Address printer1\n    Comments: <empty> → moved");
+});
+
+test("and their new rule that we edited, their change that we undid, and their edit that our commit took along", async () => {
+  await using rig = await start({ settings: { reconfigureWaitMs: 0 } });
+  await rig.backUp();
+  rig.elsewhere("cc IPRuleSet main", rule("theirs", "dmz_net"), "set IPPolicy block_ssh Action=Allow");
+  await rig.deploy("set IPPolicy theirs Comments=x\nset IPPolicy block_ssh Action=Deny");
+  rig.simulator.console(["set IP4Address web_server Address=192.0.2.66"]);
+  for (const command of ["add IP4Address ours Address=192.0.2.5", "set IPPolicy lan_ping Name=pings", "activate"])
+    await rig.run(command);
+  expect((await rig.run("commit")).notes).toEqual([expect.stringMatching(/not ours .*: IP4Address web_server/)]);
+  const { changes } = await diffConfiguration(rig.firewall, { outside: true });
+  expect(changes.map(({ name }) => name)).toEqual(["block_ssh", "theirs", "web_server"]);
+});
+
+test("a rule that was renamed and edited since is not called undone", async () => {
+  await using rig = await start();
+  await rig.deploy(rule("web", "dmz_net"));
+  rig.elsewhere("cc IPRuleSet main", "set IPPolicy web Name=web9 Comments=hi");
+  await rig.backUp();
+  expect((await failureOf(rig.revert(1))).message).toMatch(/later-work.*version 2.*web9/s);
+});
+
+test("a killed deploy is not credited for certain to whoever saved next, and a key in a comment is not copied", async () => {
+  await using rig = await start();
+  await rig.deploy(PRINTERS);
+  const [folder] = rig.backups();
+  renameSync(join(folder, "committed.json"), join(folder, "started.json"));
+  for (const file of ["versions.json", "made.changes.json", "after.bak"]) rmSync(join(folder, file));
+  rig.elsewhere('add IP4Address theirs Address=192.0.2.8 Comments="password: hunter2hunter2"');
+  await rig.backUp();
+  expect(await rig.versions()).toMatchObject([{ uncertain: expect.stringContaining("from this computer") }]);
+  expect(readFileSync(join(rig.backups()[1], "found.changes.json"), "utf8")).not.toContain("hunter2");
 });
 
 test("a revert keeps later members and rules, and a second one changes nothing", async () => {

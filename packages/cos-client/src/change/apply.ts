@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { loadSettings } from "@pi-clavister/config";
 import { listedRows } from "@pi-clavister/cos-cli-framing/syntax";
-import { compareConfigurations, type ExpectedFlow, effectsOf } from "@pi-clavister/cos-model";
+import { compareConfigurations, type ExpectedFlow, effectsOf, formatPath } from "@pi-clavister/cos-model";
 import { readStamps } from "../commit/evidence.ts";
 import type { Baseline } from "../connection/activation.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -69,6 +69,7 @@ export async function apply(given: Transaction, steps: ApplySteps): Promise<Appl
   // Without the old values the folder stays empty. It is still made, so that an undo cannot reach past this apply.
   const recording = await startRecording(nodes, view?.snapshot ?? {}, view?.changes ?? [], {
     purpose: "apply",
+    others: changes.effects?.changes.flatMap(({ ours, path }) => (ours ? [] : formatPath(path))),
     rollout: randomUUID(),
   });
   const readBack = (baseline: Baseline): Promise<void> =>

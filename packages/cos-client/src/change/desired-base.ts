@@ -44,12 +44,21 @@ async function findOwnDeploy(settings: Settings, file: ExportFile, path: string)
   return record && after && readIfWhole(settings, `its deploy of ${record.name}`, after);
 }
 
-async function findStored(reader: Reader, settings: Settings, digest: string): Promise<Base | undefined> {
+/** An export does not show which of its keys it was taken under. The `earliest` counts every rotation as later work. */
+async function findStored(
+  reader: Reader,
+  settings: Settings,
+  digest: string,
+  earliest = false,
+): Promise<Base | undefined> {
+  let found: Base | undefined;
   for await (const { name, snapshot } of storedConfigurations(settings)) {
     const base = readIfWhole(settings, name, snapshot);
-    if (base && digestOfExport(viewOf(reader, base.configuration).commands) === digest) return base;
+    const fits = base && digestOfExport(viewOf(reader, base.configuration).commands) === digest;
+    if (fits) found = base;
+    if (found && !(fits && earliest)) break;
   }
-  return undefined;
+  return found;
 }
 
 /** `path` is the file's, where it is planned on the firewall itself. `named` is a base that the caller gives. */
@@ -57,15 +66,19 @@ export async function findBase(
   reader: Reader,
   view: ExportView,
   file: ExportFile,
-  { path, named }: { path?: string; named?: Base },
+  { path, named: given, replacesSecret }: { path?: string; named?: Base; replacesSecret: boolean },
 ): Promise<Base | undefined> {
   const { settings } = reader;
+  if (given && (!given.file || !file.digest)) return given;
+  // Another export may be newer than the file, and would pass off later work as the base.
+  const bodyOf = ({ lines }: ExportFile): string => digestOfExport(lines.map(({ command }) => command));
+  const named = given?.file && [given.file.digest, bodyOf(given.file)].includes(file.digest) ? given : undefined;
   // An earlier state of the same file says less than the record of what was deployed.
-  if (named && (!named.file || named.file.digest !== file.digest)) return named;
   const known = (settings && path && (await findOwnDeploy(settings, file, path))) || named;
   if (known || !file.digest) return known;
+  const stored = settings && replacesSecret ? await findStored(reader, settings, file.digest, true) : undefined;
+  if (stored) return stored;
   if (digestOfExport(view.commands) === file.digest) return { name: "the export", configuration: view.configuration };
-  if (digestOfExport(file.lines.map(({ command }) => command)) === file.digest)
-    return baseOfExport(view, "the export", file);
+  if (bodyOf(file) === file.digest) return baseOfExport(view, "the export", file);
   return settings && findStored(reader, settings, file.digest);
 }

@@ -1,6 +1,9 @@
+import type { Change } from "@pi-clavister/cos-model";
 import {
   type Configuration,
   compareConfigurations,
+  describeObstacle,
+  Equality,
   type ExportFile,
   type ExportHeader,
   type ExportView,
@@ -17,6 +20,7 @@ import { noteSecretsIn } from "../safety/secrets.ts";
 import { counted } from "../shorten.ts";
 import type { Blocker } from "./blockers.ts";
 import { type Base, baseOfExport, findBase, identityOfFile } from "./desired-base.ts";
+import { secretsChangedBy } from "./recording.ts";
 import { keysOfScript, resolveSecrets } from "./script-keys.ts";
 import type { Wanted } from "./wanted.ts";
 
@@ -80,6 +84,31 @@ function findLaterWork(base: Base | undefined, current: Configuration, wanted: C
   return undone.length > 0 ? [{ kind: "later-work", since: base.name, undone }] : [];
 }
 
+/** A firewall always has its settings, so a `set` line can go only if we know the values that it would go back to. */
+function findLostSettings(current: Configuration, changes: Change[]): Blocker[] {
+  const equality = new Equality(current);
+  const obstacles = changes.flatMap(({ kind, type, name, index, path, properties }) =>
+    kind !== "changed" || name !== null || index
+      ? []
+      : properties.flatMap(({ name: property, to }) =>
+          to === null && equality.defaultOf(type, property) === undefined
+            ? { path, property, lacksDefault: true as const, minor: false }
+            : [],
+        ),
+  );
+  return obstacles.length > 0
+    ? [
+        {
+          kind: "failure",
+          code: "plan-refused",
+          reason: "A setting cannot be removed. Put it back, with the value that you want.",
+          output: obstacles.map(describeObstacle).join("\n"),
+          details: {},
+        },
+      ]
+    : [];
+}
+
 function mentions(file: ExportFile | undefined, reference: string): boolean {
   return file?.lines.some(({ command }) => command.includes(reference)) ?? false;
 }
@@ -120,13 +149,15 @@ export async function wantDesired(
   refuseAnothers("The file", file, configuration, target);
 
   const notes: string[] = [];
-  const blockers = [...secrets.blockers];
+  const changes = compareConfigurations(current, configuration);
+  const blockers = [...secrets.blockers, ...findLostSettings(current, changes)];
   if (earlier && !named) {
     // Nothing shows which of two exports is the newer. The deploy will judge by the firewall.
     if (file.digest !== earlier.digest && file.digest !== digestOfExport(view.commands))
       notes.push("The two files come from different exports, so this includes what happened between those.");
   } else {
-    const base = await findBase(reader, view, file, { path, named });
+    const replacesSecret = secretsChangedBy(changes).length > 0;
+    const base = await findBase(reader, view, file, { path, named, replacesSecret });
     blockers.unshift(...findLaterWork(base, current, configuration));
   }
   if (hidden.length > 0) blockers.push({ kind: "hidden-values", values: hidden });

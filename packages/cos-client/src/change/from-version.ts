@@ -111,6 +111,31 @@ function hiddenClashes(undoing: Change[], later: Later[]): Clash[] {
   });
 }
 
+/** An object of the version that is gone may live on under another name, which no file shows. */
+function renamedSince(made: Change[], since: Change[]): Clash[] {
+  const own = new Set(made.flatMap(({ kind, path }) => (kind === "added" ? identityOf(path) : [])));
+  const added = Map.groupBy(
+    since.filter(({ kind }) => kind === "added"),
+    ({ type }) => type,
+  );
+  return since.flatMap(({ kind, type, path, properties }) => {
+    if (kind !== "removed" || !own.has(identityOf(path))) return [];
+    const isAlike = (other: Change): boolean =>
+      2 *
+        properties.filter(({ name, from }) => other.properties.some((each) => each.name === name && each.to === from))
+          .length >
+      properties.length;
+    const heir = added.get(type)?.find(isAlike);
+    return heir
+      ? {
+          path,
+          text: `it was removed, and may live on as ${formatPath(heir.path)}`,
+          isCause: (change: Change) => isAtOrIn(path, change),
+        }
+      : [];
+  });
+}
+
 /** What would name an object that is not there. */
 function brokenReferences(current: Configuration, reverted: Configuration): Clash[] {
   const keyOf = ({ path, reference }: Pick<Finding, "path" | "reference">): string =>
@@ -184,13 +209,23 @@ export async function wantRevert(transaction: Transaction, current: Configuratio
   for (const each of standingAfter(versions, number))
     later.push({ version: each, changes: await changesOf(settings, each) });
   const clashes = conflicts.length > 0 ? conflicts.map(clashOf) : hiddenClashes(undoing, later);
-  refuseClashes(number, [...clashes, ...brokenReferences(current, configuration)], later, current);
+  refuseClashes(
+    number,
+    [
+      ...clashes,
+      ...renamedSince(compareConfigurations(before, after), compareConfigurations(after, current)),
+      ...brokenReferences(current, configuration),
+    ],
+    later,
+    current,
+  );
 
   const record = version.slot === "made" ? readRecord(version.folder) : undefined;
   const visible = new Set(secretsChangedBy(compareConfigurations(before, after)));
   const lostSecrets = (record?.secretsChanged ?? []).filter((secret) => !visible.has(secret));
   if (!record?.objects && hasWithheldSecret(before.root))
     notes.push("The firewall masks its secrets, so a change of one is neither seen nor undone.");
+  if (version.others) notes.push(`It also undoes edits that were someone else's: ${version.others.join(", ")}.`);
   if (version.saves) notes.push(`It holds ${version.saves} saves, which were found together.`);
   if (undoing.length === 0 && lostSecrets.length === 0)
     notes.push("Nothing of it that can be seen is still in effect.");

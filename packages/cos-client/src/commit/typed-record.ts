@@ -1,5 +1,6 @@
 // The record of a commit that was typed. It starts before `activate`, and the activation carries it to whichever
 // process sees the end.
+
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -7,10 +8,18 @@ import type { Activation, Baseline, RecordedChange } from "../connection/activat
 import type { Transaction } from "../connection/transaction.ts";
 import { authorOf, storable } from "../history/authorship.ts";
 import { listOwnFolders, readFolder, type Snapshot, saveBackup } from "../history/backups.ts";
-import { type ChangeEntry, readRecord, recordEnd, recordResult, recordStart } from "../history/change-records.ts";
+import {
+  amendRecord,
+  type ChangeEntry,
+  readRecord,
+  recordEnd,
+  recordResult,
+  recordStart,
+} from "../history/change-records.ts";
 import { saveNumberOf } from "../history/package.ts";
 import { fetchPackage } from "../reading/fetch.ts";
 import { leavesOutPending } from "../reading/pending/left-out.ts";
+import { shorten } from "../shorten.ts";
 import { tryToRecord } from "./best-effort.ts";
 import { findUndone } from "./witness.ts";
 
@@ -129,11 +138,24 @@ export async function startRecord(
   return { settingsPath: transaction.settings.path, folder, peerFolder, follows };
 }
 
-async function saveResult(node: Transaction, folder: string, { configVersion }: Baseline): Promise<void> {
+async function saveResult(
+  node: Transaction,
+  folder: string,
+  { configVersion }: Baseline,
+  editor: Transaction,
+): Promise<void> {
   const snapshot = await fetchCommitted(node);
   if (!snapshot.package) return;
   const isOvertaken = (saveNumberOf(snapshot.package) ?? 0) > (configVersion ?? Number.POSITIVE_INFINITY);
-  if (!isOvertaken) await recordResult(node.settings, folder, snapshot);
+  if (isOvertaken) return;
+  const { findOthersEdits } = await import("./others-edits.ts");
+  const others = await findOthersEdits(editor, await readFolder(folder), snapshot);
+  if (others.length > 0) await amendRecord(folder, { others });
+  if (others.length > 0 && node === editor)
+    editor.warnings.push(
+      `Also committed, and not ours by this computer's log: ${shorten(others, { full: false, length: 10 }).join(", ")}`,
+    );
+  await recordResult(node.settings, folder, snapshot);
   await (await import("../history/versions.ts")).noteVersions(node.settings);
 }
 
@@ -151,8 +173,8 @@ export async function recordCommit(transaction: Transaction, activation: Activat
         if (message && entry) await recordStart(each, { ...entry, message });
         await recordEnd(each, "committed");
       }
-      if (here && folders.includes(here)) await saveResult(hurried, here, baseline);
-      if (there && folders.includes(there)) await hurried.onPeer((peer) => saveResult(peer, there, baseline));
+      if (here && folders.includes(here)) await saveResult(hurried, here, baseline, hurried);
+      if (there && folders.includes(there)) await hurried.onPeer((peer) => saveResult(peer, there, baseline, hurried));
     });
   }
   await transaction.editNotes.end(transaction.settings);

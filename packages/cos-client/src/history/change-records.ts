@@ -37,6 +37,8 @@ export interface ChangeEntry {
   /** `model`, `mcp`, or the name of this computer's user. Older records lack this. */
   by?: string;
   message?: string;
+  /** The objects whose pending edits came along, and that this computer's log does not account for. */
+  others?: string[];
   /** When it was started, in ISO form. A folder may be older, by the time that the typing took. Older records lack this. */
   time?: string;
   /** For a revert, the number of the version that it undoes. */
@@ -150,4 +152,13 @@ export function runsOf<Firewall>(histories: Map<Firewall, ChangeRecord[]>): Map<
 /** It was not taken back, by its own run or by a rollback. */
 export function mayStand({ state, isUndone }: ChangeRecord): boolean {
   return state !== "withdrawn" && !isUndone;
+}
+
+export async function amendRecord(folder: string, more: Partial<ChangeEntry>): Promise<void> {
+  const { state, ...entry } = readRecord(folder) ?? {};
+  if (state)
+    await writePrivateFile(
+      join(folder, `${state}.json`),
+      JSON.stringify({ version: FORMAT_VERSION, ...entry, ...more }),
+    );
 }

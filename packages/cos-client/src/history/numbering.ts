@@ -17,6 +17,7 @@ import { BEFORE_FILE, configurationFileIn, keepAs, sightingOf, writeChanges, wri
 
 const NOT_READ_BEFORE = "The configuration from before it could not be read for certain.";
 const NOT_READ_AFTER = "The configuration after it could not be read for certain.";
+const MAY_HOLD_OURS = "It may also hold a change from this computer whose end was not seen.";
 const MAY_HOLD_MORE = "It may hold edits that were only pending, or a part of the version before it.";
 
 /** A configuration that the firewall had at some time. */
@@ -58,6 +59,8 @@ export class Numbering {
   #head: State | undefined;
   /** The one before the head. A backup that ran beside a commit may still hold it. */
   #previous: State | undefined;
+  /** Our changes since the head whose end was not seen. */
+  #unfinished: ChangeEntry[] = [];
 
   /** `folders` are oldest first. */
   constructor(settings: Settings, folders: NotedFolder[], saves: boolean) {
@@ -124,6 +127,7 @@ export class Numbering {
     const earlier = this.#previous?.content.equals(state.content) && this.#read(this.#previous);
     if (isSameStamp ? state.isUncertain : earlier && isSameSave(earlier, after)) return;
     this.#advance(state);
+    const unfinished = this.#unfinished.splice(0);
     const isComparable = before?.source === after.source && !(isSameStamp && head.isUncertain);
     const changes = isComparable ? compareConfigurations(before, after, { ofFiles: true }) : [];
     if (!before || changes.length === 0) return this.#note(folder, {});
@@ -131,6 +135,10 @@ export class Numbering {
     // The firewall's clock counts only where it agrees with ours.
     const stamped = new Date(after.stamps.ConfigDate?.replace(" ", "T") ?? "").toJSON() ?? "";
     const saves = savesBetween(before, after);
+    const changed = new Set(changes.map(({ path }) => identityOf(path)));
+    const mayHoldOurs = unfinished.some(({ objects }) =>
+      objects ? objects.some((path) => changed.has(identityOf(path))) : saves > 1,
+    );
     if (this.#saves) await keepAs(join(folder.path, BEFORE_FILE), head);
     const found: Version = {
       number: ++this.#last,
@@ -139,6 +147,7 @@ export class Numbering {
       message: null,
       how: "elsewhere",
       ...((head.isUncertain || state.isUncertain) && { uncertain: MAY_HOLD_MORE }),
+      ...(mayHoldOurs && { uncertain: MAY_HOLD_OURS }),
       ...(saves > 1 && { saves }),
       counts: countsOf(changes),
     };
@@ -180,7 +189,7 @@ export class Numbering {
       after = await this.#resultFromNext(at, old, record);
       if (after && this.#saves) await keepAs(join(folder.path, AFTER_FILE), after);
     }
-    if (!after && record.state !== "committed") return;
+    if (!after && record.state !== "committed") return void this.#unfinished.push(record);
     if (after && isLatest) this.#advance(after);
     else if (this.#head && isLatest) this.#head.isUncertain = true;
     if (known && !(after && known.uncertain === NOT_READ_AFTER)) return;
@@ -195,6 +204,7 @@ export class Numbering {
       message: record.message ?? null,
       how: record.purpose,
       ...(uncertain && { uncertain }),
+      ...(record.others?.length && { others: record.others }),
       ...(record.reverts !== undefined && { reverts: record.reverts }),
       counts: countsOf(changes),
     };

@@ -4,6 +4,7 @@ import { link } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Change } from "@pi-clavister/cos-model";
 import { writePrivateFile } from "@pi-clavister/private-files";
+import { redactText } from "../safety/secrets.ts";
 import { readStateFile } from "../state-file.ts";
 import type { Purpose, Snapshot } from "./backups.ts";
 import { PACKAGE_FILE, readIfPresent, SCRIPT_FILE } from "./backups.ts";
@@ -30,6 +31,8 @@ export interface Version {
   uncertain?: string;
   /** How many times the firewall was saved between its sides, if that is more than once. */
   saves?: number;
+  /** The objects whose edits were someone else's, and were pending when it was committed. */
+  others?: string[];
   /** The version that it undoes. */
   reverts?: number;
   counts: Partial<Record<Change["kind"], number>>;
@@ -54,9 +57,19 @@ export function writeNotes(folder: string, notes: Notes): Promise<void> {
   return writePrivateFile(join(folder, NOTES_FILE), JSON.stringify({ version: FORMAT_VERSION, notes }));
 }
 
+/** A comment may hold a key. */
+function maskValues(field: string, value: unknown): unknown {
+  return (field === "from" || field === "to") && typeof value === "string" && /[\s:=]/.test(value)
+    ? redactText(value)
+    : value;
+}
+
 /** They are kept apart, since every backup reads all the notes. */
 export function writeChanges(folder: string, slot: Slot, changes: Change[]): Promise<void> {
-  return writePrivateFile(join(folder, `${slot}.changes.json`), JSON.stringify({ version: FORMAT_VERSION, changes }));
+  return writePrivateFile(
+    join(folder, `${slot}.changes.json`),
+    JSON.stringify({ version: FORMAT_VERSION, changes }, maskValues),
+  );
 }
 
 export function readStoredChanges({ folder, slot }: StoredVersion): Change[] | undefined {

@@ -18,7 +18,8 @@ import {
   type Use,
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
-import { type Compared, compare, type DiffSides } from "../reading/diff.ts";
+import type { Compared } from "../reading/compared.ts";
+import { compare, type DiffSides } from "../reading/diff.ts";
 import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
 import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";

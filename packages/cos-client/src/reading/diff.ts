@@ -1,10 +1,11 @@
-import { type Change, compareConfigurations, hasWithheldSecret, type SaveStamps } from "@pi-clavister/cos-model";
+import { compareConfigurations, hasWithheldSecret } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadLastBackup } from "../history/backups.ts";
 import { hasXml } from "../history/snapshot.ts";
+import type { Compared } from "./compared.ts";
 import { compareWithExport } from "./export-diff.ts";
 import { fetchSnapshot, LIVE, loadStored, type Reader, toConfiguration } from "./load.ts";
-import { withOurChanges } from "./our-changes.ts";
+import { changesByOthers } from "./outside.ts";
 
 export interface DiffSides {
   /** A backup's name or path. The last backup by default. */
@@ -13,17 +14,6 @@ export interface DiffSides {
   to?: string;
   /** Leave out what this computer committed. */
   outside?: boolean;
-}
-
-export interface Compared {
-  /** The two that were compared. */
-  from: string;
-  to: string;
-  source: "xml" | "script";
-  changes: Change[];
-  /** Who saved each side, and when, where the file says so. */
-  saved: { from: SaveStamps; to: SaveStamps };
-  warnings: string[];
 }
 
 /** Compares the XML inside `config.bak`, which holds every object, or the scripts where either side has no XML. */
@@ -60,9 +50,9 @@ export async function compare(reader: Reader | Transaction, { from, to, outside 
     from: old.name,
     to: current.name,
     source: prefer ?? "xml",
-    changes: compareConfigurations(outside ? await withOurChanges(reader, before, old, other) : before, after, {
-      ofFiles: true,
-    }),
+    changes: outside
+      ? await changesByOthers(reader, [before, after], old, other)
+      : compareConfigurations(before, after, { ofFiles: true }),
     saved,
     warnings,
   };

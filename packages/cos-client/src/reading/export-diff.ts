@@ -1,7 +1,7 @@
 import { type Configuration, compareConfigurations, type ExportFile } from "@pi-clavister/cos-model";
 import type { StoredBackup } from "../history/backups.ts";
 import { Fault } from "../safety/fault.ts";
-import type { Compared } from "./diff.ts";
+import type { Compared } from "./compared.ts";
 import { exportIn, inExport, loadSource, readSource, viewOf } from "./export.ts";
 import { type Reader, toConfiguration } from "./load.ts";
 
@@ -36,7 +36,7 @@ export async function compareWithExport(
   const filled = ifDeployable(() => inExport(old.name, () => fill((oldFile ?? otherFile) as ExportFile)));
   if (!filled) return undefined;
   const [before, after] = oldFile ? [filled, whole] : [whole, filled];
-  reader.warnings.push("An export masks its secrets, so a change of one cannot be seen.");
+  reader.warnings.push("An export's secrets are masked, so a change of one cannot be seen.");
   return {
     from: old.name,
     to: current.name,

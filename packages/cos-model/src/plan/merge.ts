@@ -68,13 +68,11 @@ class Merger {
   readonly #ours: Equality;
   readonly #theirs: Equality;
   readonly #across: Equality;
-  readonly #force: boolean;
 
-  constructor(from: Configuration, to: Configuration, onto: Configuration, force: boolean) {
+  constructor(from: Configuration, to: Configuration, onto: Configuration) {
     this.#ours = new Equality(from, to);
     this.#theirs = new Equality(from, onto);
     this.#across = new Equality(to, onto);
-    this.#force = force;
   }
 
   children(from: ConfigObject, to: ConfigObject, onto: ConfigObject, path: ObjectPath): ConfigObject[] {
@@ -86,12 +84,6 @@ class Merger {
     for (const [key, pairs] of edits)
       lists.set(key, this.#list(pairs, others.get(key) ?? [], lists.get(key) ?? [], path));
     return [...lists.values()].flat();
-  }
-
-  /** Notes a conflict, and says whether the change goes ahead all the same. */
-  #clash(conflict: MergeConflict): boolean {
-    this.conflicts.push(conflict);
-    return this.#force;
   }
 
   #list(edits: Pair[], others: Pair[], list: ConfigObject[], parent: ObjectPath): ConfigObject[] {
@@ -123,22 +115,20 @@ class Merger {
         // Rules may share a name, but one that has come back under it in another form is the same rule to a reader.
         const rival = nameOf(added) === undefined ? undefined : namesakes[0];
         if (twin >= 0) put(namesakes.splice(twin, 1)[0], false, true);
-        else if (!rival || this.#clash({ path, why: "added" })) {
-          if (rival && namingOf(added) === "named") replaced.set(rival, undefined);
-          put(this.#carried(added), true);
-        }
+        else if (rival) this.conflicts.push({ path, why: "added" });
+        else put(this.#carried(added), true);
         continue;
       }
       const { after: there, moved: hasMoved = false } = fates.get(before) ?? {};
       if (!after) {
-        if (there && (isSame(before, there, this.#theirs) || this.#clash({ path, why: "changed" })))
-          replaced.set(there, undefined);
+        if (there && isSame(before, there, this.#theirs)) replaced.set(there, undefined);
+        else if (there) this.conflicts.push({ path, why: "changed" });
       } else if (!there) {
-        if (!isSame(before, after, this.#ours) && this.#clash({ path, why: "removed" }))
-          put(this.#carried(after), true);
+        if (!isSame(before, after, this.#ours)) this.conflicts.push({ path, why: "removed" });
       } else {
         const merged = this.#object(before, after, there, path);
-        const moves = moved && (!hasMoved || this.#clash({ path, why: "moved" }));
+        if (moved && hasMoved) this.conflicts.push({ path, why: "moved" });
+        const moves = moved && !hasMoved;
         replaced.set(there, moves ? undefined : merged);
         put(merged, moves, !moved && !hasMoved);
       }
@@ -159,11 +149,14 @@ class Merger {
       differingProperties(to, onto, this.#across),
     ];
     for (const property of edited.filter((name) => lacking.includes(name))) {
-      let value = this.#carried({ ...to, children: [] }).properties[property];
-      if (touched.includes(property)) {
-        if (isMemberList(to.type, property)) value = this.#members(property, from, to, onto);
-        else if (!this.#clash({ path, property, why: "changed" })) continue;
+      const isContested = touched.includes(property);
+      if (isContested && !isMemberList(to.type, property)) {
+        this.conflicts.push({ path, property, why: "changed" });
+        continue;
       }
+      const value = isContested
+        ? this.#members(property, from, to, onto)
+        : this.#carried({ ...to, children: [] }).properties[property];
       if (value) merged.properties[property] = value;
       else delete merged.properties[property];
     }
@@ -199,14 +192,9 @@ export function isMemberList(type: string, property: string): boolean {
   return roleOf(type) === "group" && propertyOf(type, property).value === "references";
 }
 
-/** `onto`, with what differs between `from` and `to`. What clashes is left as it is there, unless `force` is set. */
-export function mergeChange(
-  from: Configuration,
-  to: Configuration,
-  onto: Configuration,
-  { force = false }: { force?: boolean } = {},
-): Merged {
-  const merger = new Merger(from, to, onto, force);
+/** `onto`, with what differs between `from` and `to`. What clashes is left as it is there. */
+export function mergeChange(from: Configuration, to: Configuration, onto: Configuration): Merged {
+  const merger = new Merger(from, to, onto);
   const root = cloneObject({ ...onto.root, children: merger.children(from.root, to.root, onto.root, []) });
   return { configuration: { ...onto, root }, conflicts: merger.conflicts };
 }

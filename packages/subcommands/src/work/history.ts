@@ -62,11 +62,14 @@ function formatLines<Row extends ListedVersion>(rows: Row[], describe: (row: Row
   const widthOf = (text: (row: Row) => unknown): number => Math.max(...shown.map((row) => String(text(row)).length));
   const [numbers, names] = [widthOf(({ number }) => number), widthOf(({ by }) => by)];
   const lines = rows.map((row) => {
-    const { number, time, by, message, uncertain, saves } = row;
+    const { number, time, by, message, uncertain, saves, others } = row;
     const text = describe(row);
-    const marks = [message && JSON.stringify(message), saves && `${saves} saves`, uncertain && "uncertain"].filter(
-      Boolean,
-    );
+    const marks = [
+      message && JSON.stringify(message),
+      saves && `${saves} saves`,
+      others && "with others' edits",
+      uncertain && "uncertain",
+    ].filter(Boolean);
     const summary = full || text.length <= LONGEST_SUMMARY ? text : `${text.slice(0, LONGEST_SUMMARY).toWellFormed()}…`;
     const line = `${String(number).padStart(numbers)}  ${localTime(time)}  ${by.padEnd(names)}  ${summary}${marks.length > 0 ? ` [${marks.join(", ")}]` : ""}`;
     return line.replaceAll("\n", " ");
@@ -88,6 +91,9 @@ async function showOne(
     `Version ${number}, ${localTime(time)}, by ${by}${how === "elsewhere" ? ", made elsewhere" : `, with ${how}`}.`,
     ...(message ? [`Message: ${message}`] : []),
     ...(saves ? [`It holds ${saves} saves, and only the last is known to be theirs.`] : []),
+    ...(version.others
+      ? [`Not this computer's, by its log: ${shorten(version.others, { full, length: 10 }).join(", ")}`]
+      : []),
     ...(uncertain ? [`Uncertain: ${uncertain}`] : []),
     ...shorten(changes.map(describeChange), { full }),
     ...(effects ? describeEffects(effects, full) : []),

@@ -1,22 +1,22 @@
 import type { Settings } from "@pi-clavister/config";
-import type { Configuration } from "@pi-clavister/cos-model";
-import { mergeChange } from "@pi-clavister/cos-model";
+import type { Change, Configuration } from "@pi-clavister/cos-model";
+import { compareConfigurations, formatPath } from "@pi-clavister/cos-model";
 import type { StoredBackup } from "../history/backups.ts";
 import type { StoredState } from "../history/version-names.ts";
 import { versionIn } from "../history/version-names.ts";
-import { configurationsOf, listVersions } from "../history/versions.ts";
+import { changesOf, configurationsOf, listVersions } from "../history/versions.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Reader } from "./load.ts";
 
 type Stored = Pick<StoredBackup, "name" | "isFile"> & Partial<StoredState>;
 
-/** `configuration`, which is that of `from`, with what this computer has committed since, or until `to`. */
-export async function withOurChanges(
+/** What others changed from one side to the other: all that lies between this computer's versions, or came along in one. */
+export async function changesByOthers(
   { settings, warnings }: Reader,
-  configuration: Configuration,
+  sides: [Configuration, Configuration],
   from: Stored,
   to?: Stored,
-): Promise<Configuration> {
+): Promise<Change[]> {
   const versions = settings ? await listVersions(settings) : [];
   const numberOf = async ({ name, version, isFile }: Stored): Promise<number> => {
     const number = version ?? (settings && !isFile ? await versionIn(settings, versions, name) : undefined);
@@ -29,15 +29,23 @@ export async function withOurChanges(
   };
   const [first, last] = [await numberOf(from), to ? await numberOf(to) : Number.POSITIVE_INFINITY];
   if (first > last) throw new Fault("not sent", "no-backup", "With --outside, name the older one first.");
-  let expected = configuration;
+  const changes: Change[][] = [];
+  let [reached] = sides;
   for (const version of versions.filter(({ number, slot }) => slot === "made" && first < number && number <= last)) {
     const { before, after } = version.uncertain ? {} : await configurationsOf(settings as Settings, version);
-    if (before?.source === expected.source && after)
-      expected = mergeChange(before, after, expected, { force: true }).configuration;
-    else
+    if (before?.source !== reached.source || !after) {
       warnings.push(
         `Version ${version.number} is this computer's, but is not known for certain, so its changes are listed too.`,
       );
+      continue;
+    }
+    const others = new Set(version.others);
+    const along =
+      others.size > 0
+        ? (await changesOf(settings as Settings, version)).filter(({ path }) => others.has(formatPath(path)))
+        : [];
+    changes.push(compareConfigurations(reached, before, { ofFiles: true }), along);
+    reached = after;
   }
-  return expected;
+  return [...changes.flat(), ...compareConfigurations(reached, sides[1], { ofFiles: true })];
 }
