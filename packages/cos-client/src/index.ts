@@ -9,6 +9,7 @@ export {
   formatFlow,
   formatPath,
   formatPlace,
+  type Intent,
   isRuleEntry,
   ModelError,
   NO_TRAFFIC,

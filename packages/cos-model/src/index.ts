@@ -1,6 +1,8 @@
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
 export { exportLines, exportScript, type Redact } from "./compare/export.ts";
+export { type IntentContext, type Proposal, Refusal } from "./intents/intent.ts";
+export { type Intent, planIntent } from "./intents/plan-intent.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Desired, type DesiredOptions, ExportView, type HiddenValue } from "./plan/desired.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";

@@ -86,7 +86,7 @@ describe.each(PACKAGES.filter(({ manifest }) => !manifest.private))("$shortName"
 
 test.each([
   ["cos-client", "safety connection history reading commit change operate text"],
-  ["cos-model", "sets schema tree read compare policy plan"],
+  ["cos-model", "sets schema tree read compare policy plan intents"],
 ])("in %s, a folder imports only from those before it", (name, order) => {
   const rank = (file) => order.split(" ").indexOf(file.split("/")[3]);
   const upwards = find(`packages/${name}/src/*/**/*.ts`).flatMap((file) =>

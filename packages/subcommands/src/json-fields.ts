@@ -27,4 +27,5 @@ export const PLAN_FIELDS = [
   "cannotUndo",
   "keys",
   "notes",
+  "shortfalls",
 ];

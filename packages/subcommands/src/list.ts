@@ -1,8 +1,9 @@
 // Front ends load this list at start-up, so it imports no work until that is asked for.
 
+import { INTENTS } from "./intents.ts";
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 import { QUESTIONS } from "./questions.ts";
-import { BACKUP, FULL, MESSAGE, SOURCE } from "./shared-arguments.ts";
+import { BACKUP, COMMITTING, DRY_RUN, FULL, MESSAGE, SOURCE } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const SCRIPT = {
@@ -10,19 +11,6 @@ const SCRIPT = {
   help: "a script with one command on each line",
   helpFor: { cli: "a script with one command on each line; - reads standard input" },
 };
-const COMMITTING = {
-  yes: { help: "do not ask", commits: true },
-  expect: { value: "path", help: "flows that must get their verdict from the new configuration", readsFile: true },
-  check: {
-    value: "read => text",
-    help: "must hold on the new login, or the commit is withheld",
-    repeats: true,
-    commits: true,
-  },
-  "without-peer": { help: "go on with one node if its HA peer does not answer", commits: true },
-  message: MESSAGE,
-  full: FULL,
-} as const;
 const DESIRED = {
   desired: { value: "path", help: "an edited export that the firewall is to equal, or a folder of them" },
   base: { value: "backup", help: "with --desired, the backup, version or file that it was taken from" },
@@ -159,7 +147,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     targets: "fleet",
     operands: { usage: "[<backup>]", min: 0, max: 1, looksLike: BACKUP },
     options: {
-      "dry-run": { help: "print the commands, and send nothing" },
+      "dry-run": DRY_RUN,
       "replacement-hardware": { help: "accept the backup of the device that this one replaces" },
       ...COMMITTING,
     },
@@ -172,7 +160,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli", "model"],
     targets: "one",
     operands: { usage: "<number>", min: 1, max: 1 },
-    options: { "dry-run": { help: "print the commands, and send nothing" }, ...COMMITTING },
+    options: { "dry-run": DRY_RUN, ...COMMITTING },
     json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
     load: async () => (await import("./work/revert.ts")).revert,
   },
@@ -185,6 +173,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     load: async () => (await import("./work/backup.ts")).backup,
   },
   ...QUESTIONS,
+  ...INTENTS,
   log: {
     summary: "Show the commands that were run from this computer",
     effect: "local",

@@ -12,3 +12,18 @@ export const SOURCE: Record<string, OptionDefinition> = { from: FROM, full: FULL
 export const BACKUP: RegExp = /^@|^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 
 export const TRAFFIC = ["places", "places", "services"] as const;
+
+export const DRY_RUN: OptionDefinition = { help: "print the commands, and send nothing" };
+export const COMMITTING: Record<"yes" | "expect" | "check" | "without-peer" | "message" | "full", OptionDefinition> = {
+  yes: { help: "do not ask", commits: true },
+  expect: { value: "path", help: "flows that must get their verdict from the new configuration", readsFile: true },
+  check: {
+    value: "read => text",
+    help: "must hold on the new login, or the commit is withheld",
+    repeats: true,
+    commits: true,
+  },
+  "without-peer": { help: "go on with one node if its HA peer does not answer", commits: true },
+  message: MESSAGE,
+  full: FULL,
+};

@@ -23,6 +23,7 @@ type Question =
   | { kind: "partial"; cannotRebuild: string[] }
   | { kind: "deleted-before"; backup: string }
   | { kind: "further-back" }
+  | { kind: "question"; text: string }
   | Extract<PlanBlocker, { kind: "dead-rules" | "narrows-names" }>;
 
 /** Why a plan will not be carried out. */
@@ -48,6 +49,7 @@ const QUESTIONS: Blocker["kind"][] = [
   "partial",
   "deleted-before",
   "further-back",
+  "question",
   "dead-rules",
   "narrows-names",
 ] satisfies Question["kind"][];
@@ -127,6 +129,8 @@ export function describeBlocker(blocker: Blocker): { code: ErrorCode; reason: st
         reason: "The last change is undone already, so this goes one step further back.",
         fix: "Name the backup",
       };
+    case "question":
+      return { code, reason: blocker.text };
     case "activation-open": {
       const reason = blocker.secondsLeft
         ? `An activation is open, and will roll back in about ${blocker.secondsLeft} s. Commit it, or wait.`

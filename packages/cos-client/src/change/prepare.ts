@@ -46,6 +46,8 @@ export interface Plan extends Effects {
   /** The HA peer does not answer, and is left out. */
   withoutPeer: boolean;
   notes: string[];
+  /** What was asked for and stays undone. */
+  shortfalls: string[];
 }
 
 export interface PrepareOptions {
@@ -125,6 +127,7 @@ export function draft(
       .map((key) => useOf(key, references.has(key.reference), replacesMasked)),
     withoutPeer: false,
     notes: [...wanted.notes, ...minor.map(describeObstacle)],
+    shortfalls: wanted.shortfalls ?? [],
   };
   return { plan, steps, references, offers, unsureDefaults, defaultsToKeep };
 }

@@ -13,6 +13,8 @@ export interface Wanted {
   /** The names of the kept keys that it takes off the firewall again. */
   removedKeys?: string[];
   notes: string[];
+  /** What was asked for and stays undone. */
+  shortfalls?: string[] | undefined;
   blockers?: Blocker[];
   keys?: ScriptKey[];
   /**

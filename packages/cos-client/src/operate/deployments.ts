@@ -7,6 +7,7 @@ import { type CarriedOut, type CarryOutSteps, carryOutChange } from "../change/c
 import { refuseBadChecks } from "../change/checks.ts";
 import { wantBackup } from "../change/from-backup.ts";
 import { type DesiredFile, wantDesired } from "../change/from-desired.ts";
+import { type IntentSource, wantIntent } from "../change/from-intent.ts";
 import { wantScript } from "../change/from-script.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
 import { wantRevert } from "../change/from-version.ts";
@@ -32,6 +33,7 @@ export type ChangeSource =
   | ({ kind: "desired" } & DesiredFile)
   /** `replacementHardware` accepts the backup of another device, which this one replaces. */
   | { kind: "backup"; name: string; replacementHardware?: boolean }
+  | IntentSource
   | { kind: "revert"; version: number }
   | ({ kind: "undo" } & UndoOptions);
 
@@ -65,6 +67,7 @@ const PREPARED = new WeakMap<Plan, { firewall: Firewall; prepared: Prepared }>()
 export function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "desired") return wantDesired(transaction, current, source);
+  if (source.kind === "intent") return wantIntent(transaction, current, source);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
   return wantUndo(transaction, current, source);
@@ -160,16 +163,20 @@ export function makeChange(firewall: Firewall, source: ChangeSource, options: De
   });
 }
 
-/** What a script or an edited export would change, and what would stop it. None of it is sent. */
+/** What a script, an edited export or an intent would change, and what would stop it. None of it is sent. */
 export async function planChanges(
   firewall: Firewall | undefined,
-  wish: ScriptLine[] | DesiredFile,
+  wish: ScriptLine[] | DesiredFile | IntentSource,
   options: QuestionOptions & PrepareOptions = {},
 ): Promise<Answered & { plan: Plan }> {
   const lines = Array.isArray(wish) ? wish : [];
+  const change: ChangeSource = Array.isArray(wish)
+    ? { kind: "script", lines }
+    : "intent" in wish
+      ? wish
+      : { ...wish, kind: "desired" };
   if (firewall && options.from === undefined) {
-    const source: ChangeSource = Array.isArray(wish) ? { kind: "script", lines } : { ...wish, kind: "desired" };
-    const { plan, warnings, alert } = await prepare(firewall, source, options);
+    const { plan, warnings, alert } = await prepare(firewall, change, options);
     return { plan, from: plan.base.from, warnings, alert };
   }
   for (const { command } of lines) noteSecretsIn(command);
@@ -177,9 +184,11 @@ export async function planChanges(
     checkScript(lines, reader.settings);
     const source = await loadSource(reader, options.from);
     const [from, configuration] = [source.name, readSource(reader, source)];
-    const wanted = await (Array.isArray(wish)
+    const wanted = await (change.kind === "script"
       ? wantScript(reader, configuration, lines)
-      : wantDesired(reader, configuration, wish, source));
+      : change.kind === "intent"
+        ? wantIntent(reader, configuration, change)
+        : wantDesired(reader, configuration, change, source));
     const standing = await readStanding(reader);
     const { plan } = draft(from, configuration, wanted, { ...options, standing, username: reader.settings?.username });
     return { plan, from, warnings: reader.warnings };

@@ -25,8 +25,8 @@ function describeKey({ name, state, holders }: KeyUse): string {
 }
 
 /** What a reader must know beside the changes and their effects. */
-export function describeNotes({ keys, notes }: Plan): string[] {
-  return [...keys.map(describeKey), ...notes];
+export function describeNotes({ keys, notes, shortfalls }: Plan): string[] {
+  return [...keys.map(describeKey), ...notes, ...shortfalls];
 }
 
 const SHOWN_BY_EFFECTS: Blocker["kind"][] = ["unexpected-flows", "broken-references", "cannot-write"];

@@ -47,7 +47,11 @@ function isUnchanged(before: ConfigObject, after: ConfigObject | undefined, equa
 }
 
 /** Maps each object to its copy, before the copy is edited. */
-function copiesOf(copy: ConfigObject, original: ConfigObject, copies: Map<ConfigObject, ConfigObject>): typeof copies {
+export function copiesOf(
+  copy: ConfigObject,
+  original: ConfigObject,
+  copies: Map<ConfigObject, ConfigObject>,
+): typeof copies {
   copies.set(original, copy);
   for (const [at, child] of copy.children.entries()) copiesOf(child, original.children[at] as ConfigObject, copies);
   return copies;

@@ -45,6 +45,11 @@ export class Policy {
     return this.#catalogue.configuration;
   }
 
+  /** The policy of a later configuration, for comparing the two. */
+  successor(configuration: Configuration): Policy {
+    return new Policy(configuration, { now: this.#now, numbers: this.#numbers });
+  }
+
   /** What the firewall does with the first packet of a flow, or with those of a set. */
   trace(flow: Flow | FlowSet, options: TraceOptions = {}): Trace {
     const model = this.#modelAt(options.at);

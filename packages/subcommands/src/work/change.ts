@@ -60,6 +60,7 @@ export async function changerFor(invocation: Invocation, host: Host, keyRun?: Ke
 export function writeResult({ status, plan, backup, warnings, alert }: DeployResult, output: Output): Verdict {
   output.setStatus(status);
   Object.assign(output.json, { ...planFields(plan), backup, warnings });
+  const verdict = plan.shortfalls.length > 0 ? "found" : undefined;
   if (status === "planned") {
     const refusal = refusalOf(plan, { attended: true });
     if (refusal) throw refusal;
@@ -69,16 +70,18 @@ export function writeResult({ status, plan, backup, warnings, alert }: DeployRes
       output: commands.join("\n") || "# Nothing to change.",
       notes: [...describeNotes(plan), ...warnings],
     });
-    return undefined;
+    return verdict;
   }
   const headline = {
     committed: `Committed from a new login: ${summariseChanges(plan.changes)}, read back as planned.`,
     unchanged: "Nothing to change.",
     declined: "Nothing was sent.",
   }[status];
-  const lines = backup ? [`The configuration from before is the backup ${basename(backup)}.`] : describeNotes(plan);
+  const lines = backup
+    ? [`The configuration from before is the backup ${basename(backup)}.`, ...plan.shortfalls]
+    : describeNotes(plan);
   output.write({ alert, headline, output: status === "declined" ? "" : lines.join("\n"), notes: warnings });
-  return status === "declined" ? "declined" : undefined;
+  return status === "declined" ? "declined" : verdict;
 }
 
 /** The change on one firewall. */

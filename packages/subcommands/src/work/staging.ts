@@ -8,7 +8,7 @@ import { planFields } from "./plan.ts";
 const NEXT = "Nothing is in force yet. If this is what you want, send activate and commit.";
 
 /** For a model: the edits become pending, and it sends `activate` and `commit` itself. */
-function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor }: Host): Visit {
+export function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor }: Host): Visit {
   return async ({ firewall }, output) => {
     const isDryRun = "dry-run" in options;
     const { status, plan, warnings, alert } = await stageChange(firewall, source, {
@@ -26,12 +26,16 @@ function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor
       planned: isDryRun ? "Nothing was sent." : "Nothing was sent, since you may only read. Give the user this plan.",
     }[status];
     output.write({ alert, headline, output: formatPlan(plan, "full" in options), notes: warnings });
-    return undefined;
+    return plan.shortfalls.length > 0 ? "found" : undefined;
   };
 }
 
 /** A person's change is confirmed and committed. A model's is only staged. */
+export function isStaged({ actor }: Host): boolean {
+  return actor === "model" || actor === "mcp";
+}
+
 export async function changeOrStage(invocation: Invocation, host: Host, source: ChangeSource): Promise<Job> {
-  if (host.actor === "model" || host.actor === "mcp") return stageFor(source, invocation, host);
+  if (isStaged(host)) return stageFor(source, invocation, host);
   return changeOne(await changerFor(invocation, host), source);
 }

@@ -107,7 +107,7 @@ export async function prepareAll(
 
 /** Notes do not make two plans differ, since they name each firewall's own backups. */
 function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], full: boolean): string {
-  const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, keys: [], notes: [] }, true));
+  const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, keys: [], notes: [], shortfalls: [] }, true));
   const sections = [...groups.values()].map((members) => {
     const names = members.map(([{ name }]) => name);
     const [[, plan]] = members as [[NamedFirewall, Plan]];
@@ -118,7 +118,7 @@ function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], ful
     const notes = [...byNote].map(([note, own]) =>
       own.length === names.length ? note : `${own.map(({ name }) => name).join(", ")}: ${note}`,
     );
-    const text = formatPlan({ ...plan, keys: [], notes: shorten(notes, { full, length: 10 }) }, full);
+    const text = formatPlan({ ...plan, keys: [], shortfalls: [], notes: shorten(notes, { full, length: 10 }) }, full);
     return `[${counted(names.length, "firewall")}: ${names.join(", ")}]\n${text}`;
   });
   const leftOut = unplanned.length > 0 ? [`Left out, as they could not be planned: ${unplanned.join(", ")}`] : [];

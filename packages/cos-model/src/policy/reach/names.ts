@@ -22,6 +22,8 @@ import { QUALIFIER } from "./notation.ts";
 /** A source or a destination. */
 export interface Place {
   kind: "literal" | "address" | "interface" | "internet" | "any";
+  /** For an address or an interface, what a rule calls it. */
+  name?: string;
   addresses: Ranges;
   /** Those of them that are named one by one. */
   hosts: Ranges;
@@ -92,6 +94,7 @@ function addressPlace({ resolver }: Model, name: string): Place {
   const known = pieces.flatMap(({ value, doubt }) => (doubt?.leaseOf === undefined ? [value] : []));
   return {
     kind: "address",
+    name,
     addresses: unite(known),
     hosts: unite(known.filter((each) => sizeOf(each) === 1)),
     leases: doubts.flatMap(({ leaseOf }) => leaseOf ?? []),
@@ -117,7 +120,15 @@ function interfacePlace({ resolver, routing, numbers, catalogue }: Model, name: 
     addresses: unite(lists.map((list) => resolver.addresses(list).sure)),
     lines: entries.filter(takesLease).map((line) => line.name),
   };
-  return { kind: "interface", own, addresses, hosts: isCore ? ownAddresses(routing) : NOTHING, interfaces, leases };
+  return {
+    kind: "interface",
+    name,
+    own,
+    addresses,
+    hosts: isCore ? ownAddresses(routing) : NOTHING,
+    interfaces,
+    leases,
+  };
 }
 
 export function ownAddresses(routing: Routing): Ranges {
@@ -161,25 +172,37 @@ export function placeCalled(model: Model, typed: string): Place {
   return choose(typed, meaningsOf, unknown);
 }
 
-export function servicesCalled({ catalogue, resolver }: Model, typed: string): ServicePart[] {
-  const named = (name: string): ServicePart[] => {
+/** Without a name, it was spelt out. */
+interface Service {
+  name?: string;
+  parts: ServicePart[];
+}
+
+export function serviceCalled({ catalogue, resolver }: Model, typed: string): Service {
+  const named = (name: string): Service => {
     const { maybe, doubts } = resolver.services(name);
     const open = doubts.find(({ kind }) => !HARMLESS.includes(kind));
     if (open) throw refusal(name, oneLine(`depends on ${open.subject}. Give ports instead.`));
-    return maybe;
+    return { name, parts: maybe };
   };
-  const meaningsOf = (name: string): Meaning<ServicePart[]>[] => {
+  const meaningsOf = (name: string): Meaning<Service>[] => {
     const services = name.toLowerCase() === "any" ? ALL_SERVICES : parseServices(name);
     const objects = namesakesOf(catalogue, "service", name).map((entry) => entry.name);
     if (objects.length === 0 && name === "all_services") objects.push(name);
     return [
-      ...(services ? [{ spelling: `word:${name}`, value: () => [{ services, sourcePorts: ALL_PORTS }] }] : []),
+      ...(services
+        ? [{ spelling: `word:${name}`, value: () => ({ parts: [{ services, sourcePorts: ALL_PORTS }] }) }]
+        : []),
       ...objects.map((each) => ({ spelling: `service:${each}`, value: () => named(each) })),
     ];
   };
   const unknown = (): string =>
     `is not a service of this firewall. Write its name, tcp/443, tcp/1-1024, udp/53, icmp, proto/47 or any.${suggest(catalogue, ["service"], typed)}`;
   return choose(typed, meaningsOf, unknown);
+}
+
+export function servicesCalled(model: Model, typed: string): ServicePart[] {
+  return serviceCalled(model, typed).parts;
 }
 
 /** The names that the notation takes, for completion. */

@@ -10,12 +10,12 @@ import { BoxIndex } from "../space/box-index.ts";
 import { boxesOverlap, subtractBox } from "../space/boxes.ts";
 import type { TrafficComparison } from "../types.ts";
 import { both } from "./both.ts";
-import { shiftsByRule } from "./by-rule.ts";
+import { type RuleShift, shiftsByRule } from "./by-rule.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
 import { changedLinks } from "./links.ts";
 import { type Cell, Partition } from "./partition.ts";
 import { reportShifts } from "./report.ts";
-import { shiftsOf } from "./shifts.ts";
+import { type Shift, shiftsOf } from "./shifts.ts";
 import type { Suspect } from "./suspects.ts";
 
 export interface TrafficOptions {
@@ -57,10 +57,19 @@ export function compareTraffic(
   return trafficOf(comparisonOf(models), options);
 }
 
-export function trafficOf(
+export function trafficOf(comparison: Comparison, options: TrafficOptions = {}): TrafficComparison {
+  const { shifts, byRule, complete } = findShifts(comparison, options);
+  const report = reportShifts(shifts, byRule, comparison);
+  const links = changedLinks(comparison.models);
+  const lines = report.lines.concat(links.map(({ text }) => ({ kind: "treats", isExposed: false, text })));
+  return { ...report, links, lines, complete };
+}
+
+/** How the packets of the comparison's suspects change. */
+export function findShifts(
   comparison: Comparison,
   { budget: steps = MOST_STEPS, listingBudget = MOST_FOR_LISTING }: TrafficOptions = {},
-): TrafficComparison {
+): { shifts: Shift[]; byRule: RuleShift[]; complete: boolean } {
   const { models, suspects, changed } = comparison;
   // The suspects come in three runs: changed sources, changed destinations, and changed rules.
   const ofRules = suspects.filter(({ cause }) => cause);
@@ -86,10 +95,7 @@ export function trafficOf(
   const sourceBudget = new Budget(steps);
   const shifts = shiftsOf(isListed ? cells.concat(listed) : cells, models, changed, sourceBudget);
   const complete = [...routeBudgets, ruleBudget, sourceBudget].every(({ left }) => left >= 0);
-  const report = reportShifts(shifts, byRule, comparison);
-  const links = changedLinks(models);
-  const lines = report.lines.concat(links.map(({ text }) => ({ kind: "treats", isExposed: false, text })));
-  return { ...report, links, lines, complete };
+  return { shifts, byRule, complete };
 }
 
 /** The cells of some of the suspects, without what an earlier one holds. */

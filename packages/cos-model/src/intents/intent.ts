@@ -1,0 +1,26 @@
+// What every job that is asked for in terms of traffic takes and gives.
+
+import type { ExpectedFlow } from "../policy/expectations.ts";
+import { type Configuration, ModelError } from "../tree/tree.ts";
+
+export interface IntentContext {
+  now: Date;
+  /** Why the change is made. */
+  message?: string | undefined;
+  standing?: ExpectedFlow[] | undefined;
+  /** The address from which this computer reaches the firewall. */
+  ownAddress?: string | undefined;
+}
+
+/** A configuration that has been proved to do what was asked. */
+export interface Proposal {
+  configuration: Configuration;
+  notes: string[];
+  /** What was asked for and stays undone. */
+  shortfalls?: string[];
+  /** What only a person on a terminal can agree to. */
+  questions?: string[];
+}
+
+/** It was understood, but cannot be done safely. The message gives the cause and the way on. */
+export class Refusal extends ModelError {}

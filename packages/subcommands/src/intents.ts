@@ -1,0 +1,38 @@
+// The subcommands that say what is wanted, and work out the edits themselves.
+
+import type { Definition } from "./definition.ts";
+import { PLAN_FIELDS } from "./json-fields.ts";
+import { COMMITTING, DRY_RUN, TRAFFIC } from "./shared-arguments.ts";
+import type { Subcommand } from "./subcommand.ts";
+
+const INTENT: Pick<Definition, "effect" | "startedBy" | "targets" | "json"> = {
+  effect: "changes",
+  startedBy: ["person", "cli", "model"],
+  targets: "fleet",
+  json: ["status", ...PLAN_FIELDS, "backup", "warnings"],
+};
+
+const PLANNING: NonNullable<Definition["options"]> = {
+  "dry-run": DRY_RUN,
+  from: { value: "backup", help: "with --dry-run, plan on this backup or file instead", readsFile: true },
+  ...COMMITTING,
+};
+
+const FLOW: Definition["operands"] = { usage: "<source> <destination> <service>", min: 3, max: 3, names: TRAFFIC };
+
+export const INTENTS: Record<string, Subcommand> = {
+  allow: {
+    ...INTENT,
+    summary: "Allow some traffic, and nothing else",
+    operands: FLOW,
+    options: { ...PLANNING },
+    load: async () => (await import("./work/access.ts")).allow,
+  },
+  deny: {
+    ...INTENT,
+    summary: "Deny some traffic, and nothing else",
+    operands: FLOW,
+    options: PLANNING,
+    load: async () => (await import("./work/access.ts")).deny,
+  },
+};
