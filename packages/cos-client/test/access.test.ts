@@ -12,6 +12,6 @@ test("a deny holds, a second one changes nothing, and a revert restores the expo
   expect((await rig.intend(intent)).status).toBe("committed");
   expect(rig.ping(packet).verdict).toBe("deny");
   expect((await rig.intend(intent)).status).toBe("unchanged");
-  await rig.revert(2);
+  await rig.revert(1);
   expect(await rig.exported()).toBe(before);
 });

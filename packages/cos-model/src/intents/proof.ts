@@ -2,6 +2,7 @@
 
 import { Budget } from "../policy/budget.ts";
 import type { Model } from "../policy/model/model.ts";
+import type { Moment } from "../policy/model/schedules.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Explorer, type Found, SET_BUDGET } from "../policy/reach/explorer.ts";
 import type { Area, Goal } from "../policy/reach/goals.ts";
@@ -29,6 +30,8 @@ import { Refusal } from "./intent.ts";
 export interface Requirement {
   goalIn(model: Model): Goal;
   excuses?(found: Found): boolean;
+  /** The one time at which it must hold. All from now on by default. */
+  moment?: Moment;
 }
 
 /** Its boxes have the interface numbers of the policy before the change. */
@@ -46,19 +49,19 @@ const EFFECTS: Record<DifferenceKind, string> = {
   closes: "would be denied",
   redirects: "would be translated or routed otherwise",
   treats: "would be logged or inspected otherwise",
-  "may-open": "might be allowed",
+  "may-open": "might be allowed, or pass without its inspection",
   "may-close": "might be denied",
 };
 
-const TOO_LARGE = "The work budget ran out before the change was proved. Ask for less at a time.";
+export const UNPROVED = "The work budget ran out before the change was proved. Ask for less at a time.";
 
 /** The packets that break a requirement, in runs: one for each rule that decides some. */
-export function* breachesOf(model: Model, { goalIn, excuses }: Requirement): Generator<Found> {
+export function* breachesOf(model: Model, { goalIn, excuses, moment }: Requirement): Generator<Found> {
   const [goal, explorer, budget] = [goalIn(model), Explorer.of(model), new Budget(SET_BUDGET)];
   for (const area of goal.areas)
     for (const parts of explorer.candidates(goal, area, budget))
-      for (const found of explorer.matches(goal, parts, budget)) if (!excuses?.(found)) yield found;
-  if (budget.left < 0) throw new Refusal(TOO_LARGE);
+      for (const found of explorer.matches(goal, parts, budget, { moment })) if (!excuses?.(found)) yield found;
+  if (budget.left < 0) throw new Refusal(UNPROVED);
 }
 
 /** No connection comes from port 0, so a rule need not leave that out. */
@@ -70,7 +73,7 @@ function shiftsWithin(comparison: Comparison, cut: (box: Box) => readonly Box[])
   const suspects = comparison.suspects.flatMap((suspect) => cut(suspect.box).map((box) => ({ ...suspect, box })));
   if (suspects.length === 0) return [];
   const { shifts, byRule, complete } = findShifts({ ...comparison, suspects });
-  if (!complete) throw new Refusal(TOO_LARGE);
+  if (!complete) throw new Refusal(UNPROVED);
   return [...shifts, ...byRule];
 }
 
@@ -93,7 +96,9 @@ export function prove(before: Policy, after: Configuration, claim: Claim): Polic
 
   const comparison = comparisonOf([before.model, policy.model]);
   const mayChange = claim.mayChange.map(widened);
-  const isOfKind = ({ kind }: Shift): boolean => only?.includes(kind) ?? true;
+  // Traffic that only loses its inspection counts as `may-open` too, and nobody asks for that.
+  const isOfKind = ({ kind, outcomes: [old] }: Shift): boolean =>
+    !only || (only.includes(kind) && !(kind === "may-open" && old.delivery));
   const strayPart = (shift: Shift): Shift[] => {
     const leased = mayChangeLeased.flatMap(({ box, lease }) =>
       lease === shift.lease && isOfKind(shift) ? [widened(box)] : [],

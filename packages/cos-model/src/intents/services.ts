@@ -83,10 +83,12 @@ function piecesOf(services: Ranges): Piece[] {
 }
 
 /** `items` are in the notation of `reach`. Those that name a service are used by that name. */
-export function serviceFor(draft: Draft, items: readonly string[]): string {
+export function serviceFor(draft: Draft, items: readonly string[], isIpv6 = false): string {
   const called = items.map((item) => serviceCalled(draft.model, item));
-  const spelt = unite(called.flatMap(({ name, parts }) => (name ? [] : parts.map(({ services }) => services))));
-  if (covers(spelt, ALL_SERVICES)) return "all_services";
+  const all = unite(called.flatMap(({ name, parts }) => (name ? [] : parts.map(({ services }) => services))));
+  if (covers(all, ALL_SERVICES)) return "all_services";
+  // Each family has an ICMP of its own.
+  const spelt = subtract(all, onPorts(isIpv6 ? PROTOCOLS.icmp : PROTOCOLS.icmpv6, ALL_PORTS));
   const known = servicesByValue(draft.model);
   const names = [...new Set(called.flatMap(({ name }) => name ?? []))];
   const pieces = piecesOf(spelt);
