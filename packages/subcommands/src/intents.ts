@@ -25,7 +25,10 @@ export const INTENTS: Record<string, Subcommand> = {
     ...INTENT,
     summary: "Allow some traffic, and nothing else",
     operands: FLOW,
-    options: { ...PLANNING },
+    options: {
+      until: { value: "day", help: "the firewall ends the access at the end of this day, as in 2027-01-31" },
+      ...PLANNING,
+    },
     load: async () => (await import("./work/access.ts")).allow,
   },
   deny: {

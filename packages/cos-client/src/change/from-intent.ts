@@ -1,6 +1,8 @@
 import { type Configuration, type Intent, type IntentContext, planIntent, Refusal } from "@pi-clavister/cos-model";
+import type { Transaction } from "../connection/transaction.ts";
 import type { Reader } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
+import { checkClock } from "./clock-check.ts";
 import { readStanding } from "./standing.ts";
 import type { Wanted } from "./wanted.ts";
 
@@ -11,12 +13,23 @@ export interface IntentSource {
   message?: string | undefined;
 }
 
-export async function wantIntent(reader: Reader, current: Configuration, source: IntentSource): Promise<Wanted> {
+/** `live` is absent for a backup or a file. */
+export async function wantIntent(
+  reader: Reader,
+  current: Configuration,
+  source: IntentSource,
+  live?: Transaction,
+): Promise<Wanted> {
   const { intent, message } = source;
-  const context: IntentContext = { now: new Date(), message, standing: (await readStanding(reader)).rules };
+  const endsByClock = "until" in intent && intent.until !== undefined;
+  const clock = endsByClock && live ? await checkClock(live) : { now: new Date(), questions: [] };
+  const context: IntentContext = { now: clock.now, message, standing: (await readStanding(reader)).rules };
   try {
     const { configuration, notes, shortfalls, questions = [] } = planIntent(current, intent, context);
-    const blockers = questions.map((text) => ({ kind: "question" as const, text }));
+    const blockers = [...(configuration === current ? [] : clock.questions), ...questions].map((text) => ({
+      kind: "question" as const,
+      text,
+    }));
     return { configuration, notes, shortfalls, blockers, entry: { purpose: "deploy" } };
   } catch (error) {
     throw error instanceof Refusal ? new Fault("not sent", "plan-refused", error.message) : error;

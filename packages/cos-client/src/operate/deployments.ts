@@ -67,7 +67,7 @@ const PREPARED = new WeakMap<Plan, { firewall: Firewall; prepared: Prepared }>()
 export function want(transaction: Transaction, source: ChangeSource, current: Configuration): Promise<Wanted> {
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "desired") return wantDesired(transaction, current, source);
-  if (source.kind === "intent") return wantIntent(transaction, current, source);
+  if (source.kind === "intent") return wantIntent(transaction, current, source, transaction);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
   return wantUndo(transaction, current, source);

@@ -1,6 +1,6 @@
 import { Policy } from "../policy/policy.ts";
 import type { Configuration } from "../tree/tree.ts";
-import { type AccessIntent, planAccess } from "./access.ts";
+import { type AccessIntent, planAccess } from "./access/plan.ts";
 import type { IntentContext, Proposal } from "./intent.ts";
 
 export type Intent = AccessIntent;

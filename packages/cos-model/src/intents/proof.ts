@@ -96,9 +96,9 @@ export function prove(before: Policy, after: Configuration, claim: Claim): Polic
 
   const comparison = comparisonOf([before.model, policy.model]);
   const mayChange = claim.mayChange.map(widened);
-  // Traffic that only loses its inspection counts as `may-open` too, and nobody asks for that.
-  const isOfKind = ({ kind, outcomes: [old] }: Shift): boolean =>
-    !only || (only.includes(kind) && !(kind === "may-open" && old.delivery));
+  // How a denial is logged is no outcome. Traffic that loses an inspection may read as `may-open`, and is one.
+  const isOfKind = ({ kind, outcomes: [old, current] }: Shift): boolean =>
+    !only || !(old.delivery ?? current.delivery) || (only.includes(kind) && !(kind === "may-open" && old.delivery));
   const strayPart = (shift: Shift): Shift[] => {
     const leased = mayChangeLeased.flatMap(({ box, lease }) =>
       lease === shift.lease && isOfKind(shift) ? [widened(box)] : [],

@@ -95,7 +95,14 @@ export function serviceFor(draft: Draft, items: readonly string[], isIpv6 = fals
   const whole = pieces.length > 1 ? known.get(spelt.join())?.[0] : undefined;
   const nameOf = ({ services, type, properties, name }: Piece): string =>
     known.get(services.join())?.find((entry) => !isGroup(entry))?.name ??
-    draft.add(type, name ?? formatServices(services).join("_"), properties());
+    draft.add(
+      type,
+      name ??
+        formatServices(services)
+          .join("_")
+          .replace(/^icmp\/8$/, "ping"),
+      properties(),
+    );
   const members = [...names, ...(whole ? [whole.name] : pieces.map(nameOf))];
   if (members.length === 1) return members[0] as string;
   const Members = members.join();

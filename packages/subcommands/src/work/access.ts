@@ -5,7 +5,11 @@ import { runIntent } from "./intent.ts";
 
 function access(kind: "allow" | "deny"): Work {
   return (invocation, host) =>
-    runIntent(invocation, host, { kind, flow: parsed(() => parseFlowSet(invocation.operands.join(" "))) });
+    runIntent(invocation, host, {
+      kind,
+      until: invocation.options.until,
+      flow: parsed(() => parseFlowSet(invocation.operands.join(" "))),
+    });
 }
 
 export const allow: Work = access("allow");
