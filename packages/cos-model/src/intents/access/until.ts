@@ -10,8 +10,10 @@ import type { Draft } from "../draft.ts";
 
 /** The last second of a day such as `2027-01-15`. */
 export function endOfDay(day: string, now?: Date): string {
-  const date = new Date(`${day}T00:00:00Z`);
-  if (Number.isNaN(date.getTime()) || date.toISOString().slice(0, 10) !== day)
+  const [, year, month, date] = (/^(\d{4})-(\d\d)-(\d\d)$/.exec(day) ?? []).map(Number);
+  // A day that its month lacks rolls over into the next.
+  const isInMonth = Date.UTC(Number(year), Number(month) - 1, date) < Date.UTC(Number(year), Number(month));
+  if (!isInMonth || !date || !month || month > 12)
     throw new ModelError(`${quoted(day)} is not a date. Write it as in 2027-01-31.`);
   const end = `${day} 23:59:59`;
   if (now && end < momentOf(now, false).time) throw new ModelError(`${day} is over. Give today or a later day.`);
