@@ -24,15 +24,15 @@ export interface Membership {
 
 export type LockOut = "never" | "now" | "while-activated";
 
-/** How every client appears to the firewall. */
-const CLIENT = { protocol: "TCP", sourceInterface: "lan", sourceIp: "127.0.0.1", destinationPort: 22 } as const;
+/** How every client arrives at the firewall. */
+const CLIENT = { protocol: "TCP", sourceInterface: "lan", destinationPort: 22 } as const;
 
-function stamp(version: number, { username, via }: Author, date: string): ConfigObject["properties"] {
+function stamp(version: number, { username, via }: Author, date: string, from = ""): ConfigObject["properties"] {
   return {
     LocalCfgVersion: String(version),
     ConfigUser: username,
     ConfigSession: via,
-    ConfigIP: via === "SSH" ? CLIENT.sourceIp : "0.0.0.0",
+    ConfigIP: via === "SSH" ? from : "0.0.0.0",
     ConfigDate: date,
   };
 }
@@ -42,6 +42,7 @@ const FIRST_STAMPS = stamp(1, { username: "system", via: "Local" }, "2026-01-05 
 /** The state that all sessions share: three generations of the configuration, and the script files. */
 export class Firewall {
   readonly quirks: Quirks;
+  readonly clientAddress: string;
   readonly scripts = new Map<string, Buffer>();
   /** What commands edit. */
   pending: ConfigObject = createObject(ROOT, FIRST_STAMPS);
@@ -66,6 +67,7 @@ export class Firewall {
 
   constructor(settings: Settings, onLockOut: () => void) {
     this.quirks = settings.quirks;
+    this.clientAddress = settings.clientAddress;
     this.#reconfigureMs = settings.reconfigureMs;
     this.#clock = settings.clock;
     this.#onLockOut = onLockOut;
@@ -143,7 +145,7 @@ export class Firewall {
   /** Resolves when the reconfiguration is over. */
   activate(author: Author): Promise<void> {
     const activated = snapshot(this.pending);
-    activated.properties = stamp(Number(this.stamps.LocalCfgVersion) + 1, author, timeAfter(this.#activations++));
+    activated.properties = stamp(Number(this.stamps.LocalCfgVersion) + 1, author, timeAfter(this.#activations++), this.clientAddress);
     const { follower } = this.membership();
     if (follower) follower.#follow(activated, this.#activations);
     this.#following = false;
@@ -233,6 +235,6 @@ export class Firewall {
   }
 
   #sshRule(): ConfigObject | undefined {
-    return findManagement(this.running, CLIENT, "RemoteMgmtSSH");
+    return findManagement(this.running, { ...CLIENT, sourceIp: this.clientAddress }, "RemoteMgmtSSH");
   }
 }

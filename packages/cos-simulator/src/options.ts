@@ -49,6 +49,8 @@ export interface SimulatorOptions {
   /** Logs out a shell that gets no input for this long. Off by default. */
   idleTimeoutMs?: number;
   maxSessions?: number;
+  /** Where the firewall sees every client come from, as behind NAT. 127.0.0.1 by default. */
+  clientAddress?: string;
   hostKeyTypes?: ("ecdsa" | "ed25519" | "rsa")[];
   authMethods?: ("password" | "publickey" | "keyboard-interactive")[];
   admin?: Account;
@@ -76,6 +78,7 @@ export function resolveSettings(options: SimulatorOptions): Settings {
     clock: options.clock ?? SYSTEM_CLOCK,
     idleTimeoutMs: options.idleTimeoutMs ?? 0,
     maxSessions: options.maxSessions ?? 5,
+    clientAddress: options.clientAddress ?? "127.0.0.1",
     hostKeyTypes: options.hostKeyTypes ?? ["ecdsa"],
     authMethods: options.authMethods ?? ["publickey", "password"],
     admin: options.admin ?? { username: "admin", password: "Tundra-Heron-4821" },

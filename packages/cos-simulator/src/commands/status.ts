@@ -108,6 +108,15 @@ Fragbufs allocated : 32`,
       return { lines, asynchronous: true };
     },
   },
+  sessionmanager: {
+    summary: "Show this management session.",
+    usage: "[-list]",
+    run: ({ firewall, username, administrator, via }) =>
+      table(
+        ["User", "Database", "IP", "Type", "Mode", "Access"],
+        [[username, "AdminUsers", firewall.clientAddress, via, "console", administrator ? "admin" : "audit"]],
+      ),
+  },
   userauth: {
     summary: "Show authenticated users.",
     usage: "[-list] [-num=<n>] [-privilege] [-verbose]",
