@@ -8,6 +8,7 @@ import { itemsOf } from "../tree/properties.ts";
 import { type BlockRole, blockMarkOf } from "./blocked.ts";
 
 export interface Family {
+  version: 4 | 6;
   all: Ranges;
   addressType: string;
   groupType: string;
@@ -18,8 +19,8 @@ export interface Family {
 }
 
 export const BLOCK_FAMILIES: readonly Family[] = [
-  { all: ALL_IPV4, addressType: "IP4Address", groupType: "IP4Group", suffix: "", filler: "240.0.0.0" },
-  { all: ALL_IPV6, addressType: "IP6Address", groupType: "IP6Group", suffix: "_v6", filler: "100::" },
+  { version: 4, all: ALL_IPV4, addressType: "IP4Address", groupType: "IP4Group", suffix: "", filler: "240.0.0.0" },
+  { version: 6, all: ALL_IPV6, addressType: "IP6Address", groupType: "IP6Group", suffix: "_v6", filler: "100::" },
 ];
 
 /** The typed addresses, or one feed's, of one IP version. */
