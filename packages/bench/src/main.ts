@@ -13,6 +13,7 @@ import { benchLarge } from "./large.ts";
 import { benchLatency } from "./latency.ts";
 import { benchAnalysis } from "./policy/analysis.ts";
 import { benchCompare } from "./policy/compare.ts";
+import { benchBlock } from "./policy/intents-block.ts";
 import { benchPlans } from "./policy/plans.ts";
 import { benchSets } from "./policy/sets.ts";
 import { benchSshRun } from "./ssh-run.ts";
@@ -46,6 +47,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   policy: () => benchAnalysis(classBenchFiles),
   plans: () => benchPlans(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
+  block: benchBlock,
   // Last, because their large heaps slow every later spawn.
   compare: benchCompare,
   throughput: benchThroughput,

@@ -1,7 +1,9 @@
 export { type Change, type CompareOptions, compareConfigurations, type PropertyChange } from "./compare/changes.ts";
 export { describeChange } from "./compare/describe.ts";
 export { exportLines, exportScript, type Redact } from "./compare/export.ts";
-export { type IntentContext, type Proposal, Refusal } from "./intents/intent.ts";
+export { parseBlockEntries, parseFeed } from "./intents/block-feed.ts";
+export { isBlockGroup } from "./intents/blocked.ts";
+export { type IntentContext, type OwnAddress, type Proposal, Refusal } from "./intents/intent.ts";
 export { type Intent, planIntent } from "./intents/plan-intent.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Desired, type DesiredOptions, ExportView, type HiddenValue } from "./plan/desired.ts";

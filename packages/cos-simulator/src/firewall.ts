@@ -145,7 +145,12 @@ export class Firewall {
   /** Resolves when the reconfiguration is over. */
   activate(author: Author): Promise<void> {
     const activated = snapshot(this.pending);
-    activated.properties = stamp(Number(this.stamps.LocalCfgVersion) + 1, author, timeAfter(this.#activations++), this.clientAddress);
+    activated.properties = stamp(
+      Number(this.stamps.LocalCfgVersion) + 1,
+      author,
+      timeAfter(this.#activations++),
+      this.clientAddress,
+    );
     const { follower } = this.membership();
     if (follower) follower.#follow(activated, this.#activations);
     this.#following = false;

@@ -38,4 +38,16 @@ export const INTENTS: Record<string, Subcommand> = {
     options: PLANNING,
     load: async () => (await import("./work/access.ts")).deny,
   },
+  block: {
+    ...INTENT,
+    summary: "Block addresses, or a threat feed, in both directions",
+    operands: { usage: "[<address>...]", min: 0, max: Number.POSITIVE_INFINITY, looksLike: /^\d+\.\d+\.|:/ },
+    options: {
+      file: { value: "path", help: "a feed, with one address or network on each line", readsFile: true },
+      name: { value: "feed", help: "the feed's name, in place of its file's", readsFile: true },
+      remove: { help: "unblock the addresses, or the whole feed" },
+      ...PLANNING,
+    },
+    load: async () => (await import("./work/block.ts")).block,
+  },
 };

@@ -3,6 +3,7 @@ import type { Transaction } from "../connection/transaction.ts";
 import type { Reader } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
 import { checkClock } from "./clock-check.ts";
+import { findOwnAddress } from "./own-address.ts";
 import { readStanding } from "./standing.ts";
 import type { Wanted } from "./wanted.ts";
 
@@ -24,6 +25,7 @@ export async function wantIntent(
   const endsByClock = "until" in intent && intent.until !== undefined;
   const clock = endsByClock && live ? await checkClock(live) : { now: new Date(), questions: [] };
   const context: IntentContext = { now: clock.now, message, standing: (await readStanding(reader)).rules };
+  if (intent.kind === "block" && !intent.remove) context.ownAddress = await findOwnAddress(reader, current.stamps);
   try {
     const { configuration, notes, shortfalls, questions = [] } = planIntent(current, intent, context);
     const blockers = [...(configuration === current ? [] : clock.questions), ...questions].map((text) => ({

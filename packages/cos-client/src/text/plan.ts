@@ -1,10 +1,11 @@
-import { type Change, describeChange, formatPath } from "@pi-clavister/cos-model";
+import { type Change, formatPath } from "@pi-clavister/cos-model";
 import { type Blocker, describeBlocker, isQuestion } from "../change/blockers.ts";
 import { blockersOfPending, type Changes } from "../change/pending-changes.ts";
 import type { Plan } from "../change/prepare.ts";
 import type { KeyUse } from "../change/script-keys.ts";
 import { formatAsides, formatReport } from "../safety/report.ts";
 import { counted, shorten } from "../shorten.ts";
+import { describeChanges } from "./change-lines.ts";
 import { describeEffects } from "./effects.ts";
 
 /** Such as `3 changes (2 added, 1 moved)`. */
@@ -62,7 +63,7 @@ export function formatPlan(plan: Plan, full = false): string {
   const { changes, blockers, misses } = plan;
   const listed =
     changes.length > 0
-      ? [`${summariseChanges(changes)}:`, ...shorten(changes.map(describeChange), { full })]
+      ? [`${summariseChanges(changes)}:`, ...shorten(describeChanges(changes, full), { full })]
       : ["Nothing would change."];
   const effects = changes.length + misses.length > 0 ? describeEffects(plan, full) : [];
   return [
@@ -89,7 +90,7 @@ export function formatChanges(changes: Changes, full = false): string {
   const explained = effects && [
     ...shorten(
       [
-        ...effects.changes.map(describeChange),
+        ...describeChanges(effects.changes, full),
         ...effects.unexplained.map((row) => `${row} (no difference can be seen)`),
       ],
       { full },

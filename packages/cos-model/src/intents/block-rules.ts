@@ -3,13 +3,13 @@
 import type { Catalogue, Entry } from "../policy/model/catalogue.ts";
 import { LOGGING } from "../schema/definition.ts";
 import { roleOf } from "../schema/schema.ts";
-import { ALL_PORTS, ALL_SERVICES } from "../sets/services.ts";
-import { createObject, type Value } from "../tree/tree.ts";
+import { createObject } from "../tree/tree.ts";
 import type { Family } from "./block-lists.ts";
 import { BLOCK_GROUP, blockComment, blockMarkOf } from "./blocked.ts";
 import type { Draft } from "./draft.ts";
-import { addressFor, serviceFor } from "./objects.ts";
+import { addressFor } from "./objects.ts";
 import { addRule } from "./rules.ts";
+import { serviceFor } from "./services.ts";
 
 export type Direction = "from" | "to";
 
@@ -19,12 +19,12 @@ export function blockRulesOf(catalogue: Catalogue, { version }: Family, directio
     .filter(({ object }) => blockMarkOf(object)?.role === `IPv${version}`);
 }
 
-/** Writes the rule anew, ahead of all others. Of the `old` ones, only how they log is kept. */
+/** Writes the rule anew, ahead of all others. Of the `old` ones, only the name and the logging are kept. */
 export function placeBlockRule(draft: Draft, family: Family, direction: Direction, group: string, old: Entry[]): void {
   const name = `${direction}_${BLOCK_GROUP}${family.suffix}`;
-  const logging = Object.entries(old[0]?.object.properties ?? {}).filter(([property]) => property in LOGGING);
-  const more: Record<string, Value> = {
-    ...Object.fromEntries(logging),
+  const kept = Object.entries(old[0]?.object.properties ?? {}).filter(([key]) => key === "Name" || key in LOGGING);
+  const more = {
+    ...Object.fromEntries(kept.map(([key, value]) => [key, String(value)])),
     Comments: blockComment({ role: `IPv${family.version}` }),
   };
   for (const entry of old) draft.remove(entry);
@@ -36,11 +36,14 @@ export function placeBlockRule(draft: Draft, family: Family, direction: Directio
     return;
   }
   const filter = {
-    SourceInterface: "any",
-    SourceNetwork: addressFor(draft, family.all),
-    DestinationInterface: "any",
-    DestinationNetwork: group,
-    Service: serviceFor(draft, ["any"]),
+    inInterface: "any",
+    source:
+      family.version === 4 || draft.model.catalogue.find("address", "all-nets6")
+        ? addressFor(draft, family.all)
+        : "::/0",
+    outInterface: "any",
+    destination: group,
+    service: serviceFor(draft, ["any"]),
   };
   addRule(draft, { name, action: "deny", filter, more }, "top");
 }

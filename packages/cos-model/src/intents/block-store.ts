@@ -3,7 +3,6 @@
 import type { Catalogue, Entry } from "../policy/model/catalogue.ts";
 import { formatNetworks, parseNetwork } from "../sets/addresses.ts";
 import { itemsOf } from "../tree/properties.ts";
-import { nameOf } from "../tree/tree.ts";
 import { type BlockList, readList } from "./block-lists.ts";
 import { BLOCK_GROUP, type BlockRole, blockComment } from "./blocked.ts";
 import type { Draft } from "./draft.ts";

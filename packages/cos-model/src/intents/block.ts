@@ -181,8 +181,11 @@ function add(before: Policy, intent: BlockIntent, context: IntentContext): Propo
   const failed = BLOCK_FAMILIES.find((family) => !holdsIn(after, family));
   if (failed) {
     const open = coverOf(after, wanted, failed).open;
-    const why = after.resolver.addresses(groups.find(Boolean) ?? "").doubts[0]?.subject ?? "someone's edit of our groups";
-    throw new Refusal(oneLine(`Packets from or to ${shown(open)} could still pass, which depends on ${why}. Undo that first.`));
+    const why =
+      after.resolver.addresses(groups.find(Boolean) ?? "").doubts[0]?.subject ?? "someone's edit of our groups";
+    throw new Refusal(
+      oneLine(`Packets from or to ${shown(open)} could still pass, which depends on ${why}. Undo that first.`),
+    );
   }
 
   const isNew = BLOCK_FAMILIES.some((family) => !holdsIn(model, family));

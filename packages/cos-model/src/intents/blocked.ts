@@ -1,6 +1,37 @@
-/** The group of the addresses that were blocked one by one. A feed's group has the feed's name after an underscore. */
+// How the objects of `block` are told from all others. Their names may be taken or cut short, so each has a comment.
+
+import { textOf } from "../tree/properties.ts";
+import type { ConfigObject } from "../tree/tree.ts";
+
+/** The group that the rules name. The names of its parts, and of each feed's group, go on after an underscore. */
 export const BLOCK_GROUP = "blocked";
 
 export function isBlockGroup(name: string): boolean {
   return name === BLOCK_GROUP || name.startsWith(`${BLOCK_GROUP}_`);
+}
+
+/** A list's `group` holds each `part`, or groups of `parts`. A rule goes by its IP version. */
+export type BlockRole = "group" | "parts" | "part" | "IPv4" | "IPv6";
+
+interface BlockMark {
+  role: BlockRole;
+  feed?: string | undefined;
+}
+
+const MARK = /\bclavister-block\/1\/(group|parts|part|IPv4|IPv6)(?:\/([\w.%-]+))?(?!\S)/;
+
+export function blockComment({ role, feed }: BlockMark): string {
+  const mark = `clavister-block/1/${role}`;
+  if (feed === undefined) return mark;
+  return `${mark}/${encodeURIComponent(feed).replace(/[!'()*~]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)}`;
+}
+
+/** Other words may stand beside it in the comment. */
+export function blockMarkOf(object: ConfigObject): BlockMark | undefined {
+  const [, role, feed] = MARK.exec(textOf(object, "Comments") ?? "") ?? [];
+  try {
+    return role ? { role: role as BlockRole, feed: feed && decodeURIComponent(feed) } : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -8,8 +8,14 @@ export interface IntentContext {
   /** Why the change is made. */
   message?: string | undefined;
   standing?: ExpectedFlow[] | undefined;
-  /** The address from which this computer reaches the firewall. */
-  ownAddress?: string | undefined;
+  ownAddress?: OwnAddress | undefined;
+}
+
+/** Where the firewall sees this computer's logins come from. */
+export interface OwnAddress {
+  candidates: string[];
+  /** It is certainly one of them. */
+  isSure: boolean;
 }
 
 /** A configuration that has been proved to do what was asked. */
