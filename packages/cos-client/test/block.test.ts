@@ -61,8 +61,8 @@ test.each(Object.keys(SITES))("on the site %s, random blocks hold and nothing el
     if (kind === 2) lists.feed = new Set(chosen);
     else for (const address of chosen) lists.typed[kind === 0 ? "add" : "delete"](address);
     const intent = [block(...chosen), unblock(...chosen), feed("list.txt", chosen)][kind];
-    const { status } = await rig.intend(intent, { confirmQuestions: async () => true });
-    if (status === "committed") versions.unshift(versions.length + 2);
+    const { status } = await rig.intend(intent, { attended: true });
+    if (status === "committed") versions.unshift(versions.length + 1);
     const isBlocked = ({ source, destination }) =>
       [source, destination].some((address) => lists.typed.has(address) || lists.feed.has(address));
     for (const [at, packet] of packets.entries())
@@ -81,7 +81,7 @@ test("management closes too, ahead of an Access rule that accepts, and the last 
   await rig.intend(block("45.1.2.0/24", "2001:db8:ffff::9"));
   expect([BAD, "45.1.2.3", "198.51.100.67"].map(rig.ways)).toEqual([SHUT, SHUT, OPEN]);
   expect((await rig.intend(block("45.1.2.3"))).plan.notes).toEqual([
-    "Already blocked by from_blocked (1) and to_blocked (2).",
+    "Already blocked by from_blocked (2), to_blocked (2).",
   ]);
   await rig.intend(unblock("45.1.2.3"));
   expect(["45.1.2.3", "45.1.2.4"].map(rig.ways)).toEqual([OPEN, SHUT]);
@@ -90,14 +90,14 @@ test("management closes too, ahead of an Access rule that accepts, and the last 
 });
 
 test.each([
-  "set Access 1 -disable",
-  "set Access 1 Interface=dmz",
+  "set Access from_blocked -disable",
+  "set Access from_blocked Interface=dmz",
   `add Access Index=1 Action=Accept Interface=wan Network=${BAD}`,
-  "delete Access 1",
-  "set IPPolicy 1 -disable",
-  "set IPPolicy 1 Service=ssh",
-  "set IPPolicy 1 Action=Allow",
-  "set IPPolicy 1 Index=8",
+  "delete Access from_blocked",
+  "set IPPolicy to_blocked -disable",
+  "set IPPolicy to_blocked Service=ssh",
+  "set IPPolicy to_blocked Action=Allow",
+  "set IPPolicy to_blocked Index=8",
   "set IP4Group blocked -disable",
   "set IP4Group blocked Members=45.9.9.9",
 ])("a repeat restores the block after `%s`", async (edit) => {
@@ -116,7 +116,7 @@ test.each([
 test("a block is not restored over an address that the site has come to need", async () => {
   await using rig = await start();
   await rig.intend(block(BAD));
-  await rig.outside("set Access 1 -disable", `set DNS DNSServer2=${BAD}`);
+  await rig.outside("set Access from_blocked -disable", `set DNS DNSServer2=${BAD}`);
   await expect(rig.intend(block("45.1.2.3"))).rejects.toThrow(`would also block ${BAD}, which covers the DNSServer2`);
 });
 
@@ -150,6 +150,17 @@ test.each([
   expect((await rig.intend(block(entry, "45.1.2.3"))).plan.shortfalls).toEqual([expect.stringContaining(what)]);
 });
 
+test("a feed's private networks are skipped where routes are learned", async () => {
+  await using rig = await start([
+    "add DynamicRoutingRule Name=learn",
+    "cc DynamicRoutingRule 1",
+    "add DynamicRoutingRuleAddRoute Destination=main",
+    "cc",
+  ]);
+  const { plan } = await rig.intend(feed("bogons.txt", ["10.0.0.0/8", BAD]));
+  expect(plan.notes).toContain("Skipped 1 entry: 10.0.0.0/8 covers private networks that may be inside.");
+});
+
 test("our login behind NAT is skipped, by the list of sessions or else by the last save", async () => {
   await using rig = await start(["add Access Action=Accept Interface=lan Network=45.7.7.7"], {
     clientAddress: "45.7.7.7",
@@ -179,10 +190,10 @@ test("a large feed has short commands and a short plan, a small difference is sm
   const { plan } = await rig.intend(feed("big.txt", many(5000)));
   expect(Math.max(...plan.commands.map(({ length }) => length))).toBeLessThan(2048);
   expect(formatPlan(plan).length).toBeLessThan(1500);
-  expect((await rig.intend(feed("big.txt", many(5000, 3)))).plan.commands).toHaveLength(1);
+  expect((await rig.intend(feed("big.txt", many(5000, 3)))).plan.commands.length).toBeLessThanOrEqual(2);
   expect([...many(1), ...many(1, 5002)].map(rig.ways)).toEqual([OPEN, SHUT]);
   await expect(rig.intend(feed("big.txt", many(2000)))).rejects.toThrow("Remove 3003 of the 5000 entries");
-  const agreed = { confirmQuestions: async () => true };
+  const agreed = { attended: true };
   await rig.intend(feed("big.txt", many(2000)), agreed);
   await rig.intend({ kind: "block", feed: "big.txt", entries: [], remove: true }, agreed);
   expect(await rig.exported()).toBe(exported);

@@ -27,7 +27,7 @@ async function measure(lab: Lab): Promise<string[][]> {
   };
   writeFileSync(file, feedFrom(0));
   return [
-    ["Planned", ...(await measureCli(lab, ["block", "--dry-run", "--file", file], "Blocked by", 1, 3))],
+    ["Planned", ...(await measureCli(lab, ["block", "--dry-run", "--file", file], "add Access", 1, 3))],
     await untilActivate("Until `activate`", 0),
     await untilActivate(`Until \`activate\`, with ${DAILY} entries replaced`, DAILY),
   ];

@@ -32,7 +32,14 @@ export async function wantIntent(
       kind: "question" as const,
       text,
     }));
-    return { configuration, notes, shortfalls, blockers, entry: { purpose: "deploy" } };
+    return {
+      configuration,
+      notes,
+      shortfalls,
+      blockers,
+      mayAddDeadRules: intent.kind === "block",
+      entry: { purpose: "deploy" },
+    };
   } catch (error) {
     throw error instanceof Refusal ? new Fault("not sent", "plan-refused", error.message) : error;
   }

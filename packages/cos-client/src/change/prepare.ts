@@ -96,7 +96,8 @@ export function draft(
     restore?.lostSecrets.map((secret) => `${secret} is masked in the backup, so it cannot be restored`) ?? [];
   const cannotRebuild = [...major.map(describeObstacle), ...lost];
 
-  const applies = ({ kind }: PlanBlocker): boolean => !restore || BLOCK_AN_UNDO.includes(kind);
+  const applies = ({ kind }: PlanBlocker): boolean =>
+    restore ? BLOCK_AN_UNDO.includes(kind) : !(kind === "dead-rules" && wanted.mayAddDeadRules);
   const blockers = [
     ...(wanted.blockers ?? []),
     ...made.blockers.filter(applies),

@@ -16,6 +16,8 @@ export interface Wanted {
   /** What was asked for and stays undone. */
   shortfalls?: string[] | undefined;
   blockers?: Blocker[];
+  /** Its rules are wanted even if no packet gets to them yet, such as while IPv6 is off. */
+  mayAddDeadRules?: boolean;
   keys?: ScriptKey[];
   /**
    * Present if a firewall has run this configuration before. Its references are then trusted, and a part of it may be

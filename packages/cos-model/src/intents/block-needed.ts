@@ -6,11 +6,11 @@ import { internetLines, routedAddresses } from "../policy/model/internet.ts";
 import { leasingInterfaces } from "../policy/model/leases.ts";
 import type { Model } from "../policy/model/model.ts";
 import { ownAddresses } from "../policy/reach/names.ts";
-import { CORE } from "../policy/space/boxes.ts";
+import { CORE, NO_ROUTE } from "../policy/space/boxes.ts";
 import { forwardsOf } from "../policy/trace/published.ts";
 import { kindOf, propertiesWhere, roleOf } from "../schema/schema.ts";
-import { ALL_IPV4, holdsWholeFamily, MULTICAST, PUBLIC, parseNetwork } from "../sets/addresses.ts";
-import { covers, overlaps, type Ranges, sizeOf, subtract, unite } from "../sets/ranges.ts";
+import { ALL_IPV4, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC, parseNetwork } from "../sets/addresses.ts";
+import { covers, intersect, overlaps, type Ranges, sizeOf, subtract, unite } from "../sets/ranges.ts";
 import { textOf } from "../tree/properties.ts";
 import { addressesIn } from "./block-lists.ts";
 import type { OwnAddress } from "./intent.ts";
@@ -83,6 +83,11 @@ function needsOf(model: Model, own: OwnAddress | undefined, isFeed: boolean): Ne
     addresses: subtract(model.resolver.outside, PUBLIC),
     isHitBy: (blocked: Ranges): boolean => !isNarrow(blocked),
   }));
+  const learned = model.routing.tables.flatMap(({ stretches }) =>
+    stretches.flatMap(({ addresses, exits }) =>
+      exits.some((exit) => exit !== NO_ROUTE && !lines.has(exit)) ? [intersect(addresses, PRIVATE)] : [],
+    ),
+  );
   return [
     {
       what: own?.isSure ? "our own login" : "an address that our own login may come from",
@@ -95,6 +100,11 @@ function needsOf(model: Model, own: OwnAddress | undefined, isFeed: boolean): Ne
     ...administrators(model, own, isFeed),
     { what: "addresses that every local network uses", addresses: ON_EVERY_LINK },
     ...leases,
+    {
+      what: "private networks that may be inside",
+      addresses: unite(learned),
+      isHitBy: (blocked) => isFeed || sizeOf(blocked) > 1,
+    },
   ];
 }
 

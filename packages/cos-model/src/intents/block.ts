@@ -5,11 +5,13 @@ import type { Entry } from "../policy/model/catalogue.ts";
 import { leasingInterfaces } from "../policy/model/leases.ts";
 import type { Model } from "../policy/model/model.ts";
 import { Policy } from "../policy/policy.ts";
-import { References } from "../policy/references.ts";
+import { type Reference, References } from "../policy/references.ts";
 import { DESTINATION, EVERYTHING, SOURCE, withAxis } from "../policy/space/boxes.ts";
 import { oneLine, sentence, someOf } from "../policy/words.ts";
+import { kindOf } from "../schema/schema.ts";
 import { formatNetworks } from "../sets/addresses.ts";
 import { covers, difference, intersect, NOTHING, overlaps, type Ranges, subtract, unite } from "../sets/ranges.ts";
+import { textOf } from "../tree/properties.ts";
 import { coverFrom, coverOf, coverTo } from "./block-cover.ts";
 import { addressesIn, BLOCK_FAMILIES, type BlockList, type Family, feedsIn, readList } from "./block-lists.ts";
 import { findNeeded } from "./block-needed.ts";
@@ -39,10 +41,11 @@ interface Edit {
 
 const DIRECTIONS = ["from", "to"] as const;
 const MOST_NAMED = 5;
+const KEPT = "It is listed on its own too, since a feed may drop it.";
 
 const count = ({ length }: readonly unknown[]): string => `${length} ${length === 1 ? "entry" : "entries"}`;
 const shown = (addresses: Ranges): string => someOf(formatNetworks(addresses), 3);
-const rules = (entries: Entry[]): string => someOf([...new Set(entries)].map(mentionRule), 4, " and ");
+const rules = (entries: Entry[]): string => someOf([...new Set(entries)].map(mentionRule), 4);
 
 function isIn(addresses: Ranges): (entry: string) => boolean {
   return (entry) => covers(addresses, addressesIn([entry]));
@@ -54,12 +57,17 @@ function heldBy({ catalogue, resolver }: Model, family: Family): Ranges {
   return group ? intersect(resolver.addresses(group.name).maybe, family.all) : NOTHING;
 }
 
+/** A rule of ours to which someone has added other addresses is theirs too. */
+function isForeign({ from: { object }, property, text }: Reference): boolean {
+  return !blockMarkOf(object) || (kindOf(object.type) !== "address" && textOf(object, property) !== text);
+}
+
 function store(before: Policy, draft: Draft, { list, entries }: Edit, enables: boolean): string | undefined {
   const { catalogue } = before.model;
   let references: References | undefined;
   const isBorrowed = (entry: Entry | undefined): boolean => {
     references ??= new References(catalogue);
-    return entry !== undefined && references.to(entry).some(({ from }) => !blockMarkOf(from.object));
+    return entry !== undefined && references.to(entry).some(isForeign);
   };
   const group = new ListWriter(draft, catalogue, list, { isBorrowed, enables }).write(entries);
   if (!group)
@@ -193,6 +201,7 @@ function add(before: Policy, intent: BlockIntent, context: IntentContext): Propo
   const notes = [
     ...(summary ? [...summary.notes, ...skipped] : []),
     ...restored,
+    ...(!summary && !isNew && edits.some(({ list, entries }) => entries.length > list.entries.length) ? [KEPT] : []),
     sentence(`${isNew ? "Blocked" : "Already blocked"} by ${rules(coversIn(after))}`),
     ...(isNew ? blindSpots(model) : []),
   ];
@@ -205,7 +214,10 @@ function stillBlocked(model: Model, addresses: Ranges): string[] {
   const inLists = [undefined, ...feedsIn(catalogue)].flatMap((feed) => {
     const entries = BLOCK_FAMILIES.flatMap((family) => readList(catalogue, family, feed).entries);
     const held = intersect(addresses, addressesIn(entries));
-    const by = feed === undefined ? "name. Remove it by its address" : `the feed ${feed}. Take it out of that file`;
+    const by =
+      feed === undefined
+        ? "an entry of its own. Remove it by its address"
+        : `the feed ${feed}. Take it out of that file`;
     return held.length > 0 ? { held, by } : [];
   });
   const rest = subtract(addresses, unite(inLists.map(({ held }) => held)));
