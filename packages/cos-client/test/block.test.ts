@@ -1,3 +1,4 @@
+import { planIntent, readConfiguration } from "@pi-clavister/cos-model";
 import { SITES } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { formatPlan, parseBlockEntries, parseFeed } from "../src/index.ts";
@@ -151,14 +152,18 @@ test.each([
 });
 
 test("a feed's private networks are skipped where routes are learned", async () => {
-  await using rig = await start([
-    "add DynamicRoutingRule Name=learn",
-    "cc DynamicRoutingRule 1",
-    "add DynamicRoutingRuleAddRoute Destination=main",
-    "cc",
-  ]);
-  const { plan } = await rig.intend(feed("bogons.txt", ["10.0.0.0/8", BAD]));
-  expect(plan.notes).toContain("Skipped 1 entry: 10.0.0.0/8 covers private networks that may be inside.");
+  await using rig = await start();
+  const configuration = readConfiguration(rig.simulator.committedXml);
+  const notes = () => planIntent(configuration, feed("bogons.txt", ["10.0.0.0/8", BAD]), { now: new Date() }).notes;
+  expect(notes()[0]).toContain("has 2 entries");
+  configuration.root.children.push({ type: "BGPProcess", properties: { Name: "bgp" }, disabled: false, children: [] });
+  expect(notes()).toContain("Skipped 1 entry: 10.0.0.0/8 covers private networks that may be inside.");
+});
+
+test("a feed can be typed where uploads are refused and the rules stand in a rule set", async () => {
+  await using rig = await start([], { quirks: { upload: "refused", rules: "rule-set" } });
+  expect((await rig.intend(feed("big.txt", many(2500)))).status).toBe("committed");
+  expect(many(2, 2499).map(rig.ways)).toEqual([SHUT, OPEN]);
 });
 
 test("our login behind NAT is skipped, by the list of sessions or else by the last save", async () => {
@@ -169,6 +174,21 @@ test("our login behind NAT is skipped, by the list of sessions or else by the la
   expect(plan.notes).toContain("Skipped 1 entry: 45.7.0.0/16 covers our own login.");
   rig.answers["sessionmanager -list"] = (session) => session.print(["Error: Unknown command."]);
   await expect(rig.intend(block("45.7.7.7"))).rejects.toThrow("our own login may come from");
+});
+
+test("an intruder who is logged in with our account can be blocked", async () => {
+  await using rig = await start();
+  const row = (...cells) => cells.map((cell) => cell.padEnd(16)).join("");
+  const rows = [
+    ["User", "IP", "Type"],
+    ["----", "--", "----"],
+    ["admin", BAD, "SSH"],
+    ["admin", "127.0.0.1", "SSH"],
+  ];
+  rig.answers["sessionmanager -list"] = (session) => session.print(rows.map((cells) => row(...cells)));
+  await expect(rig.intend(block("127.0.0.1"))).rejects.toThrow("covers our own login");
+  await rig.intend(block(BAD));
+  expect(rig.ways(BAD)).toBe(SHUT);
 });
 
 test("feeds with like names stay apart, and a removal names the one that still blocks", async () => {

@@ -2,7 +2,7 @@ export { type Change, type CompareOptions, compareConfigurations, type PropertyC
 export { describeChange } from "./compare/describe.ts";
 export { exportLines, exportScript, type Redact } from "./compare/export.ts";
 export { parseBlockEntries, parseFeed } from "./intents/block-feed.ts";
-export { isBlockGroup } from "./intents/blocked.ts";
+export { isBareBlockComment, isBlockGroup } from "./intents/blocked.ts";
 export { type IntentContext, type OwnAddress, type Proposal, Refusal } from "./intents/intent.ts";
 export { type Intent, planIntent } from "./intents/plan-intent.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";

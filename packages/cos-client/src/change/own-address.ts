@@ -13,11 +13,12 @@ export async function findOwnAddress(reader: Reader, stamps: SaveStamps): Promis
   const logins = (readTable(sessions ?? "") ?? []).flatMap(({ cells: { User, IP = "", Type = "" } }) =>
     isOurs(User) && /ssh/i.test(Type) && isIP(IP) ? IP : [],
   );
-  if (logins.length > 0) return { candidates: logins, isSure: true };
-
   const bastion = settings?.jump?.at(-1);
   const here = Object.values(settings ? networkInterfaces() : {}).flatMap((each = []) => each);
   const sentFrom = bastion ? [bastion.host] : here.map(({ address }) => address);
+  // The others may be an intruder's, with our password.
+  const direct = logins.filter((address) => sentFrom.includes(address));
+  if (logins.length > 0) return { candidates: direct.length > 0 ? direct : logins, isSure: true };
   const lastSave = isOurs(stamps.ConfigUser) ? [stamps.ConfigIP ?? ""] : [];
   return { candidates: [...sentFrom, ...lastSave].filter((address) => isIP(address)), isSure: false };
 }

@@ -148,9 +148,14 @@ function feedSummary(feed: string, edits: Edit[]): Pick<Proposal, "notes" | "que
 }
 
 /** What a file cannot tell, and an entry may therefore cover. */
-function blindSpots({ catalogue }: Model): string[] {
-  const lines = leasingInterfaces(catalogue).map(({ name }) => name);
-  return lines.length > 0 ? [sentence(`Not checked against what ${someOf(lines)} has leased`)] : [];
+function blindSpots({ catalogue, resolver }: Model): string[] {
+  const leases = leasingInterfaces(catalogue).map(({ name }) => `the lease of ${name}`);
+  const peers = catalogue.withRole("tunnel").flatMap(({ object, name }) => {
+    const peer = textOf(object, "RemoteEndpoint");
+    return peer !== undefined && resolver.addresses(peer).doubts.length > 0 ? `the far end of ${name}` : [];
+  });
+  const unknown = [...leases, ...peers];
+  return unknown.length > 0 ? [sentence(`Not checked, since the address is not known: ${someOf(unknown, 3)}`)] : [];
 }
 
 function add(before: Policy, intent: BlockIntent, context: IntentContext): Proposal {
@@ -202,8 +207,7 @@ function add(before: Policy, intent: BlockIntent, context: IntentContext): Propo
     ...(summary ? [...summary.notes, ...skipped] : []),
     ...restored,
     ...(!summary && !isNew && edits.some(({ list, entries }) => entries.length > list.entries.length) ? [KEPT] : []),
-    sentence(`${isNew ? "Blocked" : "Already blocked"} by ${rules(coversIn(after))}`),
-    ...(isNew ? blindSpots(model) : []),
+    ...(isNew ? blindSpots(model) : [sentence(`Already blocked by ${rules(coversIn(after))}`)]),
   ];
   return { configuration: draft.configuration, notes, shortfalls, questions: summary?.questions ?? [] };
 }

@@ -26,6 +26,10 @@ export function blockComment({ role, feed }: BlockMark): string {
   return `${mark}/${encodeURIComponent(feed).replace(/[!'()*~]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)}`;
 }
 
+export function isBareBlockComment(comment: string): boolean {
+  return MARK.exec(comment)?.[0] === comment;
+}
+
 /** Other words may stand beside it in the comment. */
 export function blockMarkOf(object: ConfigObject): BlockMark | undefined {
   const [, role, feed] = MARK.exec(textOf(object, "Comments") ?? "") ?? [];
