@@ -14,6 +14,7 @@ import { benchLatency } from "./latency.ts";
 import { benchAnalysis } from "./policy/analysis.ts";
 import { benchCompare } from "./policy/compare.ts";
 import { benchBlock } from "./policy/intents-block.ts";
+import { benchHostIntents } from "./policy/intents-hosts.ts";
 import { benchPlans } from "./policy/plans.ts";
 import { benchSets } from "./policy/sets.ts";
 import { benchSshRun } from "./ssh-run.ts";
@@ -48,6 +49,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   plans: () => benchPlans(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
   block: benchBlock,
+  "publish-retire": benchHostIntents,
   // Last, because their large heaps slow every later spawn.
   compare: benchCompare,
   throughput: benchThroughput,

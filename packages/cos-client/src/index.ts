@@ -20,6 +20,8 @@ export {
   parseFlow,
   parseFlowSet,
   parseFlows,
+  parsePlaces,
+  parseServiceList,
   parseTraffic,
   type Reached,
   type Trace,

@@ -50,4 +50,23 @@ export const INTENTS: Record<string, Subcommand> = {
     },
     load: async () => (await import("./work/block.ts")).block,
   },
+  publish: {
+    ...INTENT,
+    summary: "Forward a port from the internet to a host",
+    operands: { usage: "<host> <service>", min: 2, max: 2, names: ["places", "services"] },
+    options: {
+      as: { value: "service", help: "the outside port, if it is not the host's" },
+      address: { value: "address", help: "one outside address or line, and not all" },
+      source: { value: "sources", help: "only for these, and not the whole internet" },
+      ...PLANNING,
+    },
+    load: async () => (await import("./work/publish.ts")).publish,
+  },
+  retire: {
+    ...INTENT,
+    summary: "Remove a host, with the rules and objects that served only it",
+    operands: { usage: "<host>", min: 1, max: 1, names: ["places"] },
+    options: PLANNING,
+    load: async () => (await import("./work/retire.ts")).retire,
+  },
 };

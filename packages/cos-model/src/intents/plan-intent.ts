@@ -3,8 +3,10 @@ import type { Configuration } from "../tree/tree.ts";
 import { type AccessIntent, planAccess } from "./access/plan.ts";
 import { type BlockIntent, planBlock } from "./block.ts";
 import type { IntentContext, Proposal } from "./intent.ts";
+import { type PublishIntent, planPublish } from "./publish.ts";
+import { planRetire, type RetireIntent } from "./retire.ts";
 
-export type Intent = AccessIntent | BlockIntent;
+export type Intent = AccessIntent | BlockIntent | PublishIntent | RetireIntent;
 
 /** Works out the edits from this configuration, and proves them. Throws `Refusal`, or `ModelError` for bad input. */
 export function planIntent(configuration: Configuration, intent: Intent, context: IntentContext): Proposal {
@@ -15,5 +17,9 @@ export function planIntent(configuration: Configuration, intent: Intent, context
       return planAccess(policy, intent, context);
     case "block":
       return planBlock(policy, intent, context);
+    case "publish":
+      return planPublish(policy, intent, context);
+    case "retire":
+      return planRetire(policy, intent, context);
   }
 }

@@ -11,6 +11,8 @@ export interface NewRule {
   filter: Record<Field, string>;
   /** Further properties, which come before those of the action. */
   more?: Record<string, string>;
+  /** That of most of the site's rules, if left out. */
+  type?: keyof typeof ACTIONS;
 }
 
 /** Without a word on translation, a policy of some versions uses NAT of its own accord. */
@@ -33,8 +35,8 @@ export function commentFor(message: string | undefined): Record<string, string> 
   return message && /^[\w .,:;#()/+-]{1,100}$/.test(message) ? { Comments: message.trim() } : {};
 }
 
-export function addRule(draft: Draft, { name, action, filter, more }: NewRule, position: Position): ConfigObject {
-  const type = ruleTypeOf(draft.model);
+export function addRule(draft: Draft, wish: NewRule, position: Position): ConfigObject {
+  const { name, action, filter, more, type = ruleTypeOf(draft.model) } = wish;
   const fields = Object.entries(FILTER_PROPERTIES).map(([field, property]) => [property, filter[field as Field]]);
   const rule = createObject(type, {
     Name: draft.takeName(name),

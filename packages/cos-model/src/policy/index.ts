@@ -11,7 +11,7 @@ export { Policy } from "./policy.ts";
 export type { Reachable, Reached } from "./reach/list.ts";
 export type { NarrowedName } from "./reach/meanings.ts";
 export { trafficNamesIn } from "./reach/names.ts";
-export { parseFlowSet, parseTraffic } from "./reach/notation.ts";
+export { parseFlowSet, parsePlaces, parseServiceList, parseTraffic } from "./reach/notation.ts";
 export {
   type Breach,
   checkStandingRules,
