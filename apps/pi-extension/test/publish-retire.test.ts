@@ -11,7 +11,6 @@ test("the model publishes a host in two turns, and retires it in two more", asyn
   expect(rig.simulator.committedXml).not.toContain("192.0.2.30");
   for (const { toolResults } of [published, retired]) {
     const job = toolResults.slice(-3);
-    console.log(job.map(({ text }) => text).join("\n"), job.map(({ text }) => text).join("").length);
     expect(job.filter(({ isError }) => isError)).toEqual([]);
     expect(job.map(({ text }) => text).join("").length).toBeLessThan(1500);
   }

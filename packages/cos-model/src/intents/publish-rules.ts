@@ -74,20 +74,19 @@ export function addForward(
   { outside, shift }: Ports,
   position: Position,
 ): void {
-  const type = forwardTypeOf(draft.model);
+  // Only a SAT rule is documented to move a range of ports.
+  const movesRange = shift !== 0 && pairsOf(outside).some((range) => sizeOf(range) > 1);
+  const type = movesRange ? "IPRule" : forwardTypeOf(draft.model);
   const port = String(portOf(outside[0] as Point) + shift);
   const add = (name: string, translation: Record<string, string>): void => {
     addRule(draft, { ...rule, type, name, action: "allow", more: { ...translation, ...rule.more } }, position);
   };
   if (type === "IPPolicy") {
-    const newPort: Record<string, string> = pairsOf(outside).every((range) => sizeOf(range) === 1)
-      ? { DestPortAction: "SinglePort", DestNewSinglePort: port }
-      : { DestPortAction: "Transposed", DestBasePort: port };
     add(rule.name, {
       DestAddressTranslation: "SAT",
       DestAddressAction: "SingleIP",
       DestNewIP: host,
-      ...(shift !== 0 && newPort),
+      ...(shift !== 0 && { DestPortAction: "SinglePort", DestNewSinglePort: port }),
     });
     return;
   }
