@@ -1,7 +1,7 @@
 import { propertyOptions, SITES } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { forwardTo, ipRule, policy } from "../../test-kit/src/sites/office.ts";
+import { filter, forwardTo, ipRule, NAT, policy } from "../../test-kit/src/sites/office.ts";
 import { startIntentRig } from "./intent-rig.ts";
 import { packetOf } from "./site-packet.ts";
 
@@ -182,4 +182,42 @@ test("the firewall's own address, a network and a group are refused", async () =
   await using rig = await start(["add IP4Group one Members=old"], [], "dhcp");
   for (const host of ["lan_ip", "wan_ip", "192.168.1.1", "lan_net", "one", "lan", "any", "all-nets"])
     await expect(retire(rig, host)).rejects.toMatchObject({ code: "plan-refused" });
+});
+
+test("it leaves folders, lists of literals and a leased line's pair, and stays blocked", async () => {
+  await using rig = await start(
+    [
+      "add AddressFolder Hosts",
+      `add IP4Address Hosts/old_name Address=${OLD}`,
+      "add IP4Group blocked Members=old,web_server",
+      `add RoutingRule Name=old_routing ForwardRoutingTable=main ReturnRoutingTable=main ${filter("dmz Hosts/old_name", "wan all-nets", "ssh")}`,
+    ],
+    [
+      policy("literals", `dmz ${OLD},172.16.0.78`, "lan lan_net", "ssh"),
+      ipRule("old_sat", "wan all-nets", "core wan_ip", "ssh", "SAT SATTranslateToIP=Hosts/old_name"),
+      ipRule("old_in", "wan all-nets", "core wan_ip", "ssh", "Allow"),
+    ],
+    "dhcp",
+  );
+  await retire(rig, "old_name");
+  const exported = await rig.exported();
+  expect(exported).not.toMatch(/\bold_/);
+  expect(exported).toMatch(/blocked Members=old,web_server.*literals.* SourceNetwork=172.16.0.78\b/s);
+});
+
+test("a rule stays if the host's traffic would get another address without it", async () => {
+  await using rig = await start(
+    [],
+    [
+      policy(
+        "own_address",
+        "dmz old",
+        "wan all-nets",
+        "smtp",
+        `${NAT} NATSourceAddressAction=SingleIP SourceNewIP=203.0.113.5`,
+      ),
+      policy("dmz_out", "dmz dmz_net", "wan all-nets", "all_services", NAT),
+    ],
+  );
+  expect((await retire(rig)).plan.shortfalls).toEqual([expect.stringContaining("own_address")]);
 });

@@ -8,6 +8,7 @@ import { allows, dotted, generateRules, type Rule } from "./rules.ts";
 import { toXml } from "./xml.ts";
 
 const RULES = 10_000;
+const ALL_NETS = '<IP4Address Name="all-nets" Address="0.0.0.0/0" />';
 
 /** Throws unless each plan has its edit. */
 export async function benchHostIntents(): Promise<string> {
@@ -15,7 +16,7 @@ export async function benchHostIntents(): Promise<string> {
   try {
     const from = join(directory.path, "policy.xml");
     const rules = generateRules(RULES);
-    writeFileSync(from, toXml(rules, { vlans: true }));
+    writeFileSync(from, toXml(rules, { vlans: true }).replace("<Ethernet", `${ALL_NETS}<Ethernet`));
     const [, [address]] = rules.find(([, [low, high]], index) => low === high && allows(index)) as Rule;
     const jobs: [words: string[], edit: string][] = [
       [["publish", dotted(address), "tcp/8443", "--as", "tcp/443"], "DestNewSinglePort=8443"],
