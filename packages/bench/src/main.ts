@@ -15,6 +15,7 @@ import { benchAnalysis } from "./policy/analysis.ts";
 import { benchCompare } from "./policy/compare.ts";
 import { benchBlock } from "./policy/intents-block.ts";
 import { benchHostIntents } from "./policy/intents-hosts.ts";
+import { benchTidy } from "./policy/intents-tidy.ts";
 import { benchPlans } from "./policy/plans.ts";
 import { benchSets } from "./policy/sets.ts";
 import { benchSshRun } from "./ssh-run.ts";
@@ -47,6 +48,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   large: benchLarge,
   policy: () => benchAnalysis(classBenchFiles),
   plans: () => benchPlans(classBenchFiles),
+  tidy: () => benchTidy(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
   block: benchBlock,
   "publish-retire": benchHostIntents,

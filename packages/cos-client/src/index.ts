@@ -24,6 +24,7 @@ export {
   parseServiceList,
   parseTraffic,
   type Reached,
+  TIDY_KINDS,
   type Trace,
   type TrafficComparison,
   type Use,

@@ -69,4 +69,13 @@ export const INTENTS: Record<string, Subcommand> = {
     options: PLANNING,
     load: async () => (await import("./work/retire.ts")).retire,
   },
+  tidy: {
+    ...INTENT,
+    summary: "Remove needless rules and objects, and change no traffic",
+    options: {
+      kind: { value: "kinds", help: "only expired, shadowed, redundant, duplicate or unused" },
+      ...PLANNING,
+    },
+    load: async () => (await import("./work/tidy.ts")).tidy,
+  },
 };

@@ -59,11 +59,24 @@ export function describeLimits({ cannotRebuild, cannotUndo }: Plan, full: boolea
   ];
 }
 
-export function formatPlan(plan: Plan, full = false): string {
+/** How many of the first lines fit into some characters. One always does. */
+function countWithin(lines: string[], room: number): number {
+  let used = 0;
+  const over = lines.findIndex(({ length }) => {
+    used += length;
+    return used > room;
+  });
+  return over < 0 ? lines.length : Math.max(1, over);
+}
+
+/** `room` limits the characters of the list of changes. */
+export function formatPlan(plan: Plan, full = false, room?: number): string {
   const { changes, blockers, misses } = plan;
+  const lines = describeChanges(changes, full);
+  const length = room === undefined ? undefined : countWithin(lines, room);
   const listed =
     changes.length > 0
-      ? [`${summariseChanges(changes)}:`, ...shorten(describeChanges(changes, full), { full })]
+      ? [`${summariseChanges(changes)}:`, ...shorten(lines, { full, length })]
       : ["Nothing would change."];
   const effects = changes.length + misses.length > 0 ? describeEffects(plan, full) : [];
   return [

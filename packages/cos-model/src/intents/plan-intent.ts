@@ -5,8 +5,9 @@ import { type BlockIntent, planBlock } from "./block.ts";
 import type { IntentContext, Proposal } from "./intent.ts";
 import { type PublishIntent, planPublish } from "./publish.ts";
 import { planRetire, type RetireIntent } from "./retire.ts";
+import { planTidy, type TidyIntent } from "./tidy.ts";
 
-export type Intent = AccessIntent | BlockIntent | PublishIntent | RetireIntent;
+export type Intent = AccessIntent | BlockIntent | PublishIntent | RetireIntent | TidyIntent;
 
 /** Works out the edits from this configuration, and proves them. Throws `Refusal`, or `ModelError` for bad input. */
 export function planIntent(configuration: Configuration, intent: Intent, context: IntentContext): Proposal {
@@ -21,5 +22,7 @@ export function planIntent(configuration: Configuration, intent: Intent, context
       return planPublish(policy, intent, context);
     case "retire":
       return planRetire(policy, intent, context);
+    case "tidy":
+      return planTidy(configuration, intent, context);
   }
 }

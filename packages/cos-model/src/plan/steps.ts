@@ -52,6 +52,15 @@ const MINOR_PROPERTIES = new Set(["CommentGroup", "Comments", "readOnly", "Inher
 const UNTYPEABLE_NAME = /[^\w.]/;
 const UNTYPEABLE = /[\p{Cc}\p{Cs}\u2028\u2029]/u;
 
+/** Whether commands could write all of its texts and secrets again, once it is deleted. */
+export function canBeRetyped({ properties }: ConfigObject): boolean {
+  return Object.entries(properties).every(
+    ([property, value]) =>
+      !UNTYPEABLE_NAME.test(property) &&
+      (value instanceof Secret ? !value.isWithheld && !UNTYPEABLE.test(value.reveal()) : !UNTYPEABLE.test(value)),
+  );
+}
+
 /** Where the objects of one list are: for commands, and for messages. */
 interface Parent {
   context: string[];

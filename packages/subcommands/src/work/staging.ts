@@ -6,6 +6,8 @@ import { changeOne, changerFor } from "./change.ts";
 import { planFields } from "./plan.ts";
 
 const NEXT = "Nothing is in force yet. If this is what you want, send activate and commit.";
+/** The notes and effects of an intent tell what it does, so a model gets only its first edits. */
+const ROOM_FOR_EDITS = 400;
 
 /** For a model: the edits become pending, and it sends `activate` and `commit` itself. */
 export function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor }: Host): Visit {
@@ -25,7 +27,8 @@ export function stageFor(source: ChangeSource, { options }: Invocation, { signal
       unchanged: undefined,
       planned: isDryRun ? "Nothing was sent." : "Nothing was sent, since you may only read. Give the user this plan.",
     }[status];
-    output.write({ alert, headline, output: formatPlan(plan, "full" in options), notes: warnings });
+    const room = source.kind === "intent" ? ROOM_FOR_EDITS : undefined;
+    output.write({ alert, headline, output: formatPlan(plan, "full" in options, room), notes: warnings });
     return plan.shortfalls.length > 0 ? "found" : undefined;
   };
 }

@@ -39,7 +39,7 @@ const IN_EVERY_SCRIPT: ReadonlySet<Kind | undefined> = new Set([
 const MAX_RANGE_LENGTH = 256;
 const HOST_NAME = /^(?:[a-z\d-]+\.)+[a-z][a-z\d-]+\.?$/i;
 
-function predefinedTest(catalogue: Catalogue): (entry: Entry) => boolean {
+export function predefinedTest(catalogue: Catalogue): (entry: Entry) => boolean {
   return (entry) => isPredefined(entry, (name) => catalogue.find("interface", name) !== undefined);
 }
 
@@ -61,15 +61,26 @@ function wordsOfUnknownProperties(catalogue: Catalogue): Set<string> {
   return words;
 }
 
-export function findUnused(catalogue: Catalogue, references: References): Finding[] {
-  const isBuiltIn = predefinedTest(catalogue);
+/** Tells whether something that we cannot read may name an object. */
+export function possibleUseTest(catalogue: Catalogue, references: References): (entry: Entry) => boolean {
   // A bare name that two folders hold may mean either.
   const unresolved = new Set(references.all.flatMap(({ to, text }) => (to ? [] : text.split("/").at(-1))));
   const mentioned = wordsOfUnknownProperties(catalogue);
-  const mayBeUsed = (name = ""): boolean => unresolved.has(name) || mentioned.has(name.toLowerCase());
-  return catalogue
-    .ofType((type) => INERT.has(kindOf(type)) || type === "InterfaceGroup")
-    .filter((entry) => references.to(entry).length === 0 && !mayBeUsed(nameOf(entry.object)) && !isBuiltIn(entry))
+  return ({ object }) => {
+    const name = nameOf(object) ?? "";
+    return unresolved.has(name) || mentioned.has(name.toLowerCase());
+  };
+}
+
+export function inertObjects(catalogue: Catalogue): Entry[] {
+  return catalogue.ofType((type) => INERT.has(kindOf(type)) || type === "InterfaceGroup");
+}
+
+export function findUnused(catalogue: Catalogue, references: References): Finding[] {
+  const isBuiltIn = predefinedTest(catalogue);
+  const mayBeUsed = possibleUseTest(catalogue, references);
+  return inertObjects(catalogue)
+    .filter((entry) => references.to(entry).length === 0 && !mayBeUsed(entry) && !isBuiltIn(entry))
     .map((entry) => finding("unused", entry, "Nothing refers to it"));
 }
 
@@ -99,13 +110,19 @@ export function missingFinding(from: Entry, property: string, name: string): Fin
 /** An interface that waits for a lease has addresses of zeros, which are not the same address. */
 const UNSET = new Set([ALL_IPV4, ALL_IPV6].map(([zero = 0]) => single(zero).join()));
 
-export function findDuplicates(catalogue: Catalogue): Finding[] {
-  const isBuiltIn = predefinedTest(catalogue);
+/** Each list holds two or more objects of the same value. */
+export function alikeObjects(catalogue: Catalogue): Entry[][] {
   const candidates = catalogue.enabled(
     (type) => kindOf(type) === "address" || kindOf(type) === "service" || type === "InterfaceGroup",
   );
-  return [...Map.groupBy(candidates, (entry) => meaningOf(entry, catalogue))].flatMap(([meaning, alike]) => {
-    if (meaning === undefined || alike.length < 2) return [];
+  return [...Map.groupBy(candidates, (entry) => meaningOf(entry, catalogue))].flatMap(([meaning, alike]) =>
+    meaning === undefined || alike.length < 2 ? [] : [alike],
+  );
+}
+
+export function findDuplicates(catalogue: Catalogue): Finding[] {
+  const isBuiltIn = predefinedTest(catalogue);
+  return alikeObjects(catalogue).flatMap((alike) => {
     const original = alike.find(isBuiltIn) ?? (alike[0] as Entry);
     const copies = alike.filter((entry) => entry !== original && !isBuiltIn(entry));
     return copies.map((entry) => finding("duplicate", entry, `Has the same value as ${mention(original)}`, [original]));

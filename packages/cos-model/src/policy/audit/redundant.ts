@@ -16,19 +16,55 @@ import type { Finding } from "./kinds.ts";
 import { meetingsOf, Neighbours } from "./meetings.ts";
 import { Passages } from "./passage.ts";
 
-export function findRedundant(model: Model, arrivals: Arrivals, steps: number | undefined): Finding[] {
-  const work = new SharedBudget(steps);
-  const passages = new Passages(model);
-  return model.sets.flatMap((set) => redundantIn(set, arrivals, passages, work));
+export interface Redundancy {
+  rule: Rule;
+  /** The rules that would take its packets. */
+  heirs: Rule[];
 }
 
-function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, work: SharedBudget): Finding[] {
+interface RedundancyOptions {
+  steps?: number | undefined;
+  /** Says which rules do the same. Those for which it has no key are not looked at. */
+  passages?: Pick<Passages, "of">;
+  /** One that fails this test is still told, but it stays, so it may be the heir of another. */
+  willGo?: (redundancy: Redundancy) => boolean;
+}
+
+export function findRedundant(model: Model, arrivals: Arrivals, steps: number | undefined): Finding[] {
+  return redundantRules(model, arrivals, { steps }).map(({ rule: { entry }, heirs }) => {
+    const by = heirs.map((heir) => heir.entry);
+    const clause = `Without it, ${someOf(by.map(mentionRule), 4)} would let the same packets through in the same way`;
+    const found = finding("redundant", entry, clause, by);
+    // The audit also asks for that rule to be narrowed, and then this one may be needed.
+    const wide = heirs.find((heir) => openFamilies(heir).length > 0);
+    return wide
+      ? { ...found, fix: sentence(`Narrow ${mentionRule(wide.entry)} first, and then see if it is needed`) }
+      : found;
+  });
+}
+
+export function redundantRules(
+  model: Model,
+  arrivals: Arrivals,
+  { steps, passages = new Passages(model), willGo = (): boolean => true }: RedundancyOptions,
+): Redundancy[] {
+  const work = new SharedBudget(steps);
+  return model.sets.flatMap((set) => redundantIn(set, arrivals, work, { passages, willGo }));
+}
+
+function redundantIn(
+  set: RuleSet,
+  arrivals: Arrivals,
+  work: SharedBudget,
+  { passages, willGo }: Required<Omit<RedundancyOptions, "steps">>,
+): Redundancy[] {
   const neighbours = new Neighbours(set);
   const denials = Map.groupBy(
     set.rules.filter(({ overrules }) => overrules),
     ({ overrules }) => overrules,
   );
-  const redundant = new Map<Rule, Rule[]>();
+  const found: Redundancy[] = [];
+  const going = new Set<Rule>();
 
   /** The rules that would take its packets. None if one of them might fare otherwise. */
   const heirsOf = (rule: Rule, budget: Budget): Rule[] => {
@@ -39,7 +75,7 @@ function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, work:
     const takenBy = (other: Rule): readonly Box[] => {
       // None of these packets arrives, or the search would have ended.
       if (!isAlike(other)) return other.maybe;
-      if (redundant.has(other) || !arrivals.isReached(other)) return [];
+      if (going.has(other) || !arrivals.isReached(other)) return [];
       const isOnTogether = textOf(other.entry.object, "Schedule") === textOf(rule.entry.object, "Schedule");
       return isOnTogether && other.timed ? other.timed.whenOn.sure : other.sure;
     };
@@ -66,17 +102,9 @@ function redundantIn(set: RuleSet, arrivals: Arrivals, passages: Passages, work:
     if (passage === undefined) continue;
     const isCandidate = staying.has(passage) && arrivals.isReached(rule);
     const heirs = isCandidate ? work.forOneRule((budget) => heirsOf(rule, budget)) : [];
-    if (heirs.length > 0) redundant.set(rule, heirs);
+    if (heirs.length > 0) found.push({ rule, heirs });
+    if (heirs.length > 0 && willGo({ rule, heirs })) going.add(rule);
     else staying.add(passage);
   }
-  return [...redundant].reverse().map(([{ entry }, heirs]) => {
-    const by = heirs.map((heir) => heir.entry);
-    const clause = `Without it, ${someOf(by.map(mentionRule), 4)} would let the same packets through in the same way`;
-    const found = finding("redundant", entry, clause, by);
-    // The audit also asks for that rule to be narrowed, and then this one may be needed.
-    const wide = heirs.find((heir) => openFamilies(heir).length > 0);
-    return wide
-      ? { ...found, fix: sentence(`Narrow ${mentionRule(wide.entry)} first, and then see if it is needed`) }
-      : found;
-  });
+  return found.reverse();
 }

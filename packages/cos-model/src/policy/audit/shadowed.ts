@@ -33,7 +33,7 @@ export function findShadowed(model: Model, arrivals: () => Arrivals, among: Audi
   return findings;
 }
 
-function isContradicted(rule: Rule, reach: Reach): boolean {
+export function isContradicted(rule: Rule, reach: Reach): boolean {
   const opposite = { allow: "deny", deny: "allow" }[rule.action as string];
   return reach.kind === "never" && reach.by.some(({ action }) => action === opposite);
 }

@@ -106,7 +106,11 @@ export class Resolver {
 
   #addressOf({ text, entry, holder, doubt: inherited }: Leaf): Piece {
     if (entry) {
-      const basis = [textOf(entry.object, "Address"), inherited?.basis, ...doubtsOf(entry).map((each) => each.basis)];
+      const basis = [
+        textOf(entry.object, "Address")?.toLowerCase(),
+        inherited?.basis,
+        ...doubtsOf(entry).map((each) => each.basis),
+      ];
       const why = doubt("fqdn", `what ${entry.name} resolves to`, basis.join(" ").trim());
       return { value: ALL_ADDRESSES, doubt: { ...why, unless: `the address is one of ${entry.name}'s` } };
     }
