@@ -66,3 +66,11 @@ test.each(Object.keys(SITES))(
     );
   },
 );
+
+test("a revert brings back a key that was unused", async () => {
+  await using rig = await startIntentRig({ configuration: ["add PSK spare Type=ASCII PSKAscii=correct-horse-7"] });
+  expect((await rig.intend({ kind: "tidy", kinds: ["unused"] })).status).toBe("committed");
+  expect(rig.committed()).not.toContain("correct-horse-7");
+  await rig.revert(1);
+  expect(rig.committed()).toContain("correct-horse-7");
+});

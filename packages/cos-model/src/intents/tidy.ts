@@ -91,7 +91,9 @@ class Tidying {
 
   #read(configuration: Configuration): [Policy, Holds] {
     const { now, standing = [] } = this.#context;
-    const policy = new Policy(configuration, { now: new Date(now.getTime() - CLOCK_MARGIN_MS) });
+    const earliest = structuredClone(now);
+    earliest.setTime(now.getTime() - CLOCK_MARGIN_MS);
+    const policy = new Policy(configuration, { now: earliest });
     return [policy, new Holds(policy.model.catalogue, standing)];
   }
 }

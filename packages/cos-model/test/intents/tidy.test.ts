@@ -70,6 +70,64 @@ describe("what goes", () => {
       ["add FQDNAddress a Address=example.com", "add FQDNAddress b Address=Example.com", to("a"), to("b")],
       "b",
     ],
+    [
+      "a second name for a forward's target",
+      [
+        host("a"),
+        host("b"),
+        to("a"),
+        to("a", "Service=ssh"),
+        rule("f", `${TO_US} DestAddressTranslation=SAT DestAddressAction=SingleIP DestNewIP=b`),
+      ],
+      "b",
+    ],
+    [
+      "a duplicate of an address in a folder",
+      [
+        "add AddressFolder f",
+        "cc AddressFolder f",
+        host("a"),
+        "cc",
+        host("b"),
+        rule("r", "DestinationNetwork=f/a Service=ssh"),
+        to("b"),
+      ],
+      "b",
+    ],
+    [
+      "a second service with the same ALG",
+      [
+        ...["v", "w"].map((name) => `add ServiceTCPUDP ${name} DestinationPorts=80 Protocol=HTTP`),
+        narrow("a", "Service=v"),
+        wide("b", "Service=w"),
+      ],
+      "w a",
+    ],
+    [
+      "a second group of interfaces",
+      [
+        ...["v", "w"].map((name) => `add InterfaceGroup ${name} Members=lan,wan`),
+        narrow("a", "SourceInterface=v"),
+        wide("b", "SourceInterface=w Service=ssh SourceNetwork=198.51.100.0/24"),
+      ],
+      "w",
+    ],
+    [
+      "a second group with a disabled member",
+      [host("a", "-disable"), "add IP4Group g Members=a,web", "add IP4Group h Members=a,web", to("g"), to("h")],
+      "h",
+    ],
+    [
+      "a second group with a leased address",
+      [
+        "set Ethernet wan DHCPEnabled=Yes",
+        "add IP4Group g Members=wan_ip",
+        "add IP4Group h Members=wan_ip",
+        to("g"),
+        to("h"),
+      ],
+      "h",
+    ],
     ["a key that can be written again", ["add PSK k Type=ASCII PSKAscii=correct-horse"], "k"],
   ])("%s", (_, lines, gone) => {
     expect(tidied(lines).gone).toBe(gone);
