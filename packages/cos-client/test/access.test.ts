@@ -52,7 +52,7 @@ describe("random requests, judged by the simulator's packets", () => {
       fc.oneof(fc.subarray(SERVICES, { minLength: 1 }), fc.constant(["any"])),
     );
     let version = 0;
-    for (const [kind, sources, destinations, services] of fc.sample(requests, propertyOptions(10))) {
+    for (const [kind, sources, destinations, services] of await fc.sample(requests, propertyOptions(10))) {
       const text = `${kind} ${sources} ${destinations} ${services}`;
       const result = await rig.intend(ask(text)).catch((error) => error);
       if (result instanceof Error) {
@@ -144,7 +144,7 @@ describe("allow", () => {
     await using rig = await startSite("static", "cc IPRuleSet main", ...folder);
     const { plan } = await rig.intend(ask("allow dmz_net internet udp/123"));
     expect(plan.commands.join("\n")).toMatch(
-      /cc IPRuleFolder 1\(Servers\)\nadd IPRule Name=dmz_net_to_internet .*Action=NAT/,
+      /cc IPRuleFolder Servers\nadd IPRule Name=dmz_net_to_internet .*Action=NAT/,
     );
     expect(rig.ping(packet("dmz", "172.16.0.10", "198.51.100.9", "udp/123")).from).toBe("203.0.113.2");
   });

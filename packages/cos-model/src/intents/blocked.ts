@@ -18,7 +18,7 @@ interface BlockMark {
   feed?: string | undefined;
 }
 
-const MARK = /\bclavister-block\/1\/(group|parts|part|IPv4|IPv6)(?:\/([\w.%-]+))?(?!\S)/;
+const MARK = /\bclavister-block\/1\/(\w+)(?:\/([\w.%-]+))?(?!\S)/;
 
 export function blockComment({ role, feed }: BlockMark): string {
   const mark = `clavister-block/1/${role}`;

@@ -10,11 +10,10 @@ import type { Draft } from "../draft.ts";
 
 /** The last second of a day such as `2027-01-15`. */
 export function endOfDay(day: string, now?: Date): string {
-  const [, year, month, date] = (/^(\d{4})-(\d\d)-(\d\d)$/.exec(day) ?? []).map(Number);
-  // A day that its month lacks rolls over into the next.
-  const isInMonth = Date.UTC(Number(year), Number(month) - 1, date) < Date.UTC(Number(year), Number(month));
-  if (!isInMonth || !date || !month || month > 12)
-    throw new ModelError(`${quoted(day)} is not a date. Write it as in 2027-01-31.`);
+  const [, year = 0, month = 0, date = 0] = (/^(\d{4})-(\d\d)-(\d\d)$/.exec(day) ?? []).map(Number);
+  const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  const days = [0, 31, isLeap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month] ?? 0;
+  if (date < 1 || date > days) throw new ModelError(`${quoted(day)} is not a date. Write it as in 2027-01-31.`);
   const end = `${day} 23:59:59`;
   if (now && end < momentOf(now, false).time) throw new ModelError(`${day} is over. Give today or a later day.`);
   return end;
