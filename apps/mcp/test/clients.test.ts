@@ -150,6 +150,7 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
     const blank = Object.fromEntries(Object.keys(inputSchema.properties).map((parameter) => [parameter, unset]));
     const result = await rig.client.callTool({ name, arguments: { ...blank, ...needed[name] } });
     if (name === "clavister_diff") expect(textOf(result)).toMatch(/no-backup.*A person can make one/);
+    else if (name === "clavister_tunnel") expect(textOf(result)).toMatch(/do not fit "tunnel"/);
     else if (name === "clavister_revert") expect(textOf(result)).toMatch(/There is no version 99/);
     else expect(result.isError, textOf(result)).toBe(false);
   }

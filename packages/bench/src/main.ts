@@ -16,6 +16,7 @@ import { benchCompare } from "./policy/compare.ts";
 import { benchBlock } from "./policy/intents-block.ts";
 import { benchHostIntents } from "./policy/intents-hosts.ts";
 import { benchTidy } from "./policy/intents-tidy.ts";
+import { benchTunnel } from "./policy/intents-tunnel.ts";
 import { benchPlans } from "./policy/plans.ts";
 import { benchSets } from "./policy/sets.ts";
 import { benchSshRun } from "./ssh-run.ts";
@@ -43,6 +44,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   rollout: benchRollout,
   subcommands: benchSubcommands,
   across: benchAcross,
+  tunnel: benchTunnel,
   history: benchHistory,
   jobs: benchJobs,
   large: benchLarge,

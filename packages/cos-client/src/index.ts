@@ -1,3 +1,4 @@
+export type { Pair, TunnelWish } from "@pi-clavister/cos-model";
 export {
   type Change,
   describeChange,
@@ -31,6 +32,7 @@ export {
 } from "@pi-clavister/cos-model";
 export type { Blocker } from "./change/blockers.ts";
 export type { DesiredFile } from "./change/from-desired.ts";
+export { tunnelKeyName } from "./change/from-tunnel.ts";
 export type { Changes } from "./change/pending-changes.ts";
 export type { Plan } from "./change/prepare.ts";
 export type { StillHeld } from "./change/still-held.ts";
@@ -69,6 +71,7 @@ export {
 } from "./operate/questions.ts";
 export { listRuns, type PastRun } from "./operate/runs.ts";
 export { type Staging, stageChange } from "./operate/staging.ts";
+export { type OnBothEnds, planTunnelFrom, prepareTunnel, type StoredEnd, stageTunnel } from "./operate/tunnel.ts";
 export {
   type ApplyOptions,
   backUp,

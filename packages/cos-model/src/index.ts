@@ -6,6 +6,7 @@ export { isBareBlockComment, isBlockGroup } from "./intents/blocked.ts";
 export { type IntentContext, type OwnAddress, type Proposal, Refusal } from "./intents/intent.ts";
 export { type Intent, planIntent } from "./intents/plan-intent.ts";
 export { TIDY_KINDS } from "./intents/tidy-verdicts.ts";
+export { type Pair, planTunnel, type TunnelParty, type TunnelProposal, type TunnelWish } from "./intents/tunnel.ts";
 export { findOmission, type Omission } from "./plan/defaults.ts";
 export { type Desired, type DesiredOptions, ExportView, type HiddenValue } from "./plan/desired.ts";
 export { type Effects, effectsOf, type Miss } from "./plan/effects.ts";

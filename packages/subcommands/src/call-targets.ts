@@ -2,20 +2,30 @@ import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import type { Fleet } from "@pi-clavister/cos-client/core";
 import type { WrittenCall } from "./call-history.ts";
 import { UsageError } from "./definition.ts";
-import { isSubcommand, namesIn, onlyFirewallOf, parseCall, type SubcommandCall } from "./model-subcommand.ts";
+import {
+  firewallsMeantBy,
+  isSubcommand,
+  namesIn,
+  onlyFirewallOf,
+  operandFirewallsOf,
+  parseCall,
+  type SubcommandCall,
+} from "./model-subcommand.ts";
 
 async function targetsOfSubcommand(call: SubcommandCall, fleet: Fleet, names: string[]): Promise<string[]> {
   try {
     const parsed = parseCall(call, names);
     // The list reads only settings, so it need not wait for any firewall.
     if ("help" in parsed || parsed.name === "list") return [];
+    const operands = operandFirewallsOf(parsed);
+    if (operands) return operands.every((name) => names.includes(name)) ? [...new Set(operands)] : names;
     const only = onlyFirewallOf(parsed);
     if (only !== undefined) return [only];
     const { tag, firewall: start } = parsed.options;
     const chosen = await namesIn(fleet, tag);
     return start === undefined || chosen.includes(start) ? chosen : [...chosen, start];
   } catch (error) {
-    if (error instanceof UsageError) return [];
+    if (error instanceof UsageError) return firewallsMeantBy(call, names);
     throw error;
   }
 }

@@ -26,6 +26,8 @@ export interface OperandsDefinition {
   looksLike?: RegExp;
   /** Where there is no shell to quote for, the rest of the line is one operand, exactly as typed. */
   restOfLine?: true;
+  /** Each operand is a firewall that the subcommand works on. */
+  areFirewalls?: true;
   /** For each operand, the names of the configuration that complete it. */
   names?: readonly ("places" | "services")[];
 }

@@ -2,7 +2,7 @@ import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
 import pLimit from "p-limit";
 import type { Invocation } from "./definition.ts";
-import type { Ending, FleetTools, Host, Label, Output, Together, Verdict, Visit } from "./host.ts";
+import type { Ending, FleetTools, Host, Label, OnOperands, Output, Together, Verdict, Visit } from "./host.ts";
 import { runOnFleet } from "./host.ts";
 import { SUBCOMMANDS } from "./list.ts";
 import { failureFields, toFailure } from "./result.ts";
@@ -98,6 +98,16 @@ async function onTargets(
   return endings;
 }
 
+async function onOperands(job: OnOperands, host: Host): Promise<Ending[]> {
+  const endings: Ending[] = [];
+  await job.onOperands(async (target, work) => {
+    const ending = await report(host, target, work, "firewall" in target ? target : undefined);
+    endings.push(ending);
+    return ending;
+  });
+  return endings;
+}
+
 /** Runs a subcommand on its firewalls. One firewall's failure does not stop another. Throws only `UsageError`. */
 export async function execute(invocation: Invocation, given: Host): Promise<Ending[]> {
   const subcommand = SUBCOMMANDS[invocation.name] as Subcommand;
@@ -106,6 +116,7 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
   try {
     const job = await (await subcommand.load(invocation))(invocation, host);
     if (!job) return [];
+    if ("onOperands" in job) return await onOperands(job, host);
     return "alone" in job ? [await report(host, label, job.alone)] : await onTargets(invocation, subcommand, job, host);
   } catch (error) {
     if (!(error instanceof FirewallError)) throw error;

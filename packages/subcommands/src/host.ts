@@ -101,7 +101,15 @@ export function runOnFleet(job: Visit | Together, targets: NamedFirewall[], tool
   return tools.visitAll(targets, async (target) => void (await tools.report(target, (output) => job(target, output))));
 }
 
-export type Job = Visit | Alone | Together | undefined;
+/** Gives one firewall its result. A bare label stands for a file. */
+export type Reporter = (target: Label | NamedFirewall, work: (output: Output) => Promise<Verdict>) => Promise<Ending>;
+
+/** Work on the firewalls that the operands name. */
+export interface OnOperands {
+  onOperands(report: Reporter): Promise<void>;
+}
+
+export type Job = Visit | Alone | Together | OnOperands | undefined;
 
 /** Checks the arguments and reads the files that they name, once. It returns what is left to do. */
 export type Work = (invocation: Invocation, host: Host) => Job | Promise<Job>;

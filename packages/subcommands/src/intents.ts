@@ -78,4 +78,27 @@ export const INTENTS: Record<string, Subcommand> = {
     },
     load: async () => (await import("./work/tidy.ts")).tidy,
   },
+  tunnel: {
+    ...INTENT,
+    summary: "Join two firewalls by an IPsec tunnel, with its key, routes and rules",
+    targets: "none",
+    operands: { usage: "<firewall> <firewall>", min: 2, max: 2, areFirewalls: true },
+    options: {
+      local: { value: "networks", help: "those of the first firewall; its LAN by default" },
+      remote: { value: "networks", help: "those of the second firewall; its LAN by default" },
+      service: { value: "services", help: "what may pass in both directions; any by default" },
+      "dry-run": DRY_RUN,
+      from: {
+        value: "backup",
+        help: "with --dry-run, once for each end: a backup or file",
+        repeats: true,
+        readsFile: true,
+      },
+      yes: COMMITTING.yes,
+      "without-peer": COMMITTING["without-peer"],
+      message: COMMITTING.message,
+      full: COMMITTING.full,
+    },
+    load: async () => (await import("./work/tunnel.ts")).tunnel,
+  },
 };

@@ -110,7 +110,11 @@ export function complete(
   if (words.length === 0) choices = [...offered(menu)].map(([name, { summary }]) => [name, summary]);
   else if (subcommand && last.startsWith("--")) {
     choices = [...optionsOf(subcommand, menu)].map(([name, { help }]) => [`--${name}`, help]);
-  } else if (words.at(-1) === "--firewall" || (words.length === 1 && !subcommand?.operands?.restOfLine)) {
+  } else if (
+    words.at(-1) === "--firewall" ||
+    (words.length === 1 && !subcommand?.operands?.restOfLine) ||
+    (words.length === 2 && subcommand?.operands?.areFirewalls)
+  ) {
     choices = firewalls.map((name) => [name]);
   }
   if (subcommand && !last.startsWith("--"))

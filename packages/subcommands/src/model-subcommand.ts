@@ -55,17 +55,28 @@ export async function namesIn(fleet: Fleet, tag?: string): Promise<string[]> {
   return (await fleet.all(tag).catch(() => [])).map(({ name }) => name);
 }
 
+function withoutPrefix(command: string): string {
+  return command.trim().replace(/^\/(?:clavister )?\s*/, "");
+}
+
+/** The firewalls that its operands name, if that is what they are. */
+export function operandFirewallsOf({ name, operands }: Invocation): string[] | undefined {
+  return offered(MODEL_MENU).get(name)?.operands?.areFirewalls && operands;
+}
+
 /** Throws `UsageError`. */
 export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
   if ("context" in call && call.context) throw new UsageError("A command that starts with / takes no context.");
   const parsed =
     "args" in call
       ? parseArguments(MODEL_MENU, call.args)
-      : parseLine(MODEL_MENU, call.command.trim().replace(/^\/(?:clavister )?/, ""), firewalls);
+      : parseLine(MODEL_MENU, withoutPrefix(call.command), firewalls);
   if ("help" in parsed) return parsed;
   const { firewall, match } = call;
   const options = { firewall: firewall || undefined, ...parsed.options };
   const subcommand = offered(MODEL_MENU).get(parsed.name);
+  if (firewall && operandFirewallsOf(parsed)?.includes(firewall) === false)
+    throw new UsageError("The operands name the firewalls. Leave out the firewall parameter.");
   if (firewall && (options.firewall !== firewall || (isForFleet(parsed) && !spansFleet(subcommand, parsed)))) {
     throw new UsageError("Name the firewall in one way only.");
   }
@@ -77,9 +88,18 @@ export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
 /** Undefined if it is for many. */
 export function onlyFirewallOf(invocation: Invocation): string | undefined {
   const subcommand = offered(MODEL_MENU).get(invocation.name);
-  if (spansFleet(subcommand, invocation)) return undefined;
+  if (spansFleet(subcommand, invocation) || operandFirewallsOf(invocation)) return undefined;
   const isForMany = isForFleet(invocation) || subcommand?.targets === "every";
   return invocation.options.firewall ?? (isForMany ? undefined : DEFAULT_FIREWALL);
+}
+
+/** For a call that cannot be read, of a subcommand whose operands are firewalls: those that it names, or else all. */
+export function firewallsMeantBy(call: SubcommandCall, firewalls: string[]): string[] {
+  const [name = "", ...words] = "args" in call ? call.args : withoutPrefix(call.command).split(/[\s"']+/);
+  const { operands } = offered(MODEL_MENU).get(name.toLowerCase()) ?? {};
+  if (!operands?.areFirewalls) return [];
+  const named = firewalls.filter((firewall) => words.includes(firewall) || firewall === call.firewall);
+  return named.length >= operands.min ? named : firewalls;
 }
 
 function plain(text: string, failed: boolean): ChatResult {
@@ -106,11 +126,13 @@ export async function runSubcommand(
     const summary = (text: string): unknown => results.push({ position: -1, result: plain(text, false) });
     const fleetView = { progress: onProgress, summary };
     const host = { actor, nextSteps, version: "", signal, fleet: async (): Promise<Fleet> => fleet, open, fleetView };
-    const visited = (await execute(parsed, host)).filter(({ wasVisited }) => wasVisited);
+    const endings = await execute(parsed, host);
+    const visited = endings.filter(({ wasVisited }) => wasVisited);
+    const failedOn = visited.flatMap(({ firewall, failure }) => (failure ? firewall : []));
     const hasTurn = offered(MODEL_MENU).get(parsed.name)?.effect !== "local";
     return {
       parts: results.sort((a, b) => a.position - b.position).map(({ result }) => result),
-      failedOn: visited.flatMap(({ firewall, failure }) => (failure ? firewall : [])),
+      failedOn: (endings.some(({ failure }) => failure) && operandFirewallsOf(parsed)) || failedOn,
       told: hasTurn ? visited.map(({ firewall }) => firewall) : [],
       showsChangesOf: visited.flatMap(({ firewall, failure }) =>
         parsed.name === "changes" && !failure ? firewall : [],
@@ -122,7 +144,7 @@ export async function runSubcommand(
       parts: [plain(`not sent (bad-command): ${error.message}`, true)],
       told: [],
       showsChangesOf: [],
-      failedOn: [],
+      failedOn: firewallsMeantBy(call, names),
     };
   }
 }

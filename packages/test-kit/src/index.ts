@@ -18,7 +18,7 @@ export { lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
 export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";
-export { branchOffice, headOffice } from "./sites/company.ts";
+export { branchOffice, headOffice, unlinkedBranch } from "./sites/company.ts";
 export { LEASED_IP, type Site, type SiteFlow } from "./sites/office.ts";
 export { SITES } from "./sites/sites.ts";
 export { type SshHost, startSshHost, writeSshConfig } from "./ssh-host.ts";

@@ -32,10 +32,12 @@ interface StageSteps {
   isDryRun?: boolean;
   message?: string | undefined;
   onStage?: OnStage;
+  /** Runs once the edits are pending. If it fails, they are taken back. */
+  lastStep?(): Promise<void>;
 }
 
 /** The configuration to build on: the committed one, with whatever this computer has made pending. */
-interface Ground {
+export interface Ground {
   base: Configuration;
   committed: Configuration;
   snapshot?: Snapshot;
@@ -43,7 +45,7 @@ interface Ground {
   blockers: Blocker[];
 }
 
-async function readGround(transaction: Transaction): Promise<Ground> {
+export async function readGround(transaction: Transaction): Promise<Ground> {
   const { current, blockers } = await readStart(transaction);
   const clear = {
     base: current.configuration,
@@ -119,13 +121,16 @@ async function failureAfter(transaction: Transaction, fault: Fault, ground: Grou
   });
 }
 
+export function onlyPlansOn({ settings, actor, env }: Transaction): boolean {
+  return isModel(actor) && modelMayOnlyRead(settings, env);
+}
+
 export async function stageWanted(
   transaction: Transaction,
   want: (current: Configuration) => Promise<Wanted>,
-  { isDryRun, message, onStage }: StageSteps,
+  { isDryRun, message, onStage, lastStep }: StageSteps,
 ): Promise<{ status: "staged" | "unchanged" | "planned"; plan: Plan }> {
-  const { settings, actor, env } = transaction;
-  const sendsNothing = isDryRun || (isModel(actor) && modelMayOnlyRead(settings, env));
+  const sendsNothing = isDryRun || onlyPlansOn(transaction);
   const ground = await readGround(transaction);
   const { plan, steps, references, offers, entry, defaults } = await prepareOn(
     transaction,
@@ -147,6 +152,7 @@ export async function stageWanted(
       throw new Fault("not sent", "plan-mismatch", "What became pending is not what was planned.", {
         output: mismatch,
       });
+    await lastStep?.();
   } catch (error) {
     throw await failureAfter(transaction, toFault(error), ground, plan.changes);
   }

@@ -9,6 +9,7 @@ import { wantBackup } from "../change/from-backup.ts";
 import { type DesiredFile, wantDesired } from "../change/from-desired.ts";
 import { type IntentSource, wantIntent } from "../change/from-intent.ts";
 import { wantScript } from "../change/from-script.ts";
+import { type PlannedEnd, wantTunnelEnd } from "../change/from-tunnel.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
 import { wantRevert } from "../change/from-version.ts";
 import { blockersOf, draft, type Plan, type Prepared, type PrepareOptions, prepareChange } from "../change/prepare.ts";
@@ -34,6 +35,7 @@ export type ChangeSource =
   /** `replacementHardware` accepts the backup of another device, which this one replaces. */
   | { kind: "backup"; name: string; replacementHardware?: boolean }
   | IntentSource
+  | { kind: "tunnel"; end: PlannedEnd }
   | { kind: "revert"; version: number }
   | ({ kind: "undo" } & UndoOptions);
 
@@ -68,6 +70,7 @@ export function want(transaction: Transaction, source: ChangeSource, current: Co
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "desired") return wantDesired(transaction, current, source);
   if (source.kind === "intent") return wantIntent(transaction, current, source, transaction);
+  if (source.kind === "tunnel") return wantTunnelEnd(current, source.end);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
   return wantUndo(transaction, current, source);

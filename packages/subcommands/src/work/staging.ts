@@ -1,35 +1,46 @@
-import type { ChangeSource } from "@pi-clavister/cos-client";
+import type { ChangeSource, Staging } from "@pi-clavister/cos-client";
 import { formatPlan, stageChange } from "@pi-clavister/cos-client";
 import type { Invocation } from "../definition.ts";
-import type { Host, Job, Visit } from "../host.ts";
+import type { Host, Job, Output, Verdict, Visit } from "../host.ts";
 import { changeOne, changerFor } from "./change.ts";
 import { planFields } from "./plan.ts";
 
 const NEXT = "Nothing is in force yet. If this is what you want, send activate and commit.";
 /** The notes and effects of an intent tell what it does, so a model gets only its first edits. */
-const ROOM_FOR_EDITS = 400;
+export const ROOM_FOR_EDITS = 400;
+
+export function writeStaging(
+  { status, plan, warnings, alert }: Staging,
+  { options }: Invocation,
+  output: Output,
+  room: number | undefined,
+): Verdict {
+  output.setStatus(status);
+  Object.assign(output.json, planFields(plan), { warnings });
+  const headline = {
+    staged: `Staged. ${NEXT}`,
+    unchanged: undefined,
+    planned:
+      "dry-run" in options
+        ? "Nothing was sent."
+        : "Nothing was sent, since you may only read. Give the user this plan.",
+  }[status];
+  output.write({ alert, headline, output: formatPlan(plan, "full" in options, room), notes: warnings });
+  return plan.shortfalls.length > 0 ? "found" : undefined;
+}
 
 /** For a model: the edits become pending, and it sends `activate` and `commit` itself. */
-export function stageFor(source: ChangeSource, { options }: Invocation, { signal, actor }: Host): Visit {
+export function stageFor(source: ChangeSource, invocation: Invocation, { signal, actor }: Host): Visit {
+  const { options } = invocation;
   return async ({ firewall }, output) => {
-    const isDryRun = "dry-run" in options;
-    const { status, plan, warnings, alert } = await stageChange(firewall, source, {
+    const staging = await stageChange(firewall, source, {
       signal,
       actor,
-      isDryRun,
+      isDryRun: "dry-run" in options,
       message: options.message,
       onProgress: output.progress,
     });
-    output.setStatus(status);
-    Object.assign(output.json, planFields(plan), { warnings });
-    const headline = {
-      staged: `Staged. ${NEXT}`,
-      unchanged: undefined,
-      planned: isDryRun ? "Nothing was sent." : "Nothing was sent, since you may only read. Give the user this plan.",
-    }[status];
-    const room = source.kind === "intent" ? ROOM_FOR_EDITS : undefined;
-    output.write({ alert, headline, output: formatPlan(plan, "full" in options, room), notes: warnings });
-    return plan.shortfalls.length > 0 ? "found" : undefined;
+    return writeStaging(staging, invocation, output, source.kind === "intent" ? ROOM_FOR_EDITS : undefined);
   };
 }
 

@@ -27,7 +27,7 @@ export function headOffice(branches: number[]): string[] {
 }
 
 /** Its LAN is 10.20.n.0/24, and its public address is 198.51.100.n. */
-export function branchOffice(n: number): string[] {
+function branch(n: number, more: string[], rules: string[]): string[] {
   const addresses = {
     lan_ip: `10.20.${n}.1`,
     lan_net: `10.20.${n}.0/24`,
@@ -38,12 +38,20 @@ export function branchOffice(n: number): string[] {
   const objects = [
     ...Object.entries(addresses).map(([name, address]) => `set IP4Address ${name} Address=${address}`),
     ...STATIC_LINE,
-    ...PROPOSALS,
-    ...tunnel("hq", n, "192.168.1.0/24", WAN_IP),
+    ...more,
   ];
+  return [...office({ objects, rules, flows: [] }).configuration];
+}
+
+export function branchOffice(n: number): string[] {
   const rules = [
     policy("to_hq", "lan lan_net", "hq_vpn hq_net", "all_services"),
     policy("from_hq", "hq_vpn hq_net", "lan lan_net", "all_services"),
   ];
-  return [...office({ objects, rules, flows: [] }).configuration];
+  return branch(n, [...PROPOSALS, ...tunnel("hq", n, "192.168.1.0/24", WAN_IP)], rules);
+}
+
+/** A branch that has no tunnel yet. */
+export function unlinkedBranch(n: number): string[] {
+  return branch(n, [], []);
 }
