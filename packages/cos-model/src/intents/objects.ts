@@ -3,6 +3,7 @@
 import type { Entry } from "../policy/model/catalogue.ts";
 import type { Model } from "../policy/model/model.ts";
 import type { Place } from "../policy/reach/names.ts";
+import type { Kind } from "../schema/definition.ts";
 import { kindOf, roleOf } from "../schema/schema.ts";
 import { ALL_IPV4, ALL_IPV6, formatNetworks } from "../sets/addresses.ts";
 import { covers, pairsOf, type Ranges, single, sizeOf, subtract, unite } from "../sets/ranges.ts";
@@ -19,6 +20,11 @@ export function nameForGroup(members: readonly string[]): string {
   const [first = "", second = ""] = members.map(bareName);
   const both = `${first}_and_${second}`;
   return members.length === 2 && both.length <= 31 ? both : `${first.slice(0, 22)}_and_more`;
+}
+
+/** A script leaves out what is predefined. */
+export function hasPredefined({ catalogue }: Model, kind: Kind, name: string): boolean {
+  return catalogue.configuration.source === "script" || catalogue.find(kind, name) !== undefined;
 }
 
 const BY_VALUE = new WeakMap<Model, Map<string, Entry[]>>();
@@ -41,7 +47,9 @@ function addressesByValue(model: Model): Map<string, Entry[]> {
 /** A group that holds just this address today is for something else, and may grow. */
 function oneAddressFor(draft: Draft, range: Ranges): string {
   const isIpv6 = typeof range[0] === "bigint";
-  if (covers(range, isIpv6 ? ALL_IPV6 : ALL_IPV4)) return isIpv6 ? "all-nets6" : "all-nets";
+  const everything = isIpv6 ? "all-nets6" : "all-nets";
+  if (covers(range, isIpv6 ? ALL_IPV6 : ALL_IPV4) && hasPredefined(draft.model, "address", everything))
+    return everything;
   const same = addressesByValue(draft.model)
     .get(range.join())
     ?.find(({ object }) => object.type === (isIpv6 ? "IP6Address" : "IP4Address"));

@@ -9,7 +9,7 @@ import { covers, intersect, type Ranges, subtract, unite } from "../sets/ranges.
 import { ALL_PORTS, ALL_SERVICES, formatNumbers, formatServices, onPorts, PROTOCOLS } from "../sets/services.ts";
 import type { Draft } from "./draft.ts";
 import { Refusal } from "./intent.ts";
-import { isGroup, nameForGroup } from "./objects.ts";
+import { hasPredefined, isGroup, nameForGroup } from "./objects.ts";
 
 const BY_VALUE = new WeakMap<Model, Map<string, Entry[]>>();
 
@@ -86,7 +86,10 @@ function piecesOf(services: Ranges): Piece[] {
 export function serviceFor(draft: Draft, items: readonly string[], isIpv6 = false): string {
   const called = items.map((item) => serviceCalled(draft.model, item));
   const all = unite(called.flatMap(({ name, parts }) => (name ? [] : parts.map(({ services }) => services))));
-  if (covers(all, ALL_SERVICES)) return "all_services";
+  if (covers(all, ALL_SERVICES))
+    return hasPredefined(draft.model, "service", "all_services")
+      ? "all_services"
+      : draft.add("ServiceIPProto", "all_services", { IPProto: "0-255" });
   // Each family has an ICMP of its own.
   const spelt = subtract(all, onPorts(isIpv6 ? PROTOCOLS.icmp : PROTOCOLS.icmpv6, ALL_PORTS));
   const known = servicesByValue(draft.model);

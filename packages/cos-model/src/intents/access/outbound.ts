@@ -1,3 +1,4 @@
+import { internetLines } from "../../policy/model/internet.ts";
 import type { Model } from "../../policy/model/model.ts";
 import { rewritesOf } from "../../policy/model/rewrites.ts";
 import type { Rule } from "../../policy/model/rule.ts";
@@ -15,7 +16,7 @@ export function outboundAction(
   { family, from, to, leavesByLine }: Part,
 ): Pick<NewRule, "action" | "more"> {
   const plain = { action: "allow" as const };
-  const isFromOutside = from.places.every(({ kind }) => kind === "internet");
+  const isFromOutside = from.interfaces?.every((each) => internetLines(model).includes(each));
   if (!leavesByLine || family !== ALL_IPV4 || isFromOutside) return plain;
   const sources = intersect(unite(from.places.map(({ addresses }) => addresses)), family);
   const outbound = model.main.rules.filter(
@@ -40,6 +41,6 @@ export function outboundAction(
   const forPrivate = outbound.filter(
     ({ filter }) => covers(PRIVATE, filter.source.sure) && !covers(filter.outInterface.sure, ANY_INTERFACE),
   );
-  const isRouted = forPrivate.length > 0 && !outbound.some(translates);
+  const isRouted = forPrivate.length + own.length > 0 && !outbound.some(translates);
   return overlaps(sources, PRIVATE) && !isRouted ? { action: "nat" } : plain;
 }
