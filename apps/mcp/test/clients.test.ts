@@ -143,6 +143,11 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
     clavister_command: { command: "about" },
     clavister_uses: { operands: ["lan_net"] },
     clavister_revert: { operands: ["99"] },
+    clavister_allow: { operands: ["lan_net", "web_server", "tcp/1433"] },
+    clavister_deny: { operands: ["192.168.1.9", "web_server", "tcp/8080"] },
+    clavister_publish: { operands: ["web_server", "tcp/9443"] },
+    clavister_block: { operands: ["45.1.2.3"] },
+    clavister_retire: { operands: ["192.168.1.77"] },
     clavister_reach: { operands: ["internet"] },
     clavister_trace: { operands: ["198.51.100.9", "192.0.2.10", "tcp/443"] },
   };

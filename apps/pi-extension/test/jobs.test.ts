@@ -49,3 +49,21 @@ test("the model can name a backup, and no other file", async () => {
   expect(toolResults[0].text).toContain("web_in");
   for (const { text } of toolResults.slice(1)) expect(text).toMatch(/^not sent \(bad-command\)/);
 });
+
+test("an allow and a deny are staged in a row, and committed in the second turn", async () => {
+  await using rig = await startRig({ configuration: DEMO_CONFIGURATION, settings: { reconfigureWaitMs: 100 } });
+  const { toolResults } = await rig.agent([
+    [call("/allow web_server nas tcp/445"), call("/deny office_low dmz_net https"), call("/help allow")],
+    [call("activate"), call("commit")],
+  ]);
+  expect(toolResults.filter(({ isError, text }) => isError || text.length >= 1500)).toEqual([]);
+  expect(toolResults.map(({ text }) => text)).toEqual([
+    expect.stringMatching(/^Staged.*opens web_server .*nas .*tcp\/445/s),
+    expect.stringMatching(/^Staged.*closes office_low .*It overrides low_to_dmz/s),
+    expect.stringContaining("--until"),
+    expect.any(String),
+    expect.stringMatching(/^Committed/),
+  ]);
+  expect(rig.simulator.committedXml).toMatch(/Name="no_office_low_to_dmz_net".*Name="low_to_dmz"/s);
+  expect(rig.simulator.committedXml).toContain('Name="web_server_to_nas"');
+});

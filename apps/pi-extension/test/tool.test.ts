@@ -94,8 +94,8 @@ test("the model gets one small tool and a skill, and loading touches neither set
   expect(ours).toMatchObject([{ name: "clavister_command", parameters: { required: ["command"] } }]);
   const system = JSON.stringify(messages[0].content);
   const guidelines = system.split("\\n").filter((line) => line.includes("clavister_command"));
-  // About 500 tokens, at four characters each.
-  expect(JSON.stringify(ours).length + guidelines.join().length).toBeLessThan(2000);
+  // Under 750 tokens, at four characters each.
+  expect(JSON.stringify(ours).length + guidelines.join().length).toBeLessThan(2700);
   expect(guidelines.join()).toMatch(/activate and commit as two calls of one batch/);
   expect(system).toContain("skills/clavister/SKILL.md");
 });

@@ -1,13 +1,13 @@
 // What a job costs a model that makes the calls which the tool's text teaches. The model is a script.
 import { join } from "node:path";
-import { startSimulator } from "@pi-clavister/cos-simulator";
+import { DEMO_CONFIGURATION, startSimulator } from "@pi-clavister/cos-simulator";
 import { createPiHome, repositoryRoot, runPi, writeSettings } from "@pi-clavister/test-kit";
 import { demoWith } from "./devices.ts";
 import { table } from "./figures.ts";
 
 interface Job {
   name: string;
-  configuration?: string[];
+  configuration?: readonly string[];
   /** The commands of each turn, sent as one batch. */
   turns: string[][];
   /** What the results must tell the model. */
@@ -17,24 +17,24 @@ interface Job {
 }
 
 const COMMIT = ["activate", "commit"];
-const policy = (name: string, [from, source]: string[], [to, destination]: string[], service: string): string =>
-  `add IPPolicy Name=${name} SourceInterface=${from} SourceNetwork=${source} DestinationInterface=${to} DestinationNetwork=${destination} Service=${service}`;
+
+function change(command: string, told: string, committed: RegExp): Job {
+  return {
+    name: command,
+    configuration: DEMO_CONFIGURATION,
+    turns: [[command], COMMIT],
+    told: [told, "Committed"],
+    committed: [committed],
+  };
+}
 
 const JOBS: Job[] = [
-  {
-    name: "Publish a server",
-    turns: [
-      [
-        "add IP4Address shop Address=192.0.2.20",
-        "add ServiceTCPUDP shop_web DestinationPorts=8443",
-        policy("shop_in", ["wan", "all-nets"], ["dmz", "shop"], "shop_web"),
-        "/changes",
-      ],
-      COMMIT,
-    ],
-    told: ["192.0.2.20 tcp/8443", "Committed"],
-    committed: [/Name="shop" Address="192.0.2.20"/, /Name="shop_in".* Service="shop_web"/],
-  },
+  change("/allow web_server nas tcp/445", "opens web_server", /Name="web_server_to_nas"/),
+  change("/deny office_low dmz_net any", "closes office_low", /Name="no_office_low_to_dmz_net"/),
+  change("/publish 192.0.2.30 tcp/8443 --as tcp/9443", "192.0.2.30:8443", /DestNewSinglePort="8443"/),
+  change("/block 45.1.2.3", "45.1.2.3", /Address="45.1.2.3"/),
+  change("/retire nas", "closes internet", /^(?!.*nas_in)/s),
+  change("/tidy", "old_printer", /^(?!.*old_printer)/s),
   { name: "Explain a drop", turns: [["/trace 192.168.1.5 198.51.100.1 tcp/22"]], told: ["Denied by block_ssh"] },
   {
     name: "Audit 400 rules",
@@ -42,22 +42,6 @@ const JOBS: Job[] = [
     configuration: demoWith({ rules: 390, addresses: 800 }),
     turns: [["/audit"]],
     told: ["vendor_test", "no_plain_http", "www", "legacy_ike", "unused"],
-  },
-  {
-    name: "Set up a tunnel",
-    turns: [
-      [
-        "add IP4Address depot_net Address=10.40.0.0/24",
-        "add PSK depot_psk Type=ASCII PSKAscii={{random:depot}}",
-        "add IPsecTunnel depot_vpn LocalNetwork=lan_net RemoteNetwork=depot_net RemoteEndpoint=198.51.100.40 PSK=depot_psk",
-        policy("to_depot", ["lan", "lan_net"], ["depot_vpn", "depot_net"], "all_services"),
-        policy("from_depot", ["depot_vpn", "depot_net"], ["lan", "lan_net"], "all_services"),
-        "/changes",
-      ],
-      COMMIT,
-    ],
-    told: ["10.40.0.0/24", "Committed"],
-    committed: [/Name="depot_psk".* PSKAscii="[^"{[]{20,}"/, /Name="depot_vpn".* PSK="depot_psk"/, /Name="from_depot"/],
   },
 ];
 

@@ -53,7 +53,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   tidy: () => benchTidy(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
   block: benchBlock,
-  "publish-retire": benchHostIntents,
+  intents: benchHostIntents,
   // Last, because their large heaps slow every later spawn.
   compare: benchCompare,
   throughput: benchThroughput,

@@ -5,6 +5,9 @@ export const TOOL_NAME = "clavister_command";
 /** Offers only what the front end can do: send changes, and let the user enter a secret. */
 export function describeTool(can: { change: boolean; enterSecrets: boolean }): string {
   const edits = [
+    "These stage a proved change and show its effect; prefer them to edits: /allow <src> <dst> <service> [--until <day>], /deny <src> <dst> <service>,",
+    "/publish <host> <service> [--as <service>], /block <address> [--remove], /retire <host>, /tidy, /tunnel <firewall> <other>.",
+    "Most take --all, --tag and --message; see /help <subcommand>.",
     "Edits: add IP4Address <name> Address=; add ServiceTCPUDP <name> DestinationPorts=;",
     "add IPPolicy Name= SourceInterface= SourceNetwork= DestinationInterface= DestinationNetwork= Service= [Index=1] [Action=Deny]; set; delete.",
     "To stage an undo: /revert <version>.",
@@ -26,7 +29,7 @@ export function describeTool(can: { change: boolean; enterSecrets: boolean }): s
 export const TOOL_DESCRIPTION: string = describeTool({ change: true, enterSecrets: true });
 
 export const TOOL_GUIDELINES: string[] = [
-  `${TOOL_NAME}: edits are only pending. Send them and /changes in one batch, and read its traffic and errors: activate applies every administrator's changes.`,
+  `${TOOL_NAME}: edits are only pending. Stage a job, or send edits and /changes in one batch, and read the traffic and errors: activate applies every administrator's changes.`,
   `${TOOL_NAME}: then send activate and commit as two calls of one batch. commit waits about 25 s and is sent only if a new login works. Report success only if it says "Committed".`,
 ];
 

@@ -19,6 +19,7 @@ export async function benchHostIntents(): Promise<string> {
     writeFileSync(from, toXml(rules, { vlans: true }).replace("<Ethernet", `${ALL_NETS}<Ethernet`));
     const [, [address]] = rules.find(([, [low, high]], index) => low === high && allows(index)) as Rule;
     const jobs: [words: string[], edit: string][] = [
+      [["allow", "10.1.2.3", "10.2.3.0/24", "tcp/1433"], "add IPPolicy"],
       [["publish", dotted(address), "tcp/8443", "--as", "tcp/443"], "DestNewSinglePort=8443"],
       [["retire", dotted(address)], "delete IPPolicy"],
     ];
