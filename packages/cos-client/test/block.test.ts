@@ -219,6 +219,20 @@ test("a large feed has short commands and a short plan, a small difference is sm
   expect(await rig.exported()).toBe(exported);
 });
 
+test.each([
+  ["45.1.1.1 – 45.1.1.9", "45.1.1.1-45.1.1.9"],
+  ["45.1.1.1 to 45.1.1.9", "45.1.1.1-45.1.1.9"],
+  ["45.2.0.0;45.2.0.255;24", "45.2.0.0/24"],
+  ["45.1.1.1 ; seen with 45.1.1.2", "45.1.1.1"],
+  ["45.1.1.1;45.1.1.2;45.1.1.3", undefined],
+  ["45.1.0.0 mask 255.255.0.0", undefined],
+  ["evil.example", undefined],
+])("the line %s is read whole, or reported", (line, entry) => {
+  expect(parseFeed(`${line}\n; 47.1.1.1\n46.1.1.1`)).toEqual(
+    entry ? { entries: [entry, "46.1.1.1"], unreadable: [] } : { entries: ["46.1.1.1"], unreadable: [1] },
+  );
+});
+
 test("feeds are read as they are published", () => {
   const lines = [
     "\uFEFF; Spamhaus DROP",
@@ -238,6 +252,7 @@ test("feeds are read as they are published", () => {
     unreadable: [10, 11],
   });
   expect(() => parseFeed("<html>\n45.1.2.3\n</html>")).toThrow("web page");
+  expect(() => parseFeed(Buffer.from("45.1.2.3", "utf16le").toString())).toThrow("UTF-8");
   expect(() => parseFeed("# nothing today\n")).toThrow("no address");
   expect(() => parseFeed("45.1.2.3\nrate\nlimited")).toThrow("most lines");
   expect(() => parseBlockEntries(["45.1.2.3/8"])).toThrow("Write 45.0.0.0/8");

@@ -12,6 +12,7 @@ export interface Feed {
 }
 
 const COMMENT = /#|;|\/\//;
+const HOST_NAME = /^[\w-]+(\.[\w-]+)+$/;
 const FIELD_BREAK = /[\s,|]+/;
 const MAPPED_IPV4 = /^::ffff:(?=\d+\.[\d.]+$)/i;
 
@@ -22,13 +23,20 @@ function entryOf(text: string): string | undefined {
   return formatNetworks(network)[0];
 }
 
+/** A semicolon between two addresses starts no comment: some spreadsheets put it between columns. */
+function withoutComment(whole: string): string {
+  const [line = "", next = ""] = whole.split(COMMENT, 2).map((part) => part.trim());
+  const isColumn = line !== "" && whole.match(COMMENT)?.[0] === ";" && parseNetwork(next.replaceAll('"', ""));
+  return isColumn ? whole.replaceAll(";", ",") : line;
+}
+
 /** Later columns may hold a score or a date. Another address or a mask there would change what the first means. */
 function entryInLine(line: string): string | undefined {
   const fields = line.replaceAll('"', "").split(FIELD_BREAK).filter(Boolean);
   const [first = "", second = "", third = ""] = fields;
-  if (second === "-" && parseAddress(third) !== undefined) return entryOf(`${first}-${third}`);
+  if (/^([-–]|to)$/.test(second) && parseAddress(third) !== undefined) return entryOf(`${first}-${third}`);
   if (/^(\/|-\d)/.test(second)) return entryOf(fields.join(""));
-  if (!parseNetwork(second)) return entryOf(first);
+  if (!fields.slice(1).some((field) => parseNetwork(field))) return entryOf(first);
   // DShield gives the first address, the last, and the prefix.
   const range = entryOf(`${first}-${second}`);
   return range === entryOf(`${first}/${third}`) ? range : undefined;
@@ -37,15 +45,16 @@ function entryInLine(line: string): string | undefined {
 /** Throws for what is no feed at all, so that a failed download never empties a group. */
 export function parseFeed(text: string): Feed {
   if (text.trimStart().startsWith("<")) throw new ModelError("it is a web page, not a list. Download it again.");
+  if (text.includes("\0")) throw new ModelError("it is not plain text. Unpack it, or save it again as UTF-8.");
   const entries: string[] = [];
   const unreadable: number[] = [];
   let headings = 0;
   for (const [at, whole] of text.split(/\r\n?|\n/).entries()) {
-    const line = (whole.split(COMMENT, 1)[0] ?? "").trim();
+    const line = withoutComment(whole);
     if (!/[^\s,"]/.test(line)) continue;
     const entry = entryInLine(line);
     if (entry) entries.push(entry);
-    else if (entries.length === 0 && headings < 2 && !/\d[.:]/.test(line)) headings++;
+    else if (entries.length === 0 && headings < 2 && !/\d[.:]/.test(line) && !HOST_NAME.test(line)) headings++;
     else unreadable.push(at + 1);
   }
   if (unreadable.length > entries.length)
