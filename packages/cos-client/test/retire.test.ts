@@ -139,6 +139,57 @@ test.each([
   },
 );
 
+const smtpIn = (name, source, action) => ipRule(name, `wan ${source}`, "core wan_ip", "smtp", action);
+const [TO_OLD, TO_WEB] = ["old", "web_server"].map((host) => `SAT SATTranslateToIP=${host}`);
+
+test.each([
+  ["that its successor shadows", "all-nets", "all-nets", "all-nets", "allow"],
+  ["for another source", "9.9.9.9", "8.8.4.4", "8.8.4.4,9.9.9.9", "deny"],
+])("a SAT %s goes, and the shared partner is no shortfall", async (_, webSource, oldSource, sources, verdict) => {
+  await using rig = await start(
+    [],
+    [smtpIn("web_sat", webSource, TO_WEB), smtpIn("old_sat", oldSource, TO_OLD), smtpIn("in", sources, "Allow")],
+  );
+  expect((await retire(rig)).plan.shortfalls).toEqual([]);
+  expect(await rig.exported()).not.toMatch(/\bold/);
+  expect(knock(rig, 25).verdict).toBe(verdict);
+  const packet = { source: "9.9.9.9", destination: "203.0.113.2", inInterface: "wan", protocol: "tcp", port: 25 };
+  expect(rig.ping(packet).to).toBe("172.16.0.10");
+});
+
+test.each([
+  [["old_sat", "partner"], false],
+  [["partner"], false],
+  [["old_sat", "partner", "web_sat"], true],
+  [["old_sat"], true],
+])("with %j disabled, the partner stays: %s", async (disabled, stays) => {
+  await using rig = await start(
+    [],
+    [
+      smtpIn("old_sat", "all-nets", TO_OLD),
+      ...(disabled.includes("web_sat") ? [smtpIn("web_sat", "all-nets", TO_WEB)] : []),
+      smtpIn("partner", "all-nets", "Allow"),
+      ...disabled.map((name) => `set IPRule ${name} -disable`),
+    ],
+  );
+  const { notes, shortfalls } = (await retire(rig)).plan;
+  const exported = await rig.exported();
+  expect([exported.includes("old_sat"), exported.includes("partner"), shortfalls]).toEqual([false, stays, []]);
+  expect(notes.join().includes("partner")).toBe(!disabled.includes("partner"));
+});
+
+test("a blocked host stays blocked, and that is no shortfall", async () => {
+  await using rig = await start(
+    ["add Access Name=banned Action=Drop Interface=wan Network=45.9.9.9"],
+    [policy("vendor_in", "wan 45.9.9.9", "core wan_ip", "ssh", forwardTo("old"))],
+  );
+  await rig.intend({ kind: "block", entries: ["45.9.9.9"] });
+  const { notes, shortfalls } = (await retire(rig, "45.9.9.9")).plan;
+  expect([notes.join(), shortfalls]).toEqual([expect.stringMatching(/still denies.*banned.*stays blocked/), []]);
+  expect(await rig.exported()).not.toContain("vendor_in");
+  expect((await rig.intend({ kind: "block", entries: ["45.9.9.9"] })).status).toBe("unchanged");
+});
+
 test("a forward's packets do not fall to another host", async () => {
   await using rig = await start(
     [],

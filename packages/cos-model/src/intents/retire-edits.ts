@@ -34,8 +34,8 @@ export function removeFromRules(policy: Policy, uses: HostUses, { kept, denying 
     if (!(isMember || isMatch(mention)) || !uses.isHost(text)) return [];
     return [{ entry: from, property, items: itemsOf(from.object, property).filter((item) => !uses.isHost(item)) }];
   });
-  const translations = forwards.filter(({ action, entry }) => action === "translate" && !entry.off);
-  const narrowings = [...narrowPartners(uses.model, translations), ...lists].filter(({ entry }) => !kept.has(entry));
+  const translations = forwards.filter(({ action }) => action === "translate");
+  const narrowings = [...narrowPartners(uses, translations), ...lists].filter(({ entry }) => !kept.has(entry));
 
   const draft = new Draft(policy);
   const emptied = narrowings.filter(({ items }) => items.length === 0);

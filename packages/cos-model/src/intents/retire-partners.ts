@@ -7,8 +7,10 @@ import { rewritesOf } from "../policy/model/rewrites.ts";
 import type { Rule } from "../policy/model/rule.ts";
 import { boxesOverlap } from "../policy/space/boxes.ts";
 import type { Kind } from "../schema/definition.ts";
-import { covers, overlaps, type Ranges, unite } from "../sets/ranges.ts";
+import { roleOf } from "../schema/schema.ts";
+import { covers, overlaps, type Ranges, subtract, unite } from "../sets/ranges.ts";
 import { itemsOf } from "../tree/properties.ts";
+import type { HostUses } from "./retire-uses.ts";
 
 /** What is left of one list of a rule. With no item, the rule goes. */
 export interface Narrowing {
@@ -18,6 +20,8 @@ export interface Narrowing {
 }
 
 const servicesOf = (parts: readonly { services: Ranges }[]): Ranges => unite(parts.map(({ services }) => services));
+
+const sourcesOf = (rules: readonly Rule[]): Ranges => unite(rules.map(({ filter }) => filter.source.maybe));
 
 const meet = (a: Rule, b: Rule): boolean => a.maybe.some((box) => b.maybe.some((other) => boxesOverlap(box, other)));
 
@@ -35,15 +39,24 @@ function listWithout(model: Model, kind: Kind, items: string[], gone: Ranges): s
 }
 
 /** The edits that take the packets of these SAT rules out of their partners. They are a guess, which the caller checks. */
-export function narrowPartners(model: Model, translations: readonly Rule[]): Narrowing[] {
+export function narrowPartners(uses: HostUses, translations: readonly Rule[]): Narrowing[] {
   if (translations.length === 0) return [];
-  const allowing = model.sets.flatMap(({ rules }) =>
-    rules.filter(({ action, builtIn }) => action === "allow" && !builtIn),
+  const { model } = uses;
+  const disabled = model.catalogue.entries.filter(({ off, object }) => off && roleOf(object.type) === "rule");
+  const rules = [...model.sets.flatMap((set) => set.rules), ...disabled.map((entry) => uses.ruleOf(entry))];
+  const going = new Set(translations.map(({ entry }) => entry));
+  const staying = rules.filter(
+    (rule) => rule.action === "translate" && !going.has(rule.entry) && rewritesOf(rule, model).destination,
   );
-  return allowing.flatMap((partner) => {
-    const served = translations.filter((each) => meet(each, partner));
-    if (served.length === 0 || rewritesOf(partner, model).destination) return [];
+  return rules.flatMap((partner) => {
+    if (partner.action !== "allow" || partner.builtIn) return [];
     const { entry, filter } = partner;
+    // While a partner works for some forwards, the disabled ones do not count.
+    const met = translations.filter((each) => meet(each, partner));
+    const isWorking = !entry.off && met.some((each) => !each.entry.off);
+    const counts = (each: Rule): boolean => !(isWorking && each.entry.off) && meet(each, partner);
+    const served = met.filter(counts);
+    if (served.length === 0 || rewritesOf(partner, model).destination) return [];
     const destinations = unite(served.map((each) => each.filter.destination.maybe));
     const services = servicesOf(served.flatMap((each) => each.filter.service.maybe));
     const narrowed = (kind: Kind, property: string, gone: Ranges): Narrowing[] => {
@@ -51,9 +64,14 @@ export function narrowPartners(model: Model, translations: readonly Rule[]): Nar
       const items = [...new Set(listWithout(model, kind, before, gone))];
       return items.join() === before.join() ? [] : [{ entry, property, items }];
     };
-    if (covers(destinations, filter.destination.maybe)) return narrowed("service", FILTER_PROPERTIES.service, services);
-    if (covers(services, servicesOf(filter.service.maybe)))
-      return narrowed("address", FILTER_PROPERTIES.destination, destinations);
-    return [];
+    const hasItsDestinations = covers(destinations, filter.destination.maybe);
+    const hasItsServices = covers(services, servicesOf(filter.service.maybe));
+    const others = staying.filter(counts);
+    if (hasItsDestinations && hasItsServices && others.length > 0)
+      return narrowed("address", FILTER_PROPERTIES.source, subtract(sourcesOf(served), sourcesOf(others)));
+    // No comparison shows what a disabled rule would lose, so it goes only if it was written for nothing else.
+    if (entry.off && !(hasItsDestinations && hasItsServices)) return [];
+    if (hasItsDestinations) return narrowed("service", FILTER_PROPERTIES.service, services);
+    return hasItsServices ? narrowed("address", FILTER_PROPERTIES.destination, destinations) : [];
   });
 }

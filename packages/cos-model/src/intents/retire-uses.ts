@@ -11,7 +11,8 @@ import { type Reference, References } from "../policy/references.ts";
 import { kindOf, propertiesOf, roleOf } from "../schema/schema.ts";
 import { holdsWholeFamily } from "../sets/addresses.ts";
 import { covers, overlaps, type Ranges } from "../sets/ranges.ts";
-import { isBlockGroup } from "./blocked.ts";
+import { textOf } from "../tree/properties.ts";
+import { blockMarkOf, isBlockGroup } from "./blocked.ts";
 import { bareName } from "./objects.ts";
 
 export const MATCHED_ADDRESSES: readonly string[] = [FILTER_PROPERTIES.source, FILTER_PROPERTIES.destination];
@@ -20,6 +21,11 @@ export const isAddress = ({ object }: Entry): boolean => kindOf(object.type) ===
 
 /** It picks packets by their addresses, as a routing rule and a pipe rule do too. */
 const isFilter = ({ object }: Entry): boolean => propertiesOf(object.type).has(FILTER_PROPERTIES.source);
+
+export const isOfBlock = ({ object }: Entry): boolean => blockMarkOf(object) !== undefined;
+
+const isAccessDrop = ({ object }: Entry): boolean =>
+  object.type === "Access" && textOf(object, "Action")?.toLowerCase() === "drop";
 
 export class HostUses {
   readonly model: Model;
@@ -31,6 +37,8 @@ export class HostUses {
   readonly forwards: Rule[];
   /** Where it is more than a party to traffic: a gateway, a server of the firewall's, a tunnel's end and so on. */
   readonly duties: Reference[];
+  /** Where an Access rule shuts it out. That stays, like any denial that matters. */
+  readonly bans: Reference[];
 
   constructor(model: Model, host: Ranges) {
     this.model = model;
@@ -51,14 +59,19 @@ export class HostUses {
       .map((entry) => this.ruleOf(entry))
       .filter((rule) => this.leadsToHost(rewritesOf(rule, model).destination?.to));
     const forwarding = new Set(this.forwards.map(({ entry }) => entry));
-    this.duties = this.mentions.filter(
+    const others = this.mentions.filter(
       (each) => !(isAddress(each.from) && each.kind) && !isMatch(each) && !forwarding.has(each.from),
     );
+    this.duties = others.filter(({ from }) => !isAccessDrop(from));
+    this.bans = others.filter(({ from }) => isAccessDrop(from));
   }
 
   isHost(item: string): boolean {
     const { maybe } = this.model.resolver.addresses(item);
-    return maybe.length > 0 && covers(this.host, maybe);
+    if (maybe.length === 0 || !covers(this.host, maybe)) return false;
+    // A list of `block` is there for the next address too.
+    const named = this.model.catalogue.find("address", item);
+    return !(named && isOfBlock(named));
   }
 
   leadsToHost(mapping: Mapping | undefined): boolean {
@@ -74,10 +87,12 @@ export class HostUses {
   pinnedBy(kept: ReadonlySet<Entry>): Set<Entry> {
     const byHolder = Map.groupBy(this.mentions, ({ from }) => from);
     const pinned = new Set([
-      ...this.duties.flatMap(({ to }) => to ?? []),
+      ...[...this.duties, ...this.bans].flatMap(({ to }) => to ?? []),
       ...this.mentions.flatMap(({ from, to }) => (kept.has(from) && to) || []),
       ...[...byHolder.keys()].filter(
-        (entry) => isAddress(entry) && (isBlockGroup(bareName(entry.name)) || entry.object.children.length > 0),
+        (entry) =>
+          isAddress(entry) &&
+          (isOfBlock(entry) || isBlockGroup(bareName(entry.name)) || entry.object.children.length > 0),
       ),
     ]);
     for (const group of pinned) for (const { to } of byHolder.get(group) ?? []) if (to) pinned.add(to);

@@ -19,7 +19,7 @@ import { type IntentContext, type Proposal, Refusal } from "./intent.ts";
 import { bareName } from "./objects.ts";
 import { DENIALS, type Exceptions, type Removal, removeFromRules, removeOrphans } from "./retire-edits.ts";
 import { findHarm } from "./retire-harm.ts";
-import { HostUses, isAddress } from "./retire-uses.ts";
+import { HostUses, isAddress, isOfBlock } from "./retire-uses.ts";
 
 export interface RetireIntent {
   kind: "retire";
@@ -55,11 +55,20 @@ export function planRetire(policy: Policy, { host: typed }: RetireIntent, { stan
 
   const address = formatAddress(host[0] as Point);
   const { kept, denying } = exceptions;
-  const denials = [...kept].filter((entry) => actionOf(entry) === "deny");
-  const others = [...kept].filter((entry) => actionOf(entry) !== "deny");
+  const bans = uses.bans.map(({ from }) => from);
+  const denials = [
+    ...[...kept].filter((entry) => actionOf(entry) === "deny"),
+    ...bans.filter((ban) => !isOfBlock(ban)),
+  ];
+  const naming = new Set(uses.mentions.map(({ from }) => from));
+  const allowing = [...kept].filter((entry) => actionOf(entry) !== "deny");
+  const others = allowing.filter((entry) => naming.has(entry));
+  const partners = allowing.filter((entry) => !naming.has(entry));
   const lasting = uses.duties.filter(({ from }) => !removal.deleted.has(from));
   const duties = [...new Set(lasting.map(({ from, property }) => `${property} of ${mention(from)}`))];
-  const groups = [...uses.pinnedBy(kept)].filter((entry) => isAddress(entry) && !uses.isHost(entry.name));
+  const groups = [...uses.pinnedBy(kept)].filter(
+    (entry) => isAddress(entry) && !isOfBlock(entry) && !uses.isHost(entry.name),
+  );
   const converted = [...denying].filter((entry) => !kept.has(entry));
   const isUnchanged = removal.deleted.size + removal.narrowed.size + converted.length + removed.length === 0;
   const containers = uses.containers();
@@ -67,6 +76,8 @@ export function planRetire(policy: Policy, { host: typed }: RetireIntent, { stan
     isUnchanged && `Nothing here can be removed for ${address}.`,
     converted.length > 0 && `Turned into a denial, since a later rule would take its packets: ${listOf(converted)}.`,
     denials.length > 0 && `Kept, since it still denies what a later rule allows: ${listOf(denials)}.`,
+    partners.length > 0 && `Kept, since it passes more than the host's forwards: ${listOf(partners)}.`,
+    bans.some(isOfBlock) && `${address} stays blocked.`,
     groups.length > 0 && `${address} stays in ${listOf(groups)}, for what is kept.`,
     spared.size > 0 && `Kept, since a standing rule names it: ${listOf(spared)}.`,
     containers.length > 0 &&
