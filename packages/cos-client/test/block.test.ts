@@ -114,6 +114,14 @@ test.each([
   ]);
 });
 
+test("on a leased line, the plan does not say that a forward closes for everyone", async () => {
+  await using rig = await startIntentRig({ configuration: SITES.dhcp.configuration });
+  const { plan } = await rig.intend({ kind: "block", entries: ["45.9.9.9"] });
+  const told = String(formatPlan(plan));
+  expect(told).toContain("closes 45.9.9.9 → the leased address of wan");
+  expect(told).not.toContain("closes internet");
+});
+
 test("a block is not restored over an address that the site has come to need", async () => {
   await using rig = await start();
   await rig.intend(block(BAD));

@@ -1,6 +1,6 @@
 import { typeOf } from "../../schema/schema.ts";
-import { ALL_ADDRESSES, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
-import { covers, intersect, NOTHING, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
+import { ALL_ADDRESSES, ALL_IPV4, holdsWholeFamily, MULTICAST, PRIVATE, PUBLIC } from "../../sets/addresses.ts";
+import { covers, intersect, NOTHING, type Ranges, single, sizeOf, subtract, unite } from "../../sets/ranges.ts";
 import { textOf } from "../../tree/properties.ts";
 import { natAddressOn } from "../model/delivery.ts";
 import { routedAddresses } from "../model/internet.ts";
@@ -12,7 +12,12 @@ import type { Shift } from "./shifts.ts";
 import type { Outcome } from "./transitions.ts";
 
 /** What changes too, and would only hide what an administrator wants to see. */
-export type Aside = "forged sources" | "multicast" | "the firewall's own IKE" | "private addresses without a route";
+export type Aside =
+  | "forged sources"
+  | "multicast"
+  | "the firewall's own IKE"
+  | "private addresses without a route"
+  | "a line that leases a denied address";
 
 export type SortedShift = Shift & { aside?: Aside | undefined };
 
@@ -36,6 +41,10 @@ export function withAsides(shifts: readonly Shift[], { models, lines }: Comparis
       parts.push({ ...shift, aside, box: withAxis(box, axis, intersect(box[axis], addresses)) });
       box = withAxis(box, axis, subtract(box[axis], addresses));
     };
+    // This would read as if denying a few public addresses closed every forward of the line.
+    const denied = outcomes[1].rule?.action === "deny" ? outcomes[1].rule.filter.destination.maybe : undefined;
+    if (shift.lease && denied && sizeOf(intersect(denied, ALL_IPV4)) * 2 < sizeOf(ALL_IPV4))
+      cutOff("a line that leases a denied address", DESTINATION, PUBLIC);
     const passing = outcomes.filter(({ delivery }) => delivery);
     const isIke = ({ rule }: Outcome): boolean => rule?.builtIn === "vpn" && takesIke(rule.entry.object.type);
     const arrival = Number(box[IN][0]);
