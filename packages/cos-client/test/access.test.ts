@@ -71,7 +71,13 @@ describe("random requests, judged by the simulator's packets", () => {
           isFor(destination, service) ||
           (kind === "deny" && isFor(end, port ? service.replace(/\d+$/, port) : service));
         const label = `${text}: ${packets[at]}`;
-        if (!isAsked || was.verdict === kind) expect(now, label).toEqual(was);
+        // The firewall's own address in an allowed network is left out, unless a rule needs `any` interface.
+        const isLeftOut = result.plan.notes.some(
+          (note) => note.includes("only if you name") && note.split(/[ ,]+/).includes(destination),
+        );
+        if (isAsked && isLeftOut) {
+          if (!rulesOf(result).join().includes("DestinationInterface=any")) expect(now, label).toEqual(was);
+        } else if (!isAsked || was.verdict === kind) expect(now, label).toEqual(was);
         else if (now.verdict !== kind) {
           // A forged source is never let in, and the firewall answers some packets ahead of its rules.
           const { rule, line } = rig.ping(packet(...packets[at]));
@@ -130,6 +136,34 @@ describe("allow", () => {
       expect.stringContaining("It overrides no_geo"),
       expect.stringContaining("Index=1 "),
     ]);
+  });
+
+  test("opens a network without the firewall's own address in it", async () => {
+    await using rig = await startSite("static");
+    const verdictTo = (address) => rig.ping(packet("dmz", "172.16.0.10", address, "tcp/1433")).verdict;
+    const result = await rig.intend(ask("allow dmz_net 192.168.1.0/24 tcp/1433"));
+    expect(rulesOf(result)).toEqual([expect.stringContaining("DestinationInterface=lan DestinationNetwork=lan_net")]);
+    expect(["192.168.1.20", "192.168.1.1"].map(verdictTo)).toEqual(["allow", "deny"]);
+    expect((await rig.intend(ask("allow dmz_net lan_net tcp/1433"))).status).toBe("unchanged");
+    await rig.intend(ask("allow dmz_net lan_ip tcp/1433"));
+    expect(verdictTo("192.168.1.1")).toBe("allow");
+  });
+
+  test("keeps the site's own list of bad addresses for the internet", async () => {
+    const rule =
+      "add IPPolicy Index=1 Name=no_bad Action=Deny SourceInterface=any SourceNetwork=198.51.100.66 DestinationInterface=any DestinationNetwork=all-nets Service=all_services";
+    await using rig = await startSite("static", ...inMain(rule));
+    const { plan } = await rig.intend(ask("allow internet wan_ip tcp/8080"));
+    const verdictFrom = (source) => rig.ping(packet("wan", source, "203.0.113.2", "tcp/8080")).verdict;
+    expect(["198.51.100.9", "198.51.100.66"].map(verdictFrom)).toEqual(["allow", "deny"]);
+    expect(plan.notes.join()).toMatch(/stays in force.*no_bad/);
+  });
+
+  test("from any means all that can get there, and is refused if that is nothing", async () => {
+    await using rig = await startSite("siteToSite");
+    expect((await rig.intend(ask("allow any lan_net tcp/1433"))).status).toBe("committed");
+    const { message } = await failureOf(rig.intend(ask("allow internet branch_net tcp/1433")));
+    expect(message).toContain("carries only");
   });
 
   test("writes IP rules, in the site's folder, where the site does", async () => {
@@ -220,6 +254,12 @@ describe("deny", () => {
     expect([status, login("192.168.1.20")]).toEqual(["committed", "allow"]);
     await rig.deploy(edit);
     expect([login("192.168.1.20"), login("192.168.1.21")]).toEqual(["deny", "allow"]);
-    expect((await rig.intend(intent)).plan.shortfalls).toEqual([]);
+    expect((await rig.intend(intent)).plan.shortfalls).toEqual([expect.stringMatching(/^Both ends are on lan/)]);
+  });
+
+  test("does not claim to part two hosts on one link", async () => {
+    await using rig = await startSite("static");
+    const { plan } = await rig.intend(ask("deny 192.168.1.20 192.168.1.14 ssh"));
+    expect(plan.shortfalls).toEqual([expect.stringContaining("without passing the firewall")]);
   });
 });

@@ -163,3 +163,14 @@ test("a second address takes the forward once the firewall answers there, as a p
   expect([knock(rig, 443, STRANGER, "203.0.113.5").to, knock(rig, 443).to]).toEqual([`${HOST}:8443`, "172.16.0.10"]);
   expect(await rig.exported()).toMatch(/IPRule .*SATTranslateToPort=8443/);
 });
+
+test("writes a forward only for the ports that lack one, under a whole name", async () => {
+  await using rig = await startIntentRig({ configuration: SITES.portForwards.configuration });
+  const added = async (host, ...services) =>
+    (await rig.intend({ kind: "publish", host, services })).plan.commands
+      .filter((line) => /^add IP(Pol|Rule)/.test(line))
+      .join();
+  expect(await added("web_server", "http", "https")).toMatch(/Name=http_to_web_server .* Service=http /);
+  expect(await added("172.16.0.77", "udp/5060", "udp/10000-10100")).toContain("Name=in_to_host_172_16_0_77 ");
+  expect(await added("web_server", "icmp")).toContain("web_server");
+});

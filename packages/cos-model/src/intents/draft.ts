@@ -16,6 +16,8 @@ export function plainName(text: string): string {
   return (/^[A-Za-z]/.test(name) ? name : `n_${name}`).slice(0, LONGEST_NAME).replace(/_$/, "");
 }
 
+export const fitsAsName = (text: string): boolean => text.length <= LONGEST_NAME;
+
 /** A copy of a configuration that is being edited. `model` goes on describing the original. */
 export class Draft {
   readonly model: Model;

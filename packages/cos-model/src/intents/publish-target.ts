@@ -21,7 +21,7 @@ import {
   subtract,
   unite,
 } from "../sets/ranges.ts";
-import { hasPorts, portOf, protocolOf } from "../sets/services.ts";
+import { ALL_PORTS, hasPorts, onPorts, PROTOCOLS, portOf, protocolOf } from "../sets/services.ts";
 import { itemsOf, textOf } from "../tree/properties.ts";
 import { Refusal } from "./intent.ts";
 
@@ -62,8 +62,14 @@ export function insideHost(model: Model, typed: string): Place {
 
 export function portsOf(model: Model, service: string[], as: string[] | undefined): Ports {
   const [inside, outside] = [service, as ?? service].map((items) =>
-    unite(items.flatMap((item) => servicesCalled(model, item)).map(({ services }) => services)),
+    // A forward is for IPv4.
+    subtract(
+      unite(items.flatMap((item) => servicesCalled(model, item)).map(({ services }) => services)),
+      onPorts(PROTOCOLS.icmpv6, ALL_PORTS),
+    ),
   ) as [Ranges, Ranges];
+  if (inside.length === 0 || outside.length === 0)
+    throw new Refusal("A forward is for IPv4. Give another service than ICMPv6.");
   const shift = Number(inside[0]) - Number(outside[0]);
   const pairs = pairsOf(outside);
   // A rule has one new port, from which a range counts. TCP and UDP may share it.

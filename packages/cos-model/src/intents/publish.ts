@@ -8,13 +8,13 @@ import { doubtsOfRule, type Rule } from "../policy/model/rule.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Found } from "../policy/reach/explorer.ts";
 import { counterexampleOf } from "../policy/reach/lines.ts";
-import { placeCalled } from "../policy/reach/names.ts";
+import { placeCalled, servicesCalled } from "../policy/reach/names.ts";
 import { SERVICE, SOURCE, withAxis } from "../policy/space/boxes.ts";
 import { oneLine, someOf } from "../policy/words.ts";
 import { ALL_IPV4, formatAddress, MULTICAST } from "../sets/addresses.ts";
-import { covers, intersect, NOTHING, type Ranges, subtract, unite } from "../sets/ranges.ts";
+import { covers, intersect, NOTHING, overlaps, type Ranges, subtract, unite } from "../sets/ranges.ts";
 import { isBlockGroup } from "./blocked.ts";
-import { Draft } from "./draft.ts";
+import { Draft, fitsAsName } from "./draft.ts";
 import { type IntentContext, type Proposal, Refusal } from "./intent.ts";
 import { addressFor, bareName } from "./objects.ts";
 import { prove } from "./proof.ts";
@@ -77,18 +77,24 @@ export function planPublish(policy: Policy, intent: PublishIntent, { message }: 
   ];
 
   const draft = new Draft(policy);
+  const outside = intent.as ?? intent.services;
   for (const { entrance, arrivals, standing } of missing) {
-    const inTheWay = arrivals.flatMap((found) => (isMiss(found, forward, standing) && ruleOf(found)) || []);
+    const misses = arrivals.filter((found) => isMiss(found, forward, standing));
+    const inTheWay = misses.flatMap((found) => ruleOf(found) ?? []);
+    // A second forward for a port that has one would leave one of the two dead.
+    const isMissing = (item: string): boolean =>
+      servicesCalled(model, item).some(({ services }) => misses.some(({ box }) => overlaps(box[SERVICE], services)));
     const position = positionFor(model, areaOf(model, entrance, matched, forward.outside).box, inTheWay, standing);
     const filter = {
       inInterface: entrance.line.name,
       source: isForAll ? "all-nets" : addressFor(draft, asked, places),
       outInterface: "core",
       destination: entrance.reference ?? addressFor(draft, entrance.address ?? NOTHING),
-      service: serviceFor(draft, intent.as ?? intent.services),
+      service: serviceFor(draft, forward.shift === 0 ? outside.filter(isMissing) : outside),
     };
     const target = addressFor(draft, host.addresses, [host]);
-    const name = `${bareName(filter.service)}_to_${bareName(target)}`;
+    const [service, to] = [filter.service, target].map(bareName);
+    const name = [`${service}_to_${to}`, `in_to_${to}`].find((each) => fitsAsName(`sat_${each}`)) ?? `in_${service}`;
     addForward(draft, { name, filter, more: commentFor(message) }, target, forward, position);
     if (inTheWay.length > 0) notes.unshift(`On ${entrance.line.name} it overrides ${namesOf(inTheWay)}.`);
   }

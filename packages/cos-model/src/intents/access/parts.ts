@@ -9,6 +9,7 @@ import { ANY_INTERFACE, type Box, CORE, IN } from "../../policy/space/boxes.ts";
 import { ALL_IPV4, FAMILIES, formatAddress, MULTICAST } from "../../sets/addresses.ts";
 import { intersect, NOTHING, numbersIn, overlaps, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
 import { Refusal } from "../intent.ts";
+import { addressesOf, withoutFirewall } from "./links.ts";
 
 /** One end of a rule. */
 export interface End {
@@ -31,7 +32,6 @@ export interface Part {
   leavesByLine: boolean;
 }
 
-const addressesOf = (places: readonly Place[]): Ranges => unite(places.map(({ addresses }) => addresses));
 const hasLease = (places: readonly Place[]): boolean => places.some(({ leases }) => leases.length > 0);
 
 /** It stands for very many addresses, which nobody has named. */
@@ -92,7 +92,8 @@ export function partsToAllow(model: Model, set: PacketSet, services: readonly st
     const arrivals = numbersIn(unite(boxes.map((box) => box[IN])));
     const source = from.addresses ? { ...from, interfaces: namedInterfaces(model, arrivals) } : from;
     const tables = [...new Set(arrivals.map((arrival) => routing.tableOf(arrival)))];
-    const wanted = addressesOf(to.places);
+    const meant = withoutFirewall(model, to.places);
+    const wanted = addressesOf(meant);
     const routedTo = (exit: number): Ranges =>
       intersect(wanted, unite(tables.map((table) => routing.behind(exit, table).maybe)));
     const outward = unite(lines.map(routedTo));
@@ -124,7 +125,7 @@ export function partsToAllow(model: Model, set: PacketSet, services: readonly st
     return sides.flatMap(({ leavesByLine, addresses, interfaces }) => {
       const keepsLeases = isLeased && !leavesByLine;
       if ((addresses.length === 0 && !keepsLeases) || interfaces?.length === 0) return [];
-      const places = to.places.map((place) => narrowed(place, addresses, keepsLeases));
+      const places = meant.map((place) => narrowed(place, addresses, keepsLeases));
       const part = partOf(set, services, { family, from: source, to: { ...to, interfaces } });
       return { ...part, set: { ...part.set, destinations: places }, leavesByLine };
     });

@@ -14,6 +14,7 @@ import { commentFor } from "../rules.ts";
 import { type Decider, decidersOf, isWritten } from "./deciders.ts";
 import { allowersOf, describeHolding, describeKept, describeUnstoppable, keptIn, nameRules } from "./findings.ts";
 import { forwardedParts } from "./forwards.ts";
+import { describeLeftOut, describeNeighbours, withoutFirewall } from "./links.ts";
 import { areasOf, type Part, partsToAllow, partsToDeny } from "./parts.ts";
 import { positionsFor } from "./placement.ts";
 import { isOfBlock, mustAllow, mustDeny } from "./request.ts";
@@ -73,6 +74,15 @@ function refuseBypass(after: Model, set: PacketSet, kept: Decider[]): void {
     throw new Refusal(`A rule for it would get round ${nameRules(kept)}. Ask for less, or move that rule up.`);
 }
 
+/** Some packets are excused, but never all. */
+function refuseIfNonePasses(model: Model, set: PacketSet): void {
+  if (!allowersOf(model, set).next().done) return;
+  const [found] = breachesOf(model, { goalIn: mustAllow(model, set).goalIn });
+  if (!found) return;
+  const { packet, reason } = counterexampleOf(model, found);
+  throw new Refusal(`None of it would pass. ${packet}: ${reason}`);
+}
+
 /** What goes on after the last day is no success, and if that is all of it, nothing is done. */
 function findLasting(model: Model, set: PacketSet, end: string): string[] {
   const names = nameRules(allowersOf(model, set, justAfter(end)));
@@ -90,7 +100,8 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
   if (intent.flow.sourcePort !== undefined || intent.flow.inInterface !== undefined)
     throw new ModelError(`${verb} takes no source port and no "in". Name the source alone.`);
   const flow = withWholeEcho(intent.flow);
-  const set = resolveSet(model, flow);
+  const typed = resolveSet(model, flow);
+  const set = verb === "allow" ? { ...typed, destinations: withoutFirewall(model, typed.destinations) } : typed;
   const end = intent.until === undefined ? undefined : endOfDay(intent.until, now);
   const requirementOf = (own: PacketSet, isPart = false): Requirement =>
     verb === "allow" ? mustAllow(model, own, end) : mustDeny(model, own, isPart);
@@ -98,10 +109,13 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
   refuseEmpty(whole.goalIn(model), flow);
   if (verb === "allow") refuseBlocked(model, whole);
   const kept = verb === "allow" ? keptIn(model, set) : [];
-  const notes = verb === "allow" ? describeKept(kept, set) : [];
+  const notes = verb === "allow" ? [...describeKept(kept, set), ...describeLeftOut(typed, set)] : [];
   const shortfalls = verb === "deny" ? describeUnstoppable(model, set) : end ? findLasting(model, set, end) : [];
-  if (holds(model, whole))
+  (verb === "deny" ? shortfalls : notes).push(...describeNeighbours(model, set));
+  if (holds(model, whole)) {
+    if (verb === "allow") refuseIfNonePasses(model, set);
     return { configuration, notes: [...describeHolding(model, verb, set), ...notes], shortfalls };
+  }
 
   const keptRules = kept.map(({ rule }) => rule);
   const openOf = (parts: Part[]): Open[] =>
@@ -117,7 +131,7 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
   const variants = set.destinations.some(({ interfaces }) => interfaces) ? [false, true] : [false];
   const shapes =
     verb === "allow"
-      ? [partsToAllow(model, set, flow.services)]
+      ? [partsToAllow(model, typed, flow.services)]
       : variants.map((byAddress) => [...partsToDeny(model, set, flow.services, byAddress), ...forwarded]);
 
   let refusal: ModelError | undefined;
@@ -137,7 +151,11 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
         typeof position === "object" && "after" in position ? "after" : "others",
       );
       for (const { part, position } of [...after.toReversed(), ...others]) writePart(draft, verb, part, position, more);
-      const proved = attempt(() => refuseBypass(prove(policy, draft.configuration, claim).model, set, kept));
+      const proved = attempt(() => {
+        const after = prove(policy, draft.configuration, claim).model;
+        refuseBypass(after, set, kept);
+        if (verb === "allow") refuseIfNonePasses(after, set);
+      });
       if (proved instanceof ModelError) {
         refusal = proved;
         continue;

@@ -1,8 +1,10 @@
 // What the firewall answers ahead of its rules, so that no deny can stop it.
 
+import { internetLines } from "../../policy/model/internet.ts";
 import type { Model } from "../../policy/model/model.ts";
 import { counterexampleOf } from "../../policy/reach/lines.ts";
 import type { Place } from "../../policy/reach/names.ts";
+import { IN } from "../../policy/space/boxes.ts";
 import { nameOfRule } from "../../policy/traffic/lines.ts";
 import { formatNetworks } from "../../sets/addresses.ts";
 import { covers, numbersIn, overlaps, type Ranges, subtract, unite } from "../../sets/ranges.ts";
@@ -41,5 +43,6 @@ export function describeStillOpen(model: Model, decider: Decider, sources: reado
   const start = `Still open: ${counterexampleOf(model, found).packet}, since ${nameOfRule(rule)} is decided ahead of the rules.`;
   if (rule.builtIn === "management")
     return `${start} Unless you log in from there, close it with: ${closingEdit(model, decider, sources)}`;
-  return rule.builtIn === "vpn" ? `${start} To stop an outside address there too, use block.` : start;
+  const isFromOutside = internetLines(model).includes(Number(found.box[IN][0]));
+  return rule.builtIn === "vpn" && isFromOutside ? `${start} To stop an outside address there too, use block.` : start;
 }
