@@ -161,9 +161,16 @@ describe("allow", () => {
 
   test("from any means all that can get there, and is refused if that is nothing", async () => {
     await using rig = await startSite("siteToSite");
-    expect((await rig.intend(ask("allow any lan_net tcp/1433"))).status).toBe("committed");
+    const { status, plan } = await rig.intend(ask("allow any lan_net tcp/1433"));
+    expect([status, plan.notes.at(-1)]).toEqual(["committed", expect.stringContaining("supplier_vpn carries only")]);
     const { message } = await failureOf(rig.intend(ask("allow internet branch_net tcp/1433")));
     expect(message).toContain("carries only");
+  });
+
+  test("adds no dead rule beside its exceptions", async () => {
+    await using rig = await startSite("static");
+    const result = await rig.intend(ask("allow 192.168.1.20 172.16.0.10,198.51.100.80 any"));
+    expect([result.status, rulesOf(result).length]).toEqual(["committed", 3]);
   });
 
   test("writes IP rules, in the site's folder, where the site does", async () => {

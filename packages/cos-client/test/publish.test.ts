@@ -174,3 +174,12 @@ test("writes a forward only for the ports that lack one, under a whole name", as
   expect(await added("172.16.0.77", "udp/5060", "udp/10000-10100")).toContain("Name=in_to_host_172_16_0_77 ");
   expect(await added("web_server", "icmp")).toContain("web_server");
 });
+
+test("a blocked address is not taken for the leased one", async () => {
+  await using rig = await startIntentRig({ configuration: SITES.dhcp.configuration });
+  await rig.intend({ kind: "block", entries: ["8.8.4.4"] });
+  const publish = (service) => rig.intend({ kind: "publish", host: "web_server", services: [service] });
+  expect((await publish("https")).status).toBe("unchanged");
+  const { status, plan } = await publish("http");
+  expect([status, plan.notes]).toEqual(["committed", []]);
+});

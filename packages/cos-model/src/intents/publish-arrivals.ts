@@ -5,7 +5,7 @@ import type { Entry } from "../policy/model/catalogue.ts";
 import { mapAddress } from "../policy/model/delivery.ts";
 import type { Model } from "../policy/model/model.ts";
 import { Explorer, type Found, SET_BUDGET } from "../policy/reach/explorer.ts";
-import type { Area } from "../policy/reach/goals.ts";
+import { type Area, SOME_LEASE } from "../policy/reach/goals.ts";
 import { CLIENT_PORTS } from "../policy/reach/packet-set.ts";
 import { ANY_INTERFACE, DESTINATION, SERVICE, SOURCE, withAxis } from "../policy/space/boxes.ts";
 import { Partition } from "../policy/traffic/partition.ts";
@@ -36,7 +36,9 @@ export function areaOf(
 export function arrivalsIn(model: Model, { box, lease }: Area, arrival: number): Found[] {
   const budget = new Budget(SET_BUDGET);
   const partition = new Partition(Explorer.of(model).comparison, budget, { lease, withDrops: true, byRule: true });
-  const found = [...partition.cellsOf(box, true)].flatMap((cell) => {
+  // A rule against some outside address is not meant for the lease, though the lease might be that address.
+  const sent = lease ? withAxis(box, DESTINATION, SOME_LEASE) : box;
+  const found = [...partition.cellsOf(sent, true)].flatMap((cell) => {
     const sources = intersect(cell.box[SOURCE], model.admission.whileUp(arrival, cell.returnTables[1]).passed);
     if (sources.length === 0 || cell.lease !== lease) return [];
     const slice = { ...cell, box: withAxis(cell.box, SOURCE, sources), portsFrom: cell.box[SERVICE][0] as Point };

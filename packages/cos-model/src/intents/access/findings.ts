@@ -70,6 +70,16 @@ export function describeKept(kept: readonly Decider[], { sources, destinations }
   ];
 }
 
+/** Of `any` source, what no tunnel or route carries is excused. */
+export function describeUncarried(model: Model, set: PacketSet): string[] {
+  if (!set.sources.some(({ kind }) => kind === "any")) return [];
+  const goal = deniedIn(model, set);
+  const [first] = decidersOf(model, { goalIn: () => goal }, (rule) => !isWritten(rule));
+  if (!first) return [];
+  const { packet, reason } = counterexampleOf(model, first.found);
+  return [`No rule can open a part of it, such as ${packet}. ${reason}`];
+}
+
 export function describeUnstoppable(model: Model, set: PacketSet): string[] {
   const goal = allowedIn(model, set, "anywhere", "exactly");
   const open = [...decidersOf(model, { goalIn: () => goal }, ({ builtIn }) => builtIn !== undefined)];

@@ -12,7 +12,15 @@ import { type IntentContext, type Proposal, Refusal } from "../intent.ts";
 import { breachesOf, type Claim, prove, type Requirement } from "../proof.ts";
 import { commentFor } from "../rules.ts";
 import { type Decider, decidersOf, isWritten } from "./deciders.ts";
-import { allowersOf, describeHolding, describeKept, describeUnstoppable, keptIn, nameRules } from "./findings.ts";
+import {
+  allowersOf,
+  describeHolding,
+  describeKept,
+  describeUncarried,
+  describeUnstoppable,
+  keptIn,
+  nameRules,
+} from "./findings.ts";
 import { forwardedParts } from "./forwards.ts";
 import { describeLeftOut, describeNeighbours, withoutFirewall } from "./links.ts";
 import { areasOf, type Part, partsToAllow, partsToDeny } from "./parts.ts";
@@ -34,6 +42,7 @@ const MOST_OVERRIDDEN = 8;
 /** A part that does not hold yet, with the first rules in its way. */
 interface Open {
   part: Part;
+  requirement: Requirement;
   deciders: Decider[];
   positions: Position[];
 }
@@ -49,17 +58,22 @@ function withWholeEcho(flow: FlowSet): FlowSet {
 }
 
 /** Every part in its first place, then in its second, and at last an exception right before each rule in its way. */
-function layoutsOf(model: Model, verb: Verb, open: Open[]): Layout[] {
+function* layoutsOf(model: Model, verb: Verb, open: Open[]): Generator<Layout> {
   const count = Math.max(...open.map(({ positions }) => positions.length));
-  const layouts = Array.from({ length: count }, (_, at) =>
+  yield* Array.from({ length: count }, (_, at) =>
     open.map(({ part, positions }) => ({ part, position: (positions[at] ?? positions.at(-1)) as Position })),
   );
-  if (verb === "deny" || open.some(({ deciders }) => deciders.length > MOST_OVERRIDDEN)) return layouts;
+  if (verb === "deny" || open.some(({ deciders }) => deciders.length > MOST_OVERRIDDEN)) return;
   const exceptions = open.flatMap(({ part, deciders }) =>
     deciders.map(({ rule }) => ({ part: narrowedTo(model, part, rule), position: { before: rule.entry } })),
   );
-  const rest = open.map(({ part }) => ({ part, position: "end" as const }));
-  return exceptions.length > 0 ? [...layouts, exceptions, [...exceptions, ...rest]] : layouts;
+  if (exceptions.length === 0) return;
+  // At the end, a rule is dead unless some of its packets meet no other.
+  const rest = open.filter(({ requirement }) =>
+    breachesOf(model, requirement).some(({ way }) => !way.outcomes[1].rule),
+  );
+  yield exceptions;
+  if (rest.length > 0) yield [...exceptions, ...rest.map(({ part }) => ({ part, position: "end" as const }))];
 }
 
 function refuseBlocked(model: Model, requirement: Requirement): void {
@@ -112,9 +126,14 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
   const notes = verb === "allow" ? [...describeKept(kept, set), ...describeLeftOut(typed, set)] : [];
   const shortfalls = verb === "deny" ? describeUnstoppable(model, set) : end ? findLasting(model, set, end) : [];
   (verb === "deny" ? shortfalls : notes).push(...describeNeighbours(model, set));
+  const uncarriedIn = (own: Model): string[] => (verb === "allow" ? describeUncarried(own, set) : []);
   if (holds(model, whole)) {
     if (verb === "allow") refuseIfNonePasses(model, set);
-    return { configuration, notes: [...describeHolding(model, verb, set), ...notes], shortfalls };
+    return {
+      configuration,
+      notes: [...describeHolding(model, verb, set), ...notes, ...uncarriedIn(model)],
+      shortfalls,
+    };
   }
 
   const keptRules = kept.map(({ rule }) => rule);
@@ -125,7 +144,7 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
         .take(MOST_OVERRIDDEN + 1)
         .toArray();
       if (deciders.length === 0 && holds(model, requirement)) return [];
-      return { part, deciders, positions: positionsFor(model, verb, part, deciders[0]?.rule, keptRules) };
+      return { part, requirement, deciders, positions: positionsFor(model, verb, part, deciders[0]?.rule, keptRules) };
     });
   const forwarded = verb === "deny" ? forwardedParts(model, set) : [];
   const variants = set.destinations.some(({ interfaces }) => interfaces) ? [false, true] : [false];
@@ -155,6 +174,7 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
         const after = prove(policy, draft.configuration, claim).model;
         refuseBypass(after, set, kept);
         if (verb === "allow") refuseIfNonePasses(after, set);
+        return after;
       });
       if (proved instanceof ModelError) {
         refusal = proved;
@@ -164,6 +184,7 @@ export function planAccess(policy: Policy, intent: AccessIntent, { now, message 
         ...new Map(open.flatMap(({ deciders }) => deciders.map((each) => [each.rule, each]))).values(),
       ];
       if (overridden.length > 0) notes.unshift(`It overrides ${nameRules(overridden)}.`);
+      notes.push(...uncarriedIn(proved));
       if (end) notes.push(`The firewall ends it at ${end}, by its own clock.`);
       return { configuration: draft.configuration, notes, shortfalls };
     }

@@ -125,7 +125,7 @@ export function allowedIn(model: Model, set: PacketSet, arrivals: Arrivals, tran
 }
 
 /** It is kept for tests of equipment, so no rule is likely to name it. */
-const SOME_LEASE = parseNetwork("198.19.254.254") as Ranges;
+export const SOME_LEASE = parseNetwork("198.19.254.254") as Ranges;
 
 /** With `endsAt`, a packet that ends up elsewhere counts too. */
 export function deniedIn(model: Model, set: PacketSet, endsAt?: End): Goal {
