@@ -173,6 +173,17 @@ describe("allow", () => {
     expect([result.status, rulesOf(result).length]).toEqual(["committed", 3]);
   });
 
+  test("keeps NAT for the outside when the firewall and a network are asked for too", async () => {
+    await using rig = await startSite("static");
+    await rig.intend(ask("allow web_server lan_net,wan_ip,198.51.100.9 tcp/1433"));
+    const to = (address) => rig.ping(packet("dmz", "172.16.0.10", address, "tcp/1433"));
+    expect(["198.51.100.9", "192.168.1.20", "203.0.113.2"].map(to)).toMatchObject([
+      { verdict: "allow", from: "203.0.113.2" },
+      { verdict: "allow", from: undefined },
+      { verdict: "allow" },
+    ]);
+  });
+
   test("writes IP rules, in the site's folder, where the site does", async () => {
     const rule = (n) =>
       `add IPRule Name=r${n} Action=NAT SourceInterface=dmz SourceNetwork=dmz_net DestinationInterface=wan DestinationNetwork=198.51.100.${n} Service=ssh`;

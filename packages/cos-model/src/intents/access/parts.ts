@@ -108,22 +108,28 @@ export function partsToAllow(model: Model, set: PacketSet, services: readonly st
 
     const exits = [...routing.interfaces].filter((exit) => !lines.includes(exit) && routedTo(exit).length > 0);
     const isLeased = hasLease(to.places);
+    const inward = unite([subtract(wanted, outward), ...exits.map(routedTo)]);
+    const inner = isLeased ? [...exits, CORE] : exits;
+    // One rule for both the firewall and a network needs `any` interface, and would take the NAT rule's packets too.
+    const isMixed = to.addresses && outward.length > 0 && inner.includes(CORE) && inner.some((exit) => exit !== CORE);
+    const exitGroups = isMixed && !routing.isPartial ? [inner.filter((exit) => exit !== CORE), [CORE]] : [inner];
     const sides = [
       {
         leavesByLine: true,
+        keepsLeases: false,
         addresses: outward,
         interfaces: to.interfaces?.filter((each) => lines.includes(each)) ?? lines,
       },
-      {
+      ...exitGroups.map((group) => ({
         leavesByLine: false,
-        addresses: unite([subtract(wanted, outward), ...exits.map(routedTo)]),
+        keepsLeases: isLeased && group.includes(CORE),
+        addresses: exitGroups.length > 1 ? unite(group.map(routedTo)) : inward,
         interfaces:
           to.interfaces?.filter((each) => !lines.includes(each)) ??
-          (routing.isPartial ? undefined : namedInterfaces(model, isLeased ? [...exits, CORE] : exits)),
-      },
+          (routing.isPartial ? undefined : namedInterfaces(model, group)),
+      })),
     ];
-    return sides.flatMap(({ leavesByLine, addresses, interfaces }) => {
-      const keepsLeases = isLeased && !leavesByLine;
+    return sides.flatMap(({ leavesByLine, keepsLeases, addresses, interfaces }) => {
       if ((addresses.length === 0 && !keepsLeases) || interfaces?.length === 0) return [];
       const places = meant.map((place) => narrowed(place, addresses, keepsLeases));
       const part = partOf(set, services, { family, from: source, to: { ...to, interfaces } });
