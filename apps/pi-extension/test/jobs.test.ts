@@ -67,3 +67,15 @@ test("an allow and a deny are staged in a row, and committed in the second turn"
   expect(rig.simulator.committedXml).toMatch(/Name="no_office_low_to_dmz_net".*Name="low_to_dmz"/s);
   expect(rig.simulator.committedXml).toContain('Name="web_server_to_nas"');
 });
+
+test("a job is not staged for a model that may only read, or on someone else's edits", async () => {
+  const job = call("/allow lan_net web_server tcp/1433");
+  await using reader = await startRig({ settings: { modelAccess: "read" } });
+  const [planned] = (await reader.agent([job])).toolResults;
+  expect(planned.text).toMatch(/^Nothing was sent, since you may only read.*opens lan_net/s);
+  await using shared = await startRig();
+  shared.simulator.console(["add IP4Address theirs Address=192.0.2.8"]);
+  const [refused] = (await shared.agent([job])).toolResults;
+  expect(refused.text).toMatch(/already-pending.*theirs/s);
+  for (const { simulator } of [reader, shared]) expect(simulator.console(["show -changes"])).not.toContain("tcp_1433");
+});
