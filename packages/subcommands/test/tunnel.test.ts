@@ -272,6 +272,42 @@ test.each([
   expect([text, states, rig.edits()]).toEqual([expect.stringContaining(reason), ["plan-refused", "skipped"], []]);
 });
 
+test("it says when rules that are there let in more than --service", async () => {
+  const wide = inMain(rule("wide", "all-nets", "all-nets", ""));
+  await using rig = await startPair({
+    hq: [...SITES.static.configuration, ...wide],
+    b29: [...unlinkedBranch(29), ...wide],
+  });
+  const { text } = await rig.person("tunnel hq b29 --service https");
+  expect(across(rig, 22)).toEqual(THROUGH);
+  for (const end of ["hq", "b29"])
+    expect(text + rig.questions).toContain(`wide lets in other services from ${end} too`);
+
+  await using narrow = await startPair();
+  const quiet = await narrow.person("tunnel hq b29 --service https");
+  expect(quiet.text + narrow.questions).not.toContain("other services");
+});
+
+test("a proposal list that takes a shorter AES key is not reused", async () => {
+  await using rig = await startPair({ hq: SITES.siteToSite.configuration });
+  await rig.person("tunnel hq b29");
+  expect(rig.hq.committedXml).toMatch(
+    /"b29_vpn".*IKEAlgorithms="ike_aes256_sha256" IPsecAlgorithms="esp_aes256_sha256"/,
+  );
+});
+
+test.each([
+  ["set IP4Address wan_ip Address=198.51.100.77", "set the RemoteEndpoint of b29_vpn to 198.51.100.77"],
+  ["set Ethernet wan DHCPEnabled=Yes", "b29_vpn works only while b29 is at 198.51.100.29"],
+])("it names the old address of a branch that has changed its line: %s", async (edit, said) => {
+  const b29 = [...branchOffice(29), "set IP4Address wan_ip Address=0.0.0.0", edit];
+  await using rig = await startPair({ hq: headOffice([29]), b29 });
+  expect([(await rig.person("tunnel hq b29 --service https")).text, rig.edits()]).toEqual([
+    expect.stringContaining(said),
+    [],
+  ]);
+});
+
 test("an end that was made by hand gets its far end once it has the pair's key", async () => {
   await using rig = await startPair({ hq: headOffice([29]) });
   const [, command] = /(set PSK .*)/.exec((await rig.person("tunnel hq b29")).text);

@@ -15,12 +15,13 @@ import type { TunnelSite } from "./tunnel-site.ts";
 const AES_BITS = "256";
 const DH_GROUP = "14";
 
-/** Any two such lists agree on AES-256 with SHA-256. */
+/** Any two such lists agree on AES-256 with SHA-256. Two that also take a shorter key could settle on that. */
 function isSuitable({ object }: Entry): boolean {
   const switches = Object.keys(object.properties).filter((property) => isOn(object, property));
   return (
     ["AESEnabled", "SHA256Enabled"].every((property) => switches.includes(property)) &&
     switches.every((property) => isKnownProperty(object.type, property) && !(property in WEAK_ALGORITHMS)) &&
+    textOf(object, "AESMinKeySize") === AES_BITS &&
     (textOf(object, "AESMaxKeySize") ?? AES_BITS) === AES_BITS
   );
 }

@@ -28,8 +28,8 @@ import {
 import { forwardsOf } from "../policy/trace/published.ts";
 import type { Flow } from "../policy/types.ts";
 import { formatAddress } from "../sets/addresses.ts";
-import { NOTHING, type Point, type Ranges, unite } from "../sets/ranges.ts";
-import { hasPorts, parseServices } from "../sets/services.ts";
+import { covers, NOTHING, type Point, type Ranges, subtract, unite } from "../sets/ranges.ts";
+import { ALL_SERVICES, hasPorts, parseServices } from "../sets/services.ts";
 import { lastStep } from "../tree/path.ts";
 import { Refusal } from "./intent.ts";
 import type { Claim } from "./proof.ts";
@@ -110,16 +110,39 @@ function* allowedBoxes(
   for (const { box } of Explorer.of(model).matches(goal, areas, new Budget(SET_BUDGET))) yield box;
 }
 
-/** Follows a packet from one end to the other. */
-export function provePath(from: PlannedSite, to: PlannedSite, services: readonly string[]): Path {
+function allowedByBoth(from: PlannedSite, to: PlannedSite, services: readonly string[]): Generator<Box> {
   const wish = [from.site.hosts, to.site.hosts, services] as const;
-  const [box] = allowedBoxes(to.after, [...allowedBoxes(from.after, undefined, ...wish)], ...wish);
-  if (!box)
-    throw new Refusal(`All traffic from ${from.site.name} to ${to.site.name} is blocked. Lift that block first.`);
+  return allowedBoxes(to.after, [...allowedBoxes(from.after, undefined, ...wish)], ...wish);
+}
+
+/** Follows one packet of a box from one end to the other. */
+function follow(from: PlannedSite, to: PlannedSite, box: Box): { flow: Flow; path: Path; isCarried: boolean } {
   const packet = cornerOf(everydayPart(box));
   const flow = { ...flowOf(packet), ...(hasPorts(packet[SERVICE]) && { sourcePort: Number(packet[SOURCE_PORT]) }) };
   const policies = new Map([from, to].map(({ site, after }) => [site.name, after]));
   const path = tracePath(policies, flow, { start: from.site.name });
-  if (path.verdict === "allow" && path.hops[1]?.inInterface === to.tunnel) return path;
+  return { flow, path, isCarried: path.verdict === "allow" && path.hops[1]?.inInterface === to.tunnel };
+}
+
+export function provePath(from: PlannedSite, to: PlannedSite, services: readonly string[]): Path {
+  const [box] = allowedByBoth(from, to, services);
+  if (!box)
+    throw new Refusal(`All traffic from ${from.site.name} to ${to.site.name} is blocked. Lift that block first.`);
+  const { flow, path, isCarried } = follow(from, to, box);
+  if (isCarried) return path;
   throw new Refusal(`It cannot be proved that ${formatFlow(flow)} goes through the tunnel. ${path.reason}`);
+}
+
+/** Wide rules that both ends have already can let in more than the services that were asked for. */
+export function noteOtherServices(from: PlannedSite, to: PlannedSite, services: readonly string[]): string[] {
+  const asked = unite(services.flatMap((item) => servicesCalled(to.after.model, item)).map((each) => each.services));
+  if (covers(asked, ALL_SERVICES)) return [];
+  for (const box of allowedByBoth(from, to, ["any"])) {
+    const others = subtract(box[SERVICE], asked);
+    if (others.length === 0) continue;
+    const { flow, path, isCarried } = follow(from, to, withAxis(box, SERVICE, others));
+    const rule = path.hops[1]?.rule ?? "A rule without a name";
+    if (isCarried) return [`${rule} lets in other services from ${from.site.name} too, such as ${formatFlow(flow)}.`];
+  }
+  return [];
 }

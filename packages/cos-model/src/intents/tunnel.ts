@@ -11,7 +11,14 @@ import { type IntentContext, type Proposal, Refusal } from "./intent.ts";
 import { prove } from "./proof.ts";
 import { findEnd } from "./tunnel-existing.ts";
 import { addTunnel, extendTunnel } from "./tunnel-interface.ts";
-import { mayChangeFor, type PlannedSite, proveAgreement, proveIke, provePath } from "./tunnel-proof.ts";
+import {
+  mayChangeFor,
+  noteOtherServices,
+  type PlannedSite,
+  proveAgreement,
+  proveIke,
+  provePath,
+} from "./tunnel-proof.ts";
 import { addTunnelRules } from "./tunnel-rules.ts";
 import { listed, type TunnelSite, tunnelSiteOf } from "./tunnel-site.ts";
 
@@ -75,7 +82,12 @@ function refuseRoutedElsewhere({ outline, end }: Side, there: TunnelSite, remote
   const others = outline.ways.filter(({ isDefault, exit }) => !isDefault && exit !== end?.entry.name);
   const all = [...others, { addresses: outline.own, exit: "core" }];
   const taken = all.find(({ addresses }) => overlaps(addresses, remote));
-  const fix = "Renumber one, or choose others with --local and --remote.";
+  const rival = outline.tunnels.find(({ entry, peers }) => entry.name === taken?.exit && peers.length > 0);
+  const moved =
+    rival && !end && there.address.length > 0
+      ? ` If ${there.name} has moved from ${listed(rival.peers)}, set the RemoteEndpoint of ${rival.entry.name} to ${listed(there.address)} instead.`
+      : "";
+  const fix = `Renumber one, or choose others with --local and --remote.${moved}`;
   if (taken)
     throw new Refusal(
       `${listed(intersect(unite(all.map(({ addresses }) => addresses)), remote))} of ${there.name} is routed to ${taken.exit} already. ${fix}`,
@@ -122,6 +134,12 @@ function notesOnNewEnd(here: Side, there: Side): string[] {
   return [`${there.name} has no fixed public address, so only it can bring the tunnel up.`];
 }
 
+/** A configuration does not tell where a leased line is, so such an end may be waiting at an old address. */
+function notesOnKeptEnd({ entry, hasOpenPeer, peers }: TunnelEnd, there: Side): string[] {
+  if (hasOpenPeer || there.address.length > 0 || overlaps(peers, there.outline.own)) return [];
+  return [`${entry.name} works only while ${there.name} is at ${listed(peers)}, which cannot be checked.`];
+}
+
 function planEnd(
   here: Side,
   there: Side,
@@ -133,9 +151,9 @@ function planEnd(
   const mirrored = end ? undefined : there.end;
   const local = unite([here.networks, mirrored?.remote ?? NOTHING]);
   const remote = unite([there.networks, mirrored?.local ?? NOTHING]);
-  if (!end) refuseOtherKey(there, context);
   refuseRoutedElsewhere(here, there, remote);
-  const notes = end ? [] : notesOnNewEnd(here, there);
+  if (!end) refuseOtherKey(there, context);
+  const notes = end ? notesOnKeptEnd(end, there) : notesOnNewEnd(here, there);
   const draft = new Draft(policy);
   const tunnel = end
     ? extendTunnel(draft, end, local, remote)
@@ -167,6 +185,8 @@ export function planTunnel(parties: Pair<TunnelParty>, wish: TunnelWish, context
   const far = on(second.name, () => planEnd(second, first, wish, context));
   proveAgreement([near, far]);
   const [out, back] = [provePath(near, far, wish.services), provePath(far, near, wish.services)];
+  near.notes.push(...noteOtherServices(far, near, wish.services));
+  far.notes.push(...noteOtherServices(near, far, wish.services));
 
   const cannotCompareKeys =
     first.end &&
