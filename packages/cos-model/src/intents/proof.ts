@@ -7,15 +7,7 @@ import type { Policy } from "../policy/policy.ts";
 import { Explorer, type Found, SET_BUDGET } from "../policy/reach/explorer.ts";
 import type { Area, Goal } from "../policy/reach/goals.ts";
 import { counterexampleOf } from "../policy/reach/lines.ts";
-import {
-  type Box,
-  boxesOverlap,
-  intersectBoxes,
-  onAnyExit,
-  SOURCE_PORT,
-  withAxis,
-  without,
-} from "../policy/space/boxes.ts";
+import { type Box, onAnyExit, SOURCE_PORT, withAxis, within, without } from "../policy/space/boxes.ts";
 import { findShifts } from "../policy/traffic/compare.ts";
 import { type Comparison, comparisonOf } from "../policy/traffic/comparison.ts";
 import type { DifferenceKind } from "../policy/traffic/differences.ts";
@@ -108,9 +100,7 @@ export function prove(before: Policy, after: Configuration, claim: Claim): Polic
   const [stray] = shiftsWithin(comparison, (box) => without([box], mayChange)).flatMap(strayPart);
   if (stray) throw new Refusal(`It would change other traffic too: ${describeShift(stray)}`);
 
-  const within = (box: Box): Box[] =>
-    mayChange.flatMap((each) => (boxesOverlap(box, each) ? [intersectBoxes(box, each)] : []));
-  const unwanted = only && shiftsWithin(comparison, within).find((shift) => !isOfKind(shift));
+  const unwanted = only && shiftsWithin(comparison, (box) => within(box, mayChange)).find((shift) => !isOfKind(shift));
   if (unwanted) throw new Refusal(`It would do more than was asked: ${describeShift(unwanted)}`);
   return policy;
 }

@@ -1,4 +1,5 @@
 // What must be true of a tunnel beyond the rules of each end.
+
 import { compareEnds, findTunnelMismatches } from "../policy/across/mismatches.ts";
 import { outlineOf, sitesOf } from "../policy/across/outline.ts";
 import { describeEnd, type End, Pairing } from "../policy/across/pairing.ts";
@@ -10,7 +11,7 @@ import type { Model } from "../policy/model/model.ts";
 import type { Policy } from "../policy/policy.ts";
 import { Explorer, SET_BUDGET } from "../policy/reach/explorer.ts";
 import { type Area, allowedIn } from "../policy/reach/goals.ts";
-import { ownAddresses, type Place, servicesCalled } from "../policy/reach/names.ts";
+import { networkPlace, ownAddresses, servicesCalled } from "../policy/reach/names.ts";
 import { everydayPart } from "../policy/search/samples.ts";
 import {
   type Box,
@@ -102,9 +103,12 @@ function* allowedBoxes(
   to: Ranges,
   items: readonly string[],
 ): Generator<Box> {
-  const place = (addresses: Ranges): Place[] => [{ kind: "literal", addresses, hosts: NOTHING, leases: [] }];
   const services = items.flatMap((item) => servicesCalled(model, item));
-  const goal = allowedIn(model, { sources: place(from), destinations: place(to), services }, "routed");
+  const goal = allowedIn(
+    model,
+    { sources: [networkPlace(from)], destinations: [networkPlace(to)], services },
+    "routed",
+  );
   const areas =
     boxes?.map((box) => ({ box: withAxis(onAnyExit(box), IN, (goal.direct[0] as Area).box[IN]) })) ?? goal.direct;
   for (const { box } of Explorer.of(model).matches(goal, areas, new Budget(SET_BUDGET))) yield box;

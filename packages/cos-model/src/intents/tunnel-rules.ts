@@ -1,13 +1,13 @@
 // The rules that let a tunnel's traffic through one firewall, in both directions and untranslated.
+
 import { mention } from "../policy/mention.ts";
 import { FILTER_PROPERTIES } from "../policy/model/filter.ts";
 import type { Model } from "../policy/model/model.ts";
 import type { Rule } from "../policy/model/rule.ts";
 import type { Policy } from "../policy/policy.ts";
 import { deniedIn, type Goal } from "../policy/reach/goals.ts";
-import { type Place, servicesCalled } from "../policy/reach/names.ts";
+import { networkPlace, servicesCalled } from "../policy/reach/names.ts";
 import { someOf } from "../policy/words.ts";
-import { NOTHING, type Ranges } from "../sets/ranges.ts";
 import { itemsOf } from "../tree/properties.ts";
 import type { Configuration } from "../tree/tree.ts";
 import { isBlockGroup } from "./blocked.ts";
@@ -39,9 +39,12 @@ function isBlockRule({ entry: { object }, action }: Rule): boolean {
 
 /** Finds the packets that are denied, translated or sent another way. */
 function strayIn(model: Model, { from, to }: Direction, items: readonly string[]): Goal {
-  const place = (addresses: Ranges): Place[] => [{ kind: "literal", addresses, hosts: NOTHING, leases: [] }];
   const services = items.flatMap((item) => servicesCalled(model, item));
-  const denied = deniedIn(model, { sources: place(from.hosts), destinations: place(to.hosts), services });
+  const denied = deniedIn(model, {
+    sources: [networkPlace(from.hosts)],
+    destinations: [networkPlace(to.hosts)],
+    services,
+  });
   const exits = to.interfaces.map((name) => model.numbers.find(name));
   const partsOf: Goal["partsOf"] = (box, outcome, lease) => {
     const { source, destination, port, leavesBy = [] } = outcome.delivery ?? {};

@@ -1,4 +1,5 @@
 // What one firewall brings to a tunnel: the address that it is called at, and the networks behind it.
+import { listed } from "../policy/across/mismatches.ts";
 import { type Outline, outlineOf, type Port } from "../policy/across/outline.ts";
 import { isVpn } from "../policy/model/internet.ts";
 import { takesLease } from "../policy/model/leases.ts";
@@ -6,7 +7,7 @@ import type { Policy } from "../policy/policy.ts";
 import { placeCalled } from "../policy/reach/names.ts";
 import { CORE } from "../policy/space/boxes.ts";
 import { quoted, someOf } from "../policy/words.ts";
-import { ALL_IPV4, formatNetworks, PUBLIC } from "../sets/addresses.ts";
+import { ALL_IPV4, PUBLIC } from "../sets/addresses.ts";
 import { covers, intersect, NOTHING, overlaps, type Ranges, sizeOf, subtract, unite } from "../sets/ranges.ts";
 import { textOf } from "../tree/properties.ts";
 import { Refusal } from "./intent.ts";
@@ -24,8 +25,6 @@ export interface TunnelSite {
   /** The networks without its own addresses, and without the clients of a VPN that borrow addresses there. */
   hosts: Ranges;
 }
-
-export const listed = (ranges: Ranges): string => someOf(formatNetworks(ranges), 4, ",");
 
 function fixedAddressOf({ model }: Policy, { ways, lines }: Outline): Ranges {
   const line = ways.find(({ isDefault, exit }) => isDefault && lines.includes(exit))?.exit;

@@ -1,4 +1,5 @@
 // Both ends of an IPsec tunnel, planned and proved together.
+import { listed } from "../policy/across/mismatches.ts";
 import type { Path } from "../policy/across/path.ts";
 import type { TunnelEnd } from "../policy/across/tunnel-end.ts";
 import { Policy } from "../policy/policy.ts";
@@ -20,7 +21,7 @@ import {
   provePath,
 } from "./tunnel-proof.ts";
 import { addTunnelRules } from "./tunnel-rules.ts";
-import { listed, type TunnelSite, tunnelSiteOf } from "./tunnel-site.ts";
+import { type TunnelSite, tunnelSiteOf } from "./tunnel-site.ts";
 
 export type Pair<Each> = readonly [Each, Each];
 

@@ -1,11 +1,11 @@
 import type { Model } from "../../policy/model/model.ts";
 import { allowancesOf } from "../../policy/reach/allowances.ts";
 import { allowedIn } from "../../policy/reach/goals.ts";
-import { type Place, placeCalled } from "../../policy/reach/names.ts";
+import { networkPlace, type Place, placeCalled } from "../../policy/reach/names.ts";
 import type { PacketSet } from "../../policy/reach/packet-set.ts";
 import { DESTINATION, SERVICE } from "../../policy/space/boxes.ts";
 import { forwardsOf } from "../../policy/trace/published.ts";
-import { NOTHING, unite } from "../../sets/ranges.ts";
+import { unite } from "../../sets/ranges.ts";
 import { ALL_PORTS, formatServices } from "../../sets/services.ts";
 import { textOf } from "../../tree/properties.ts";
 import { Refusal } from "../intent.ts";
@@ -26,7 +26,7 @@ export function forwardedParts(model: Model, set: PacketSet): Part[] {
       const line = model.catalogue.find("interface", sample.lease ?? "")?.object;
       const outside: Place = line
         ? placeCalled(model, `address:${textOf(line, "IP")}`)
-        : { kind: "literal", addresses: box[DESTINATION], hosts: NOTHING, leases: [] };
+        : networkPlace(box[DESTINATION]);
       const services = unite(alike.map((each) => each.box[SERVICE]));
       const own = { ...set, destinations: [outside], services: [{ services, sourcePorts: ALL_PORTS }] };
       return partsToDeny(model, own, formatServices(services), false);

@@ -1,14 +1,12 @@
 // What a request takes in without meaning to: the firewall's own address in a network, and neighbours on one link.
 
 import type { Model } from "../../policy/model/model.ts";
-import { ownAddresses, type Place } from "../../policy/reach/names.ts";
+import { addressesOf, ownAddresses, type Place } from "../../policy/reach/names.ts";
 import type { PacketSet } from "../../policy/reach/packet-set.ts";
 import { someOf } from "../../policy/words.ts";
 import { formatNetworks, holdsWholeFamily } from "../../sets/addresses.ts";
-import { covers, type Ranges, subtract, unite } from "../../sets/ranges.ts";
+import { covers, subtract } from "../../sets/ranges.ts";
 import { textOf } from "../../tree/properties.ts";
-
-export const addressesOf = (places: readonly Place[]): Ranges => unite(places.map(({ addresses }) => addresses));
 
 /** Whoever opens a network does not mean the firewall's own address in it. */
 export function withoutFirewall({ routing }: Model, destinations: readonly Place[]): Place[] {

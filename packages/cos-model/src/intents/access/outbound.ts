@@ -2,10 +2,11 @@ import { internetLines } from "../../policy/model/internet.ts";
 import type { Model } from "../../policy/model/model.ts";
 import { rewritesOf } from "../../policy/model/rewrites.ts";
 import type { Rule } from "../../policy/model/rule.ts";
+import { addressesOf } from "../../policy/reach/names.ts";
 import { ANY_INTERFACE } from "../../policy/space/boxes.ts";
 import { propertyOf } from "../../schema/schema.ts";
 import { ALL_IPV4, PRIVATE } from "../../sets/addresses.ts";
-import { covers, has, intersect, overlaps, subtract, unite } from "../../sets/ranges.ts";
+import { covers, has, intersect, overlaps, subtract } from "../../sets/ranges.ts";
 import { type NewRule, ruleTypeOf } from "../rules.ts";
 import { isWritten } from "./deciders.ts";
 import type { Part } from "./parts.ts";
@@ -18,7 +19,7 @@ export function outboundAction(
   const plain = { action: "allow" as const };
   const isFromOutside = from.interfaces?.every((each) => internetLines(model).includes(each));
   if (!leavesByLine || family !== ALL_IPV4 || isFromOutside) return plain;
-  const sources = intersect(unite(from.places.map(({ addresses }) => addresses)), family);
+  const sources = intersect(addressesOf(from.places), family);
   const outbound = model.main.rules.filter(
     (rule) =>
       isWritten(rule) &&

@@ -4,12 +4,13 @@ import { internetLines, routedAddresses } from "../../policy/model/internet.ts";
 import type { Model } from "../../policy/model/model.ts";
 import type { Area } from "../../policy/reach/goals.ts";
 import type { Place } from "../../policy/reach/names.ts";
+import { addressesOf, networkPlace } from "../../policy/reach/names.ts";
 import { boxesOf, type PacketSet } from "../../policy/reach/packet-set.ts";
 import { ANY_INTERFACE, type Box, CORE, IN } from "../../policy/space/boxes.ts";
 import { ALL_IPV4, FAMILIES, formatAddress, MULTICAST } from "../../sets/addresses.ts";
 import { intersect, NOTHING, numbersIn, overlaps, type Ranges, single, subtract, unite } from "../../sets/ranges.ts";
 import { Refusal } from "../intent.ts";
-import { addressesOf, withoutFirewall } from "./links.ts";
+import { withoutFirewall } from "./links.ts";
 
 /** One end of a rule. */
 export interface End {
@@ -145,7 +146,7 @@ function ownPlaces({ catalogue, resolver }: Model, places: readonly Place[]): Pl
       const name = String(catalogue.find("interface", line)?.object.properties.IP);
       return { kind: "address", name, addresses: resolver.addresses(name).sure, hosts: NOTHING, leases: [line] };
     });
-    return own ? [{ kind: "literal", addresses: own.addresses, hosts: NOTHING, leases: [] }, ...leased] : [];
+    return own ? [networkPlace(own.addresses), ...leased] : [];
   });
 }
 

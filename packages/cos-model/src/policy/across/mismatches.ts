@@ -14,7 +14,7 @@ export interface Mismatch {
   clause: string;
 }
 
-const listed = (ranges: Ranges): string => someOf(formatNetworks(ranges), 4, ",");
+export const listed = (ranges: Ranges): string => someOf(formatNetworks(ranges), 4, ",");
 
 function lackOfCommon(what: string, here: string[], there: string[]): string[] {
   if (here.length === 0 || there.length === 0 || here.some((each) => there.includes(each))) return [];

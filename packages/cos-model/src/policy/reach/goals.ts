@@ -11,18 +11,17 @@ import { type Mapping, mappedInto } from "../model/rewrites.ts";
 import {
   type Box,
   boxCovers,
-  boxesOverlap,
   DESTINATION,
   EVERYTHING,
-  intersectBoxes,
   onAnyExit,
   SERVICE,
   subtractBox,
   withAxis,
+  within,
 } from "../space/boxes.ts";
 import { forwardsOf } from "../trace/published.ts";
 import type { Outcome } from "../traffic/transitions.ts";
-import { type Place, placeCalled } from "./names.ts";
+import { addressesOf, placeCalled } from "./names.ts";
 import { type Arrivals, boxesOf, type PacketSet } from "./packet-set.ts";
 
 /** Where to look. With a `lease`, the destination is the address that this line has leased. */
@@ -45,12 +44,7 @@ export interface Goal {
   partsOf(box: Box, outcome: Outcome, lease: string | undefined): Box[];
 }
 
-const addressesOf = (places: readonly Place[]): Ranges => unite(places.map(({ addresses }) => addresses));
 const leasesOf = ({ destinations }: PacketSet): string[] => [...new Set(destinations.flatMap(({ leases }) => leases))];
-
-function within(box: Box, boxes: readonly Box[]): Box[] {
-  return boxes.flatMap((each) => (boxesOverlap(box, each) ? [intersectBoxes(box, each)] : []));
-}
 
 function areasOf(model: Model, set: PacketSet, arrivals: Arrivals, to: Ranges, leased: () => Ranges): Area[] {
   return [

@@ -82,6 +82,15 @@ function suggest(catalogue: Catalogue, kinds: Kind[], typed: string): string {
   return near.length > 0 ? oneLine(` Similar names: ${someOf(near, 5)}.`) : "";
 }
 
+export function addressesOf(places: readonly Place[]): Ranges {
+  return unite(places.map(({ addresses }) => addresses));
+}
+
+/** Addresses of which none was named by itself. */
+export function networkPlace(addresses: Ranges): Place {
+  return { kind: "literal", addresses, hosts: NOTHING, leases: [] };
+}
+
 function literalPlace(addresses: Ranges): Place {
   return { kind: "literal", addresses, hosts: sizeOf(addresses) === 1 ? addresses : NOTHING, leases: [] };
 }

@@ -155,3 +155,8 @@ export function mergeBoxes(boxes: readonly Box[], axes: readonly Axis[]): Box[] 
 export function without(boxes: readonly Box[], holes: readonly Box[]): readonly Box[] {
   return holes.reduce((left, hole) => left.flatMap((box) => subtractBox(box, hole)), boxes);
 }
+
+/** The parts of a box that lie in each of the others. */
+export function within(box: Box, boxes: readonly Box[]): Box[] {
+  return boxes.flatMap((each) => (boxesOverlap(box, each) ? [intersectBoxes(box, each)] : []));
+}
