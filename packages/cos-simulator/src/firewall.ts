@@ -5,6 +5,7 @@ import type { Clock, Settings } from "./options.ts";
 import { splitList } from "./property.ts";
 import type { Quirks } from "./quirks.ts";
 import { findManagement } from "./traffic/decision.ts";
+import { Syslog } from "./traffic/syslog.ts";
 import { type ConfigObject, childById, createObject, overwrite, pruned, snapshot } from "./tree.ts";
 import { ROOT } from "./types/common.ts";
 
@@ -44,6 +45,7 @@ export class Firewall {
   readonly quirks: Quirks;
   readonly clientAddress: string;
   readonly scripts = new Map<string, Buffer>();
+  readonly syslog: Syslog;
   /** What commands edit. */
   pending: ConfigObject = createObject(ROOT, FIRST_STAMPS);
   /** What governs logins and traffic. */
@@ -71,6 +73,7 @@ export class Firewall {
     this.#reconfigureMs = settings.reconfigureMs;
     this.#clock = settings.clock;
     this.#onLockOut = onLockOut;
+    this.syslog = new Syslog(settings.record);
   }
 
   get name(): string {

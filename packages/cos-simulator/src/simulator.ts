@@ -10,6 +10,7 @@ import { Firewall, type LockOut } from "./firewall.ts";
 import { type Account, resolveSettings, type Session, type Settings, type SimulatorOptions } from "./options.ts";
 import { runOrThrow, seedConfiguration } from "./seed.ts";
 import { type ChannelServices, Shell } from "./shell.ts";
+import type { SendOptions, SentPacket } from "./traffic/syslog.ts";
 import { Wire } from "./wire.ts";
 
 const HOST = "127.0.0.1";
@@ -50,6 +51,11 @@ export interface Simulator extends AsyncDisposable {
   commitAlone(lines: string[]): void;
   /** Refuses new connections to this node: from now, or whenever an uncommitted configuration runs. */
   lockOut(when: LockOut): void;
+  /** Takes a packet through the running configuration. Returns the lines that it logs. */
+  send(packet: SentPacket, options?: SendOptions): string[];
+  /** What `send` and `ping` have logged, unless `record` is false. A test may empty it. */
+  readonly syslog: string[];
+  onSyslog(listener: (line: string) => void): void;
   /** Writes unsolicited text to every shell. */
   broadcast(raw: string): void;
   dropConnections(): void;
@@ -133,7 +139,18 @@ export class Server implements Simulator {
     this.firewall.lockOut(when);
   }
 
+  get syslog(): string[] {
+    return this.firewall.syslog.lines;
+  }
+
   // Arrow functions, so that callers may destructure them or pass them as callbacks.
+  send = (packet: SentPacket, options?: SendOptions): string[] =>
+    this.firewall.syslog.send(this.firewall.running, packet, options);
+
+  onSyslog = (listener: (line: string) => void): void => {
+    this.firewall.syslog.listeners.push(listener);
+  };
+
   broadcast = (raw: string): void => {
     for (const shell of this.#shells) shell.write(raw);
   };

@@ -7,9 +7,13 @@ import { forward, type Outcome } from "../traffic/forwarding.ts";
 import { withLeases } from "../traffic/leases.ts";
 import { answers, expandAddresses, type Packet, RESOLVED_IP } from "../traffic/matching.ts";
 import { addressOfInterface, lookUp, type Route } from "../traffic/routing.ts";
+import type { Syslog } from "../traffic/syslog.ts";
 import type { ConfigObject } from "../tree.ts";
 import { INTERFACE_TYPES } from "../types/common.ts";
 import { type Command, numberOption } from "./command.ts";
+
+/** The firewall's own packets need no rule. */
+const OWN_TRAFFIC: Decision = { allowed: true, name: "Stock_Allow_All_Rule", passed: [] };
 
 export const ping: Command = {
   summary: "Ping a host, or simulate a packet through the rules.",
@@ -17,7 +21,7 @@ export const ping: Command = {
     "<Host> [-count=<n>] [-tcp] [-udp] [-port=<n>] [-srcif=<Interface>] [-srcip=<IP>] [-srcport=<n>] [-pbr=<Table>] [-verbose]",
   details: "\nWith -srcif the packet is checked against the rules. Hosts that end in .99 never answer.",
   run: ({ firewall, snoopsIke }, args) => ({
-    lines: send(withLeases(firewall.running), args, snoopsIke),
+    lines: send(withLeases(firewall.running), args, snoopsIke, firewall.syslog),
     asynchronous: true,
   }),
 };
@@ -28,7 +32,7 @@ export function hostAddress(host: string | undefined): string {
   return RESOLVED_IP;
 }
 
-function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean): string[] {
+function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean, syslog: Syslog): string[] {
   const destinationIp = hostAddress(words[0]);
   const count = numberOption(options, "count", 1, 10);
   const ownTable = options.get("pbr") ?? "main";
@@ -41,6 +45,7 @@ function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: bool
 
   const outcome: Outcome = simulated ? forward(root, packet, options.get("pbr")) : { table: ownTable, route: ownRoute };
   const { table, route, decision, obstacle } = outcome;
+  syslog.log(packet, simulated ? outcome : { ...outcome, decision: OWN_TRAFFIC, outgoing: route?.iface });
   const leaves = !obstacle && decision?.allowed !== false;
   const received = leaves && answers(destinationIp) ? count : 0;
   const destination = endpoint(destinationIp, protocol === "ICMP" ? undefined : packet.destinationPort);

@@ -16,6 +16,8 @@ export interface Outcome {
   decision?: Decision;
   source?: Translation;
   destination?: Translation;
+  /** The interface by which it leaves, after translation. */
+  outgoing?: string;
   /** Why it was dropped, if no rule did that. */
   obstacle?: string;
 }
@@ -42,7 +44,7 @@ export function forward(root: ConfigObject, packet: Packet, forcedTable?: string
   if (!outgoing) return { table, route, decision, destination, obstacle: NO_ROUTE };
   const [source] = rules.flatMap((rule) => translateSource(root, packet, rule, outgoing) ?? []);
   const obstacle = obstacleOn(root, outgoing, source?.ip ?? sourceIp, destination?.ip ?? destinationIp);
-  return { table, route, decision, source, destination, obstacle };
+  return { table, route, decision, source, destination, outgoing, obstacle };
 }
 
 /** A routing rule overrides the table that the arriving interface is a member of. */

@@ -23,6 +23,8 @@ export interface Packet {
   sourcePort: number;
   destinationIp: string;
   destinationPort: number;
+  /** When it arrives, if not at the time on the device's clock. */
+  time?: Date;
 }
 
 export function resolveEnabled(root: ConfigObject, types: string[], reference: string): ConfigObject | undefined {
@@ -95,16 +97,22 @@ function coversService(
   });
 }
 
-/** Whether a rule with this schedule counts now. `8-17` ends as hour 17 begins. */
-function isInSchedule(root: ConfigObject, name: string | undefined): boolean {
+function momentOf(time: Date): typeof NOW {
+  const text = time.toISOString().slice(0, 19).replace("T", " ");
+  return { text, day: time.toUTCString().slice(0, 3), hour: time.getUTCHours() };
+}
+
+/** Whether a rule with this schedule counts at that time. `8-17` ends as hour 17 begins. */
+function isInSchedule(root: ConfigObject, name: string | undefined, time?: Date): boolean {
   if (name === undefined) return true;
+  const now = time ? momentOf(time) : NOW;
   const profile = resolveEnabled(root, ["ScheduleProfile"], name)?.properties ?? {};
-  const { StartDate = NOW.text, EndDate = NOW.text } = profile;
-  const inHours = splitList(profile[NOW.day]).some((hours) => {
+  const { StartDate = now.text, EndDate = now.text } = profile;
+  const inHours = splitList(profile[now.day]).some((hours) => {
     const [from = 0, until = from + 1] = hours.split("-").map(Number);
-    return NOW.hour >= from && NOW.hour < until;
+    return now.hour >= from && now.hour < until;
   });
-  return inHours && StartDate <= NOW.text && NOW.text <= EndDate;
+  return inHours && StartDate <= now.text && now.text <= EndDate;
 }
 
 function isInRegion(root: ConfigObject, name: string | undefined, ip: string): boolean {
@@ -126,7 +134,7 @@ export function matches(
     covers(root, properties.SourceNetwork, packet.sourceIp) &&
     covers(root, properties.DestinationNetwork, packet.destinationIp) &&
     coversService(root, properties.Service, packet) &&
-    isInSchedule(root, properties.Schedule) &&
+    isInSchedule(root, properties.Schedule, packet.time) &&
     isInRegion(root, properties.SourceGeoFilter, packet.sourceIp) &&
     isInRegion(root, properties.DestinationGeoFilter, packet.destinationIp)
   );
