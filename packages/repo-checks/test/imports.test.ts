@@ -9,7 +9,8 @@ const ours = (...names) => names.map((name) => `@pi-clavister/${name}`);
 const MAY_IMPORT = {
   "cos-cli-framing": [],
   redaction: ours("cos-cli-framing"),
-  "cos-model": ["node", "sax", "ipaddr.js", "fastest-levenshtein", ...ours("cos-cli-framing")],
+  "cos-log": [],
+  "cos-model": ["node", "sax", "ipaddr.js", "fastest-levenshtein", ...ours("cos-cli-framing", "cos-log")],
   "private-files": ["node"],
   config: ["node", "zod", "jsonc-parser", "csv-parse", "@napi-rs/keyring", ...ours("private-files")],
   "ssh-transport": ["node", "ssh2"],
@@ -17,7 +18,16 @@ const MAY_IMPORT = {
   "cos-client": [
     "node",
     "p-limit",
-    ...ours("config", "cos-cli-framing", "cos-model", "cos-session", "private-files", "redaction", "ssh-transport"),
+    ...ours(
+      "config",
+      "cos-cli-framing",
+      "cos-log",
+      "cos-model",
+      "cos-session",
+      "private-files",
+      "redaction",
+      "ssh-transport",
+    ),
   ],
   subcommands: ["node", "p-limit", ...ours("config", "cos-client", "private-files")],
   // Never the framing package, so that one mistake cannot sit on both sides of a test.

@@ -1,0 +1,152 @@
+import { type Layout, PORT, REPEATS, SOURCE_PORT, Values, YEAR } from "./layout.ts";
+import { type EventKind, learnMessage, MESSAGE_START } from "./message.ts";
+import { type Clock, learnPrefix } from "./prefix.ts";
+
+/** Syslog's own limits are far lower. */
+export const LONGEST_LINE = 16_384;
+const MOST_LAYOUTS = 48;
+const MOST_NAMES = 65_536;
+const LONGEST_NAME = 80;
+const [LINE_FEED, DOT, ZERO] = [10, 46, 48];
+const [MINUTE, DAY] = [60_000, 86_400_000];
+
+function remember<Item>(items: Item[], item: Item): void {
+  if (items.unshift(item) > MOST_LAYOUTS) items.pop();
+}
+
+/** One line at a time. What it says is valid until the next is read. */
+export class Line {
+  readonly values: Values = new Values();
+  /** Undefined if the line is no decision of a firewall. */
+  kind: EventKind | undefined;
+  readonly #now: number;
+  readonly #prefixes: Layout<Clock>[] = [];
+  readonly #messages: Layout<EventKind>[] = [];
+  readonly #names = new Map<number, string>();
+  #clock: Clock | undefined;
+  #filled = 0;
+  #hour = -1;
+  #hourStart = 0;
+
+  /** A time without a year is taken to be the last such time before `now`. */
+  constructor(now: Date) {
+    this.#now = now.getTime();
+  }
+
+  /** Reads the line that starts at `from`, and returns where the next one starts. */
+  read(from: number): number {
+    const known = this.#match(from);
+    if (known >= 0) return known;
+    const { bytes } = this.values;
+    const end = bytes.indexOf(LINE_FEED, from);
+    const text = end - from > LONGEST_LINE ? "" : bytes.toString("latin1", from, end);
+    const start = text.search(MESSAGE_START);
+    const message = start < 0 ? undefined : learnMessage(text.slice(start));
+    const prefix = message && learnPrefix(text.slice(0, start));
+    this.kind = undefined;
+    if (!message || !prefix) return end + 1;
+    if (!this.#prefixes.some((each) => each.match(this.values, from) === from + start))
+      remember(this.#prefixes, prefix);
+    if (!this.#messages.some((each) => each.match(this.values, from + start) >= 0)) remember(this.#messages, message);
+    this.#match(from);
+    return end + 1;
+  }
+
+  #match(from: number): number {
+    for (const prefix of this.#prefixes) {
+      const start = prefix.match(this.values, from);
+      if (start < 0) continue;
+      for (const message of this.#messages) {
+        const end = message.match(this.values, start);
+        if (end < 0) continue;
+        if (prefix.meaning !== this.#clock) this.#hour = -1;
+        this.#clock = prefix.meaning;
+        this.kind = message.meaning;
+        this.#filled = prefix.filled | message.filled;
+        return end;
+      }
+    }
+    return -1;
+  }
+
+  has(slot: number): boolean {
+    return (this.#filled & (1 << slot)) !== 0;
+  }
+
+  number(slot: number): number | undefined {
+    return this.has(slot) ? this.values.hashes[2 * slot] : undefined;
+  }
+
+  /** One of two hashes of the slots from `first` to `last`. */
+  hash(first: number, last: number, which: 0 | 1): number {
+    const { hashes } = this.values;
+    let hash = 0;
+    for (let slot = first; slot <= last; slot++) {
+      const value = this.has(slot) ? hashes[2 * slot + (slot === PORT || slot === SOURCE_PORT ? 0 : which)] : 0;
+      hash = Math.imul(hash ^ (hash >>> 15) ^ (value as number), which ? 0x297a2d39 : 0x735a2d97) + slot;
+    }
+    return hash ^ (hash >>> 16);
+  }
+
+  /** A value as text without control characters. Equal names share one string. */
+  name(slot: number): string {
+    if (!this.has(slot)) return "";
+    const { bytes, starts, ends, hashes } = this.values;
+    const start = starts[slot] as number;
+    const length = (ends[slot] as number) - start;
+    const key = (hashes[2 * slot] as number) >> 2;
+    const known = this.#names.get(key);
+    let same = 0;
+    while (known?.length === length && same < length && known.charCodeAt(same) === bytes[start + same]) same++;
+    if (known?.length === length && same === length) return known;
+    const name = bytes.toString("utf8", start, start + Math.min(length, LONGEST_NAME)).replace(/\p{C}/gu, "\ufffd");
+    if (this.#names.size >= MOST_NAMES) this.#names.clear();
+    this.#names.set(key, name);
+    return name;
+  }
+
+  /** An IPv4 address as a number, and anything else as text. */
+  address(slot: number): number | string {
+    if (!this.has(slot)) return "";
+    const { bytes, starts, ends } = this.values;
+    let [address, octet, dots] = [0, -1, 0];
+    for (let at = starts[slot] as number; at < (ends[slot] as number); at++) {
+      const digit = (bytes[at] as number) - ZERO;
+      if (digit >= 0 && digit < 10) octet = Math.max(octet, 0) * 10 + digit;
+      else if (digit !== DOT - ZERO || octet < 0 || octet > 255) return this.name(slot);
+      else [address, octet, dots] = [address * 256 + octet, -1, dots + 1];
+    }
+    return dots === 3 && octet >= 0 && octet <= 255 ? address * 256 + octet : this.name(slot);
+  }
+
+  /** A server may store one line for several equal ones. */
+  get repeats(): number {
+    return this.number(REPEATS) ?? 1;
+  }
+
+  get isZoneKnown(): boolean {
+    return this.#clock?.zone !== undefined;
+  }
+
+  get time(): number {
+    const { month: named, zone, isZoneUnparted } = this.#clock as Clock;
+    const part = (at: number): number => this.number(YEAR + at) ?? 0;
+    const [year, month, day, hour] = [part(0), named ?? part(1), part(2), part(3)];
+    const key = ((year * 16 + month) * 32 + day) * 32 + hour;
+    if (key !== this.#hour) {
+      this.#hour = key;
+      this.#hourStart =
+        zone === undefined ? this.#localHour(year, month, day, hour) : Date.UTC(year, month - 1, day, hour);
+    }
+    const ahead = isZoneUnparted ? Math.floor(part(6) / 100) * 60 + (part(6) % 100) : part(6) * 60 + part(7);
+    return this.#hourStart + (part(4) - (zone ?? 0) * ahead) * MINUTE + part(5) * 1000;
+  }
+
+  #localHour(year: number, month: number, day: number, hour: number): number {
+    const timeIn = (each: number): number => new Date(each, month - 1, day, hour).getTime();
+    if (year) return timeIn(year);
+    const latest = this.#now + DAY;
+    const thisYear = new Date(latest).getFullYear();
+    return timeIn(timeIn(thisYear) <= latest ? thisYear : thisYear - 1);
+  }
+}

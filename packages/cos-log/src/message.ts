@@ -1,0 +1,66 @@
+// The firewall's own text: a category, and then fields, which are found by name.
+
+import * as slot from "./layout.ts";
+import { Layout, type Step } from "./layout.ts";
+
+/** A `drop` or a `pass` is of one packet, without a connection. */
+export type EventKind = "open" | "close" | "drop" | "pass";
+
+/** Only the first counts: a later one stands in a value, such as a URL. */
+export const MESSAGE_START: RegExp = /\b[A-Z][A-Z_\d]{1,30} ?: (?=(?:prio|id|rev|event)=)/;
+const FIELD = /(?<!\w)(\w+)=("[^"]*"?|[^ \t\r\n"\],\0]*)/g;
+const EVENTS = new Map<string, EventKind>([
+  ["conn_open", "open"],
+  ["conn_open_natsat", "open"],
+  ["conn_close", "close"],
+  ["conn_close_natsat", "close"],
+  ["ruleset_drop_packet", "drop"],
+  ["ruleset_reject_packet", "drop"],
+  ["ruleset_fwdfast", "pass"],
+]);
+/** A line about a connection has most of these after `conn`. */
+const SLOTS = new Map<string, number>([
+  ["rule", slot.RULE],
+  ["satsrcrule", slot.SOURCE_SAT],
+  ["satdestrule", slot.DESTINATION_SAT],
+  ["recvif", slot.IN_INTERFACE],
+  ["destif", slot.OUT_INTERFACE],
+  ["srcip", slot.SOURCE],
+  ["destip", slot.DESTINATION],
+  ["newdestip", slot.NEW_DESTINATION],
+  ["ipproto", slot.PROTOCOL],
+  ["destport", slot.PORT],
+  ["srcport", slot.SOURCE_PORT],
+  ["srcid", slot.SOURCE_PORT],
+  ["icmptype", slot.ICMP_TYPE],
+]);
+/** The same in all lines of a kind, so that a line of another kind differs early. */
+const FIXED = new Set(["prio", "id", "rev", "event", "action", "conn"]);
+
+/** Undefined for an event that is no decision of the rules. */
+export function learnMessage(message: string): Layout<EventKind> | undefined {
+  if (!/^(?:CONN|RULE)\b/.test(message)) return undefined;
+  const fields = [...message.matchAll(FIELD)];
+  const event = fields.find(([, name]) => name === "event")?.[2] ?? "";
+  const kind = EVENTS.get(event.replaceAll('"', "").toLowerCase());
+  if (!kind) return undefined;
+  const steps: Step[] = [];
+  const taken = new Set<number>();
+  let from = 0;
+  for (const { 0: field, 1: name = "", index } of fields) {
+    if (FIXED.has(name)) continue;
+    const named = SLOTS.get(name.replace(/^conn/, "")) ?? slot.OTHER;
+    // A field that comes again was made up by whoever wrote a value before it.
+    const place = taken.has(named) ? slot.OTHER : named;
+    taken.add(place);
+    const isNumber = (place === slot.PORT || place === slot.SOURCE_PORT) && /=\d+$/.test(field);
+    const isUnreadable = !isNumber && (place === slot.PORT || place === slot.SOURCE_PORT);
+    steps.push({
+      before: message.slice(from, index + name.length + 1),
+      slot: isUnreadable ? slot.OTHER : place,
+      value: isNumber ? "digits" : "word",
+    });
+    from = index + field.length;
+  }
+  return new Layout([...steps, { before: `${message.slice(from)}\n`, slot: slot.OTHER, value: "nothing" }], kind);
+}
