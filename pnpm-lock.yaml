@@ -380,6 +380,9 @@ importers:
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing
+      '@pi-clavister/cos-log':
+        specifier: ^0.0.0
+        version: link:../cos-log
       '@pi-clavister/cos-model':
         specifier: ^0.0.0
         version: link:../cos-model
@@ -406,11 +409,20 @@ importers:
         specifier: ^0.0.0
         version: link:../test-kit
 
+  packages/cos-log:
+    devDependencies:
+      '@pi-clavister/test-kit':
+        specifier: ^0.0.0
+        version: link:../test-kit
+
   packages/cos-model:
     dependencies:
       '@pi-clavister/cos-cli-framing':
         specifier: ^0.0.0
         version: link:../cos-cli-framing
+      '@pi-clavister/cos-log':
+        specifier: ^0.0.0
+        version: link:../cos-log
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16

@@ -15,7 +15,7 @@ export const EXIT_CODE_HELP = `
 Exit codes (with --all, the highest):
   0   done
   1   drift, findings, a flow that was not as expected, or a failed doctor check
-  2   wrong arguments, or an unreadable script file
+  2   wrong arguments, or an unreadable script or log
   3   not sent: the failing command never left
   4   rejected: the firewall answered with an error
   5   outcome unknown: the command was written and may have run
@@ -23,6 +23,7 @@ Exit codes (with --all, the highest):
   70  a fault in this program, or its output could not be written`;
 
 export function exitCodeFor({ verdict, failure }: Ending): number {
+  if (failure?.code === "bad-log") return EXIT.usage;
   if (failure) return EXIT[failure.code === "not-committed" ? "not committed" : failure.outcome];
   return verdict ? EXIT[verdict === "found" ? "found" : "not sent"] : EXIT.ok;
 }

@@ -6,6 +6,7 @@ export { ConfigError, type ConfigErrorCode } from "./errors.ts";
 export { decodeText } from "./files/decode.ts";
 export {
   DEFAULT_FIREWALL,
+  firewallNameOf,
   firewallPath,
   listFirewalls,
   scanFirewalls,

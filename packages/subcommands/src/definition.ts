@@ -28,6 +28,8 @@ export interface OperandsDefinition {
   restOfLine?: true;
   /** Each operand is a firewall that the subcommand works on. */
   areFirewalls?: true;
+  /** Each operand is any file of the user's, so a model is not offered them. */
+  areFiles?: true;
   /** For each operand, the names of the configuration that complete it. */
   names?: readonly ("places" | "services")[];
 }

@@ -12,7 +12,13 @@ export interface Menu {
 }
 
 export function offered({ starter }: Menu): Map<string, Subcommand> {
-  return new Map(Object.entries(SUBCOMMANDS).filter(([, { startedBy }]) => startedBy.includes(starter)));
+  const startable = Object.entries(SUBCOMMANDS).filter(([, { startedBy }]) => startedBy.includes(starter));
+  return new Map(
+    startable.map(([name, subcommand]) => [
+      name,
+      starter === "model" && subcommand.operands?.areFiles ? { ...subcommand, operands: undefined } : subcommand,
+    ]),
+  );
 }
 
 export function optionsOf({ options, targets, json }: Definition, menu: Menu): Map<string, OptionDefinition> {

@@ -1,7 +1,7 @@
 // The subcommands that answer questions about a configuration.
 
 import type { Definition } from "./definition.ts";
-import { BACKUP, FROM, FULL, SOURCE, TRAFFIC } from "./shared-arguments.ts";
+import { BACKUP, FROM, FULL, LOG, SOURCE, TRAFFIC } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
@@ -88,6 +88,36 @@ export const QUESTIONS: Record<string, Subcommand> = {
     },
     json: ["findings", "known", "from", "warnings"],
     load: async () => (await import("./work/audit.ts")).audit,
+  },
+  usage: {
+    ...QUESTION,
+    summary: "Show from the syslog which rules are used, and whether trace agrees",
+    operands: {
+      usage: "[<more log files>]",
+      min: 0,
+      max: Number.POSITIVE_INFINITY,
+      looksLike: /[./\\]/,
+      areFiles: true,
+    },
+    options: {
+      ...LOG,
+      share: { help: "print only a summary of the agreement, without names or addresses" },
+      ...SOURCE,
+    },
+    json: [
+      "lines",
+      "hosts",
+      "period",
+      "rules",
+      "unused",
+      "drops",
+      "dropsByRule",
+      "dropsExact",
+      "agreement",
+      "from",
+      "warnings",
+    ],
+    load: async () => (await import("./work/usage.ts")).usage,
   },
   export: {
     ...QUESTION,

@@ -9,6 +9,18 @@ export const FROM: OptionDefinition = {
   helpFor: { model: "read the backup of this name instead of the firewall" },
 };
 export const SOURCE: Record<string, OptionDefinition> = { from: FROM, full: FULL };
+export const LOG: Record<"log" | "host", OptionDefinition> = {
+  log: {
+    value: "file",
+    help: "the firewall's syslog, in place of the setting trafficLog; it may be .gz, or hold * and ?",
+    helpFor: {
+      cli: "the firewall's syslog, in place of the setting trafficLog; it may be .gz, or - for standard input",
+    },
+    repeats: true,
+    readsFile: true,
+  },
+  host: { value: "name", help: "what the log calls this firewall, if it holds several", readsFile: true },
+};
 export const BACKUP: RegExp = /^@|^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 
 export const TRAFFIC = ["places", "places", "services"] as const;

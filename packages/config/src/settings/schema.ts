@@ -47,6 +47,10 @@ export interface SettingsFile extends Login {
   modelAccess?: "full" | "read" | undefined;
   /** The file of standing rules. */
   expect?: string | undefined;
+  /** The firewall's syslog files, as paths or patterns. */
+  trafficLog?: string[] | undefined;
+  /** What the log calls this firewall, where that cannot be worked out. */
+  trafficLogHost?: string | undefined;
   reconfigureWaitMs?: number | undefined;
   validationTimeoutMs: number;
   backupDirectory?: string | undefined;
@@ -160,6 +164,16 @@ export const settingsSchema: z.ZodType<SettingsFile> = closedObject({
   expect: pathField
     .optional()
     .describe("A flows file, relative to this one, whose lines must hold before every activate."),
+  trafficLog: z
+    .union([pathField.transform((path) => [path]), z.array(pathField).min(1)], "must be a path, or a list of paths")
+    .optional()
+    .describe("The firewall's syslog files, relative to this one. A path may hold * and ?."),
+  trafficLogHost: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe("What the lines of trafficLog call this firewall, if not by its name or one of its addresses."),
   reconfigureWaitMs: wholeNumber(0, TEN_MINUTES)
     .optional()
     .describe("How long a commit is held after activate. By default 25 s, or less if the deadline is near."),

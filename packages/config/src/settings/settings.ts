@@ -43,7 +43,7 @@ export function parseSettings(file: string, text: string): Settings {
   const document = parseJsonDocument(path, text, "bad-config");
   const result = settingsSchema.safeParse(document.value);
   if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
-  const { $schema: _, allowChanges, backupDirectory, auth, jump, expect, ...rest } = result.data;
+  const { $schema: _, allowChanges, backupDirectory, auth, jump, expect, trafficLog, ...rest } = result.data;
   if (isOwnPeer(path, rest.haPeer)) {
     const issue = { code: "custom" as const, path: ["haPeer"], message: OWN_PEER_RULE };
     throw new ConfigError("bad-config", explainIssues(path, document, [issue]));
@@ -54,6 +54,7 @@ export function parseSettings(file: string, text: string): Settings {
     auth: resolveAuth(dirname(path), auth),
     ...(jump && { jump: resolveBastions(dirname(path), jump) }),
     ...(expect && { expect: resolvePath(dirname(path), expect) }),
+    ...(trafficLog && { trafficLog: trafficLog.map((each) => resolvePath(dirname(path), each)) }),
     backupDirectory: backupDirectoryOf(path, backupDirectory && resolvePath(dirname(path), backupDirectory)),
     warnings: allowChanges === undefined ? [] : [ALLOW_CHANGES_WARNING],
   };

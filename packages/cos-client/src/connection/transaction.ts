@@ -39,6 +39,8 @@ export interface TransactionParts extends FirewallState, GateParts {
   message?: string;
   /** The settings file of the HA peer, even if the turn leaves that node out. */
   peerPath?: string;
+  /** The default firewall's settings file, beside which those of all others lie. */
+  defaultPath?: string;
   /** The other node of an HA pair. */
   peer?: {
     settings(): Promise<Settings>;
@@ -90,6 +92,10 @@ export class Transaction {
   /** Why the caller makes its change. It is not redacted. */
   get message(): string | undefined {
     return this.#parts.message || undefined;
+  }
+
+  get defaultPath(): string | undefined {
+    return this.#parts.defaultPath;
   }
 
   get peerPath(): string | undefined {

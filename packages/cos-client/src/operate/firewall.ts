@@ -243,6 +243,7 @@ export class Firewall {
           warnings,
           peer,
           peerPath,
+          defaultPath: this.#defaultPath,
           keys,
           message,
         });

@@ -21,9 +21,11 @@ import { ActivationWatch } from "../commit/watch.ts";
 import type { Compared } from "../reading/compared.ts";
 import { compare, type DiffSides } from "../reading/diff.ts";
 import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
-import { loadConfiguration, type Reader } from "../reading/load.ts";
+import { isStoredName, loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
+import type { LogSource } from "../reading/traffic/read.ts";
+import { countUsage, type Usage } from "../reading/traffic/usage.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -65,7 +67,7 @@ export async function withReader<Result>(
   const exit = new Exit(new Secrets());
   try {
     if (!onlyFiles) throw new Fault("not sent", "no-config", "Give a firewall, or the path of a file.");
-    return exit.result({ ...(await work({ warnings: [] })), alert: undefined });
+    return exit.result({ ...(await work({ warnings: [], signal: options.signal })), alert: undefined });
   } catch (error) {
     throw exit.failure(toFault(error));
   }
@@ -153,6 +155,16 @@ export async function findUses(
   const answer = await ask(firewall, options, (configuration) => ({ uses: new Policy(configuration).uses(query) }));
   if (isAddressOrPort(query)) answer.warnings.push("What holds everything, such as all-nets, is left out.");
   return answer;
+}
+
+/** What a syslog says about the rules, and whether the model says the same. */
+export function readUsage(
+  firewall: Firewall | undefined,
+  options: Omit<QuestionOptions, "pending"> & { log?: LogSource } = {},
+): Promise<Answered & Usage> {
+  const { from, log = {} } = options;
+  const past = from === undefined ? "current" : isStoredName(from) ? "backup" : "file";
+  return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, past));
 }
 
 /** The configuration as a stable script, with placeholders for its secrets. */

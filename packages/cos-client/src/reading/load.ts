@@ -23,6 +23,9 @@ export interface Reader {
   settings?: Settings;
   /** The settings file of its HA peer. */
   peerPath?: string;
+  /** The default firewall's settings file. */
+  defaultPath?: string;
+  signal?: AbortSignal;
   env?: Environment;
   actor?: Actor;
   keys?: Keys;

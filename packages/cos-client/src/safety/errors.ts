@@ -39,7 +39,8 @@ export type ErrorCode =
   | "not-committed"
   | "commit-unconfirmed"
   | "no-backup"
-  | "bad-backup";
+  | "bad-backup"
+  | "bad-log";
 
 /** What the reason says, for a program. Each is present only where it applies. */
 export interface ErrorDetails {

@@ -1,6 +1,7 @@
 import { isKnownProperty, isKnownType } from "../schema/schema.ts";
-import { formatNetworks } from "../sets/addresses.ts";
-import type { Configuration } from "../tree/tree.ts";
+import { formatAddress, formatNetworks, shift } from "../sets/addresses.ts";
+import { pairsOf } from "../sets/ranges.ts";
+import { type Configuration, nameOf } from "../tree/tree.ts";
 import { audit } from "./audit/audit.ts";
 import type { AuditOptions, Finding } from "./audit/kinds.ts";
 import { type Certificate, certificatesIn } from "./certificates.ts";
@@ -11,7 +12,7 @@ import { compileModel, type Model } from "./model/model.ts";
 import { momentOf } from "./model/schedules.ts";
 import { findCounterexample } from "./reach/lines.ts";
 import { listReach, type Reachable } from "./reach/list.ts";
-import { placeCalled } from "./reach/names.ts";
+import { ownAddresses, placeCalled } from "./reach/names.ts";
 import { onlyPacketOf, resolveSet } from "./reach/packet-set.ts";
 import { traceSet } from "./reach/trace-set.ts";
 import { References } from "./references.ts";
@@ -98,6 +99,17 @@ export class Policy {
   /** The enabled certificates, each with its end date if that can be read. */
   certificates(): Certificate[] {
     return certificatesIn(this.#catalogue);
+  }
+
+  /** The device's name, and the addresses of its interfaces. */
+  ownNames(): string[] {
+    const names = this.#catalogue.ofType("Device").flatMap(({ object }) => nameOf(object) ?? []);
+    const addresses = pairsOf(ownAddresses(this.model.routing)).flatMap(([from, to]) =>
+      Array.from({ length: Math.min(Number(BigInt(to) - BigInt(from)), 256) }, (_, at) =>
+        formatAddress(shift(from, at)),
+      ),
+    );
+    return [...names, ...addresses];
   }
 
   /** What refers to a name, or holds an address or a port. Empty if nothing does; an unknown name is a `ModelError`. */

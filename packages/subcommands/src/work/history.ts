@@ -5,6 +5,7 @@ import {
   type Firewall,
   findFlips,
   formatPath,
+  localTime,
   parseTraffic,
   readHistory,
   readVersion,
@@ -19,11 +20,6 @@ import { trafficFields } from "./traffic-fields.ts";
 const MOST_LINES = 20;
 const MOST_CAUSES = 3;
 const LONGEST_SUMMARY = 200;
-
-function localTime(time: string): string {
-  const date = new Date(time);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16).replace("T", " ") ?? time;
-}
 
 /** Such as `printers lost printer1`. */
 function describeBriefly(change: Change): string {

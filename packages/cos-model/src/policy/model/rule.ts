@@ -1,6 +1,6 @@
 import { overlaps } from "../../sets/ranges.ts";
 import { BoxIndex } from "../space/box-index.ts";
-import { ANY_INTERFACE, type Box, DESTINATION, isEmpty, SERVICE, SOURCE } from "../space/boxes.ts";
+import { ANY_INTERFACE, anyHas, type Box, DESTINATION, isEmpty, type Packet, SERVICE, SOURCE } from "../space/boxes.ts";
 import type { Entry } from "./catalogue.ts";
 import type { Doubt } from "./doubts.ts";
 import type { Filter } from "./filter.ts";
@@ -40,6 +40,10 @@ function mayMeet(a: Box, b: Box): boolean {
   return overlaps(a[DESTINATION], b[DESTINATION]) && overlaps(a[SOURCE], b[SOURCE]) && overlaps(a[SERVICE], b[SERVICE]);
 }
 
+function mayMatch({ maybe }: Rule, packet: Packet): boolean {
+  return anyHas(maybe, packet);
+}
+
 /** Rules in the order in which they are scanned. */
 export class RuleSet {
   readonly entry: Entry | undefined;
@@ -59,8 +63,17 @@ export class RuleSet {
   near(box: Box, count?: number): readonly Rule[] {
     if (++this.#queries <= QUERIES_WITHOUT_INDEX)
       return this.rules.slice(0, count).filter(({ maybe }) => maybe.some((each) => mayMeet(each, box)));
+    return this.#indexed().near(box, count);
+  }
+
+  /** The first rule that may match a packet. */
+  firstFor(packet: Packet): Rule | undefined {
+    return this.#indexed().first(packet, mayMatch);
+  }
+
+  #indexed(): BoxIndex<Rule> {
     this.#index ??= new BoxIndex(this.rules, ({ maybe }) => maybe);
-    return this.#index.near(box, count);
+    return this.#index;
   }
 }
 

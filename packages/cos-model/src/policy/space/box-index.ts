@@ -1,5 +1,5 @@
 import { comparePoints, type Point, type Ranges, rank } from "../../sets/ranges.ts";
-import { type Axis, type Box, DESTINATION, IN, OUT, SERVICE, SOURCE } from "./boxes.ts";
+import { type Axis, type Box, DESTINATION, IN, OUT, type Packet, SERVICE, SOURCE } from "./boxes.ts";
 
 /** Not the source port: a trace that has none needs the rules for every one. */
 const INDEXED_AXES: readonly Axis[] = [IN, OUT, SOURCE, DESTINATION, SERVICE];
@@ -21,6 +21,7 @@ export class BoxIndex<Item> {
   readonly #words: number;
   readonly #axes: Buckets[];
   readonly #found: Int32Array;
+  readonly #rows = new Int32Array(INDEXED_AXES.length);
 
   constructor(items: readonly Item[], boxesOf: (item: Item) => readonly Box[]) {
     this.#items = items;
@@ -60,6 +61,27 @@ export class BoxIndex<Item> {
       }
     }
     return items;
+  }
+
+  /** The first item that passes `holds`, of those that may hold the packet. */
+  first(packet: Packet, holds: (item: Item, packet: Packet) => boolean): Item | undefined {
+    const [axes, rows, words] = [this.#axes, this.#rows, this.#words];
+    if (axes.length === 0) return this.#items.find((item) => holds(item, packet));
+    for (let at = 0; at < axes.length; at++) {
+      const { axis, edges } = axes[at] as Buckets;
+      rows[at] = rank(edges, packet[axis]) * words;
+    }
+    for (let word = 0; word < words; word++) {
+      let left = -1;
+      // The last axes rule out the most.
+      for (let at = axes.length - 1; at >= 0 && left !== 0; at--)
+        left &= (axes[at] as Buckets).bits[(rows[at] as number) + word] as number;
+      for (; left !== 0; left &= left - 1) {
+        const item = this.#items[word * 32 + 31 - Math.clz32(left & -left)] as Item;
+        if (holds(item, packet)) return item;
+      }
+    }
+    return undefined;
   }
 }
 

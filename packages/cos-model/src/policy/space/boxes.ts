@@ -61,6 +61,11 @@ export function boxHas(box: Box, packet: Packet): boolean {
   return true;
 }
 
+export function anyHas(boxes: readonly Box[], packet: Packet): boolean {
+  for (const box of boxes) if (boxHas(box, packet)) return true;
+  return false;
+}
+
 export function boxesOverlap(a: Box, b: Box): boolean {
   for (const axis of AXES) if (!overlaps(a[axis], b[axis])) return false;
   return true;

@@ -130,6 +130,10 @@ export function judge(model: Model, question: Question): Journey[] {
   return journeys;
 }
 
+export function outcomesOf(journeys: Journey[]): Outcomes {
+  return journeys.reduce((sum, journey) => sum | journey.outcomes, 0);
+}
+
 /** The journey while no condition holds: by the usual routes, and past every rule that only may match. */
 export function usualJourney({ routing, main }: Model, { source, moment }: Question, first: Journey): Journey {
   const { arrival, lookup } = first;

@@ -5,14 +5,14 @@ import { ModelError, nameOf } from "../../tree/tree.ts";
 import { formatFlow, parseFlow } from "../flow.ts";
 import { mentionRule, pathOf } from "../mention.ts";
 import type { Model } from "../model/model.ts";
-import { ALLOW, DENY, EITHER, type Outcomes, verdictOf } from "../model/outcomes.ts";
+import { ALLOW, DENY, EITHER, verdictOf } from "../model/outcomes.ts";
 import { interfacesOf } from "../model/route-sources.ts";
 import { momentOf, type Period, periodsOf } from "../model/schedules.ts";
 import { DESTINATION, IN, OUT, SOURCE_PORT } from "../space/boxes.ts";
 import type { Flow, Trace, TracedRoute, TraceOptions } from "../types.ts";
 import { oneLine, quoted, sentence, someOf } from "../words.ts";
 import { explainDoubt, explainVerdict } from "./explain.ts";
-import { type Journey, judge, type Question, usualJourney } from "./judge.ts";
+import { type Journey, judge, outcomesOf, type Question, usualJourney } from "./judge.ts";
 import { findNearMisses } from "./near-misses.ts";
 import { findPublished } from "./published.ts";
 import { type Ending, endingOf, profilesOf } from "./translation.ts";
@@ -85,10 +85,6 @@ export function traceFlow(model: Model, given: Flow, { nearMisses = 0, at, fromN
   }
   if (outcomes === EITHER && typeof flow.protocol === "string") trace.ask = pingFor(flow, trace.inInterface);
   return trace;
-}
-
-function outcomesOf(journeys: Journey[]): Outcomes {
-  return journeys.reduce((sum, journey) => sum | journey.outcomes, 0);
 }
 
 /** The first period from now on in which the flow is allowed, or else usually allowed, or else may be. */

@@ -1,0 +1,87 @@
+// One log may hold the lines of several firewalls.
+
+import { firewallNameOf, firewallPath, loadSettings, scanFirewalls } from "@pi-clavister/config";
+import type { Policy } from "@pi-clavister/cos-model";
+import type { Reader } from "../load.ts";
+import { badLog } from "./files.ts";
+
+const MOST_HOSTS = 10_000;
+const MOST_NAMED = 10;
+
+/** A name goes without its domain, so that `fw1.example.org` is `fw1`. */
+function plain(host: string): string {
+  const lower = host.toLowerCase().replace(/^::ffff:/, "");
+  return /^[\d.]+$|:/.test(lower) ? lower : (lower.split(".")[0] as string);
+}
+
+/** Decides, line by line, whose lines count. */
+export class HostChoice {
+  readonly #isGiven: boolean;
+  readonly #own: string[];
+  readonly #others: Set<string>;
+  /** Each host that was seen, and whether it is this firewall by name or address. */
+  readonly #seen = new Map<string, boolean>();
+  /** While no line names this firewall: the first host, which is meant if it stays the only one. */
+  #guess: string | undefined;
+
+  /** `others` are the user's other firewalls. Without them, the user has named the hosts, and no other is guessed. */
+  constructor(own: string[], others?: string[]) {
+    this.#isGiven = others === undefined;
+    this.#own = own.map((each) => each.trim().toLowerCase());
+    this.#others = new Set(others?.map(plain));
+  }
+
+  #isOwn(host: string): boolean {
+    const lower = host.toLowerCase();
+    // Two full names must be equal, since each site may have its own `fw1`.
+    return this.#own.some((own) => own === lower || own === plain(lower) || plain(own) === lower);
+  }
+
+  /** `restart` says that the lines so far were a wrong guess. A line without a host counts until `hosts` has a doubt. */
+  take(host: string): "count" | "skip" | "restart" {
+    let isOwn = this.#seen.get(host);
+    if (isOwn !== undefined) return isOwn || host === this.#guess ? "count" : "skip";
+    isOwn = host === "" ? !this.#isGiven : this.#isOwn(host);
+    const isFirst = this.#seen.size === (this.#seen.has("") ? 1 : 0);
+    if (isOwn || this.#seen.size < MOST_HOSTS) this.#seen.set(host, isOwn);
+    if (isOwn && host && this.#guess !== undefined) {
+      this.#guess = undefined;
+      return "restart";
+    }
+    if (!isOwn && isFirst && !this.#isGiven && !this.#others.has(plain(host))) this.#guess = host;
+    return isOwn || host === this.#guess ? "count" : "skip";
+  }
+
+  /** The hosts whose lines were counted. It fails where that may have been the wrong ones. */
+  hosts(): string[] {
+    const named = [...this.#seen.keys()].filter(Boolean);
+    const own = named.filter((host) => this.#seen.get(host));
+    const counted = own.length === 0 && this.#guess !== undefined ? [this.#guess] : own;
+    const isSure = own.length > 0 && (this.#isGiven || !this.#seen.has(""));
+    if (isSure || (counted.length === named.length && !this.#isGiven) || this.#seen.size === 0) return counted;
+    const shown = named.slice(0, MOST_NAMED).map((host) => JSON.stringify(host));
+    const more = named.length > MOST_NAMED ? [`${named.length - MOST_NAMED} more`] : [];
+    const list = [...shown, ...more, ...(this.#seen.has("") ? ["lines without a host"] : [])].join(", ");
+    const problem = this.#isGiven ? "No line of the log is from that host." : "Which host in the log is this firewall?";
+    throw badLog(`${problem} The log has: ${list}. Say which is meant with --host, or the setting trafficLogHost.`);
+  }
+}
+
+async function hostsAt(path: string): Promise<string[]> {
+  const settings = await loadSettings(path).catch(() => undefined);
+  return [firewallNameOf(path), settings?.host ?? [], settings?.trafficLogHost?.split(",") ?? []].flat();
+}
+
+/** Without `given`, a firewall is known by its names and addresses, and by those of its HA peer. */
+export async function chooseHosts(reader: Reader, policy: Policy, given: string | undefined): Promise<HostChoice> {
+  if (given !== undefined) return new HostChoice(given.split(","));
+  const { settings, peerPath, defaultPath } = reader;
+  const names = defaultPath === undefined ? [] : (await scanFirewalls(defaultPath)).names;
+  const own = [settings?.path, peerPath].flatMap((path) => path || []);
+  const others = names.map((name) => firewallPath(defaultPath ?? "", name)).filter((path) => !own.includes(path));
+  const [ours = [], theirs = []] = await Promise.all(
+    [own, others].map(async (paths) => (await Promise.all(paths.map(hostsAt))).flat()),
+  );
+  // Several sites may have the same device name, or the same address inside.
+  return new HostChoice([...ours, ...policy.ownNames().filter((name) => !theirs.includes(name))], theirs);
+}

@@ -1,0 +1,75 @@
+import type { Readable } from "node:stream";
+import { type LoggedFlow, LogReader, type Period, Tally, type TallyOptions } from "@pi-clavister/cos-log";
+import type { Policy } from "@pi-clavister/cos-model";
+import { isModel } from "../../safety/actor.ts";
+import { counted } from "../../shorten.ts";
+import type { Reader } from "../load.ts";
+import { badLog, findLogFiles, piecesOf } from "./files.ts";
+import { chooseHosts } from "./hosts.ts";
+
+/** Which log to read. Without `files`, it is that of the setting `trafficLog`. */
+export interface LogSource {
+  /** The hosts whose lines are meant, parted by commas. */
+  host?: string | undefined;
+  /** Paths or patterns. `-` is `stdin`. */
+  files?: string[] | undefined;
+  stdin?: Readable | undefined;
+}
+
+export interface FlowConsumer {
+  /** A flow may come in several batches. */
+  addBatch(flows: LoggedFlow[]): void | Promise<void>;
+}
+
+export interface ReadLog<Consumer> {
+  consumer: Consumer;
+  /** All lines, and those that were this firewall's decisions. */
+  lines: { read: number; used: number };
+  hosts: string[];
+  period: Period;
+  periodSince(start: number): Period | undefined;
+  /** Whether every connection was counted exactly once. */
+  isExact: boolean;
+}
+
+/** Whether there is a log to read. */
+export function hasLog({ settings }: Reader, source: LogSource = {}): boolean {
+  return (source.files ?? settings?.trafficLog) !== undefined;
+}
+
+/** Streams one firewall's flows to a consumer. `createConsumer` is called again if the first host was a wrong guess. */
+export async function readTrafficLog<Consumer extends FlowConsumer>(
+  reader: Reader,
+  policy: Policy,
+  source: LogSource,
+  { createConsumer, ...options }: TallyOptions & { createConsumer(): Consumer },
+): Promise<ReadLog<Consumer>> {
+  const { settings, actor } = reader;
+  const patterns = source.files ?? settings?.trafficLog;
+  if (actor && isModel(actor) && (source.files || !patterns))
+    throw badLog("Only the log of the setting trafficLog can be read, and the user must set it.");
+  if (!patterns) throw badLog("Give a syslog file with --log, or set trafficLog.");
+  const choice = await chooseHosts(reader, policy, source.host ?? settings?.trafficLogHost);
+  let [tally, consumer] = [new Tally(options), createConsumer()];
+  const log = new LogReader(new Date(), (sender) => {
+    const taken = choice.take(sender);
+    if (taken === "restart") [tally, consumer] = [new Tally(options), createConsumer()];
+    return taken === "skip" ? undefined : tally;
+  });
+  for (const path of await findLogFiles(patterns)) {
+    for await (const piece of piecesOf(path, source.stdin, reader.signal)) {
+      log.read(piece);
+      if (tally.isBatchDue) await consumer.addBatch(tally.takeBatch());
+    }
+    log.endFile();
+  }
+  const hosts = choice.hosts();
+  const period = tally.periodSince();
+  if (!period)
+    throw badLog(
+      `The log has ${counted(log.lines, "line")}, and none is a firewall's dated line about a connection or a drop, with event=conn_open, conn_close or ruleset_drop_packet. Give the syslog server's file, as UTF-8 text or .gz.`,
+    );
+  await consumer.addBatch(tally.takeBatch());
+  const lines = { read: log.lines, used: tally.lines };
+  return { consumer, lines, hosts, period, periodSince: (start) => tally.periodSince(start), isExact: tally.isExact };
+}

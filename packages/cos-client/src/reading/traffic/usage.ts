@@ -1,0 +1,153 @@
+// What a log says about the rules, and whether the model says the same.
+
+import type { LoggedFlow } from "@pi-clavister/cos-log";
+import {
+  Agreement,
+  type AgreementReport,
+  type Comparison,
+  type Configuration,
+  type Drop,
+  Drops,
+  LogJudge,
+  Policy,
+  RuleCounts,
+  type RuleUse,
+} from "@pi-clavister/cos-model";
+import type { Reader } from "../load.ts";
+import { type FlowConsumer, type LogSource, readTrafficLog } from "./read.ts";
+import { readTimeline, savedAt, Timeline } from "./timeline.ts";
+
+const HOUR = 3_600_000;
+const WIDEST_ZONE_GAP = 14 * HOUR;
+/** How long before its closing a connection is looked for. */
+const LONGEST_CONNECTION = 7 * 24 * HOUR;
+const MOST_NEIGHBOURS = 4;
+const MOST_DROPS = 100;
+const PORT_CLASSES = 65_538;
+
+export interface Usage {
+  lines: { read: number; used: number };
+  /** The hosts whose lines were used. None, if the lines name none. */
+  hosts: string[];
+  /** `days` leaves out gaps of over a week. */
+  period: { from: string; to: string; days: number };
+  /** In the order of the rules. `quietDays` is for how many days of the log a rule was there, and had no hit. */
+  rules: (RuleUse & { quietDays?: number })[];
+  unused: string[];
+  drops: Drop[];
+  dropsByRule: { rule: string; packets: number }[];
+  /** If not, a drop's count may be a little too low. */
+  dropsExact: boolean;
+  agreement: AgreementReport;
+  /** Present if the configuration was saved after the log began, and the history does not say what it was before. */
+  unknownBefore?: string;
+}
+
+const formatTime = (time: number): string => new Date(time).toISOString();
+
+class UsageCounter implements FlowConsumer {
+  readonly counts: RuleCounts;
+  readonly drops = new Drops();
+  readonly agreement = new Agreement(formatTime);
+  readonly #subject: LogJudge;
+  readonly #timeline: Timeline;
+  readonly #compared = new Set<number>();
+
+  constructor(subject: LogJudge, timeline: Timeline) {
+    this.counts = new RuleCounts(subject);
+    this.#subject = subject;
+    this.#timeline = timeline;
+  }
+
+  async addBatch(batch: LoggedFlow[]): Promise<void> {
+    this.drops.addBatch(batch);
+    for (const [era, flows] of Map.groupBy(batch, ({ first }) => this.#timeline.eraAt(first))) {
+      const judge = await this.#timeline.load(era);
+      if (judge && judge !== this.#subject && !this.#compared.has(era))
+        this.counts.compareWith(judge, this.#timeline.endOf(era));
+      this.#compared.add(era);
+      for (const [flow, comparison] of this.#count(flows, judge))
+        await this.#lookCloser(flow, comparison, era, judge as LogJudge);
+    }
+  }
+
+  /** Returns the flows on which `judge` disagrees. */
+  #count(flows: LoggedFlow[], judge: LogJudge | undefined): [LoggedFlow, Comparison][] {
+    const differing: [LoggedFlow, Comparison][] = [];
+    for (const flow of flows) {
+      const today = this.#subject.compare(flow);
+      this.counts.add(flow, today);
+      if (flow.count === 0) continue;
+      const then = judge === this.#subject ? today : judge?.compare(flow);
+      if (!then) this.agreement.addUnknown(flow, "the version of that time is not stored");
+      else if (then.result === "agreed") this.agreement.addAgreed(flow);
+      else if (then.result === "unknown") this.agreement.addUnknown(flow, then.why ?? "");
+      else differing.push([flow, then]);
+    }
+    return differing;
+  }
+
+  /** Near a change, another version may have decided. */
+  async #lookCloser(flow: LoggedFlow, comparison: Comparison, era: number, judge: LogJudge): Promise<void> {
+    const timeline = this.#timeline;
+    const margin = flow.isZoneKnown ? 0 : WIDEST_ZONE_GAP;
+    const opened = flow.first - (flow.isClosingOnly ? LONGEST_CONNECTION : 0);
+    const possible = timeline.between(opened - margin, flow.last + margin);
+    const others = possible.eras.filter((each) => each !== era).sort((a, b) => Math.abs(a - era) - Math.abs(b - era));
+    let isOpen = possible.mayHideOthers || others.length > MOST_NEIGHBOURS;
+    for (const other of others.slice(0, MOST_NEIGHBOURS)) {
+      const result = (await timeline.load(other))?.compare(flow).result ?? "unknown";
+      if (result === "agreed") return this.agreement.addAgreed(flow);
+      isOpen ||= result === "unknown";
+    }
+    if (isOpen) return this.agreement.addUnknown(flow, "the version of that time is not certain");
+    const isOlder = flow.first < timeline.start && opened < savedAt(judge.policy.configuration);
+    if (isOlder && comparison.lacksRule)
+      return this.agreement.addUnknown(flow, "its rule is from an earlier configuration");
+    const isNearChange = timeline.between(flow.first - WIDEST_ZONE_GAP, flow.last + WIDEST_ZONE_GAP).eras.length > 0;
+    const hint = isOlder
+      ? "The configuration was saved after that, and the history does not have the one before."
+      : isNearChange && "The configuration changed within hours of that. Check that the log's times are in UTC.";
+    const version = timeline.nameOf(era);
+    this.agreement.addDisagreed(flow, comparison, judge, { ...(version && { version }), ...(hint && { hint }) });
+  }
+}
+
+/** `past` says what the configuration is: the firewall's own, one of its backups, or a file that has no history. */
+export async function countUsage(
+  reader: Reader,
+  configuration: Configuration,
+  source: LogSource,
+  past: "current" | "backup" | "file",
+): Promise<Usage> {
+  const subject = new LogJudge(new Policy(configuration));
+  const timeline =
+    reader.settings && past !== "file"
+      ? await readTimeline(reader.settings, subject, past === "current")
+      : new Timeline(subject);
+  const log = await readTrafficLog(reader, subject.policy, source, {
+    classOf: (time, port) => timeline.classOf(time) * PORT_CLASSES + subject.classOfPort(port),
+    createConsumer: () => new UsageCounter(subject, timeline),
+  });
+  const { consumer, period } = log;
+  if (!log.isExact)
+    reader.warnings.push("Millions of connections were open at once in the log, so a few may be counted twice.");
+  const rules = consumer.counts.report(formatTime(period.from).slice(0, 10), formatTime).map((use) => {
+    if (use.last !== null || (use.notJudged && !use.since)) return use;
+    return { ...use, quietDays: (use.since ? log.periodSince(Date.parse(use.since)) : period)?.days ?? 0 };
+  });
+  const oldest = period.from < timeline.start ? await timeline.load(0) : undefined;
+  const saved = oldest ? Math.min(savedAt(oldest.policy.configuration), timeline.start) : Number.NaN;
+  return {
+    lines: log.lines,
+    hosts: log.hosts,
+    period: { from: formatTime(period.from), to: formatTime(period.to), days: period.days },
+    rules,
+    unused: [...new Set(rules.flatMap(({ rule, last, notJudged }) => (last === null && !notJudged ? rule : [])))],
+    drops: consumer.drops.mostFrequent(MOST_DROPS, formatTime),
+    dropsByRule: consumer.drops.byRule().slice(0, MOST_DROPS),
+    dropsExact: consumer.drops.isExact,
+    agreement: consumer.agreement.report(),
+    ...(saved > period.from && { unknownBefore: formatTime(saved) }),
+  };
+}

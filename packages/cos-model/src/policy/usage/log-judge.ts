@@ -1,0 +1,136 @@
+import type { LoggedFlow } from "@pi-clavister/cos-log";
+import { comparePoints, has, type Point, type Ranges, rank } from "../../sets/ranges.ts";
+import { nameOf } from "../../tree/tree.ts";
+import type { Entry } from "../model/catalogue.ts";
+import type { Model } from "../model/model.ts";
+import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
+import { lookUp } from "../model/routing-rules.ts";
+import type { Rule } from "../model/rule.ts";
+import type { Policy } from "../policy.ts";
+import { anyHas, CORE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../space/boxes.ts";
+import { type Journey, judge, outcomesOf } from "../trace/judge.ts";
+import { endingOf } from "../trace/translation.ts";
+import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-packet.ts";
+import type { Disagreement } from "./types.ts";
+
+/** The firewall's names for the end of the rules, and for the reverse-path check. */
+const DEFAULT_RULE = /^Default_(?:Access_)?Rule$/i;
+const NO_RULES: readonly Rule[] = [];
+
+/** A logged decision beside the model's. */
+export interface Comparison {
+  result: "agreed" | "unknown" | Disagreement["kind"];
+  /** Why it is unknown. */
+  why?: string;
+  /** The log names a rule that this configuration does not have. */
+  lacksRule?: boolean;
+  /** Absent if the lines do not give all of it. */
+  packet: LoggedPacket | undefined;
+  outcomes: Outcomes;
+  /** The rules that the packet may match, in order. */
+  matched: readonly Rule[];
+}
+
+/** Judges logged flows by one configuration. */
+export class LogJudge {
+  readonly policy: Policy;
+  /** The IP rules that have each name, the disabled ones too. */
+  readonly rulesNamed: Map<string, Entry[]>;
+  readonly #model: Model;
+  readonly #arrivals = new Map<string, { number: number; dropped: Ranges }>();
+  readonly #sourcePortEdges: Point[];
+
+  constructor(policy: Policy) {
+    const { model } = policy;
+    this.policy = policy;
+    this.#model = model;
+    const rules = model.sets.flatMap((set) => set.rules);
+    const entries = [...rules.flatMap(({ entry, builtIn }) => (builtIn ? [] : entry)), ...model.disabled.keys()];
+    this.rulesNamed = Map.groupBy(entries, ({ object }) => nameOf(object) ?? "");
+    this.rulesNamed.delete("");
+    const boxes = [...rules, ...model.routingRules.map(({ rule }) => rule)].flatMap(({ maybe }) => maybe);
+    this.#sourcePortEdges = [...new Set(boxes.flatMap((box) => box[SOURCE_PORT]))].sort(comparePoints);
+    for (const [number, name] of model.numbers.names.entries())
+      if (number === CORE || model.routing.interfaces.has(number) || model.routing.isPartial)
+        this.#arrivals.set(name, { number, dropped: model.admission.on(number).dropped });
+  }
+
+  /** Below 65,538, and equal for source ports that no rule tells apart. */
+  classOfPort(port: number | undefined): number {
+    return port === undefined ? 0 : rank(this.#sourcePortEdges, port);
+  }
+
+  compare(flow: LoggedFlow): Comparison {
+    const packet = packetOf(flow);
+    const arrival = this.#arrivals.get(flow.inInterface);
+    if (!packet || (flow.inInterface && !arrival)) {
+      const why = packet ? "the configuration lacks the interface" : "the line does not give the whole packet";
+      return { result: "unknown", why, packet, outcomes: EITHER, matched: NO_RULES };
+    }
+    const sourcePort = sourcePortOf(flow, packet.service);
+    const isPlain = arrival && sourcePort !== undefined && !has(arrival.dropped, packet.source);
+    const quick = isPlain ? this.#agreeQuickly(flow, packet, arrival.number, sourcePort) : undefined;
+    if (quick) return quick;
+    const journeys = judge(this.#model, { ...packet, arrival: arrival?.number, sourcePort, moment: undefined });
+    const matched = journeys.flatMap(({ scan, admission }) =>
+      admission === DENY ? [] : scan.hits.map(({ rule }) => rule),
+    );
+    return { ...this.#weigh(flow, journeys, matched), packet, outcomes: outcomesOf(journeys), matched };
+  }
+
+  /** Most lines are of a packet with one route, whose first match is sure and is the rule that they name. */
+  #agreeQuickly(flow: LoggedFlow, logged: LoggedPacket, arrival: number, sourcePort: number): Comparison | undefined {
+    const { routing, routingRules, leaseBoxes, main } = this.#model;
+    const { source, destination, service } = logged;
+    const unrouted: Packet = [arrival, SOME_INTERFACE, source, destination, service, sourcePort];
+    const { exits, returnTables } = lookUp(routing, routingRules, unrouted);
+    const exit = exits[0] as number;
+    if (exits.length > 1 || exit < CORE || returnTables.length > 1 || returnTables[0] !== routing.tableOf(arrival))
+      return undefined;
+    const packet: Packet = [arrival, exit, source, destination, service, sourcePort];
+    const rule = main.firstFor(packet);
+    if (!rule)
+      return flow.verdict === "deny" && flow.rule === "Default_Rule"
+        ? { result: "agreed", packet: logged, outcomes: DENY, matched: NO_RULES }
+        : undefined;
+    const isNamed = rule.action === flow.verdict && rule.entry.name === flow.rule;
+    if (!isNamed || isTranslated(flow) || !anyHas(rule.sure, packet) || anyHas(leaseBoxes, packet)) return undefined;
+    return { result: "agreed", packet: logged, outcomes: rule.action === "allow" ? ALLOW : DENY, matched: [rule] };
+  }
+
+  #weigh(flow: LoggedFlow, journeys: Journey[], matched: Rule[]): Pick<Comparison, "result" | "why" | "lacksRule"> {
+    const outcomes = outcomesOf(journeys);
+    const logged = flow.verdict === "allow" ? ALLOW : DENY;
+    const isIt = ({ object }: Entry): boolean => nameOf(object) === flow.rule;
+    const isMatched =
+      matched.some(({ entry }) => isIt(entry)) ||
+      journeys.some(({ access }) => access.some(({ entry }) => isIt(entry)));
+    const isDefault = DEFAULT_RULE.test(flow.rule);
+    const isForeign = flow.rule !== "" && !isMatched && !isDefault && !this.rulesNamed.has(flow.rule);
+    const mayBeNameless = journeys.some(
+      ({ admission, scan: { decider } }) =>
+        admission & DENY || !decider || decider.builtIn || nameOf(decider.entry.object) === undefined,
+    );
+    const isFitting = !flow.rule || isMatched || ((isDefault || isForeign) && mayBeNameless);
+    if (outcomes === logged && isFitting)
+      return { result: this.#endsElsewhere(flow, journeys) ? "translation" : "agreed" };
+    if (flow.inInterface === "core") return { result: "unknown", why: "the firewall itself sent it, as an ALG does" };
+    if (outcomes === EITHER) return { result: "unknown", why: "the configuration alone does not decide it" };
+    if (isForeign && logged === DENY)
+      return { result: "unknown", why: "it was dropped by something other than these rules" };
+    if (isForeign && journeys.some(({ scan }) => scan.packet[OUT] === CORE))
+      return { result: "unknown", why: "one of the firewall's own services took it" };
+    return { result: outcomes === logged ? "rule" : "verdict", lacksRule: isForeign };
+  }
+
+  #endsElsewhere(flow: LoggedFlow, journeys: Journey[]): boolean {
+    const logged = addressOf(flow.newDestination);
+    if (logged === undefined || !isTranslated(flow)) return false;
+    return journeys.every((journey) => (endingOf(this.#model, journey).address ?? logged) !== logged);
+  }
+}
+
+/** An ALG's half of a connection may have any address. */
+function isTranslated({ newDestination, destination, inInterface }: LoggedFlow): boolean {
+  return newDestination !== "" && newDestination !== destination && inInterface !== "core";
+}

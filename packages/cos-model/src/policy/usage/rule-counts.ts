@@ -1,0 +1,137 @@
+import type { LoggedFlow } from "@pi-clavister/cos-log";
+import { nameOf } from "../../tree/tree.ts";
+import { pathOf } from "../mention.ts";
+import type { Entry } from "../model/catalogue.ts";
+import { isStateless } from "../model/handling.ts";
+import type { Rule } from "../model/rule.ts";
+import { actionWordOf } from "../model/rule-sets.ts";
+import { boxCovers } from "../space/boxes.ts";
+import type { Comparison, LogJudge } from "./log-judge.ts";
+import { UsedParts } from "./narrower.ts";
+import type { NotJudged, RuleUse } from "./types.ts";
+
+interface Count {
+  /** Absent for a rule that is disabled. */
+  rule: Rule | undefined;
+  hits: number;
+  /** An ALG logs each connection twice: as far as the firewall, and on from there. */
+  toCore: number;
+  fromCore: number;
+  last: number | undefined;
+  /** As it is today, it would match logged traffic. */
+  wouldMatch: boolean;
+  /** The end of the last time at which it is known to have been missing, or otherwise. */
+  since: number;
+  used: UsedParts | undefined;
+}
+
+/** A firewall sends no Debug lines unless it is told to. */
+function isLogged({ object: { properties } }: Entry): boolean {
+  return properties.LogEnabled !== "False" && properties.LogSeverity !== "Debug";
+}
+
+function rulesOf({ policy }: LogJudge): Map<Entry, Rule> {
+  const rules = policy.model.sets.flatMap((set) => set.rules).filter(({ builtIn }) => !builtIn);
+  return new Map(rules.map((rule) => [rule.entry, rule]));
+}
+
+/** Counts the hits of one configuration's rules. */
+export class RuleCounts {
+  readonly #judge: LogJudge;
+  readonly #counts = new Map<Entry, Count>();
+  #hasAllowed = false;
+
+  constructor(judge: LogJudge) {
+    this.#judge = judge;
+    const rules = rulesOf(judge);
+    const { catalogue, disabled } = judge.policy.model;
+    for (const entry of catalogue.entries.filter((each) => rules.has(each) || disabled.has(each))) {
+      const count = { hits: 0, toCore: 0, fromCore: 0, last: undefined, wouldMatch: false, since: -Infinity };
+      this.#counts.set(entry, { ...count, rule: rules.get(entry), used: undefined });
+    }
+  }
+
+  /** `comparison` is by this configuration, whichever held when the flow was logged. */
+  add(flow: LoggedFlow, { packet, matched }: Comparison): void {
+    const isAllowed = flow.verdict === "allow";
+    const isFromCore = flow.inInterface === "core";
+    const named = this.#countHit(flow, flow.rule, matched);
+    if (flow.sourceSat && flow.sourceSat !== flow.rule) this.#countHit(flow, flow.sourceSat, matched);
+    if (flow.destinationSat && flow.destinationSat !== flow.rule && flow.destinationSat !== flow.sourceSat)
+      this.#countHit(flow, flow.destinationSat, matched);
+    // The firewall's own connections may be logged where those of the rules are not.
+    if (isAllowed && (named || !flow.rule)) this.#hasAllowed = true;
+    if (isFromCore) return;
+    if (named && isAllowed && matched.length === 0) noteUse(named, packet);
+    for (const rule of matched) {
+      const count = rule === named?.rule ? named : this.#counts.get(rule.entry);
+      if (!count) continue;
+      count.wouldMatch = true;
+      if (isAllowed && rule.action === "allow") noteUse(count, packet);
+    }
+  }
+
+  #countHit(flow: LoggedFlow, name: string, matched: readonly Rule[]): Count | undefined {
+    const entries = this.#judge.rulesNamed.get(name);
+    if (!entries) return undefined;
+    const entry = entries.length > 1 && matched.findLast((rule) => entries.includes(rule.entry))?.entry;
+    const count = this.#counts.get(entry || (entries[0] as Entry)) as Count;
+    if (flow.inInterface === "core") count.fromCore += flow.count;
+    else count.hits += flow.count;
+    if (flow.outInterface === "core") count.toCore += flow.count;
+    count.last = Math.max(count.last ?? flow.last, flow.last);
+    return count;
+  }
+
+  /** Notes the rules that an earlier configuration, which held until `until`, lacked or had in a narrower form. */
+  compareWith(earlier: LogJudge, until: number): void {
+    const rules = rulesOf(earlier);
+    for (const [entry, count] of this.#counts) {
+      const { rule } = count;
+      if (!rule || count.last !== undefined) continue;
+      const wasThere = earlier.rulesNamed.get(entry.name)?.some((each) => {
+        const old = rules.get(each);
+        if (old?.action !== rule.action || !isLogged(each) || isStateless(each)) return false;
+        return rule.maybe.every((box) => old.maybe.some((wider) => boxCovers(wider, box)));
+      });
+      if (!wasThere) count.since = Math.max(count.since, until);
+    }
+  }
+
+  /** `start` is the day on which the log begins, as `2027-01-04`. */
+  report(start: string, formatTime: (time: number) => string): RuleUse[] {
+    return [...this.#counts].map(([entry, count]) => {
+      const { rule, hits, toCore, fromCore, last, since, used } = count;
+      const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start) : undefined;
+      const narrower = rule && last !== undefined && used?.narrowerThan(rule);
+      return {
+        rule: entry.name,
+        index: entry.index ?? "",
+        path: pathOf(entry),
+        action: actionWordOf(entry),
+        hits: hits + Math.max(0, fromCore - toCore),
+        last: last === undefined ? null : formatTime(last),
+        ...(notJudged && { notJudged }),
+        ...(notJudged === "new" && Number.isFinite(since) && { since: formatTime(since) }),
+        ...(narrower && { narrower }),
+      };
+    });
+  }
+
+  #whyNotJudged(entry: Entry, { rule, wouldMatch, since }: Count, start: string): NotJudged | undefined {
+    const namesakes = this.#judge.rulesNamed.get(nameOf(entry.object) ?? "");
+    if (!rule) return "disabled";
+    if (isStateless(entry) || (rule.action !== "allow" && rule.action !== "deny")) return "no-connection";
+    if (!isLogged(entry)) return "unlogged";
+    if (!namesakes) return "unnamed";
+    if (namesakes.some((each) => this.#counts.get(each)?.last !== undefined)) return "same-name";
+    if (wouldMatch) return "would-match";
+    if (rule.action === "allow" && !this.#hasAllowed) return "none-allowed";
+    return since > -Infinity || (rule.timed?.schedule.start ?? "") > `${start}+` ? "new" : undefined;
+  }
+}
+
+function noteUse(count: Count, packet: Comparison["packet"]): void {
+  count.used ??= new UsedParts();
+  count.used.add(packet);
+}

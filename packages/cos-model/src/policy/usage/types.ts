@@ -1,0 +1,64 @@
+import type { ObjectPath } from "../../tree/path.ts";
+import type { Cause, Verdict } from "../types.ts";
+
+/** Why a rule without a hit may be in use all the same. */
+export type NotJudged =
+  "disabled" | "unnamed" | "unlogged" | "no-connection" | "none-allowed" | "same-name" | "would-match" | "new";
+
+/** What would have been enough. A field is left out if it cannot be much narrower than it is. */
+export interface Narrower {
+  sources?: string[];
+  destinations?: string[];
+  services?: string[];
+}
+
+export interface RuleUse {
+  /** Its name, or its type and index if it has none. */
+  rule: string;
+  index: string;
+  path: ObjectPath;
+  /** As the configuration words it, such as `NAT`. */
+  action: string;
+  /** Connections, or packets for a rule that drops. */
+  hits: number;
+  last: string | null;
+  notJudged?: NotJudged;
+  /** For a rule that is `new`: since when it has been as it is, if the log reaches that far. */
+  since?: string;
+  narrower?: Narrower;
+}
+
+export interface Drop {
+  /** As `trace` takes it, where the lines give the whole packet. */
+  flow: string;
+  inInterface: string;
+  rule: string;
+  packets: number;
+  last: string;
+}
+
+/** What the firewall logged, where the model says otherwise. */
+export interface Disagreement {
+  /** `rule`: both give the same verdict, by different rules. `translation`: they send it to different addresses. */
+  kind: "verdict" | "rule" | "translation";
+  count: number;
+  logged: { verdict: "allow" | "deny"; rule: string; endsUpAt?: string };
+  traced: { verdict: Verdict | "partly"; rule: string | null; cause: Cause; reason: string; endsUpAt?: string };
+  example: { flow: string; time: string };
+  /** The version that it was traced on, if that is not the one asked about. */
+  version?: string;
+  /** What may explain it, other than a fault in the model. */
+  hint?: string;
+  /** Without a name or an address. */
+  shareable: string;
+}
+
+export interface AgreementReport {
+  agreed: number;
+  unknown: number;
+  disagreed: number;
+  /** How many are unknown for each reason. */
+  unknownBecause: Record<string, number>;
+  /** The most frequent first. */
+  disagreements: Disagreement[];
+}
