@@ -54,7 +54,7 @@ function check(root: ConfigObject, { sourceInterface, sourceIp, destinationIp, t
     throw new Error(`No interface "${sourceInterface}" is running. Name an enabled one.`);
   }
   if (!isIP(sourceIp) || isIP(sourceIp) !== isIP(destinationIp)) {
-    throw new Error(`Cannot send from "${sourceIp}" to "${destinationIp}". Give two addresses of one IP version.`);
+    throw new Error(`Cannot send between "${sourceIp}" and "${destinationIp}". Give two addresses of one IP version.`);
   }
   if (time && Number.isNaN(time.getTime()))
     throw new Error("Cannot read the time. Give one like 2026-01-08T12:00:00Z.");
