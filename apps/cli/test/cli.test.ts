@@ -142,7 +142,10 @@ test("--all reports on every firewall although one is dead, as text or JSON", as
 
 test("a day's work: doctor, backup, a change, apply, and a diff that reports the drift", async () => {
   await using rig = await startRig();
-  expect(await rig.cli("doctor")).toMatchObject({ code: 0, stdout: expect.stringContaining("[ ok ] Pager") });
+  expect(await rig.cli("doctor")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/\[ ok \] Pager.*Report.*\nLayout of ha: answered\n {4}\| This device/s),
+  });
   expect(await rig.cli("backup")).toEqual({
     code: 0,
     stderr: "",

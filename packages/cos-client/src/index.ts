@@ -55,8 +55,8 @@ export {
   refusalOf,
   rollBack,
 } from "./operate/deployments.ts";
+export type { Check } from "./operate/doctor/check.ts";
 export { type FlowFlip, findFlips, type ListedVersion, readHistory, readVersion } from "./operate/history.ts";
-export type { Check } from "./operate/probes.ts";
 export {
   type Answered,
   auditConfiguration,

@@ -52,7 +52,7 @@ test("a pager that it does not know fails one check, and its marker is in the re
   });
   const checks = await examine(rig.firewall);
   expect(statuses(checks)).toMatchObject({ Pager: "failed", "Round trip": "ok" });
-  expect(reportOf(checks)).toContain("<<< <name> page 1 >>>");
+  expect(reportOf(checks)).toContain("<<< <name> page <n> >>>");
 });
 
 test.each([

@@ -41,7 +41,19 @@ export * from "./policy/index.ts";
 export { type ExportFile, type ExportHeader, frameExport, isExport, parseExport } from "./read/export-frame.ts";
 export { type ReadOptions, readConfiguration } from "./read/read.ts";
 export { mayBeDefault } from "./schema/defaults.ts";
-export { holderOf, isKnownType, isPerNode, isRuleEntry, kindOf, roleOf } from "./schema/schema.ts";
+export {
+  holderOf,
+  isKnownProperty,
+  isKnownType,
+  isPerNode,
+  isRuleEntry,
+  KNOWN_TYPES,
+  kindOf,
+  propertiesOf,
+  propertiesWhere,
+  roleOf,
+  unconfirmedProperties,
+} from "./schema/schema.ts";
 export { Equality } from "./tree/equality.ts";
 export {
   formatPath,

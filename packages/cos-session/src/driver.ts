@@ -1,6 +1,7 @@
 import {
   type CliOptions,
   CliSession,
+  type Drawing,
   type Failure,
   type Prompt,
   type Ready,
@@ -64,6 +65,10 @@ export class CliDriver {
 
   get prompt(): Prompt | undefined {
     return this.#cli.prompt;
+  }
+
+  get drawing(): Drawing {
+    return this.#cli.drawing;
   }
 
   get outputSoFar(): string {

@@ -1,6 +1,7 @@
 import {
   checkLine,
   contextCommands,
+  type Drawing,
   endedInPlace,
   MAX_SCRIPT_LINE_LENGTH,
   type Prompt,
@@ -52,6 +53,11 @@ export class SessionTransaction {
   /** While connected. */
   get prompt(): Prompt | undefined {
     return this.#connection.driver?.prompt;
+  }
+
+  /** While connected. */
+  get drawing(): Drawing | undefined {
+    return this.#connection.driver?.drawing;
   }
 
   get outputSoFar(): string {

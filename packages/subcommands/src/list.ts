@@ -219,8 +219,11 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "reads",
     startedBy: ["person", "cli"],
     targets: "fleet",
-    options: { full: { help: "with --all or --tag, print each whole report" } },
-    json: ["healthy", "checks"],
+    options: {
+      full: { help: "with --all or --tag, print each whole report" },
+      thorough: { help: "also read the help on every type, for the maintainers" },
+    },
+    json: ["healthy", "checks", "findings"],
     load: async () => (await import("./work/doctor.ts")).doctor,
   },
 };

@@ -7,7 +7,7 @@ import { checkLine, MAX_SCRIPT_LINE_LENGTH } from "../syntax/line.ts";
 import { type Line, Screen } from "../terminal/screen.ts";
 import { CommandPhase } from "./command-phase.ts";
 import { DeviceName, type PromptOwner } from "./device-name.ts";
-import type { CliEvent, Failure, FailureReason } from "./events.ts";
+import type { CliEvent, Drawing, Failure, FailureReason } from "./events.ts";
 import { LoginPhase } from "./login-phase.ts";
 import { type CliOptions, checkLimit, withDefaults } from "./options.ts";
 import { joinLines } from "./output-lines.ts";
@@ -45,6 +45,7 @@ export class CliSession {
   #renewalMs = 0;
   #lastPrompt: ShownPrompt | undefined;
   #idleSinceLine = 0;
+  #sentAtLine = 0;
   /** A reply ended at its prompt, and no byte has come since. */
   #atFreshPrompt = false;
   /** Matches the lines of an earlier command that ended on silence, and so may still be printing. */
@@ -66,6 +67,12 @@ export class CliSession {
   /** The last prompt seen. */
   get prompt(): Prompt | undefined {
     return this.#lastPrompt?.prompt;
+  }
+
+  get drawing(): Drawing {
+    const promptSpacing = this.#lastPrompt?.spacing ?? "";
+    const lineEnds = this.#screen.lineNumber - this.#sentAtLine;
+    return { controls: { ...this.#screen.controls }, lineEnds, promptSpacing, endedAtPrompt: this.#atFreshPrompt };
   }
 
   /** The finished lines of the reply under way. */
@@ -113,6 +120,7 @@ export class CliSession {
     if (traits.late?.ownLines) this.#runningCommandLines = undefined;
     this.#clock = new PhaseClock(this.#options, now, allowedMs, this.#clock.lastActivityAt);
     this.#screen.resetControls();
+    this.#sentAtLine = this.#screen.lineNumber;
     this.#renewalMs = traits.readOnly && typeof timeoutMs !== "number" ? allowedMs : 0;
     this.#bytes = 0;
     this.#outputLimit = this.#options.maxBytes;

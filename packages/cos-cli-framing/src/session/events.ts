@@ -71,3 +71,14 @@ export interface Failure {
 }
 
 export type CliEvent = Wait | Write | Ready | Reply | Failure;
+
+/** How the last reply was drawn. It holds none of the reply's text. */
+export interface Drawing {
+  controls: ControlCounts;
+  /** Those of the echo and the pager included. */
+  lineEnds: number;
+  /** The prompt's indent, the spaces after it and the line ends below it. */
+  promptSpacing: string;
+  /** False if output came after the last prompt. */
+  endedAtPrompt: boolean;
+}

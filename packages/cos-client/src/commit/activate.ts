@@ -13,6 +13,7 @@ import type { Review } from "./standing-check.ts";
 import { type Draft, draftRecord, dropRecord, startRecord } from "./typed-record.ts";
 
 const TIMEOUT_OBJECT = "RemoteMgmtSettings";
+export const SHOW_TIMEOUT: string = `show Settings ${TIMEOUT_OBJECT}`;
 const SAYS_DEADLINE = /\bwithin (\d+) seconds\b/i;
 /** An explicit wait must leave this share of the window for the login and the commit. */
 const LEAST_RESERVE = 0.1;
@@ -36,7 +37,10 @@ export interface ActivateOptions {
 async function readWindowMs(transaction: Transaction, { pending = [] }: Baseline): Promise<number | undefined> {
   // The value shown would be a pending edit, which may not govern this activation.
   if (pending.some((row) => row.includes(TIMEOUT_OBJECT))) return undefined;
-  const output = await transaction.read({ command: `show Settings ${TIMEOUT_OBJECT}` });
+  return windowMsIn(await transaction.read({ command: SHOW_TIMEOUT }));
+}
+
+export function windowMsIn(output: string | undefined): number | undefined {
   return Number(propertyIn(output, "NetconBiDirTimeout")) * 1000 || undefined;
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Environment, locateState, type Settings } from "@pi-clavister/config";
-import { isKnownRead, type Prompt } from "@pi-clavister/cos-cli-framing";
+import { type Drawing, isKnownRead, type Prompt } from "@pi-clavister/cos-cli-framing";
 import type { CommandRequest, LoginFacts, SessionReply, SessionTransaction } from "@pi-clavister/cos-session";
 import type { Clock } from "../clock.ts";
 import type { Actor } from "../safety/actor.ts";
@@ -113,6 +113,10 @@ export class Transaction {
   /** While connected. */
   get prompt(): Prompt | undefined {
     return this.#parts.cli.prompt;
+  }
+
+  get drawing(): Drawing | undefined {
+    return this.#parts.cli.drawing;
   }
 
   get outputSoFar(): string {

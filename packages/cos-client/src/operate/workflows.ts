@@ -5,9 +5,9 @@ import { type Changes, listChanges } from "../change/pending-changes.ts";
 import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import { type Backup, takeBackup } from "./backup.ts";
-import { runChecks } from "./doctor.ts";
+import type { Check, Survey } from "./doctor/check.ts";
+import { runChecks } from "./doctor/run.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
-import type { Check } from "./probes.ts";
 
 export interface ApplyOptions
   extends CallOptions,
@@ -45,10 +45,10 @@ export function backUp(firewall: Firewall, options: CallOptions = {}): Promise<B
 }
 
 /** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
-export async function examine(firewall: Firewall, options: CallOptions = {}): Promise<Check[]> {
+export async function examine(firewall: Firewall, options: CallOptions & { survey?: Survey } = {}): Promise<Check[]> {
   const examined = await firewall[TRANSACT](options, async (transaction, { exit }) => {
     const { checks, alert } = await new ActivationWatch(transaction).aroundWorkflow(async () => ({
-      checks: await runChecks(transaction, exit.value),
+      checks: await runChecks(transaction, exit.value, options.survey),
     }));
     const detail = [alert, ...transaction.warnings].filter(Boolean).join(" ");
     if (detail) checks.unshift({ name: "Commit", status: "warning", detail, shareable: "an activation is open" });

@@ -14,7 +14,10 @@ export interface FirewallClock {
 
 /** Undefined if its answer is not understood. */
 export async function readClock(transaction: Transaction): Promise<FirewallClock | undefined> {
-  const output = (await transaction.read({ command: "time" })) ?? "";
+  return clockIn((await transaction.read({ command: "time" })) ?? "");
+}
+
+export function clockIn(output: string): FirewallClock | undefined {
   const [text = "", day, time, zone] = TIME.exec(output) ?? [];
   const ahead = (Date.parse(`${day}T${time}${zone}`) - Date.now()) / MINUTE;
   if (Number.isNaN(ahead)) return undefined;

@@ -1,8 +1,13 @@
 import type { Backup } from "../operate/backup.ts";
-import type { Check } from "../operate/probes.ts";
+import type { Check } from "../operate/doctor/check.ts";
 import type { ConfigDiff } from "../operate/questions.ts";
 
-const MARKS: Record<Check["status"], string> = { ok: "[ ok ]", warning: "[warn]", failed: "[FAIL]", skipped: "[ -- ]" };
+const MARKS: Record<Exclude<Check["status"], "noted">, string> = {
+  ok: "[ ok ]",
+  warning: "[warn]",
+  failed: "[FAIL]",
+  skipped: "[ -- ]",
+};
 
 export function formatBackup({ path, files, warnings, alert }: Backup): string {
   const list = files.map(({ name, bytes }) => `${name} (${bytes} bytes)`).join(" and ");
@@ -23,10 +28,13 @@ export function describeSaves({ saved, from, to }: ConfigDiff): string[] {
 
 export function formatChecks(checks: Check[], productVersion: string): string {
   return [
-    ...checks.map(({ name, status, detail }) => `${MARKS[status]} ${name}: ${detail}`),
+    ...checks.flatMap(({ name, status, detail }) => (status === "noted" ? [] : `${MARKS[status]} ${name}: ${detail}`)),
     "",
     "Report, safe to paste into a bug report (no host, user, device name, fingerprint or configuration):",
     `Client: pi-clavister ${productVersion}, Node ${process.versions.node} on ${process.platform}`,
-    ...checks.map(({ name, status, shareable }) => `${name}: ${status}, ${shareable}`),
+    ...checks.map(
+      ({ name, status, shareable }) =>
+        `${name}: ${status === "noted" ? "" : `${status}, `}${shareable.replaceAll("\n", "\n    ")}`,
+    ),
   ].join("\n");
 }

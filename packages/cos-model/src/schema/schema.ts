@@ -85,6 +85,12 @@ export function propertiesWhere(type: string, test: (property: PropertyDefinitio
   return [...propertiesOf(type)].flatMap(([name, definition]) => (test(definition) ? name : []));
 }
 
+/** The type's own properties whose names the vendor's reference does not give. */
+export function unconfirmedProperties(type: string): string[] {
+  const common = propertiesOf(ROOT_TYPE);
+  return propertiesWhere(type, ({ isDocumented }) => !isDocumented).filter((name) => !common.has(name));
+}
+
 export function isKnownProperty(type: string, property: string): boolean {
   const { listed, families } = tableOf(type);
   return listed.has(property) || families.some(([start]) => property.startsWith(start));

@@ -4,16 +4,20 @@ import type { Work } from "../host.ts";
 export const doctor: Work =
   ({ options }, { signal, actor, version }) =>
   async ({ firewall }, output) => {
-    const checks = await examine(firewall, { signal, actor });
+    // On a fleet, whole reports would bury the few lines that matter.
+    const isBrief = ("all" in options || "tag" in options) && !("full" in options) && !("thorough" in options);
+    const survey = "thorough" in options ? "thorough" : isBrief ? undefined : "usual";
+    const examined = await examine(firewall, { signal, actor, survey });
+    const checks = examined.filter(({ status }) => status !== "noted");
+    const findings = examined.flatMap(({ name, status, shareable }) =>
+      status === "noted" ? { name, detail: shareable } : [],
+    );
     const healthy = checks.every(({ status }) => status !== "failed");
-    Object.assign(output.json, { healthy, checks });
+    Object.assign(output.json, { healthy, checks, findings });
     const concerns = checks.filter(({ status }) => status === "failed" || status === "warning");
     const brief =
       concerns.map(({ name, status, detail }) => `${name} ${status}: ${detail.split("\n")[0]}`).join("\n") ||
       "All checks passed.";
-    // On a fleet, whole reports would bury the few lines that matter.
-    output.write({
-      output: ("all" in options || "tag" in options) && !("full" in options) ? brief : formatChecks(checks, version),
-    });
+    output.write({ output: isBrief ? brief : formatChecks(examined, version) });
     return healthy ? undefined : "found";
   };

@@ -1,8 +1,11 @@
-import type { Transaction } from "../connection/transaction.ts";
-import type { ErrorCode } from "../safety/errors.ts";
-import { toFault } from "../safety/explain.ts";
-import { cancelled, type Fault } from "../safety/fault.ts";
-import { anonymiser, type Check, type Finding, PROBES } from "./probes.ts";
+import type { Transaction } from "../../connection/transaction.ts";
+import type { ErrorCode } from "../../safety/errors.ts";
+import { toFault } from "../../safety/explain.ts";
+import { cancelled, type Fault } from "../../safety/fault.ts";
+import type { Check, Finding, Survey } from "./check.ts";
+import { Examination } from "./examination.ts";
+import { PROBES } from "./probes.ts";
+import { runSurvey } from "./survey.ts";
 
 /** In the order in which a login passes them, each with the failures that stop there. */
 const LOGIN_STAGES: [name: string, codes: ErrorCode[]][] = [
@@ -12,7 +15,7 @@ const LOGIN_STAGES: [name: string, codes: ErrorCode[]][] = [
   ["Login", ["login-refused"]],
   ["Prompt", ["shell-refused", "session-refused", "not-cos-core", "question", "reset-failed", "timeout"]],
 ];
-/** Short, about paging, and without the marks of a log line, which could name a user or a host. */
+/** Short, about paging, and without the marks of a log line. */
 const LOOKS_LIKE_PAGER = /^(?=.*\b(?:more|page|press|continue)\b)[^=@]{1,60}$/i;
 const SKIPPED: Finding = { status: "skipped", detail: "not checked" };
 
@@ -20,19 +23,27 @@ const SKIPPED: Finding = { status: "skipped", detail: "not checked" };
 export type Examined = Check & Pick<Finding, "fault">;
 
 /** Checks a device with read-only commands, on a new login. Check failures are results, not exceptions. */
-export async function runChecks(transaction: Transaction, redact: (text: string) => string): Promise<Examined[]> {
+export async function runChecks(
+  transaction: Transaction,
+  redact: (text: string) => string,
+  survey?: Survey,
+): Promise<Examined[]> {
   const checks = await checkLogin(transaction);
   const settingsWarning = transaction.settings.warnings.join(" ");
-  const hide = anonymiser(transaction, redact);
+  const examination = new Examination(transaction, redact);
   const usable = checks.every(({ status }) => status === "ok");
   for (const [name, probe] of PROBES) {
     const finding = usable
-      ? await probe(transaction, hide).catch((error: unknown) =>
-          failed(toFault(error), name === "Pager" ? hide : undefined),
+      ? await probe(examination).catch((error: unknown) =>
+          failed(toFault(error), name === "Pager" ? examination : undefined),
         )
       : SKIPPED;
     if (transaction.signal.aborted) throw cancelled();
     checks.push(toCheck(name, finding));
+  }
+  if (usable && survey) {
+    for (const [name, detail] of await runSurvey(examination, survey))
+      checks.push(toCheck(name, { status: "noted", detail }));
   }
   if (settingsWarning) checks.push(toCheck("Settings", { status: "warning", detail: settingsWarning }));
   return checks;
@@ -42,14 +53,14 @@ function toCheck(name: string, { status = "ok", detail, shareable = detail, faul
   return { name, status, detail, shareable, fault };
 }
 
-/** With `hide`, the last line received is shared too: in help, which holds nothing private, it may be the missed pager. */
-function failed(fault: Fault, hide?: (text: string) => string): Finding {
+/** With `examination`, the shape of the last line received is shared too, as it may be the missed pager. */
+function failed(fault: Fault, examination?: Examination): Finding {
   // Algorithm names and counters identify nobody, and are what a fix needs.
   const { offeredAlgorithms = [], diagnostics } = fault.details;
   const { lastPrompt: _, controls, ...counters } = diagnostics ?? {};
   const counted = Object.entries({ ...counters, ...controls }).map(([name, value]) => `${name}: ${value}`);
-  const last = (fault.code === "timeout" && hide?.(fault.output).split("\n").at(-1)) || "";
-  const lastLine = LOOKS_LIKE_PAGER.test(last) && JSON.stringify(last);
+  const last = (fault.code === "timeout" && examination?.hide(fault.output).split("\n").at(-1)) || "";
+  const lastLine = LOOKS_LIKE_PAGER.test(last) && JSON.stringify(examination?.shape(last));
   const shareable = [fault.code, ...offeredAlgorithms, lastLine, counted.join(", ")].filter(Boolean).join(" ");
   return { status: "failed", detail: "", shareable, fault };
 }
