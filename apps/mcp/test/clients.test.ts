@@ -156,6 +156,7 @@ test.each([null, ""])("%j means unset, in every tool", async (unset) => {
     const result = await rig.client.callTool({ name, arguments: { ...blank, ...needed[name] } });
     if (name === "clavister_diff") expect(textOf(result)).toMatch(/no-backup.*A person can make one/);
     else if (name === "clavister_tunnel") expect(textOf(result)).toMatch(/do not fit "tunnel"/);
+    else if (name === "clavister_usage") expect(textOf(result)).toContain("trafficLog");
     else if (name === "clavister_revert") expect(textOf(result)).toMatch(/There is no version 99/);
     else expect(result.isError, textOf(result)).toBe(false);
   }

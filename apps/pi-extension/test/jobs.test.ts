@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { DEMO_CONFIGURATION, largeConfiguration } from "@pi-clavister/cos-simulator";
 import { expect, test } from "vitest";
 import { call, startRig } from "./rig.ts";
@@ -78,4 +80,24 @@ test("a job is not staged for a model that may only read, or on someone else's e
   const [refused] = (await shared.agent([job])).toolResults;
   expect(refused.text).toMatch(/already-pending.*theirs/s);
   for (const { simulator } of [reader, shared]) expect(simulator.console(["show -changes"])).not.toContain("tcp_1433");
+});
+
+test("the model reads the configured log, and no other", async () => {
+  await using rig = await startRig({ settings: { trafficLog: "firewall.log" } });
+  const packet = {
+    sourceInterface: "lan",
+    sourceIp: "192.168.1.20",
+    destinationIp: "198.51.100.9",
+    destinationPort: 443,
+  };
+  const log = join(dirname(rig.settingsPath), "firewall.log");
+  writeFileSync(log, rig.simulator.send(packet).join("\n"));
+  const { toolResults } = await rig.agent([
+    call("/usage"),
+    call(`/usage --log ${log}`),
+    call(`/usage ${log}`),
+    call("/usage --host b01"),
+  ]);
+  expect(toolResults.map(({ isError }) => isError)).toEqual([false, true, true, true]);
+  expect(toolResults[0].text).toMatch(/lan_https +1 +last.*Unused: .*web_in.*1 agreed/s);
 });

@@ -19,6 +19,7 @@ import { benchTidy } from "./policy/intents-tidy.ts";
 import { benchTunnel } from "./policy/intents-tunnel.ts";
 import { benchPlans } from "./policy/plans.ts";
 import { benchSets } from "./policy/sets.ts";
+import { benchUsage } from "./policy/usage.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
 import { benchSubcommands } from "./subcommands.ts";
@@ -52,6 +53,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   plans: () => benchPlans(classBenchFiles),
   tidy: () => benchTidy(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
+  usage: benchUsage,
   block: benchBlock,
   intents: benchHostIntents,
   // Last, because their large heaps slow every later spawn.

@@ -11,7 +11,8 @@ export interface LoggedFlow {
   /** An IPv4 address is a number. Anything else is the line's own text. */
   source: number | string;
   destination: number | string;
-  /** The destination after translation. */
+  /** After translation. */
+  newSource: number | string;
   newDestination: number | string;
   /** As the lines spell it, such as `TCP`. */
   protocol: string;
@@ -29,4 +30,28 @@ export interface LoggedFlow {
   isZoneKnown: boolean;
   /** Only closings were counted, so the rules decided at some earlier time. */
   isClosingOnly: boolean;
+}
+
+export function blankFlow(): LoggedFlow {
+  return {
+    verdict: "deny",
+    rule: "",
+    sourceSat: "",
+    destinationSat: "",
+    inInterface: "",
+    outInterface: "",
+    source: "",
+    destination: "",
+    newSource: "",
+    newDestination: "",
+    protocol: "",
+    port: undefined,
+    sourcePort: undefined,
+    icmpType: "",
+    count: 0,
+    first: Number.NaN,
+    last: Number.NaN,
+    isZoneKnown: true,
+    isClosingOnly: true,
+  };
 }

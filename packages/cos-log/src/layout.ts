@@ -7,19 +7,20 @@ export const RULE = 1;
 export const SOURCE_SAT = 2;
 export const DESTINATION_SAT = 3;
 export const OUT_INTERFACE = 4;
-export const NEW_DESTINATION = 5;
-export const ICMP_TYPE = 6;
-export const IN_INTERFACE = 7;
-export const SOURCE = 8;
-export const DESTINATION = 9;
-export const PROTOCOL = 10;
-export const PORT = 11;
-export const SOURCE_PORT = 12;
-export const REPEATS = 13;
+export const NEW_SOURCE = 5;
+export const NEW_DESTINATION = 6;
+export const ICMP_TYPE = 7;
+export const IN_INTERFACE = 8;
+export const SOURCE = 9;
+export const DESTINATION = 10;
+export const PROTOCOL = 11;
+export const PORT = 12;
+export const SOURCE_PORT = 13;
+export const REPEATS = 14;
 /** The year, month, day, hour, minute and second follow each other, and then the zone's hours and minutes. */
-export const YEAR = 14;
+export const YEAR = 15;
 /** A value that is passed over. */
-export const OTHER = 22;
+export const OTHER = 23;
 
 const SLOTS = OTHER + 1;
 const [QUOTE, LINE_FEED, ZERO] = [34, 10, 48];
@@ -37,7 +38,7 @@ export interface Step {
 export class Values {
   readonly starts: Int32Array = new Int32Array(SLOTS);
   readonly ends: Int32Array = new Int32Array(SLOTS);
-  /** Two hashes of each word. For digits, the first is their number. */
+  /** Two hashes of each word. For digits, both are their number. */
   readonly hashes: Int32Array = new Int32Array(2 * SLOTS);
   bytes: Buffer = Buffer.alloc(0);
   view: DataView = new DataView(this.bytes.buffer);
@@ -90,6 +91,7 @@ export class Layout<Meaning> {
         for (; byte >= ZERO && byte < ZERO + 10; byte = bytes[++at] as number) one = (one * 10 + byte - ZERO) | 0;
         if (at === textEnd) return -1;
         hashes[2 * slot] = one;
+        hashes[2 * slot + 1] = one;
         continue;
       }
       const isQuoted = byte === QUOTE;

@@ -1,4 +1,4 @@
-import { type Layout, PORT, REPEATS, SOURCE_PORT, Values, YEAR } from "./layout.ts";
+import { type Layout, REPEATS, Values, YEAR } from "./layout.ts";
 import { type EventKind, learnMessage, MESSAGE_START } from "./message.ts";
 import { type Clock, learnPrefix } from "./prefix.ts";
 
@@ -77,15 +77,18 @@ export class Line {
     return this.has(slot) ? this.values.hashes[2 * slot] : undefined;
   }
 
-  /** One of two hashes of the slots from `first` to `last`. */
-  hash(first: number, last: number, which: 0 | 1): number {
+  /** Mixes the slots from `first` to `last` into two hashes. */
+  hashInto(pair: Int32Array, first: number, last: number): void {
     const { hashes } = this.values;
-    let hash = 0;
+    let one = pair[0] as number;
+    let two = pair[1] as number;
     for (let slot = first; slot <= last; slot++) {
-      const value = this.has(slot) ? hashes[2 * slot + (slot === PORT || slot === SOURCE_PORT ? 0 : which)] : 0;
-      hash = Math.imul(hash ^ (hash >>> 15) ^ (value as number), which ? 0x297a2d39 : 0x735a2d97) + slot;
+      if (!this.has(slot)) continue;
+      one = Math.imul((one >>> 15) ^ one ^ (hashes[2 * slot] as number), 0x735a2d97) + slot;
+      two = Math.imul((two >>> 15) ^ two ^ (hashes[2 * slot + 1] as number), 0x297a2d39) + slot;
     }
-    return hash ^ (hash >>> 16);
+    pair[0] = one ^ (one >>> 16);
+    pair[1] = two;
   }
 
   /** A value as text without control characters. Equal names share one string. */
@@ -109,12 +112,19 @@ export class Line {
   address(slot: number): number | string {
     if (!this.has(slot)) return "";
     const { bytes, starts, ends } = this.values;
-    let [address, octet, dots] = [0, -1, 0];
+    let address = 0;
+    let octet = -1;
+    let dots = 0;
     for (let at = starts[slot] as number; at < (ends[slot] as number); at++) {
       const digit = (bytes[at] as number) - ZERO;
-      if (digit >= 0 && digit < 10) octet = Math.max(octet, 0) * 10 + digit;
-      else if (digit !== DOT - ZERO || octet < 0 || octet > 255) return this.name(slot);
-      else [address, octet, dots] = [address * 256 + octet, -1, dots + 1];
+      if (digit >= 0 && digit < 10) {
+        octet = octet < 0 ? digit : octet * 10 + digit;
+        continue;
+      }
+      if (digit !== DOT - ZERO || octet < 0 || octet > 255) return this.name(slot);
+      address = address * 256 + octet;
+      octet = -1;
+      dots++;
     }
     return dots === 3 && octet >= 0 && octet <= 255 ? address * 256 + octet : this.name(slot);
   }

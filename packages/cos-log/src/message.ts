@@ -7,7 +7,7 @@ import { Layout, type Step } from "./layout.ts";
 export type EventKind = "open" | "close" | "drop" | "pass";
 
 /** Only the first counts: a later one stands in a value, such as a URL. */
-export const MESSAGE_START: RegExp = /\b[A-Z][A-Z_\d]{1,30} ?: (?=(?:prio|id|rev|event)=)/;
+export const MESSAGE_START: RegExp = /\b[A-Z][A-Z_\d]{1,30} ?: (?=[a-z]+=)/;
 const FIELD = /(?<!\w)(\w+)=("[^"]*"?|[^ \t\r\n"\],\0]*)/g;
 const EVENTS = new Map<string, EventKind>([
   ["conn_open", "open"],
@@ -27,6 +27,7 @@ const SLOTS = new Map<string, number>([
   ["destif", slot.OUT_INTERFACE],
   ["srcip", slot.SOURCE],
   ["destip", slot.DESTINATION],
+  ["newsrcip", slot.NEW_SOURCE],
   ["newdestip", slot.NEW_DESTINATION],
   ["ipproto", slot.PROTOCOL],
   ["destport", slot.PORT],

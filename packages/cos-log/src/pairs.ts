@@ -25,6 +25,7 @@ export class Pairs {
     // The nth places of all buckets lie together, so a small log touches little memory.
     const placeOf = (nth: number): number => (nth * BUCKETS + bucket) * WIDTH;
     let free = -1;
+    let alike = -1;
     let oldest = placeOf(0);
     for (let nth = 0; nth < used; nth++) {
       const at = placeOf(nth);
@@ -32,16 +33,18 @@ export class Pairs {
       const since = places[at + 2] as number;
       if (balance === 0) free = at;
       else if (places[at] !== two) oldest = since < (places[oldest + 2] as number) ? at : oldest;
-      else if (balance * sign > 0) {
-        places[at + 1] = balance + sign;
-        places[at + 2] = sign > 0 ? Math.min(since, seconds) : Math.max(since, seconds);
-        return true;
-      } else if (sign > 0 ? seconds <= since : seconds >= since) {
+      else if (balance * sign > 0) alike = at;
+      else if (sign > 0 ? seconds <= since : seconds >= since) {
         places[at + 1] = balance + sign;
         return false;
       }
     }
     if (sign > 0 ? this.#forgot.closing : this.#forgot.opening) this.isExact = false;
+    if (alike >= 0) {
+      places[alike + 1] = (places[alike + 1] as number) + sign;
+      places[alike + 2] = (sign > 0 ? Math.min : Math.max)(places[alike + 2] as number, seconds);
+      return true;
+    }
     if (free < 0 && used < PER_BUCKET) {
       free = placeOf(used);
       this.#used[bucket] = used + 1;

@@ -1,4 +1,4 @@
-import type { LoggedFlow } from "./flow.ts";
+import { blankFlow, type LoggedFlow } from "./flow.ts";
 import * as slot from "./layout.ts";
 import type { Line } from "./line.ts";
 import { Pairs } from "./pairs.ts";
@@ -6,6 +6,7 @@ import { Pairs } from "./pairs.ts";
 const DAY = 86_400_000;
 /** A batch is due at half of this, and a piece of input has far fewer lines than the other half. */
 const PLACES = 2 ** 16;
+const MIXER = 0x9e3779b1;
 const MOST_DAYS = 100_000;
 const LONGEST_QUIET_DAYS = 7;
 
@@ -28,7 +29,10 @@ export class Tally {
   readonly #pairs = new Pairs();
   /** For each place: two hashes, and the flow's number from 1. */
   readonly #places = new Int32Array(3 * PLACES);
-  #flows: LoggedFlow[] = [];
+  readonly #hashes = new Int32Array(2);
+  /** The first `#size` are this batch's. The rest are used again, since a port scan would make millions. */
+  readonly #flows: LoggedFlow[] = [];
+  #size = 0;
   /** The first and the last time on each day. */
   readonly #days = new Map<number, { from: number; to: number }>();
 
@@ -41,18 +45,23 @@ export class Tally {
     this.lines++;
     this.#noteTime(time);
     const isConnection = kind === "open" || kind === "close";
-    const hashOf = (first: number, last: number, which: 0 | 1): number => line.hash(first, last, which);
+    const hashes = this.#hashes;
+    hashes[0] = 0;
+    hashes[1] = 0;
+    line.hashInto(hashes, slot.IN_INTERFACE, slot.PORT);
+    const sourcePort = line.number(slot.SOURCE_PORT);
+    const fromPort = Math.imul(sourcePort ?? 0, MIXER);
     const isNew =
       !isConnection ||
       this.#pairs.isNew(
-        hashOf(slot.IN_INTERFACE, slot.SOURCE_PORT, 0),
-        hashOf(slot.IN_INTERFACE, slot.SOURCE_PORT, 1),
+        (hashes[0] as number) + (fromPort >> 8),
+        (hashes[1] as number) ^ fromPort,
         kind === "open" ? 1 : -1,
         time,
       );
-    const apart = 2 * this.#classOf(time, line.number(slot.SOURCE_PORT)) + (kind === "drop" ? 1 : 0);
-    const one = (hashOf(slot.RULE, slot.PORT, 0) + Math.imul(apart, 0x9e3779b1)) | 0;
-    const flow = this.#find(one, hashOf(slot.RULE, slot.PORT, 1)) ?? this.#create(line, time);
+    line.hashInto(hashes, slot.RULE, slot.ICMP_TYPE);
+    const apart = Math.imul(2 * this.#classOf(time, sourcePort) + (kind === "drop" ? 1 : 0), MIXER);
+    const flow = this.#find(((hashes[0] as number) + apart) | 0, hashes[1] as number) ?? this.#create(line, time);
     if (isNew) flow.count += isConnection ? 1 : line.repeats;
     if (kind !== "close") flow.isClosingOnly = false;
     if (time < flow.first) flow.first = time;
@@ -69,33 +78,33 @@ export class Tally {
       if (number > 0) continue;
       places[at] = one;
       places[at + 1] = two;
-      places[at + 2] = this.#flows.length + 1;
+      places[at + 2] = this.#size + 1;
       return undefined;
     }
   }
 
   #create(line: Line, time: number): LoggedFlow {
-    const flow: LoggedFlow = {
-      verdict: line.kind === "drop" ? "deny" : "allow",
-      rule: line.name(slot.RULE),
-      sourceSat: line.name(slot.SOURCE_SAT),
-      destinationSat: line.name(slot.DESTINATION_SAT),
-      inInterface: line.name(slot.IN_INTERFACE),
-      outInterface: line.name(slot.OUT_INTERFACE),
-      source: line.address(slot.SOURCE),
-      destination: line.address(slot.DESTINATION),
-      newDestination: line.address(slot.NEW_DESTINATION),
-      protocol: line.name(slot.PROTOCOL),
-      port: line.number(slot.PORT),
-      sourcePort: line.number(slot.SOURCE_PORT),
-      icmpType: line.name(slot.ICMP_TYPE),
-      count: 0,
-      first: time,
-      last: time,
-      isZoneKnown: line.isZoneKnown,
-      isClosingOnly: true,
-    };
-    this.#flows.push(flow);
+    const flow = this.#flows[this.#size] ?? blankFlow();
+    this.#flows[this.#size++] = flow;
+    flow.verdict = line.kind === "drop" ? "deny" : "allow";
+    flow.rule = line.name(slot.RULE);
+    flow.sourceSat = line.name(slot.SOURCE_SAT);
+    flow.destinationSat = line.name(slot.DESTINATION_SAT);
+    flow.inInterface = line.name(slot.IN_INTERFACE);
+    flow.outInterface = line.name(slot.OUT_INTERFACE);
+    flow.source = line.address(slot.SOURCE);
+    flow.destination = line.address(slot.DESTINATION);
+    flow.newSource = line.address(slot.NEW_SOURCE);
+    flow.newDestination = line.address(slot.NEW_DESTINATION);
+    flow.protocol = line.name(slot.PROTOCOL);
+    flow.port = line.number(slot.PORT);
+    flow.sourcePort = line.number(slot.SOURCE_PORT);
+    flow.icmpType = line.name(slot.ICMP_TYPE);
+    flow.count = 0;
+    flow.first = time;
+    flow.last = time;
+    flow.isZoneKnown = line.isZoneKnown;
+    flow.isClosingOnly = true;
     return flow;
   }
 
@@ -108,13 +117,13 @@ export class Tally {
   }
 
   get isBatchDue(): boolean {
-    return this.#flows.length >= PLACES / 2;
+    return this.#size >= PLACES / 2;
   }
 
-  /** A flow may come again in a later batch. */
+  /** A flow may come again in a later batch. The objects are valid until the next line is added: copy one to keep it. */
   takeBatch(): LoggedFlow[] {
-    const flows = this.#flows;
-    this.#flows = [];
+    const flows = this.#flows.slice(0, this.#size);
+    this.#size = 0;
     this.#places.fill(0);
     return flows;
   }

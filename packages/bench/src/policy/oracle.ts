@@ -40,8 +40,9 @@ export function shadowedRules(rules: Rule[]): number[] {
 
 /** The index of the deciding rule, or -1. */
 export function firstMatch(rules: Rule[], packet: Packet): number {
-  const point = packet.map((value): Range => [value, value]);
-  return rules.findIndex((rule) => overlaps(point, rule));
+  const holds = (range: Range, field: number): boolean =>
+    range[0] <= (packet[field] as number) && (packet[field] as number) <= range[1];
+  return rules.findIndex((rule) => rule.every(holds));
 }
 
 /** The places of the rules that allow some packet. */

@@ -6,7 +6,7 @@ import { localTime } from "./local-time.ts";
 const MOST_RULES = 25;
 const MOST_LINES = 8;
 const MOST_NAMES = 30;
-const MOST_ITEMS = 6;
+const MOST_ITEMS = 4;
 
 export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   unlogged: "does not log",
@@ -27,7 +27,8 @@ function quotedIfOdd(name: string): string {
 }
 
 function someOf(items: string[], most: number, full: boolean): string {
-  return shorten(items, { full, length: most }).join(", ");
+  const more = items.length - most;
+  return full || more <= 1 ? items.join(", ") : `${items.slice(0, most).join(", ")} and ${more} more`;
 }
 
 function section(title: string, lines: string[]): string[] {
@@ -48,11 +49,13 @@ function describeHits(rules: RuleUse[], full: boolean): string[] {
 function describeIdle({ rules, unused, unknownBefore }: Usage, full: boolean): string[] {
   const reasons = Object.entries(WHY_NOT_JUDGED).flatMap(([reason, words]) => {
     const names = rules.flatMap(({ rule, notJudged }) => (notJudged === reason ? rule : []));
-    return names.length > 0 && (full || reason !== "disabled") ? `${words}: ${someOf(names, MOST_ITEMS, full)}` : [];
+    return names.length > 0 && (full || reason !== "disabled") ? `${words}: ${someOf(names, MOST_LINES, full)}` : [];
   });
   const age = `One of them may be newer than the log: the history does not say what was changed up to ${localTime(unknownBefore ?? "")}.`;
   return [
-    unused.length > 0 ? `Unused: ${someOf(unused, MOST_NAMES, full)}` : "No rule is known to be unused.",
+    unused.length > 0
+      ? `Unused: ${shorten(unused, { full, length: MOST_NAMES }).join(", ")}`
+      : "No rule is known to be unused.",
     ...(unused.length > 0 && unknownBefore ? [`  ${age}`] : []),
     ...section("No hit, but perhaps in use:", reasons),
   ];

@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { glob, stat } from "node:fs/promises";
+import { glob, open, stat } from "node:fs/promises";
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { resolvePath } from "@pi-clavister/config";
@@ -37,18 +37,44 @@ export async function findLogFiles(patterns: string[]): Promise<string[]> {
   return [...files.values()].sort((a, b) => a.time - b.time).map(({ path }) => path);
 }
 
-/** A file's bytes, or those of `stdin` for `-`. */
+/** The next piece is read while the last is worked on. Two buffers take turns, since new ones cost time and memory. */
+async function* plainPieces(path: string): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const buffers = [0, 1].map(() => Buffer.allocUnsafe(LARGEST_PIECE));
+    for (let turn = 0, next = file.read(buffers[0] as Buffer); ; turn ^= 1) {
+      const { buffer, bytesRead } = await next;
+      if (bytesRead === 0) return;
+      next = file.read(buffers[turn ^ 1] as Buffer);
+      next.catch(() => {});
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+function streamOf(path: string, stdin: Readable | undefined, signal: AbortSignal | undefined): AsyncIterable<Buffer> {
+  // A failure of either stream comes out of the last one.
+  if (/\.gz$/i.test(path))
+    return pipeline(createReadStream(path), createGunzip({ chunkSize: LARGEST_PIECE / 4 }), () => {});
+  if (path !== "-") return plainPieces(path);
+  if (!stdin) throw badLog("There is no standard input here. Give the log's path.");
+  return signal ? addAbortSignal(signal, stdin) : stdin;
+}
+
+/** A file's bytes, or those of `stdin` for `-`. A piece is valid until the next is asked for. */
 export async function* piecesOf(
   path: string,
   stdin: Readable | undefined,
   signal?: AbortSignal,
 ): AsyncGenerator<Buffer> {
-  const raw = path === "-" ? stdin : createReadStream(path, { highWaterMark: LARGEST_PIECE });
-  if (!raw) throw badLog("There is no standard input here. Give the log's path.");
-  // A failure of either stream comes out of the last one.
-  const stream = /\.gz$/i.test(path) ? pipeline(raw, createGunzip({ chunkSize: LARGEST_PIECE }), () => {}) : raw;
+  const pieces = streamOf(path, stdin, signal);
   try {
-    yield* signal ? addAbortSignal(signal, stream) : stream;
+    for await (const piece of pieces) {
+      signal?.throwIfAborted();
+      yield piece;
+    }
   } catch (error) {
     throw signal?.aborted ? cancelled() : unreadable(path, error);
   }

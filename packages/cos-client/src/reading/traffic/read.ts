@@ -17,7 +17,7 @@ export interface LogSource {
 }
 
 export interface FlowConsumer {
-  /** A flow may come in several batches. */
+  /** A flow may come in several batches. Its object is used again after this call, so copy one to keep it. */
   addBatch(flows: LoggedFlow[]): void | Promise<void>;
 }
 

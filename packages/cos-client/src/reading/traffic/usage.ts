@@ -61,6 +61,7 @@ class UsageCounter implements FlowConsumer {
 
   async addBatch(batch: LoggedFlow[]): Promise<void> {
     this.drops.addBatch(batch);
+    this.#subject.noteLeases(batch);
     for (const [era, flows] of Map.groupBy(batch, ({ first }) => this.#timeline.eraAt(first))) {
       const judge = await this.#timeline.load(era);
       if (judge && judge !== this.#subject && !this.#compared.has(era))
@@ -82,6 +83,7 @@ class UsageCounter implements FlowConsumer {
       if (!then) this.agreement.addUnknown(flow, "the version of that time is not stored");
       else if (then.result === "agreed") this.agreement.addAgreed(flow);
       else if (then.result === "unknown") this.agreement.addUnknown(flow, then.why ?? "");
+      else if (this.#subject.mayBeForLease(flow)) this.agreement.addUnknown(flow, "it was for a leased address");
       else differing.push([flow, then]);
     }
     return differing;

@@ -65,7 +65,9 @@ export class BoxIndex<Item> {
 
   /** The first item that passes `holds`, of those that may hold the packet. */
   first(packet: Packet, holds: (item: Item, packet: Packet) => boolean): Item | undefined {
-    const [axes, rows, words] = [this.#axes, this.#rows, this.#words];
+    const axes = this.#axes;
+    const rows = this.#rows;
+    const words = this.#words;
     if (axes.length === 0) return this.#items.find((item) => holds(item, packet));
     for (let at = 0; at < axes.length; at++) {
       const { axis, edges } = axes[at] as Buckets;

@@ -2,6 +2,7 @@ import type { LoggedFlow } from "@pi-clavister/cos-log";
 import { comparePoints, has, type Point, type Ranges, rank } from "../../sets/ranges.ts";
 import { nameOf } from "../../tree/tree.ts";
 import type { Entry } from "../model/catalogue.ts";
+import { leasingInterfaces } from "../model/leases.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import { lookUp } from "../model/routing-rules.ts";
@@ -15,6 +16,7 @@ import type { Disagreement } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */
 const DEFAULT_RULE = /^Default_(?:Access_)?Rule$/i;
+const MOST_LEASES = 10_000;
 const NO_RULES: readonly Rule[] = [];
 
 /** A logged decision beside the model's. */
@@ -39,6 +41,8 @@ export class LogJudge {
   readonly #model: Model;
   readonly #arrivals = new Map<string, { number: number; dropped: Ranges }>();
   readonly #sourcePortEdges: Point[];
+  readonly #leasedLines: string[];
+  readonly #leases = new Set<LoggedFlow["source"]>();
 
   constructor(policy: Policy) {
     const { model } = policy;
@@ -48,6 +52,7 @@ export class LogJudge {
     const entries = [...rules.flatMap(({ entry, builtIn }) => (builtIn ? [] : entry)), ...model.disabled.keys()];
     this.rulesNamed = Map.groupBy(entries, ({ object }) => nameOf(object) ?? "");
     this.rulesNamed.delete("");
+    this.#leasedLines = leasingInterfaces(model.catalogue).map(({ name }) => name);
     const boxes = [...rules, ...model.routingRules.map(({ rule }) => rule)].flatMap(({ maybe }) => maybe);
     this.#sourcePortEdges = [...new Set(boxes.flatMap((box) => box[SOURCE_PORT]))].sort(comparePoints);
     for (const [number, name] of model.numbers.names.entries())
@@ -58,6 +63,30 @@ export class LogJudge {
   /** Below 65,538, and equal for source ports that no rule tells apart. */
   classOfPort(port: number | undefined): number {
     return port === undefined ? 0 : rank(this.#sourcePortEdges, port);
+  }
+
+  /** The model takes a leased address for someone else's. The log shows which it is: the source after NAT on that line. */
+  noteLeases(flows: readonly LoggedFlow[]): void {
+    for (const { outInterface, source, newSource } of this.#leasedLines.length > 0 ? flows : [])
+      if (
+        newSource &&
+        newSource !== source &&
+        this.#leasedLines.includes(outInterface) &&
+        this.#leases.size < MOST_LEASES
+      )
+        this.#leases.add(newSource);
+  }
+
+  mayBeForLease({ destination, outInterface }: LoggedFlow): boolean {
+    return (
+      this.#leases.has(destination) ||
+      (this.#leasedLines.length > 0 && outInterface === "core" && this.#isOutside(destination))
+    );
+  }
+
+  #isOutside(logged: LoggedFlow["source"]): boolean {
+    const address = addressOf(logged);
+    return address !== undefined && has(this.#model.resolver.outside, address);
   }
 
   compare(flow: LoggedFlow): Comparison {

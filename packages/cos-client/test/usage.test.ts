@@ -1,0 +1,197 @@
+// The logs come from the simulator's own packet engine, which shares no code with the model.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createTrafficSource } from "@pi-clavister/cos-simulator";
+import { LEASED_IP, SITES } from "@pi-clavister/test-kit";
+import { describe, expect, test } from "vitest";
+import { formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
+import { startDeployRig } from "./deploy-rig.ts";
+import { failureOf } from "./rig.ts";
+
+const DAY = 86_400_000;
+const ago = (days) => Date.now() - days * DAY;
+const filter = (service, to = "wan DestinationNetwork=all-nets") =>
+  `SourceInterface=lan SourceNetwork=lan_net DestinationInterface=${to} Service=${service}`;
+const rule = (name, port, more = "", type = "IPPolicy") => [
+  "cc",
+  `add ServiceTCPUDP p${port} DestinationPorts=${port}`,
+  "cc IPRuleSet main",
+  `add ${type} Index=1 Name=${name} ${filter(`p${port}`)} ${more}`.trimEnd(),
+];
+const out = (destinationPort, more) => ({
+  sourceInterface: "lan",
+  sourceIp: "192.168.1.20",
+  destinationIp: "198.51.100.9",
+  destinationPort,
+  ...more,
+});
+
+async function start(lines = [], options = {}) {
+  const configuration = [...SITES.static.configuration, ...lines];
+  const rig = await startDeployRig({ configuration, ...options });
+  const path = join(rig.directory, "firewall.log");
+  const usage = (log = rig.simulator.syslog, more = {}) => {
+    writeFileSync(path, log.join("\n"));
+    return readUsage(rig.firewall, { log: { files: [path], ...more } });
+  };
+  return Object.assign(rig, { usage, send: (packet, days = 1) => rig.simulator.send(packet, { time: ago(days) }) });
+}
+const useOf = ({ rules }, name) => rules.find(({ rule }) => rule === name);
+
+describe.each(Object.entries(SITES))("on the site %s", (_, { configuration, flows }) => {
+  test("the model agrees with every line, and the hits are the log's", async () => {
+    await using rig = await start([], { configuration });
+    const destinations = [...new Set([...flows.map(({ destination }) => destination), LEASED_IP])];
+    let sourcePort = 2000;
+    for (const { inInterface, source, service } of flows)
+      for (const destinationIp of destinations.filter((each) => each.includes(":") === source.includes(":"))) {
+        const [protocol, port] = service.toUpperCase().split("/");
+        const packet = { sourceInterface: inInterface, sourceIp: source, destinationIp, protocol };
+        rig.send({ ...packet, sourcePort: sourcePort++, destinationPort: Number(port ?? 0) });
+      }
+    const decisions = rig.simulator.syslog.filter((line) => !line.includes("event=conn_close"));
+    const { agreement, rules } = await rig.usage();
+    expect(agreement.disagreements).toEqual([]);
+    expect(agreement.agreed + agreement.unknown).toBe(decisions.length);
+    expect(agreement.agreed).toBeGreaterThan(2 * agreement.unknown);
+    for (const { rule, hits } of rules)
+      expect([rule, hits]).toEqual([rule, decisions.filter((line) => `${line} `.includes(`rule=${rule} `)).length]);
+  });
+});
+
+describe("a firewall that does otherwise than the model says", () => {
+  const RULES = [...rule("alpha", 7001), ...rule("beta", 7002)];
+  const FORWARD =
+    "add IPPolicy Index=1 Name=forward SourceInterface=wan SourceNetwork=all-nets DestinationInterface=core DestinationNetwork=wan_ip Service=p7001 DestAddressTranslation=SAT DestAddressAction=SingleIP DestNewIP=192.168.1.50";
+  const inbound = {
+    sourceInterface: "wan",
+    sourceIp: "198.51.100.9",
+    destinationIp: "203.0.113.2",
+    destinationPort: 7001,
+  };
+
+  test.each([
+    ["verdict", "set IPPolicy forward Service=p7003", { ...inbound, destinationPort: 7003 }],
+    ["verdict", "set IPPolicy beta Action=Deny", out(7002)],
+    ["rule", "set IPPolicy beta Service=p7001", out(7001)],
+    ["translation", "set IPPolicy forward DestNewIP=192.168.1.51", inbound],
+  ])("shows as a disagreement of the %s: %s", async (kind, fault, packet) => {
+    const lines = ["cc", "add ServiceTCPUDP p7003 DestinationPorts=7003", ...RULES, FORWARD];
+    await using rig = await start(lines);
+    const device = createTrafficSource({ configuration: [...SITES.static.configuration, ...lines, fault] });
+    const log = [4001, 4002, 4003].flatMap((sourcePort) => device.send({ ...packet, sourcePort }, { time: ago(1) }));
+    const usage = await rig.usage(log);
+    expect(usage.agreement).toMatchObject({ agreed: 0, disagreed: 3, disagreements: [{ kind, count: 3 }] });
+    expect(formatUsage(usage, false).join("\n")).toContain(`${packet.destinationIp} tcp/${packet.destinationPort}`);
+    expect(formatSharedAgreement(usage).join("\n")).not.toMatch(/alpha|beta|forward|\blan|\bwan|\d\.\d/);
+  });
+});
+
+test("only a rule that would have logged is called unused", async () => {
+  await using rig = await start([
+    ...rule("busy", 7000),
+    ...rule("idle", 7001),
+    ...rule("quiet", 7002, "LogEnabled=No"),
+    ...rule("fast", 7004, "Action=FwdFast", "IPRule"),
+    ...rule("sat", 7005, "Action=SAT SATTranslateToIP=198.51.100.10", "IPRule"),
+    ...rule("off", 7006),
+    "set IPPolicy off -disable",
+  ]);
+  rig.send(out(7000), 40);
+  const usage = await rig.usage();
+  expect(usage.unused.filter((name) => /^(busy|idle|quiet|fast|sat|off)$/.test(name))).toEqual(["idle"]);
+  const onlyDrops = await rig.usage(rig.send(out(9, { sourceInterface: "wan" })));
+  expect(useOf(onlyDrops, "idle")).toMatchObject({ hits: 0, last: null, notJudged: "none-allowed" });
+});
+
+test("each line is judged by the version of its time, and a newer rule is not unused", async () => {
+  await using rig = await start([...rule("old", 7001), ...rule("idle", 7002), ...rule("widened", 7003)]);
+  const before = [...rig.send(out(7001), 3), ...rig.send(out(7004), 2)];
+  await rig.deploy(
+    [
+      "cc IPRuleSet main",
+      "delete IPPolicy old",
+      ...rule("fresh", 7004),
+      ...rule("spare", 7005),
+      "cc",
+      "set ServiceTCPUDP p7003 DestinationPorts=7003,7009",
+    ].join("\n"),
+  );
+  const usage = await rig.usage(before);
+  expect(usage.agreement).toMatchObject({ agreed: 2, unknown: 0, disagreed: 0 });
+  expect(["fresh", "spare", "widened", "idle"].map((name) => useOf(usage, name).notJudged)).toEqual([
+    "would-match",
+    "new",
+    "new",
+    undefined,
+  ]);
+
+  const tomorrow = new Date(ago(-2)).toISOString().slice(0, 10);
+  const late = before.map((line) => line.replace(/\d{4}-\d\d-\d\d/, tomorrow));
+  expect((await rig.usage(late)).agreement).toMatchObject({ agreed: 0, disagreed: 2 });
+  // A connection may outlive the rule that let it in.
+  expect((await rig.usage(late.filter((line) => line.includes("conn_close")))).agreement).toMatchObject({
+    agreed: 2,
+    disagreed: 0,
+  });
+});
+
+test("a change made elsewhere since the last backup is no disagreement", async () => {
+  await using rig = await start(rule("old", 7001));
+  await rig.deploy("add IP4Address any_host Address=192.0.2.1");
+  rig.send(out(7001), 0);
+  rig.simulator.console(["cc IPRuleSet main", "set IPPolicy old Action=Deny", "activate", "commit"]);
+  rig.send(out(7001), 0);
+  expect((await rig.usage()).agreement).toMatchObject({ agreed: 2, disagreed: 0 });
+});
+
+test("a wide rule is told what would have been enough", async () => {
+  await using rig = await start(["cc IPRuleSet main", `add IPPolicy Index=1 Name=wide ${filter("all_services")}`]);
+  for (let host = 1; host <= 40; host++) rig.send(out(host % 2 ? 443 : 22, { destinationIp: `198.51.100.${host}` }));
+  expect(useOf(await rig.usage(), "wide")).toMatchObject({
+    hits: 40,
+    narrower: { sources: ["192.168.1.20"], destinations: ["198.51.100.0/24"], services: ["tcp/22", "tcp/443"] },
+  });
+});
+
+test("the most frequent drop is found among a scan's", async () => {
+  await using rig = await start();
+  const [line] = rig.send({
+    sourceInterface: "wan",
+    sourceIp: "198.51.100.9",
+    destinationIp: "203.0.113.2",
+    destinationPort: 23,
+  });
+  const scan = Array.from({ length: 40_000 }, (_, n) =>
+    n % 100 ? line.replace("destport=23", `destport=${10_000 + n}`) : line,
+  );
+  const { drops, dropsByRule } = await rig.usage(scan);
+  expect(drops[0]).toMatchObject({ flow: "198.51.100.9 203.0.113.2 tcp/23", packets: 400, rule: "Default_Rule" });
+  expect(dropsByRule).toEqual([{ rule: "Default_Rule", packets: 40_000 }]);
+});
+
+test("an ALG's two halves are one hit, and the half from the firewall is not judged", async () => {
+  await using rig = await start(rule("proxied", 7001));
+  const [open] = rig.send(out(7001));
+  const second = open.replace("recvif=lan", "recvif=core").replace("192.168.1.20", "203.0.113.2");
+  const usage = await rig.usage([open.replace("destif=wan", "destif=core"), second]);
+  expect(useOf(usage, "proxied").hits).toBe(1);
+  expect(usage.agreement).toMatchObject({ agreed: 1, unknown: 1, disagreed: 0 });
+});
+
+test("the lines of several firewalls are told apart, or the user is asked", async () => {
+  await using rig = await start(rule("web", 7001));
+  let sourcePort = 3000;
+  const from = (...hosts) =>
+    hosts.map(
+      (host) => `Jan  3 10:00:00 ${host} ${rig.send(out(7001, { sourcePort: sourcePort++ }))[0].replace(/^<\d+>/, "")}`,
+    );
+  const hitsOf = async (...args) => useOf(await rig.usage(...args), "web").hits;
+  expect(await hitsOf(from("edge", "edge"))).toBe(2);
+  expect(await hitsOf(from("edge", "edge", "192.168.1.1", "core9"))).toBe(1);
+  expect(await hitsOf(from("edge", "core9.example.org", "edge"), { host: "CORE9" })).toBe(1);
+  expect((await failureOf(rig.usage(from("edge", "core9")))).message).toMatch(/"edge", "core9".*--host/);
+  expect((await failureOf(rig.usage(from("edge"), { host: "core9" }))).message).toContain(
+    "No line of the log is from that host",
+  );
+});
