@@ -27,12 +27,12 @@ test("status uses no network, and connect, disconnect and reload do what they sa
   );
   expect(rig.simulator.loginAttempts).toBe(0);
   const { stdout } = await rig.slash("connect", "status", "disconnect", "status", "run ha", "reload", "status");
-  expect(stdout.match(/^(Connected.*|State:.*|Disconnected\.|HA cluster.*)/gm)).toEqual([
+  expect(stdout.match(/^(Connected.*|State:.*|Disconnected\.|This device.*)/gm)).toEqual([
     "Connected to fw1.",
     "State:    connected to fw1",
     "Disconnected.",
     "State:    not connected",
-    "HA cluster peer is ALIVE",
+    "This device is a standalone system (HA not configured)",
     "Disconnected.",
     "State:    not connected",
   ]);
@@ -144,7 +144,7 @@ test("RPC mode runs the tool with no dialog, aborts it, and shows slash commands
     ]);
     expect(ofType("extension_ui_request")).toEqual([]);
     send({ type: "prompt", message: "/clavister run ha" });
-    await waitUntil(() => ofType("extension_ui_request").some(({ message }) => message?.includes("peer is ALIVE")));
+    await waitUntil(() => ofType("extension_ui_request").some(({ message }) => message?.includes("standalone system")));
   } finally {
     pi.stdin.end();
   }

@@ -1,12 +1,14 @@
 import { QUIRKS } from "@pi-clavister/cos-simulator";
+import { SITES_TIME } from "@pi-clavister/test-kit";
 import { beforeAll, expect, test, vi } from "vitest";
 import { FirewallError } from "../src/index.ts";
 import { failureOf, startRig } from "./rig.ts";
 
 vi.setConfig({ maxConcurrency: 12, testTimeout: 180_000 });
 
-// A device with legacy algorithms runs no scenario, so it would waste every pair in its row.
-const { algorithms: _, ...SWITCHES } = QUIRKS;
+// A device with legacy algorithms runs no scenario, so it would waste every pair in its row. The other two change
+// what a command says, and not how it arrives.
+const { algorithms: _, clockZone: _zone, statusLayouts: _layouts, ...SWITCHES } = QUIRKS;
 const NAMES = Object.keys(SWITCHES);
 const pairsOf = (row) =>
   Object.entries(row).flatMap((a, index, all) => all.slice(index + 1).map((b) => [a, b].sort().join("|")));
@@ -65,7 +67,13 @@ async function runScenario(quirks) {
     reconfigureWaitMs: 0,
     validationTimeoutMs: 600_000,
   };
-  await using rig = await startRig({ quirks, settings, validationTimeoutMs: 600_000, reconfigureMs: 0 });
+  await using rig = await startRig({
+    quirks,
+    settings,
+    condition: SITES_TIME,
+    validationTimeoutMs: 600_000,
+    reconfigureMs: 0,
+  });
   const results = {};
   const ran = [];
   for (const [command, context] of SCENARIO) {

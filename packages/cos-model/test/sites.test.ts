@@ -1,5 +1,5 @@
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { LEASED_IP, SITES } from "@pi-clavister/test-kit";
+import { LEASED_IP, SITES, SITES_TIME } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { Policy, parseFlow, readConfiguration } from "../src/index.ts";
 import { ping, translationOf } from "./ping.ts";
@@ -14,7 +14,7 @@ const RUN_TIME_CAUSES = {
 const now = new Date(2026, 0, 8, 12, 45);
 
 test.each(Object.entries(SITES))("the site %s gets no wrong verdict and no false finding", async (name, site) => {
-  await using simulator = await startSimulator({ configuration: site.configuration });
+  await using simulator = await startSimulator({ condition: SITES_TIME, configuration: site.configuration });
   expect(simulator.committedXml).not.toContain(LEASED_IP);
   const policy = new Policy(readConfiguration(simulator.committedXml), { now });
   expect(policy.understood()).toMatchObject({ unknownProperties: [] });
@@ -46,7 +46,7 @@ test("the audit finds a rule that is too wide on every site", async () => {
   const wide =
     "add IPPolicy Name=wide SourceInterface=any SourceNetwork=all-nets DestinationInterface=any DestinationNetwork=all-nets Service=all_services";
   for (const [name, { configuration }] of Object.entries(SITES)) {
-    await using simulator = await startSimulator({ configuration: [...configuration, wide] });
+    await using simulator = await startSimulator({ condition: SITES_TIME, configuration: [...configuration, wide] });
     const findings = new Policy(readConfiguration(simulator.committedXml), { now }).audit();
     const { redundant = [], expired, exposed, ...others } = Object.groupBy(findings, ({ kind }) => kind);
     expect(Object.values(others).flat(), name).toMatchObject([{ kind: "any-any", name: "wide" }]);

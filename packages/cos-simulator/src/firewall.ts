@@ -1,4 +1,5 @@
-import { timeAfter } from "./clock.ts";
+import { localTime, timeOf } from "./clock.ts";
+import type { Condition } from "./condition.ts";
 import { childrenOf, resolve } from "./configuration.ts";
 import { rebase } from "./merge.ts";
 import type { Clock, Settings } from "./options.ts";
@@ -43,6 +44,7 @@ const FIRST_STAMPS = stamp(1, { username: "system", via: "Local" }, "2026-01-05 
 /** The state that all sessions share: three generations of the configuration, and the script files. */
 export class Firewall {
   readonly quirks: Quirks;
+  readonly condition: Condition;
   readonly clientAddress: string;
   readonly scripts = new Map<string, Buffer>();
   readonly syslog: Syslog;
@@ -54,8 +56,8 @@ export class Firewall {
   committed: ConfigObject = this.running;
   /** What waits for `commit`. */
   activated: ConfigObject | undefined;
-  /** A lone firewall calls itself an active master. */
-  membership = (): Membership => ({ master: true, active: true, peerAlive: true, follower: undefined });
+  /** A lone firewall with HA switched on is an active master that misses its peer. */
+  membership = (): Membership => ({ master: true, active: true, peerAlive: false, follower: undefined });
   stopped = false;
   readonly #reconfigureMs: number;
   readonly #clock: Clock;
@@ -65,15 +67,17 @@ export class Firewall {
   #lockOut: LockOut = "never";
   /** Whether the waiting activation came from the peer. */
   #following = false;
-  #activations = 0;
+  /** Each activation is stamped at least a second after the last, as they are on a device that takes its time. */
+  #stampedAt = 0;
 
   constructor(settings: Settings, onLockOut: () => void) {
     this.quirks = settings.quirks;
+    this.condition = settings.condition;
     this.clientAddress = settings.clientAddress;
     this.#reconfigureMs = settings.reconfigureMs;
     this.#clock = settings.clock;
     this.#onLockOut = onLockOut;
-    this.syslog = new Syslog(settings.record);
+    this.syslog = new Syslog(settings.record, settings.condition);
   }
 
   get name(): string {
@@ -148,14 +152,15 @@ export class Firewall {
   /** Resolves when the reconfiguration is over. */
   activate(author: Author): Promise<void> {
     const activated = snapshot(this.pending);
+    this.#stampedAt = Math.max(timeOf(this.condition), this.#stampedAt + 1000);
     activated.properties = stamp(
       Number(this.stamps.LocalCfgVersion) + 1,
       author,
-      timeAfter(this.#activations++),
+      localTime(this.running, this.#stampedAt).text,
       this.clientAddress,
     );
     const { follower } = this.membership();
-    if (follower) follower.#follow(activated, this.#activations);
+    if (follower) follower.#follow(activated, this.#stampedAt);
     this.#following = false;
     return this.#reconfigure(activated);
   }
@@ -177,6 +182,7 @@ export class Firewall {
     this.rollBack();
     this.install(this.committed);
     this.scripts.clear();
+    this.condition.uptimeSeconds = 0;
   }
 
   /** Leaves no timer running. */
@@ -192,7 +198,7 @@ export class Firewall {
   }
 
   /** Takes the peer's activation. This node keeps its name, and its own edits stay pending. */
-  #follow(theirs: ConfigObject, activations: number): void {
+  #follow(theirs: ConfigObject, stampedAt: number): void {
     const activated = snapshot(theirs);
     const [ownDevice] = childrenOf(this.baseline, "Device");
     const device = ownDevice && childById(activated, ownDevice.id);
@@ -202,7 +208,7 @@ export class Firewall {
         properties: { ...device.properties, Name: ownDevice.properties.Name ?? "" },
       });
     this.pending = rebase(this.pending, this.baseline, activated);
-    this.#activations = activations;
+    this.#stampedAt = stampedAt;
     this.#following = true;
     void this.#reconfigure(activated);
   }

@@ -1,3 +1,4 @@
+export type { Condition } from "./condition.ts";
 export { DEMO_CONFIGURATION } from "./demo-configuration.ts";
 export { largeConfiguration } from "./large-configuration.ts";
 export type { Account, Clock, Session, SimulatorOptions } from "./options.ts";

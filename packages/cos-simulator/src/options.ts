@@ -1,3 +1,4 @@
+import { type Condition, GOOD_CONDITION } from "./condition.ts";
 import { type Quirks, resolveQuirks } from "./quirks.ts";
 
 export interface Account {
@@ -38,6 +39,8 @@ export interface SimulatorOptions {
   port?: number;
   name?: string;
   quirks?: Partial<Quirks>;
+  /** What differs from a healthy device whose clock is right. */
+  condition?: Partial<Condition>;
   /** Commands that run at the root after the seed. Their result is committed from the start. */
   configuration?: readonly string[];
   /** From `activate` to the rollback. */
@@ -64,7 +67,7 @@ export interface SimulatorOptions {
   intercept?(line: string, session: Session): boolean;
 }
 
-export type Settings = Required<Omit<SimulatorOptions, "quirks">> & { quirks: Quirks; auditor: Account };
+export type Settings = Required<SimulatorOptions> & { quirks: Quirks; condition: Condition; auditor: Account };
 
 export function resolveSettings(options: SimulatorOptions): Settings {
   const quirks = resolveQuirks(options.quirks);
@@ -72,6 +75,7 @@ export function resolveSettings(options: SimulatorOptions): Settings {
     port: options.port ?? 0,
     name: quirks.factoryName ? "Device" : (options.name ?? "fw1"),
     quirks,
+    condition: { ...GOOD_CONDITION, ...options.condition },
     configuration: options.configuration ?? [],
     validationTimeoutMs: options.validationTimeoutMs ?? 30_000,
     reconfigureMs: options.reconfigureMs ?? 3_000,

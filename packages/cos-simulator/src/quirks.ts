@@ -26,6 +26,8 @@ export const QUIRKS = {
   backupHolds: ["committed", "pending"],
   backupSecrets: ["clear", "masked"],
   indexesShift: ["at-delete", "at-commit"],
+  clockZone: ["current", "standard", "hidden"],
+  statusLayouts: ["known", "unknown"],
   channels: ["several", "one"],
   algorithms: ["modern", "legacy"],
   packets: ["whole", "random", "byte"],

@@ -5,6 +5,7 @@ import { createAuthenticator, generateHostKey } from "./authentication.ts";
 import { toXmlDocument } from "./backup.ts";
 import { Cli } from "./cli.ts";
 import { run } from "./commands/run.ts";
+import type { Condition } from "./condition.ts";
 import { createExecSession } from "./exec.ts";
 import { Firewall, type LockOut } from "./firewall.ts";
 import { type Account, resolveSettings, type Session, type Settings, type SimulatorOptions } from "./options.ts";
@@ -36,6 +37,8 @@ export interface Simulator extends AsyncDisposable {
   readonly fingerprints: string[];
   readonly admin: Account;
   readonly auditor: Account;
+  /** Its clock, load, firmware and licence. A test may change them. */
+  readonly condition: Condition;
   /** Every submitted line in order, empty lines and exec requests included. A test may clear it. */
   commands: SubmittedLine[];
   /** Credentials offered, right or wrong. */
@@ -110,6 +113,10 @@ export class Server implements Simulator {
   async listen(): Promise<void> {
     await once(this.#listener.listen(this.#settings.port, HOST), "listening");
     this.port = (this.#listener.address() as AddressInfo).port;
+  }
+
+  get condition(): Condition {
+    return this.firewall.condition;
   }
 
   get openConnections(): number {

@@ -1,3 +1,4 @@
+import { SITES_TIME } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { DEMO_CONFIGURATION, startSimulator } from "../src/index.ts";
 
@@ -124,6 +125,6 @@ test.each([
     `${allowed("six")} (IPPolicy at main/6)\n... destination translated to 2001:db8::9 `,
   ],
 ])("a simulated packet and %s", async (_name, configuration, packet, expected) => {
-  await using fw = await startSimulator({ configuration });
+  await using fw = await startSimulator({ configuration, condition: SITES_TIME });
   expect(fw.console([`ping ${packet} -verbose`])).toContain(expected);
 });

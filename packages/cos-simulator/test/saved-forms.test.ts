@@ -1,3 +1,4 @@
+import { SITES_TIME } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { DEMO_CONFIGURATION, startSimulator } from "../src/index.ts";
 import { logIn } from "./terminal.ts";
@@ -47,11 +48,11 @@ test("the XML has a backup's entities, lists and booleans, no defaults, and a ru
 });
 
 test("each activation stamps the configuration, and a rollback takes the stamps back", async () => {
-  await using fw = await logIn();
+  await using fw = await logIn({ condition: SITES_TIME });
   await fw.type("activate\rcommit\r");
   expect(fw.simulator.committedXml.split("\n")[0]).toBe(
     '<SecurityGateway SchemaVersion="15.00.00" Name="fw1" LocalCfgVersion="2" ConfigUser="admin" ConfigSession="SSH" ConfigIP="127.0.0.1" ConfigDate="2026-01-08 12:45:42">',
   );
-  expect(fw.simulator.console(["activate", "show Device"])).toMatch(/: +3 .*colleague.*Local.*0\.0\.0\.0.*12:46:42/s);
+  expect(fw.simulator.console(["activate", "show Device"])).toMatch(/: +3 .*colleague.*Local.*0\.0\.0\.0.*12:45:43/s);
   expect(fw.simulator.console(["cancel", "show Device"])).toMatch(/: +2 .*admin.*12:45:42/s);
 });

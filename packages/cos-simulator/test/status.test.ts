@@ -3,7 +3,9 @@ import { logIn } from "./terminal.ts";
 
 test.each([
   ["about", /^Clavister cOS Core .*simulated/],
-  ["ha", /peer is ALIVE$/],
+  ["ha", /standalone/],
+  ["license", /Status +: Running normally$/],
+  ["ipsecstats", /\nbranch_vpn +192\.168\.1\.0\/24 +10\.20\.0\.0\/16 +198\.51\.100\.7$/],
   ["ls", /^config\.bak\nscript\/$/],
   ["ifstat lan", /^Iface lan\n/],
   ["routes -all", /192\.168\.1\.1 +core .*0\.0\.0\.0\/0 +wan +203\.0\.113\.1/s],
@@ -27,6 +29,19 @@ test.each([
 ])("%s", async (line, expected) => {
   await using fw = await logIn();
   expect(await fw.run(line)).toMatch(expected);
+});
+
+test.each([
+  ["Timezone=GMTminus5", "current", "07:00:00 (UTC-05:00)"],
+  ["Location=Asia/Kolkata", "current", "17:30:00 (UTC+05:30)"],
+  ["Location=Europe/Stockholm DSTEnabled=Yes", "current", "14:00:00 (UTC+02:00)"],
+  ["Location=Europe/Stockholm DSTEnabled=Yes", "standard", "14:00:00 (UTC+01:00)"],
+  ["Location=Europe/Stockholm DSTEnabled=No", "hidden", "13:00:00"],
+  ["Timezone=GMTplus10 DSTEnabled=Yes DSTStartMonth=October DSTEndMonth=April", "hidden", "22:00:00"],
+])("at noon UTC in July, the clock with %s", async (zone, clockZone, expected) => {
+  const condition = { clockStandsAt: Date.UTC(2026, 6, 1, 12) };
+  await using fw = await logIn({ condition, quirks: { clockZone }, configuration: [`set DateTime ${zone}`] });
+  expect(await fw.run("time")).toBe(`System time is 2026-07-01 ${expected}`);
 });
 
 test("ikesnoop shows a negotiation only while it is on", async () => {

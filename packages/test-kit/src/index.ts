@@ -20,7 +20,7 @@ export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";
 export { branchOffice, headOffice, unlinkedBranch } from "./sites/company.ts";
 export { LEASED_IP, type Site, type SiteFlow } from "./sites/office.ts";
-export { SITES } from "./sites/sites.ts";
+export { SITES, SITES_TIME } from "./sites/sites.ts";
 export { type SshHost, startSshHost, writeSshConfig } from "./ssh-host.ts";
 export { fingerprintOf, generateKey, type Sshd, type SshdOptions, startSshd } from "./sshd.ts";
 export { temporaryDirectory } from "./temporary-directory.ts";

@@ -1,5 +1,5 @@
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { SITES } from "@pi-clavister/test-kit";
+import { SITES, SITES_TIME } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { planScript, readConfiguration } from "../../src/index.ts";
 import {
@@ -17,7 +17,7 @@ import { rule, site, times } from "./site.ts";
 const now = new Date(2027, 0, 4, 12);
 const sites = {};
 for (const [name, { configuration }] of Object.entries(SITES)) {
-  await using simulator = await startSimulator({ configuration });
+  await using simulator = await startSimulator({ condition: SITES_TIME, configuration });
   sites[name] = readConfiguration(simulator.committedXml);
 }
 

@@ -1,6 +1,6 @@
 // Two simulators walk through the same random edits, one a step behind the other.
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { LEASED_IP, propertyOptions, SITES } from "@pi-clavister/test-kit";
+import { LEASED_IP, propertyOptions, SITES, SITES_TIME } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareTraffic, readConfiguration } from "../../src/index.ts";
@@ -118,8 +118,8 @@ test.each(Object.entries(SITES))(
       numRuns: 400 * numRuns,
     });
     const pick = (list) => list[numbers.pop() % list.length];
-    await using old = await startSimulator({ configuration: site.configuration });
-    await using current = await startSimulator({ configuration: site.configuration });
+    await using old = await startSimulator({ condition: SITES_TIME, configuration: site.configuration });
+    await using current = await startSimulator({ condition: SITES_TIME, configuration: site.configuration });
     const interfaces = [...new Set(site.flows.map(({ inInterface }) => inInterface))];
     const hosts = [...new Set(site.flows.flatMap(({ source, destination }) => [source, destination])), ...BYSTANDERS];
     const rules = site.configuration.flatMap(

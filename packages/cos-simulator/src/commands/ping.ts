@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { timeOf } from "../clock.ts";
 import { type Arguments, Refusal } from "../command-line.ts";
 import { resolve } from "../configuration.ts";
 import { familyOf } from "../ip.ts";
@@ -21,7 +22,7 @@ export const ping: Command = {
     "<Host> [-count=<n>] [-tcp] [-udp] [-port=<n>] [-srcif=<Interface>] [-srcip=<IP>] [-srcport=<n>] [-pbr=<Table>] [-verbose]",
   details: "\nWith -srcif the packet is checked against the rules. Hosts that end in .99 never answer.",
   run: ({ firewall, snoopsIke }, args) => ({
-    lines: send(withLeases(firewall.running), args, snoopsIke, firewall.syslog),
+    lines: send(withLeases(firewall.running), args, snoopsIke, firewall.syslog, new Date(timeOf(firewall.condition))),
     asynchronous: true,
   }),
 };
@@ -32,14 +33,14 @@ export function hostAddress(host: string | undefined): string {
   return RESOLVED_IP;
 }
 
-function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean, syslog: Syslog): string[] {
+function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean, syslog: Syslog, time: Date): string[] {
   const destinationIp = hostAddress(words[0]);
   const count = numberOption(options, "count", 1, 10);
   const ownTable = options.get("pbr") ?? "main";
   const ownRoute = lookUp(root, ownTable, destinationIp);
   const simulated = options.has("srcif");
   if (!ownRoute && !simulated) throw new Refusal(`No route to ${destinationIp}`);
-  const packet = readPacket(root, options, destinationIp, ownRoute);
+  const packet = { ...readPacket(root, options, destinationIp, ownRoute), time };
   const { protocol, sourceIp } = packet;
   const verbose = options.has("verbose");
 

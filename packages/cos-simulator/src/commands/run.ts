@@ -9,6 +9,7 @@ import { createScriptCommand } from "./script.ts";
 import { describeType, show } from "./show.ts";
 import { STATUS } from "./status.ts";
 import { UNDOING } from "./undoing.ts";
+import { VITALS } from "./vitals.ts";
 
 const help: Command = {
   summary: "Show help for a command or an object type.",
@@ -28,6 +29,7 @@ const COMMANDS: Record<string, Command> = {
   ...NETWORK,
   ...STATUS,
   ...UNDOING,
+  ...VITALS,
   help,
   script: createScriptCommand(run),
   show,

@@ -1,7 +1,6 @@
-import { NOW } from "../clock.ts";
 import { Refusal } from "../command-line.ts";
 import { childrenOf, resolve } from "../configuration.ts";
-import { type Command, type Reply, table } from "./command.ts";
+import { type Command, table } from "./command.ts";
 
 /** A command whose output never changes, so that tests can compare it across runs. */
 function fixed(summary: string, output: string, usage?: string): Command {
@@ -9,22 +8,6 @@ function fixed(summary: string, output: string, usage?: string): Command {
 }
 
 export const STATUS: Record<string, Command> = {
-  about: fixed(
-    "Show the firmware version.",
-    "Clavister cOS Core 15.00.00.00-00000 (simulated)\nBuild: pi-clavister simulator",
-  ),
-  stats: fixed(
-    "Show general statistics.",
-    `Uptime             : 3 days, 04:15:42
-Last Event         : 2026-01-05 08:30:00: Restart
-CPU Load           : 2%, 1%
-Connections        : 8 out of 256000
-Fragments          : 0 out of 1024 (0 lingering)
-Buffers allocated  : 20000
-Buffers memory     : 20000 x 2652 = 51796 KB
-Buffer usage       : 3%
-Fragbufs allocated : 32`,
-  ),
   cfglog: fixed("Show the log of the last reconfiguration.", "Configuration done"),
   dconsole: fixed("Show the diagnostic console.", "2026-01-05 08:30:00 System started"),
   blacklist: fixed(
@@ -34,11 +17,6 @@ Fragbufs allocated : 32`,
   ),
   neighborcache: fixed("Show the neighbours.", "Contents of Active Neighbor Cache [Active:0]"),
   hwm: fixed("Show the hardware sensors.", "No sensors are configured.", "[-all] [-verbose]"),
-  ipsecstats: fixed(
-    "Show the established IPsec tunnels.",
-    "--- IPsec SAs:\nNone is established.",
-    "[-u] [-verbose] [-num=<n>]",
-  ),
   ipsectunnels: {
     summary: "Show the configured IPsec tunnels.",
     usage: "[-num=<n>]",
@@ -50,18 +28,6 @@ Fragbufs allocated : 32`,
           ...["Name", "LocalNetwork", "RemoteNetwork", "RemoteEndpoint"].map((name) => properties[name] ?? ""),
         ]),
       ),
-  },
-  ha: {
-    summary: "Show the high availability status.",
-    run({ firewall }): string[] {
-      const { master, active, peerAlive } = firewall.membership();
-      return [
-        `This device is a HA ${master ? "MASTER" : "SLAVE"}`,
-        `This device is currently ${active ? "ACTIVE (will" : "INACTIVE (won't"} forward traffic)`,
-        `This device has been ${active ? "active" : "inactive"}: 274542 sec`,
-        `HA cluster peer is ${peerAlive ? "ALIVE" : "DEAD"}`,
-      ];
-    },
   },
   ls: {
     summary: "List the files that SCP can reach.",
@@ -89,23 +55,6 @@ Fragbufs allocated : 32`,
         `  Link Status  : ${link}`,
         "  Receive Mode : Normal",
       ];
-    },
-  },
-  time: {
-    summary: "Show or synchronise the clock.",
-    usage: "[-sync] [-force]",
-    writes: (options) => options.has("sync"),
-    run(_cli, { options }): string[] | Reply {
-      if (!options.has("sync")) return [`System time is ${NOW.text} (UTC+00:00)`];
-      const lines = [
-        "Attempting to synchronize system time...",
-        "",
-        "Server time: 2026-01-08 12:45:42 (UTC+00:00)",
-        "Local time: 2026-01-08 12:45:44 (UTC+00:00) (diff: 2)",
-        "",
-        "Local time successfully changed to server time.",
-      ];
-      return { lines, asynchronous: true };
     },
   },
   sessionmanager: {

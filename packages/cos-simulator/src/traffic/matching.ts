@@ -1,4 +1,4 @@
-import { NOW } from "../clock.ts";
+import { localTime } from "../clock.ts";
 import { resolve } from "../configuration.ts";
 import { familyOf, holds, isPrivate } from "../ip.ts";
 import { splitList } from "../property.ts";
@@ -23,7 +23,7 @@ export interface Packet {
   sourcePort: number;
   destinationIp: string;
   destinationPort: number;
-  /** When it arrives, if not at the time on the device's clock. */
+  /** When it arrives by the device's clock. The real time by default. */
   time?: Date;
 }
 
@@ -97,15 +97,10 @@ function coversService(
   });
 }
 
-function momentOf(time: Date): typeof NOW {
-  const text = time.toISOString().slice(0, 19).replace("T", " ");
-  return { text, day: time.toUTCString().slice(0, 3), hour: time.getUTCHours() };
-}
-
 /** Whether a rule with this schedule counts at that time. `8-17` ends as hour 17 begins. */
-function isInSchedule(root: ConfigObject, name: string | undefined, time?: Date): boolean {
+function isInSchedule(root: ConfigObject, name: string | undefined, time = new Date()): boolean {
   if (name === undefined) return true;
-  const now = time ? momentOf(time) : NOW;
+  const now = localTime(root, time.getTime());
   const profile = resolveEnabled(root, ["ScheduleProfile"], name)?.properties ?? {};
   const { StartDate = now.text, EndDate = now.text } = profile;
   const inHours = splitList(profile[now.day]).some((hours) => {

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
-import { NOW } from "../clock.ts";
+import { timeOf } from "../clock.ts";
+import type { Condition } from "../condition.ts";
 import { resolve } from "../configuration.ts";
 import type { ConfigObject } from "../tree.ts";
 import { INTERFACE_TYPES } from "../types/common.ts";
@@ -13,7 +14,7 @@ export type SentPacket = Pick<Packet, "sourceInterface" | "sourceIp" | "destinat
   Partial<Pick<Packet, "protocol" | "sourcePort" | "destinationPort">>;
 
 export interface SendOptions {
-  /** Stamps the lines, and is what schedules go by, in UTC. The device's clock by default. */
+  /** Stamps the lines in UTC, and is what schedules go by, in the device's zone. The device's clock by default. */
   time?: Date | number | string;
   /** How long a connection stays open. 0 by default. */
   seconds?: number;
@@ -24,9 +25,11 @@ export class Syslog {
   readonly lines: string[] = [];
   readonly listeners: ((line: string) => void)[] = [];
   readonly #record: boolean;
+  readonly #condition: Condition;
   readonly #leased = new WeakMap<ConfigObject, ConfigObject>();
 
-  constructor(record: boolean) {
+  constructor(record: boolean, condition: Condition) {
+    this.#condition = condition;
     this.#record = record;
   }
 
@@ -35,13 +38,13 @@ export class Syslog {
     const root = this.#leased.get(running) ?? withLeases(running);
     this.#leased.set(running, root);
     const { protocol = "TCP", sourcePort = 41_207, destinationPort = 80 } = sent;
-    const packet = { ...sent, protocol, sourcePort, destinationPort, time: time === undefined ? time : new Date(time) };
+    const packet = { ...sent, protocol, sourcePort, destinationPort, time: new Date(time ?? timeOf(this.#condition)) };
     check(root, packet);
     return this.log(packet, forward(root, packet), seconds);
   }
 
   log(packet: Packet, outcome: Outcome, seconds = 0): string[] {
-    const lines = logLines(packet, outcome, packet.time ?? new Date(`${NOW.text.replace(" ", "T")}Z`), seconds);
+    const lines = logLines(packet, outcome, packet.time ?? new Date(timeOf(this.#condition)), seconds);
     if (this.#record) this.lines.push(...lines);
     for (const line of lines) for (const listener of this.listeners) listener(line);
     return lines;

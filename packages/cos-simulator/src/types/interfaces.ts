@@ -90,6 +90,7 @@ export const INTERFACES: Record<string, ObjectType> = {
       ...autoRoute("90"),
       IKEConfigModePool: named("ConfigModePool"),
       AddRouteToRemoteNet: no,
+      AutoEstablish: no,
       ...certificates,
       ...membership,
     },

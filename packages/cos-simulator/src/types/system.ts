@@ -8,7 +8,17 @@ const accessLevel = oneOf("Admin", "Audit");
 /** The device itself, its servers and its management. */
 export const SYSTEM: Record<string, ObjectType> = {
   Device: { naming: "singleton", properties: { Name: { required: true, literal: /^[^\s:,]+$/ } } },
-  DateTime: { naming: "singleton", properties: { Timezone: text, TimeSyncEnable: saved(yes) } },
+  DateTime: {
+    naming: "singleton",
+    properties: { Timezone: text, TimeSyncEnable: saved(yes) },
+    details: {
+      Location: text,
+      DSTEnabled: no,
+      DSTMode: oneOf("Automatic", "Manual"),
+      ...each("DSTOffset DSTStartDay DSTEndDay", { literal: /^\d+$/ }),
+      ...each("DSTStartMonth DSTEndMonth", text),
+    },
+  },
   RemoteMgmtSettings: {
     category: "Settings",
     naming: "singleton",
