@@ -14,7 +14,7 @@ export const EXIT = {
 export const EXIT_CODE_HELP = `
 Exit codes (with --all, the highest):
   0   done
-  1   drift, findings, a flow that was not as expected, or a failed doctor check
+  1   drift, findings, a flow that was not as expected, a failed doctor check, or ill health
   2   wrong arguments, or an unreadable script or log
   3   not sent: the failing command never left
   4   rejected: the firewall answered with an error

@@ -8,6 +8,7 @@ import {
   UsageError,
 } from "@pi-clavister/subcommands/front";
 import { EXIT, EXIT_CODE_HELP, raiseExitCode } from "./exit-codes.ts";
+import { failAsPlugin, isPlugin } from "./plugin.ts";
 
 const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
 
@@ -41,11 +42,12 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<v
     const parsed = parseArguments(MENU, args);
     if (!("help" in parsed)) {
       refuseSwallowedOptions(parsed);
-      return await (await import("./shell-host.ts")).runInShell(parsed, version, signal);
+      return await (await import("./shell-host.ts")).runInShell(parsed, version, signal, isPlugin(args));
     }
     if (args.length === 0) throw new UsageError(`Give a subcommand.\n${parsed.help}`);
     console.log(`${parsed.help}\n${EXIT_CODE_HELP}`);
   } catch (error) {
+    if (isPlugin(args)) return failAsPlugin(error);
     if (!(error instanceof UsageError)) throw error;
     console.error(`error: ${error.message}`);
     raiseExitCode(EXIT.usage);

@@ -2,6 +2,7 @@ import { execute, Fleet, type Host, locateConfig, type NextSteps } from "@pi-cla
 import type { Invocation } from "@pi-clavister/subcommands/front";
 import { exitCodeFor, raiseExitCode } from "./exit-codes.ts";
 import { drain, endProgress, remark, ShellOutput, showProgress } from "./output.ts";
+import { pluginExitCodeFor } from "./plugin.ts";
 
 const NEXT_STEPS: NextSteps = {
   "no-config": () => "Copy clavister.config.example.json there and fill it in, or name another file with --config.",
@@ -20,7 +21,12 @@ async function confirm(details: string, question: string, yes: string, signal: A
   return /^y(?:es)?$/i.test(answer.trim());
 }
 
-export async function runInShell(invocation: Invocation, version: string, signal: AbortSignal): Promise<void> {
+export async function runInShell(
+  invocation: Invocation,
+  version: string,
+  signal: AbortSignal,
+  asPlugin: boolean,
+): Promise<void> {
   const { options } = invocation;
   const settingsPath = locateConfig({ explicitPath: options.config, cwd: process.cwd(), env: process.env });
   const fleet = new Fleet(settingsPath);
@@ -48,7 +54,8 @@ export async function runInShell(invocation: Invocation, version: string, signal
     },
   };
   try {
-    for (const ending of await execute(invocation, host)) raiseExitCode(exitCodeFor(ending));
+    for (const ending of await execute(invocation, host))
+      raiseExitCode((asPlugin ? pluginExitCodeFor : exitCodeFor)(ending));
   } finally {
     await fleet.close();
   }

@@ -13,7 +13,7 @@ test("by default it offers reads with structured results, and sends no change", 
   await rig.connect();
   const { tools } = await rig.client.listTools();
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name.replace("clavister_", ""))).toEqual(
-    "command changes diff history uses trace reach audit usage export log list".split(" "),
+    "command changes diff history uses trace reach audit usage export log list health".split(" "),
   );
   expect(JSON.stringify(tools)).not.toMatch(/\{\{|Edits:/);
   expect((await rig.call("command", { command: "routes", match: "dmz" })).structuredContent.rows).toMatchObject([
@@ -22,6 +22,9 @@ test("by default it offers reads with structured results, and sends no change", 
   expect(JSON.stringify(await rig.call("command", { command: "show PSK branch_psk" }))).not.toContain("Glacier");
   expect((await rig.call("audit", { kind: "any-any" })).structuredContent.results).toMatchObject([
     { findings: [{ name: expect.stringContaining("vendor_test") }] },
+  ]);
+  expect((await rig.call("health", {})).structuredContent.results).toMatchObject([
+    { status: "ok", checks: expect.arrayContaining([{ name: "clock", status: "ok", detail: "clock is right" }]) },
   ]);
   const trace = await rig.call("trace", { operands: ["198.51.100.9", "192.0.2.10", "tcp/443"] });
   expect(trace.structuredContent.results).toMatchObject([{ flows: [{ verdict: "allow", rule: "web_in" }] }]);

@@ -7,6 +7,7 @@ import { benchAcross } from "./across.ts";
 import { benchCommandLine, benchOneRead } from "./command-line.ts";
 import { benchDeploy, benchRollout } from "./deploy.ts";
 import { benchFootprint } from "./footprint.ts";
+import { benchHealth } from "./health.ts";
 import { benchHistory } from "./history.ts";
 import { benchJobs } from "./jobs.ts";
 import { benchLarge } from "./large.ts";
@@ -45,6 +46,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   rollout: benchRollout,
   subcommands: benchSubcommands,
   across: benchAcross,
+  health: benchHealth,
   tunnel: benchTunnel,
   history: benchHistory,
   jobs: benchJobs,

@@ -56,6 +56,8 @@ export {
   rollBack,
 } from "./operate/deployments.ts";
 export type { Check } from "./operate/doctor/check.ts";
+export { checkHealth, type Health, type HealthCheck } from "./operate/health/health.ts";
+export { type HealthStatus, LIMITS as HEALTH_LIMITS, type Measures, worstOf } from "./operate/health/result.ts";
 export { type FlowFlip, findFlips, type ListedVersion, readHistory, readVersion } from "./operate/history.ts";
 export {
   type Answered,

@@ -86,3 +86,18 @@ test("once a visit has thrown, no more start, and none is still running when the
   await expect(visits).rejects.toThrow("stop");
   expect(counts).toEqual({ started: 32, ended: 31 });
 });
+
+test("at a brisk pace, more silent firewalls than there are places hold up no other", async () => {
+  await using main = await startRig();
+  const fleet = fleetOf(main, Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`fw${index}`, main])));
+  const targets = await fleet.all();
+  const last = Promise.withResolvers();
+  const ended = [];
+  const visit = async (target) => {
+    if (target === targets.at(-1)) last.resolve();
+    else await last.promise;
+    ended.push(target);
+  };
+  await fleet.forEach(visit, targets, "brisk");
+  expect([ended[0].name, ended.length]).toEqual([targets.at(-1).name, 41]);
+});

@@ -89,7 +89,7 @@ test("a mistyped packet throws", () => {
 });
 
 test("the running configuration decides, and pings are logged too", async () => {
-  await using simulator = await startSimulator();
+  await using simulator = await startSimulator({ condition: { clockStandsAt: Date.UTC(2026, 0, 8, 12, 45, 42) } });
   simulator.console([rule("IPPolicy Name=pending")]);
   simulator.send(OUT);
   simulator.commitAlone([rule("IPPolicy Name=r")]);

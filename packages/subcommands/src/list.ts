@@ -214,6 +214,20 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     options: { "allow-changes": { help: "let the client send any command, not only reads" } },
     load: async () => (await import("./work/mcp.ts")).mcp,
   },
+  health: {
+    summary: "Check how the firewalls are doing, and list the worst first",
+    effect: "reads",
+    startedBy: ["person", "cli", "model"],
+    targets: "every",
+    options: {
+      all: { help: "every firewall, which is the default" },
+      tag: { value: "tag", help: "only those with this tag" },
+      format: { value: "format", help: "text, nagios or prometheus" },
+      full: { help: "list every check, also those that passed" },
+    },
+    json: ["status", "checks", "measures"],
+    load: async () => (await import("./work/health/health.ts")).health,
+  },
   doctor: {
     summary: "Check the device with read-only commands",
     effect: "reads",

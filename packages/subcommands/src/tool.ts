@@ -16,7 +16,7 @@ export function describeTool(can: { change: boolean; enterSecrets: boolean }): s
   return [
     "Run one command in a live Clavister cOS Core firewall's CLI (no pipes). Each call starts at the root: use context, not cc.",
     "Discover with help <command>, help <Type>, show <Type> [<name>].",
-    "Prefer these to reading tables: /trace <src> <dst> <service> [--path], /reach <src> [<dst>] [<service>], /uses <name|address|port>, /audit, /usage, /changes, /diff, /history, /export, /log, /list.",
+    "Prefer these to reading tables: /trace <src> <dst> <service> [--path], /reach <src> [<dst>] [<service>], /uses <name|address|port>, /audit, /usage, /health, /changes, /diff, /history, /export, /log, /list.",
     "Traffic is addresses, networks, names, lists, internet, any, tcp/443, icmp.",
     ...(can.change ? ["A ping with -srcif or -srcip sends a real packet with a forged source.", ...edits] : []),
     'A failure is "not sent", "rejected" or "outcome unknown" (it may have run: check before repeating).',

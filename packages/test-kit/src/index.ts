@@ -1,5 +1,6 @@
 export { type Account, createAccount } from "./account.ts";
 export { TestClock } from "./clock.ts";
+export { listenOnLoopback } from "./listen.ts";
 export { isRunning, readIfThere } from "./observe.ts";
 export {
   createPiHome,

@@ -23,7 +23,7 @@ export async function wantIntent(
 ): Promise<Wanted> {
   const { intent, message } = source;
   const endsByClock = "until" in intent && intent.until !== undefined;
-  const clock = endsByClock && live ? await checkClock(live) : { now: new Date(), questions: [] };
+  const clock = endsByClock && live ? await checkClock(live, current) : { now: new Date(), questions: [] };
   const context: IntentContext = { now: clock.now, message, standing: (await readStanding(reader)).rules };
   if (intent.kind === "block" && !intent.remove) context.ownAddress = await findOwnAddress(reader, current.stamps);
   try {

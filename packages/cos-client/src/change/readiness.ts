@@ -27,6 +27,12 @@ export function isOnBothNodes({ type }: Change): boolean {
   return !isPerNode(type);
 }
 
+export function differencesBetweenNodes(own: Configuration, peer: Configuration): Change["path"][] {
+  return compareConfigurations(own, peer)
+    .filter(isOnBothNodes)
+    .map(({ path }) => path);
+}
+
 /** Offers to reject what a killed run had staged. It uses the network only if there is a record of one. */
 export async function clearLeftovers(
   transaction: Transaction,
@@ -78,9 +84,7 @@ export async function readNodes(
       refuse(await findPending(node));
       if (!own) return undefined;
       const found = await fetchCurrent(node);
-      const paths = compareConfigurations(own, found.configuration)
-        .filter(isOnBothNodes)
-        .map(({ path }) => path);
+      const paths = differencesBetweenNodes(own, found.configuration);
       refuse(paths.length > 0 ? [{ kind: "nodes-differ", paths }] : []);
       return found;
     });

@@ -6,7 +6,6 @@ import {
   locateState,
   scanFirewalls,
 } from "@pi-clavister/config";
-import pLimit from "p-limit";
 import { noteSecretsOfLastBackup } from "../history/backup-secrets.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
@@ -14,8 +13,7 @@ import { logDirectoryOf } from "../safety/gate.ts";
 import { KeyRun } from "../safety/key-run.ts";
 import { type LogEntry, type LogFilter, readEntries, streamEntries } from "../safety/log-reader.ts";
 import { Firewall, type FirewallOptions } from "./firewall.ts";
-
-const MAX_PARALLEL_FIREWALLS = 32;
+import { type Pace, sideBySide } from "./side-by-side.ts";
 
 export interface NamedFirewall {
   name: string;
@@ -129,9 +127,13 @@ export class Fleet {
    * Visits every firewall, or the `targets`, several at a time, and disconnects each afterwards. A slow one holds up only itself.
    * Once a visit throws, no more are started, and the error is thrown when those under way have ended.
    */
-  async forEach(visit: (target: NamedFirewall) => Promise<void>, targets?: NamedFirewall[]): Promise<void> {
+  async forEach(
+    visit: (target: NamedFirewall) => Promise<void>,
+    targets?: NamedFirewall[],
+    pace?: Pace,
+  ): Promise<void> {
     const failures: unknown[] = [];
-    await pLimit(MAX_PARALLEL_FIREWALLS).map(targets ?? (await this.all()), async (target) => {
+    await sideBySide(targets ?? (await this.all()), pace, async (target) => {
       if (failures.length > 0) return;
       try {
         await visit(target);

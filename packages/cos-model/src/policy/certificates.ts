@@ -9,6 +9,9 @@ import type { Located } from "./types.ts";
 export type Validity = { state: "read"; ends: Date } | { state: "unreadable" | "absent" };
 export type Certificate = Located & Validity;
 
+/** How long before its end a certificate is reported. */
+export const CERTIFICATE_NOTICE_MS: number = 30 * 24 * 60 * 60 * 1000;
+
 const PEM = /-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/g;
 const DUMMY = "CN=Anonymous";
 /** A file may hold the base64 of a text that is base64 itself. */

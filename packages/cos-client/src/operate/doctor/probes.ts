@@ -1,6 +1,7 @@
 import { isErrorLine } from "@pi-clavister/cos-cli-framing";
 import { Policy } from "@pi-clavister/cos-model";
 import { WRONG_READ } from "../../connection/error-wording.ts";
+import { parseFirmware } from "../../reading/vitals.ts";
 import { Fault } from "../../safety/fault.ts";
 import type { Finding } from "./check.ts";
 import type { Examination } from "./examination.ts";
@@ -8,9 +9,6 @@ import type { Examination } from "./examination.ts";
 /** Long enough to wrap on a narrow terminal. The spaces keep it a valid command. */
 export const LONG_LINE: string = `help${" ".repeat(291)}about`;
 export const PAGED_HELP = "help userauth";
-
-/** After a word as common as "Firewall", only the build number tells a version from an address. */
-const FIRMWARE = /\b(?:(?:cOS Core|CorePlus|NetDefendOS) \d+(?:\.\d+){1,3}(?:-\d+)?|Firewall \d+(?:\.\d\d){2,3}-\d+)/;
 
 /** A refusal is an answer too. */
 function keepRefusal(error: unknown): Fault {
@@ -32,7 +30,7 @@ export const PROBES: [name: string, probe: (examination: Examination) => Promise
   [
     "Firmware",
     async (examination): Promise<Finding> => {
-      const version = FIRMWARE.exec((await examination.send("about")).output)?.[0];
+      const version = parseFirmware((await examination.send("about")).output);
       return version ? { detail: version } : { status: "warning", detail: 'no version found in "about"' };
     },
   ],

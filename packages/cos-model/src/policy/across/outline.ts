@@ -1,7 +1,7 @@
 import { propertiesWhere } from "../../schema/schema.ts";
 import { holdsWholeFamily, MULTICAST, PUBLIC } from "../../sets/addresses.ts";
 import { NOTHING, overlaps, type Point, type Ranges, sizeOf, subtract, unite } from "../../sets/ranges.ts";
-import { isOn, textOf } from "../../tree/properties.ts";
+import { textOf } from "../../tree/properties.ts";
 import { Catalogue } from "../model/catalogue.ts";
 import { InterfaceNumbers } from "../model/interface-numbers.ts";
 import { internetLines } from "../model/internet.ts";
@@ -12,6 +12,7 @@ import type { Route } from "../model/route-sources.ts";
 import { compileRoutingRules } from "../model/routing-rules.ts";
 import type { Policy } from "../policy.ts";
 import { CORE } from "../space/boxes.ts";
+import { clusterIn } from "../upkeep.ts";
 import { type TunnelEnd, tunnelEndsOf } from "./tunnel-end.ts";
 
 export interface Port {
@@ -82,7 +83,7 @@ function draw({ configuration }: Policy): Outline {
   const lines = internetLines(network).map((exit) => numbers.names[exit] as string);
   const own = unite([subtract(routing.behind(CORE).sure, MULTICAST), ...ports.map(({ addresses }) => addresses)]);
   const isBehindNat = ports.some(({ name, addresses }) => lines.includes(name) && !overlaps(addresses, PUBLIC));
-  const pair = catalogue.ofType("HighAvailability").find(({ object }) => isOn(object, "Enabled"));
+  const pair = clusterIn(catalogue);
   return {
     // A slice of the file's text would keep the whole file in memory.
     ...structuredClone({ own, ports, ways, lines }),

@@ -1,12 +1,10 @@
 import { propertiesOf } from "../../schema/schema.ts";
 import { textOf } from "../../tree/properties.ts";
-import { certificatesIn } from "../certificates.ts";
+import { CERTIFICATE_NOTICE_MS, certificatesIn } from "../certificates.ts";
 import type { Catalogue } from "../model/catalogue.ts";
 import { hasEnded, momentOf, scheduleOf } from "../model/schedules.ts";
 import { finding } from "./finding.ts";
 import type { Finding } from "./kinds.ts";
-
-const NOTICE_MS = 30 * 24 * 60 * 60 * 1000;
 
 export function findExpired(catalogue: Catalogue, now: Date | undefined): Finding[] {
   return now ? [...endingCertificates(catalogue, now), ...endedRules(catalogue, now)] : [];
@@ -16,7 +14,7 @@ function endingCertificates(catalogue: Catalogue, now: Date): Finding[] {
   return certificatesIn(catalogue).flatMap((certificate): Finding | [] => {
     if (certificate.state !== "read") return [];
     const { state, ends, ...located } = certificate;
-    if (ends.getTime() - now.getTime() > NOTICE_MS) return [];
+    if (ends.getTime() - now.getTime() > CERTIFICATE_NOTICE_MS) return [];
     const isOver = ends < now;
     return {
       kind: "expired",

@@ -46,7 +46,9 @@ export const SYSTEM: Types = {
   DateTime: single(
     undocumented("none", {
       "TimeSyncServer1 TimeSyncServer2 TimeSyncServer3": address,
-      "Timezone TimeSyncEnable": unread,
+      "Timezone TimeSyncEnable Location DSTMode DSTStartMonth DSTEndMonth": unread,
+      "DSTOffset DSTStartDay DSTEndDay": number(),
+      DSTEnabled: flag,
     }),
   ),
   DNS: single(undocumented("none", { "DNSServer1 DNSServer2 DNSServer3": address })),

@@ -73,6 +73,7 @@ const ipsec = tunnel(IKE, {
     "IKELifeTimeSeconds IPsecLifeTimeSeconds IPsecLifeTimeKilobytes": number(),
     ProxyARPInterfaces: iface,
     RemoteID: unread,
+    AutoEstablish: flag,
   }),
 });
 

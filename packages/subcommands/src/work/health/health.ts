@@ -1,0 +1,86 @@
+import { checkHealth, FirewallError, type NamedFirewall, worstOf } from "@pi-clavister/cos-client";
+import { type Invocation, UsageError } from "../../definition.ts";
+import type { Host, Job, Output, Verdict, Work } from "../../host.ts";
+import { pluginLine } from "../../nagios.ts";
+import { failureFields, toFailure } from "../../result.ts";
+import { formatNagios } from "./nagios.ts";
+import { formatPrometheus } from "./prometheus.ts";
+import { type Checked, statusOf, worstFirst } from "./standing.ts";
+import { formatText } from "./text.ts";
+
+type Options = Invocation["options"];
+
+const FORMATS = new Map<string, (fleet: Checked[], full: boolean) => string>([
+  ["text", formatText],
+  ["nagios", formatNagios],
+  ["prometheus", formatPrometheus],
+]);
+
+/** Among several firewalls, one whose settings or password cannot be read is a line of the result. */
+async function check(target: NamedFirewall, { signal, actor, nextSteps }: Host, isAlone: boolean): Promise<Checked> {
+  const { name, firewall } = target;
+  try {
+    return { name, health: await checkHealth(firewall, { signal, actor }) };
+  } catch (error) {
+    if (!(error instanceof FirewallError) || isAlone || signal.aborted) throw error;
+    return { name, failure: toFailure(error, nextSteps, target) };
+  }
+}
+
+/** Hands on each result as it comes. */
+async function checkEach(options: Options, host: Host, take: (checked: Checked) => unknown): Promise<void> {
+  const fleet = await host.fleet();
+  const targets = options.firewall === undefined ? await fleet.all(options.tag) : [await fleet.get(options.firewall)];
+  let done = 0;
+  const visit = async (target: NamedFirewall): Promise<void> => {
+    await take(await check(target, host, targets.length === 1));
+    if (++done < targets.length) host.fleetView?.progress(`${done} of ${targets.length} done`);
+  };
+  await fleet.forEach(visit, targets, "brisk");
+}
+
+function fieldsOf({ name, health, failure }: Checked): Record<string, unknown> {
+  return { firewall: name, ok: !failure, ...(health ?? { error: failureFields(failure) }) };
+}
+
+function verdictOn(fleet: Checked[]): Verdict {
+  return fleet.some((checked) => statusOf(checked) !== "ok") ? "found" : undefined;
+}
+
+function asJson(options: Options, host: Host): Job {
+  return {
+    onOperands: (report) =>
+      checkEach(options, host, (checked) =>
+        report({ name: checked.name, oneOfSeveral: false }, async ({ json }) => {
+          Object.assign(json, fieldsOf(checked));
+          return verdictOn([checked]);
+        }),
+      ),
+  };
+}
+
+export const health: Work = ({ options }, host) => {
+  const formatName = options.format?.trim().toLowerCase() ?? "text";
+  const format = FORMATS.get(formatName);
+  if (!format) throw new UsageError(`--format takes one of: ${[...FORMATS.keys()].join(", ")}.`);
+  if ("json" in options && formatName !== "text") throw new UsageError("--json cannot be used with --format.");
+  if ("json" in options) return asJson(options, host);
+  return {
+    async alone(output: Output): Promise<Verdict> {
+      const found: Checked[] = [];
+      await checkEach(options, host, (checked) => found.push(checked)).catch((error: unknown) => {
+        // A monitor reads only the standard output.
+        if (formatName === "nagios" && error instanceof FirewallError)
+          output.write({ output: pluginLine("unknown", `not checked (${error.code}): ${error.reason}`) });
+        throw error;
+      });
+      const fleet = worstFirst(found);
+      output.write({ output: format(fleet, "full" in options) });
+      output.setStatus(worstOf(fleet.map(statusOf)));
+      // A script in Pi, or an MCP client, gets the data beside the text.
+      const firewalls = fleet.map(fieldsOf);
+      Object.assign(output.json, firewalls.length === 1 ? firewalls[0] : { firewalls });
+      return verdictOn(fleet);
+    },
+  };
+};
