@@ -20,10 +20,10 @@ export {
 } from "./reach/standing.ts";
 export { compareTraffic, NO_TRAFFIC } from "./traffic/compare.ts";
 export * from "./types.ts";
+export { type ConfiguredTunnel, type Upkeep, upkeepOf, type Zone, zoneOf } from "./upkeep.ts";
 export { Agreement } from "./usage/agreement.ts";
 export { Drops } from "./usage/drops.ts";
 export { type Comparison, LogJudge } from "./usage/log-judge.ts";
 export { RuleCounts } from "./usage/rule-counts.ts";
 export type * from "./usage/types.ts";
-export { type ConfiguredTunnel, type Upkeep, upkeepOf, type Zone, zoneOf } from "./upkeep.ts";
 export { isAddressOrPort } from "./uses.ts";

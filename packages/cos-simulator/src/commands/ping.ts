@@ -33,7 +33,13 @@ export function hostAddress(host: string | undefined): string {
   return RESOLVED_IP;
 }
 
-function send(root: ConfigObject, { words, options }: Arguments, snoopsIke: boolean, syslog: Syslog, time: Date): string[] {
+function send(
+  root: ConfigObject,
+  { words, options }: Arguments,
+  snoopsIke: boolean,
+  syslog: Syslog,
+  time: Date,
+): string[] {
   const destinationIp = hostAddress(words[0]);
   const count = numberOption(options, "count", 1, 10);
   const ownTable = options.get("pbr") ?? "main";
