@@ -84,11 +84,13 @@ export {
 export { isStoredName } from "./reading/load.ts";
 export { readStandingRules } from "./reading/standing-rules.ts";
 export type { LogSource } from "./reading/traffic/read.ts";
+export type { Replay } from "./reading/traffic/replay.ts";
 export type { Usage } from "./reading/traffic/usage.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";
 export { describeEffects } from "./text/effects.ts";
 export { localTime } from "./text/local-time.ts";
 export { formatMarkdown, type PlanOutcome } from "./text/markdown.ts";
 export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
+export { describeReplay, describeReplays } from "./text/replay.ts";
 export { formatSharedAgreement, formatUsage } from "./text/usage.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

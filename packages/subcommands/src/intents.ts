@@ -2,7 +2,7 @@
 
 import type { Definition } from "./definition.ts";
 import { PLAN_FIELDS } from "./json-fields.ts";
-import { COMMITTING, DRY_RUN, TRAFFIC } from "./shared-arguments.ts";
+import { COMMITTING, DRY_RUN, LOG, TRAFFIC } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const INTENT: Pick<Definition, "effect" | "startedBy" | "targets" | "json"> = {
@@ -75,6 +75,11 @@ export const INTENTS: Record<string, Subcommand> = {
     options: {
       kind: { value: "kinds", help: "only expired, shadowed, redundant, duplicate or unused" },
       ...PLANNING,
+      log: {
+        ...LOG.log,
+        help: "instead, disable the allowing rules that this syslog shows unused for 30 days",
+        helpFor: {},
+      },
     },
     load: async () => (await import("./work/tidy.ts")).tidy,
   },
@@ -97,6 +102,7 @@ export const INTENTS: Record<string, Subcommand> = {
       yes: COMMITTING.yes,
       "without-peer": COMMITTING["without-peer"],
       message: COMMITTING.message,
+      log: { ...LOG.log, helpFor: {} },
       full: COMMITTING.full,
     },
     load: async () => (await import("./work/tunnel.ts")).tunnel,

@@ -15,6 +15,7 @@ export const TRAFFIC_FIELDS = [
 export const PLAN_FIELDS = [
   "changes",
   ...TRAFFIC_FIELDS,
+  "replay",
   "findings",
   "possibleUses",
   "invalidValues",

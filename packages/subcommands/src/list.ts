@@ -3,7 +3,7 @@
 import { INTENTS } from "./intents.ts";
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 import { QUESTIONS } from "./questions.ts";
-import { BACKUP, COMMITTING, DRY_RUN, FULL, MESSAGE, SOURCE } from "./shared-arguments.ts";
+import { BACKUP, COMMITTING, DRY_RUN, FULL, LOG, MESSAGE, SOURCE } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const SCRIPT = {
@@ -98,8 +98,8 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     effect: "reads",
     startedBy: ["person", "cli", "model"],
     targets: "fleet",
-    options: { full: FULL },
-    json: ["pending", "errors", "changes", ...TRAFFIC_FIELDS, "invalidValues"],
+    options: { ...LOG, full: FULL },
+    json: ["pending", "errors", "changes", ...TRAFFIC_FIELDS, "replay", "invalidValues"],
     load: async () => (await import("./work/changes.ts")).changes,
   },
   apply: {
@@ -111,7 +111,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       ...COMMITTING,
       "new-settings": { value: "file", help: "prove access with these settings: a new port, address or password" },
     },
-    json: ["status", "text", "changes", "backup"],
+    json: ["status", "text", "changes", "replay", "backup"],
     load: async () => (await import("./work/apply.ts")).apply,
   },
   plan: {
@@ -126,6 +126,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
       expect: COMMITTING.expect,
       "new-key": NEW_KEY,
       "without-peer": COMMITTING["without-peer"],
+      ...LOG,
       ...SOURCE,
     },
     json: [...PLAN_FIELDS, "from", "warnings"],

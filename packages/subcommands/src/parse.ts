@@ -5,6 +5,8 @@ import { describeUsage, type Menu, offered, optionsOf } from "./menu.ts";
 const WORD = /(?:"[^"]*"|(?<=^|[\s=])'[^']*'|\S)+/g;
 const QUOTES = /"([^"]*)"|(?<=^|=)'([^']*)'/g;
 const OPTION_IN_COMMAND = /^(?:[^"]|"[^"]*")*?\s--/;
+/** The options for which `-` is standard input. */
+const INPUTS = ["file", "desired", "expect", "log"];
 const HELP = ["help", "--help", "-h"];
 
 /** What to do, or the help that was asked for. */
@@ -58,6 +60,8 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
   const choosers = spansFleet(subcommand, { options }) ? ["all", "tag"] : ["all", "tag", "firewall"];
   const [first, second] = choosers.filter((option) => option in options);
   if (second) refuse(menu, name, `--${first} cannot be used with --${second}.`);
+  const [piped, again] = INPUTS.filter((option) => options[option]?.split("\n").includes("-"));
+  if (again) refuse(menu, name, `Standard input can be read only once. Give --${piped} or --${again} a path.`);
   const { min = 0, max = 0 } = subcommand.operands ?? {};
   if (positionals.length < min || positionals.length > max) misfit(menu, name, subcommand);
   return { name, operands: positionals, options };

@@ -26,7 +26,10 @@ export const BACKUP: RegExp = /^@|^\d{4}-\d\d-\d\dT|[/\\]|\.(?:bak|sgs|xml)$/i;
 export const TRAFFIC = ["places", "places", "services"] as const;
 
 export const DRY_RUN: OptionDefinition = { help: "print the commands, and send nothing" };
-export const COMMITTING: Record<"yes" | "expect" | "check" | "without-peer" | "message" | "full", OptionDefinition> = {
+export const COMMITTING: Record<
+  "yes" | "expect" | "check" | "without-peer" | "message" | "log" | "host" | "full",
+  OptionDefinition
+> = {
   yes: { help: "do not ask", commits: true },
   expect: { value: "path", help: "flows that must get their verdict from the new configuration", readsFile: true },
   check: {
@@ -37,5 +40,6 @@ export const COMMITTING: Record<"yes" | "expect" | "check" | "without-peer" | "m
   },
   "without-peer": { help: "go on with one node if its HA peer does not answer", commits: true },
   message: MESSAGE,
+  ...LOG,
   full: FULL,
 };

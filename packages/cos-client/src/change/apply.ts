@@ -46,7 +46,7 @@ export interface ApplySteps extends PrepareOptions, Pick<CommitSteps, "checks" |
 export async function apply(given: Transaction, steps: ApplySteps): Promise<Applied> {
   const { confirm, onStage, newSettings, expect, attended, checks = [] } = steps;
   refuseBadChecks(given, checks);
-  const { changes, view } = await listChanges(given, expect);
+  const { changes, view } = await listChanges(given, steps);
   refuseErrors(changes);
   refuse(blockersOfPending(changes), attended);
   await refuseMisses(given, changes, expect);

@@ -10,6 +10,7 @@ export interface PlannedEnd {
   proposal: Proposal;
   /** Absent if this end has its key already, or is only a file. */
   offer?: KeyOffer | undefined;
+  replay?: Wanted["replay"];
 }
 
 /** The same for both orders. The digest keeps `a-b` with `c` apart from `a` with `b-c`, and long names from each other. */
@@ -19,7 +20,10 @@ export function tunnelKeyName(firewalls: readonly string[]): string {
   return ["tunnel", ...sorted.map((name) => name.replace(/[^\w-]/g, "_").slice(0, 20)), digest].join("-");
 }
 
-export async function wantTunnelEnd(current: Configuration, { base, proposal, offer }: PlannedEnd): Promise<Wanted> {
+export async function wantTunnelEnd(
+  current: Configuration,
+  { base, proposal, offer, replay }: PlannedEnd,
+): Promise<Wanted> {
   if (compareConfigurations(base, current).length > 0) {
     const reason = "The configuration has changed since both ends were planned, so nothing was sent. Run it again.";
     throw new Fault("not sent", "changes-moved", reason);
@@ -28,6 +32,7 @@ export async function wantTunnelEnd(current: Configuration, { base, proposal, of
     configuration: proposal.configuration,
     entry: { purpose: "deploy" },
     notes: proposal.notes,
+    replay,
     keys: offer ? [{ reference: `{{random:${offer.name}}}`, offer, others: [], isUnused: false }] : [],
   };
 }

@@ -6,9 +6,11 @@ import { type Holds, judgeListing } from "../reading/pending/list.ts";
 import { ownershipFrom } from "../reading/pending/ours.ts";
 import { formatRow, unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, readPendingView } from "../reading/pending/view.ts";
+import { type Replay, refuseBadLog, replayChange } from "../reading/traffic/replay.ts";
 import { toFault } from "../safety/explain.ts";
 import type { CommandResult } from "../safety/report.ts";
 import type { Blocker } from "./blockers.ts";
+import type { PrepareOptions } from "./prepare.ts";
 import { findUncheckable, readStanding, type Standing } from "./standing.ts";
 
 export interface Listing {
@@ -21,6 +23,8 @@ export interface PendingEffects extends Effects {
   changes: (Change & { ours: boolean })[];
   /** Rows of the list in whose objects no difference could be seen, such as a masked secret. */
   unexplained: string[];
+  /** What they would have done to logged traffic. Absent without a log. */
+  replay?: Replay | undefined;
 }
 
 export interface Changes {
@@ -84,8 +88,9 @@ async function explain(
 /** `view` holds secrets, and is for the caller's own use. */
 export async function listChanges(
   transaction: Transaction,
-  expect?: ExpectedFlow[],
+  { expect, log }: Pick<PrepareOptions, "expect" | "log"> = {},
 ): Promise<{ changes: Changes; view?: PendingView }> {
+  await refuseBadLog(transaction, log);
   const watch = new ActivationWatch(transaction);
   const pending = await watch.around(async () => {
     await watch.lookBack();
@@ -98,6 +103,12 @@ export async function listChanges(
     holds === "objects"
       ? await explain(transaction, listedRows(pending.output), { expect, standing: standing.rules })
       : {};
+  if (effects && view)
+    effects.replay = await replayChange(
+      transaction,
+      { before: view.committed, after: view.pending, traffic: effects },
+      log,
+    );
   if (standing.rules && !effects)
     transaction.warnings.push("The standing rules were not checked. Unless activate can check them, it is not sent.");
   return {

@@ -17,7 +17,9 @@ import { isSecretName } from "@pi-clavister/redaction";
 import type { KeyOffer } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import type { Snapshot } from "../history/backups.ts";
-import { LIVE } from "../reading/load.ts";
+import { LIVE, type Reader } from "../reading/load.ts";
+import type { LogSource } from "../reading/traffic/read.ts";
+import { type Replay, refuseBadLog, replayChange } from "../reading/traffic/replay.ts";
 import { toFault } from "../safety/explain.ts";
 import type { KeyRun } from "../safety/key-run.ts";
 import { noteSecret } from "../safety/secrets.ts";
@@ -48,6 +50,8 @@ export interface Plan extends Effects {
   notes: string[];
   /** What was asked for and stays undone. */
   shortfalls: string[];
+  /** What it would have done to logged traffic. Absent without a log. */
+  replay?: Replay | undefined;
 }
 
 export interface PrepareOptions {
@@ -55,6 +59,8 @@ export interface PrepareOptions {
   expect?: ExpectedFlow[];
   /** Go on with this node alone if its HA peer does not answer. */
   withoutPeer?: boolean;
+  /** The log to replay, in place of that of the settings. */
+  log?: LogSource | undefined;
 }
 
 interface Draft extends Pick<ChangePlan, "steps" | "references" | "unsureDefaults" | "defaultsToKeep"> {
@@ -73,13 +79,12 @@ export interface Prepared extends Draft, Pick<Wanted, "entry" | "removedKeys"> {
   standing?: ExpectedFlow[];
 }
 
-/** The plan from one configuration, whether that is a firewall's or a file's. */
-export function draft(
+function draft(
   from: string,
   base: Configuration,
   wanted: Wanted,
   options: PrepareOptions & { username?: string; standing: Standing },
-): Draft {
+): Draft & Pick<ChangePlan, "result"> {
   const { restore, keys = [] } = wanted;
   const { standing } = options;
   const made = planBetween(base, wanted.configuration, {
@@ -130,7 +135,28 @@ export function draft(
     notes: [...wanted.notes, ...minor.map(describeObstacle)],
     shortfalls: wanted.shortfalls ?? [],
   };
-  return { plan, steps, references, offers, unsureDefaults, defaultsToKeep };
+  return { plan, steps, references, offers, unsureDefaults, defaultsToKeep, result: made.result };
+}
+
+/** The plan from one configuration, whether that is a firewall's or a file's. `recall` finds defaults that it lacks. */
+export async function planFrom(
+  reader: Reader,
+  { from, configuration }: { from: string; configuration: Configuration },
+  wanted: Wanted,
+  options: PrepareOptions,
+  recall?: (unsure: Draft["unsureDefaults"]) => Promise<Defaults | undefined>,
+): Promise<Draft & Pick<Prepared, "defaults" | "standing">> {
+  await refuseBadLog(reader, options.log);
+  const standing = await readStanding(reader);
+  const limits = { ...options, standing, username: reader.settings?.username };
+  const first = draft(from, configuration, wanted, limits);
+  const defaults = first.unsureDefaults.length > 0 ? await recall?.(first.unsureDefaults) : undefined;
+  const { result, ...drafted } = defaults?.size ? draft(from, { ...configuration, defaults }, wanted, limits) : first;
+  const { plan } = drafted;
+  const replay =
+    wanted.replay ?? (await replayChange(reader, { before: configuration, after: result, traffic: plan }, options.log));
+  if (replay) plan.replay = replay;
+  return { ...drafted, defaults, standing: standing.rules };
 }
 
 function findUnsendable(transaction: Transaction, { steps }: Draft): Blocker[] {
@@ -154,33 +180,16 @@ export async function prepareOn(
     refuse(blockers);
     throw error;
   });
-  const standing = await readStanding(transaction);
-  const draftWith = (defaults?: Defaults): Draft =>
-    draft(LIVE, { ...configuration, defaults }, wanted, {
-      ...options,
-      standing,
-      username: transaction.settings.username,
-    });
-  const first = draftWith();
-  const defaults =
-    first.unsureDefaults.length > 0
-      ? await recallDefaults(transaction, configuration, first.unsureDefaults)
-      : undefined;
-  const drafted = defaults?.size ? draftWith(defaults) : first;
+  const drafted = await planFrom(transaction, { from: LIVE, configuration }, wanted, options, (unsure) =>
+    recallDefaults(transaction, configuration, unsure),
+  );
   const { run } = transaction.keys;
   noteKeys(run, wanted.keys ?? []);
   const all = [...blockers, ...drafted.plan.blockers, ...findTwoKeys(run)];
   drafted.plan.blockers = all.some(({ kind }) => kind === "failure")
     ? all
     : [...all, ...findUnsendable(transaction, drafted)];
-  return {
-    ...drafted,
-    entry: wanted.entry,
-    removedKeys: wanted.removedKeys,
-    defaults,
-    run,
-    standing: standing.rules,
-  };
+  return { ...drafted, entry: wanted.entry, removedKeys: wanted.removedKeys, run };
 }
 
 export async function prepareChange(

@@ -1,5 +1,6 @@
 import type { Configuration } from "@pi-clavister/cos-model";
 import type { ChangeEntry } from "../history/change-records.ts";
+import type { Replay } from "../reading/traffic/replay.ts";
 import type { Blocker } from "./blockers.ts";
 import type { ScriptKey } from "./script-keys.ts";
 
@@ -19,6 +20,8 @@ export interface Wanted {
   /** Its rules are wanted even if no packet gets to them yet, such as while IPv6 is off. */
   mayAddDeadRules?: boolean;
   keys?: ScriptKey[];
+  /** Present if the log has been read for this change already. */
+  replay?: Replay | undefined;
   /**
    * Present if a firewall has run this configuration before. Its references are then trusted, and a part of it may be
    * better than none. It lists the secrets that are lost although no comparison shows it.

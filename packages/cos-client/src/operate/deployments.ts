@@ -8,19 +8,27 @@ import { refuseBadChecks } from "../change/checks.ts";
 import { wantBackup } from "../change/from-backup.ts";
 import { type DesiredFile, wantDesired } from "../change/from-desired.ts";
 import { type IntentSource, wantIntent } from "../change/from-intent.ts";
+import { type IdleSource, wantIdleDisabled } from "../change/from-log.ts";
 import { wantScript } from "../change/from-script.ts";
 import { type PlannedEnd, wantTunnelEnd } from "../change/from-tunnel.ts";
 import { type UndoOptions, wantUndo } from "../change/from-undo.ts";
 import { wantRevert } from "../change/from-version.ts";
-import { blockersOf, draft, type Plan, type Prepared, type PrepareOptions, prepareChange } from "../change/prepare.ts";
+import {
+  blockersOf,
+  type Plan,
+  type Prepared,
+  type PrepareOptions,
+  planFrom,
+  prepareChange,
+} from "../change/prepare.ts";
 import { clearLeftovers } from "../change/readiness.ts";
-import { readStanding } from "../change/standing.ts";
 import type { Wanted } from "../change/wanted.ts";
 import type { OnStage } from "../commit/commit.ts";
 import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadSource, readSource } from "../reading/export.ts";
+import { isStoredName } from "../reading/load.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { Exit } from "../safety/exit.ts";
 import { noteSecretsIn, Secrets } from "../safety/secrets.ts";
@@ -35,6 +43,7 @@ export type ChangeSource =
   /** `replacementHardware` accepts the backup of another device, which this one replaces. */
   | { kind: "backup"; name: string; replacementHardware?: boolean }
   | IntentSource
+  | IdleSource
   | { kind: "tunnel"; end: PlannedEnd }
   | { kind: "revert"; version: number }
   | ({ kind: "undo" } & UndoOptions);
@@ -70,6 +79,7 @@ export function want(transaction: Transaction, source: ChangeSource, current: Co
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "desired") return wantDesired(transaction, current, source);
   if (source.kind === "intent") return wantIntent(transaction, current, source, transaction);
+  if (source.kind === "idle") return wantIdleDisabled(transaction, current, source, "current");
   if (source.kind === "tunnel") return wantTunnelEnd(current, source.end);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
@@ -169,13 +179,13 @@ export function makeChange(firewall: Firewall, source: ChangeSource, options: De
 /** What a script, an edited export or an intent would change, and what would stop it. None of it is sent. */
 export async function planChanges(
   firewall: Firewall | undefined,
-  wish: ScriptLine[] | DesiredFile | IntentSource,
+  wish: ScriptLine[] | DesiredFile | IntentSource | IdleSource,
   options: QuestionOptions & PrepareOptions = {},
 ): Promise<Answered & { plan: Plan }> {
   const lines = Array.isArray(wish) ? wish : [];
-  const change: ChangeSource = Array.isArray(wish)
+  const change: Extract<ChangeSource, { kind: "script" | "desired" | "intent" | "idle" }> = Array.isArray(wish)
     ? { kind: "script", lines }
-    : "intent" in wish
+    : "intent" in wish || "log" in wish
       ? wish
       : { ...wish, kind: "desired" };
   if (firewall && options.from === undefined) {
@@ -187,13 +197,13 @@ export async function planChanges(
     checkScript(lines, reader.settings);
     const source = await loadSource(reader, options.from);
     const [from, configuration] = [source.name, readSource(reader, source)];
-    const wanted = await (change.kind === "script"
-      ? wantScript(reader, configuration, lines)
-      : change.kind === "intent"
-        ? wantIntent(reader, configuration, change)
-        : wantDesired(reader, configuration, change, source));
-    const standing = await readStanding(reader);
-    const { plan } = draft(from, configuration, wanted, { ...options, standing, username: reader.settings?.username });
+    const wantOffline = (): Promise<Wanted> => {
+      if (change.kind === "script") return wantScript(reader, configuration, lines);
+      if (change.kind === "intent") return wantIntent(reader, configuration, change);
+      if (change.kind === "desired") return wantDesired(reader, configuration, change, source);
+      return wantIdleDisabled(reader, configuration, change, isStoredName(options.from ?? "") ? "backup" : "file");
+    };
+    const { plan } = await planFrom(reader, { from, configuration }, await wantOffline(), options);
     return { plan, from, warnings: reader.warnings };
   });
 }

@@ -12,10 +12,9 @@ import {
 } from "@pi-clavister/cos-model";
 import { refuse } from "../change/blockers.ts";
 import { type PlannedEnd, tunnelKeyName, wantTunnelEnd } from "../change/from-tunnel.ts";
-import { draft } from "../change/prepare.ts";
+import { type PrepareOptions, planFrom } from "../change/prepare.ts";
 import { clearLeftovers, readStart } from "../change/readiness.ts";
 import { onlyPlansOn, readGround, stageWanted } from "../change/stage-only.ts";
-import { readStanding } from "../change/standing.ts";
 import type { Wanted } from "../change/wanted.ts";
 import type { KeyOffer } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
@@ -153,7 +152,7 @@ export async function prepareTunnel(
 export async function planTunnelFrom(
   ends: Pair<StoredEnd>,
   wish: TunnelWish,
-  options: CallOptions,
+  options: CallOptions & Pick<PrepareOptions, "log">,
 ): Promise<OnBothEnds<DeployResult>> {
   const readEnd = ({ name, from, firewall }: StoredEnd): Promise<ReadEnd & { warnings: string[] }> =>
     unredacted((keep) =>
@@ -167,10 +166,10 @@ export async function planTunnelFrom(
   if ("failures" in planned) return planned;
   return onBoth(planned.results, (end, at) =>
     withReader(ends[at].firewall, options, true, async (reader) => {
-      const limits = { standing: await readStanding(reader), username: reader.settings?.username };
-      const { plan } = draft(ends[at].from, end.base, await wantTunnelEnd(end.base, end), limits);
+      const base = { from: ends[at].from, configuration: end.base };
+      const { plan } = await planFrom(reader, base, await wantTunnelEnd(end.base, end), { log: options.log });
       refuse(plan.blockers, true);
-      return { status: "planned" as const, plan, warnings: read.results[at].warnings };
+      return { status: "planned" as const, plan, warnings: [...read.results[at].warnings, ...reader.warnings] };
     }),
   );
 }
@@ -222,7 +221,9 @@ export async function stageTunnel(
     return result;
   });
   if (isDryRun || "failures" in plans) return plans;
-  const staged = await stageBoth(ends, planned.results, options);
+  // The log has been read for the same two plans.
+  const replayed = (at: 0 | 1): PlannedEnd => ({ ...planned.results[at], replay: plans.results[at].plan.replay });
+  const staged = await stageBoth(ends, [replayed(0), replayed(1)], options);
   if ("failures" in staged) return staged;
   // An alert is given only once.
   return onBoth(staged.results, async (result, at) => ({ ...result, alert: result.alert ?? plans.results[at].alert }));

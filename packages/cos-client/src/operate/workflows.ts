@@ -11,7 +11,7 @@ import { type CallOptions, type Firewall, TRANSACT } from "./firewall.ts";
 
 export interface ApplyOptions
   extends CallOptions,
-    Pick<ApplySteps, "newSettings" | "expect" | "checks" | "withoutPeer" | "attended"> {
+    Pick<ApplySteps, "newSettings" | "expect" | "log" | "checks" | "withoutPeer" | "attended"> {
   /** Shows what is pending and asks. It may use the firewall. Nothing is activated unless it resolves to true. */
   confirm(changes: Changes, signal: AbortSignal): Promise<boolean>;
   /** A line for the countdown, once a second. */
@@ -19,8 +19,11 @@ export interface ApplyOptions
 }
 
 /** Reads the pending changes with their values and their effect on traffic, and the configuration errors. */
-export function readChanges(firewall: Firewall, options: CallOptions = {}): Promise<Changes> {
-  return firewall[TRANSACT](options, async (transaction) => (await listChanges(transaction)).changes);
+export function readChanges(firewall: Firewall, options: CallOptions & Pick<ApplySteps, "log"> = {}): Promise<Changes> {
+  return firewall[TRANSACT](
+    options,
+    async (transaction) => (await listChanges(transaction, { log: options.log })).changes,
+  );
 }
 
 /** Shows what is pending, asks, activates, and commits if a new login works. */

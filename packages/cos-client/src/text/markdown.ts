@@ -1,9 +1,11 @@
 // Plans as a pull request's comment. All that comes from a configuration or a name stands in code, where nothing is markup.
+
 import { describeChange } from "@pi-clavister/cos-model";
 import type { Plan } from "../change/prepare.ts";
 import { counted } from "../shorten.ts";
 import { describeRisks, describeTraffic } from "./effects.ts";
 import { describeBlockers, describeLimits, describeNotes, summariseChanges } from "./plan.ts";
+import { describeReplays } from "./replay.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the closing line, and for a word of the caller's. */
 const MAX_LENGTH = 64_000;
@@ -130,9 +132,17 @@ function formatSection(section: Section, room: number): string {
 
 /** Firewalls with the same plan share a section, and those that are blocked come first. */
 export function formatMarkdown(outcomes: PlanOutcome[]): string {
-  const alike = Map.groupBy(outcomes.map(sectionOf), ({ verdict, blocks }) => JSON.stringify([verdict, blocks]));
+  const alike = Map.groupBy(
+    outcomes.map((outcome) => ({ ...sectionOf(outcome), name: outcome.name, replay: outcome.plan?.replay })),
+    ({ verdict, blocks }) => JSON.stringify([verdict, blocks]),
+  );
   const sections = [...alike.values()]
-    .map((each) => ({ ...(each[0] as Section), names: each.flatMap(({ names }) => names) }))
+    .map((each): Section => {
+      const first = each[0] as Section;
+      const lines = toLines(describeReplays(each, true));
+      const blocks = lines.length > 0 ? first.blocks.toSpliced(1, 0, { title: "Replay", lines }) : first.blocks;
+      return { ...first, blocks, names: each.map(({ name }) => name) };
+    })
     .sort((a, b) => a.rank - b.rank);
   let least = 0;
   const shown = sections.filter((section) => {

@@ -7,6 +7,7 @@ import { formatAsides, formatReport } from "../safety/report.ts";
 import { counted, shorten } from "../shorten.ts";
 import { describeChanges } from "./change-lines.ts";
 import { describeEffects } from "./effects.ts";
+import { describeReplay } from "./replay.ts";
 
 /** Such as `3 changes (2 added, 1 moved)`. */
 export function summariseChanges(changes: Change[]): string {
@@ -82,6 +83,7 @@ export function formatPlan(plan: Plan, full = false, room?: number): string {
   return [
     ...listed,
     ...effects,
+    ...describeReplay(plan.replay, full),
     ...describeLimits(plan, full),
     ...describeNotes(plan),
     ...describeBlockers(blockers, full),
@@ -109,6 +111,7 @@ export function formatChanges(changes: Changes, full = false): string {
       { full },
     ),
     ...describeEffects(effects, full),
+    ...describeReplay(effects.replay, full),
     ...describeForeign(changes),
     ...blockers,
     formatAsides(listed),

@@ -153,7 +153,7 @@ function isAnyAny(rule: Rule): boolean {
 }
 
 /** The allowing rules that were written for a SAT rule before them, even one that is disabled. */
-function satPartnersIn({ catalogue, filters }: Model): Set<Entry> {
+export function satPartnersIn({ catalogue, filters }: Model): Set<Entry> {
   const sats: Filter[] = [];
   const partners = new Set<Entry>();
   for (const entry of catalogue.entries) {

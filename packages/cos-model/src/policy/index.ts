@@ -7,6 +7,7 @@ export { CERTIFICATE_NOTICE_MS, type Certificate } from "./certificates.ts";
 export * from "./expectations.ts";
 export { formatFlow, parseFlow } from "./flow.ts";
 export { managementRisks } from "./management.ts";
+export { actionCalled } from "./model/rule-sets.ts";
 export { Policy } from "./policy.ts";
 export type { Reachable, Reached } from "./reach/list.ts";
 export type { NarrowedName } from "./reach/meanings.ts";
@@ -18,6 +19,9 @@ export {
   describeBreach,
   type StandingCheck,
 } from "./reach/standing.ts";
+export { ChangeJudge } from "./replay/change-judge.ts";
+export { Replayer } from "./replay/replay.ts";
+export * from "./replay/types.ts";
 export { compareTraffic, NO_TRAFFIC } from "./traffic/compare.ts";
 export * from "./types.ts";
 export { type ConfiguredTunnel, type Upkeep, upkeepOf, type Zone, zoneOf } from "./upkeep.ts";

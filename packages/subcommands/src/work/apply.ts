@@ -15,6 +15,7 @@ export const apply: Work = async (invocation, host): Promise<Visit> => {
       newSettings: invocation.options["new-settings"],
       onProgress: output.progress,
       async confirm(changes, signal): Promise<boolean> {
+        output.json.replay = changes.effects?.replay ?? null;
         const text = formatChanges(changes, "full" in invocation.options);
         if (ask)
           return ask(
@@ -31,7 +32,7 @@ export const apply: Work = async (invocation, host): Promise<Visit> => {
     output.setStatus(status);
     Object.assign(
       output.json,
-      { text },
+      { text, replay: output.json.replay ?? null },
       applied.status === "committed" && { changes: applied.changes.effects?.changes, backup: applied.backup },
     );
     output.write({ output: text });

@@ -5,6 +5,7 @@ import {
   type DeployOptions,
   type DeployResult,
   describeNotes,
+  describeReplay,
   formatPlan,
   type KeyRun,
   labelled,
@@ -68,7 +69,7 @@ export function writeResult({ status, plan, backup, warnings, alert }: DeployRes
     output.write({
       alert,
       output: commands.join("\n") || "# Nothing to change.",
-      notes: [...describeNotes(plan), ...warnings],
+      notes: [...describeReplay(plan.replay, false), ...describeNotes(plan), ...warnings],
     });
     return verdict;
   }

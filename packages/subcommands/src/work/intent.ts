@@ -9,9 +9,16 @@ import { onConfiguration } from "./source.ts";
 import { isStaged, stageFor } from "./staging.ts";
 import { carryOutInWaves, prepareAll } from "./waves.ts";
 
-export async function runIntent(invocation: Invocation, host: Host, intent: Intent): Promise<Job> {
-  const { from, message } = invocation.options;
-  const source = { kind: "intent", intent, message } satisfies ChangeSource;
+export function runIntent(invocation: Invocation, host: Host, intent: Intent): Promise<Job> {
+  return runJob(invocation, host, { kind: "intent", intent, message: invocation.options.message });
+}
+
+export async function runJob(
+  invocation: Invocation,
+  host: Host,
+  source: Extract<ChangeSource, { kind: "intent" | "idle" }>,
+): Promise<Job> {
+  const { from } = invocation.options;
   if (from !== undefined) {
     if (!("dry-run" in invocation.options)) throw new UsageError("--from changes no firewall. Add --dry-run.");
     const options = { ...(await conditionsOf(invocation, host)), from, signal: host.signal, actor: host.actor };

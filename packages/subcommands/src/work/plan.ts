@@ -21,7 +21,7 @@ import { readWishes } from "./wishes.ts";
 type Planner = (name: string, firewall?: Firewall) => Promise<Answered & { plan: Plan }>;
 
 export function planFields({ complete, unknown, lines, ...plan }: Plan): Record<string, unknown> {
-  return { ...plan, ...trafficFields({ ...plan, complete, unknown, lines }) };
+  return { ...plan, replay: plan.replay ?? null, ...trafficFields({ ...plan, complete, unknown, lines }) };
 }
 
 /** A plan fails as a deploy from here would. Without a terminal, that has only --yes. */

@@ -20,6 +20,7 @@ import {
 import { type Invocation, UsageError } from "../definition.ts";
 import type { Host, Job, Label, Output, Reporter, Verdict, Work } from "../host.ts";
 import { type Changer, changerFor, writeResult } from "./change.ts";
+import { conditionsOf } from "./conditions.ts";
 import { parsed } from "./flows.ts";
 import { isStaged, ROOM_FOR_EDITS, writeStaging } from "./staging.ts";
 
@@ -99,7 +100,8 @@ async function build(ends: Pair<NamedFirewall>, wish: TunnelWish, changer: Chang
 }
 
 /** With files, a name need not be that of a firewall. One that is brings its backups and standing rules. */
-async function fromFiles({ operands, options }: Invocation, wish: TunnelWish, host: Host): Promise<Job> {
+async function fromFiles(invocation: Invocation, wish: TunnelWish, host: Host): Promise<Job> {
+  const { operands, options } = invocation;
   const [names, files] = [operands as [string, string], options.from?.split("\n") ?? []];
   if (!("dry-run" in options)) throw new UsageError("--from changes no firewall. Add --dry-run.");
   if (files.length !== 2) throw new UsageError("Give --from twice: for the first firewall, and then for the second.");
@@ -111,11 +113,12 @@ async function fromFiles({ operands, options }: Invocation, wish: TunnelWish, ho
   };
   const ends = [await endAt(0), await endAt(1)] as const;
   const { signal, actor } = host;
+  const { log } = await conditionsOf(invocation, host);
   return {
     onOperands: async (report) =>
       reportBoth(
         ends,
-        await planTunnelFrom(ends, wish, { signal, actor, message: options.message }),
+        await planTunnelFrom(ends, wish, { signal, actor, log, message: options.message }),
         report,
         scriptWriter(ends),
       ),
@@ -126,6 +129,8 @@ export const tunnel: Work = async (invocation, host): Promise<Job> => {
   const { operands, options } = invocation;
   const [first = "", second = ""] = operands;
   if (first === second) throw new UsageError("A tunnel needs two different firewalls.");
+  if (options.log?.split("\n").includes("-"))
+    throw new UsageError("Standard input can be read only once, and a tunnel has two ends. Give --log a path.");
   const wish = wishOf(invocation);
   if (options.from !== undefined) return fromFiles(invocation, wish, host);
 

@@ -4,6 +4,7 @@ import {
   counted,
   type DeployResult,
   describeNotes,
+  describeReplays,
   FirewallError,
   formatPlan,
   type NamedFirewall,
@@ -105,9 +106,10 @@ export async function prepareAll(
   };
 }
 
-/** Notes do not make two plans differ, since they name each firewall's own backups. */
+/** Notes do not make two plans differ, since they name each firewall's own backups. Nor do their logs. */
 function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], full: boolean): string {
-  const groups = Map.groupBy(plans, ([, plan]) => formatPlan({ ...plan, keys: [], notes: [], shortfalls: [] }, true));
+  const bare = (plan: Plan): Plan => ({ ...plan, keys: [], notes: [], shortfalls: [], replay: undefined });
+  const groups = Map.groupBy(plans, ([, plan]) => formatPlan(bare(plan), true));
   const sections = [...groups.values()].map((members) => {
     const names = members.map(([{ name }]) => name);
     const [[, plan]] = members as [[NamedFirewall, Plan]];
@@ -118,7 +120,11 @@ function describePlans(plans: Map<NamedFirewall, Plan>, unplanned: string[], ful
     const notes = [...byNote].map(([note, own]) =>
       own.length === names.length ? note : `${own.map(({ name }) => name).join(", ")}: ${note}`,
     );
-    const text = formatPlan({ ...plan, keys: [], shortfalls: [], notes: shorten(notes, { full, length: 10 }) }, full);
+    const replays = describeReplays(
+      members.map(([{ name }, { replay }]) => ({ name, replay })),
+      full,
+    );
+    const text = formatPlan({ ...bare(plan), notes: [...replays, ...shorten(notes, { full, length: 10 })] }, full);
     return `[${counted(names.length, "firewall")}: ${names.join(", ")}]\n${text}`;
   });
   const leftOut = unplanned.length > 0 ? [`Left out, as they could not be planned: ${unplanned.join(", ")}`] : [];

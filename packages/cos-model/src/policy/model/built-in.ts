@@ -130,13 +130,15 @@ function withoutIPv6({ catalogue, numbers }: Network): Rule[] {
     });
 }
 
+export function sshPortsOf({ object }: Pick<Entry, "object">): Ranges {
+  return ports("tcp", textOf(object, "Port") ?? "");
+}
+
 function managementPorts({ object }: Entry, catalogue: Catalogue): { services: Ranges; isSure: boolean }[] {
   const setting = (name: string): string => settingOf(catalogue, "RemoteMgmtSettings", name) ?? "";
   switch (object.type) {
     case "RemoteMgmtSSH":
-      return setting("SSHBeforeRules") === "False"
-        ? []
-        : [{ services: ports("tcp", textOf(object, "Port") ?? ""), isSure: true }];
+      return setting("SSHBeforeRules") === "False" ? [] : [{ services: sshPortsOf({ object }), isSure: true }];
     case "RemoteMgmtSNMP":
       return [{ services: ports("udp", "161"), isSure: true }];
     case "RemoteMgmtNetcon":

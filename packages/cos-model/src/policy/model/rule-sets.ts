@@ -76,8 +76,12 @@ export function actionWordOf({ object }: Pick<Entry, "object">): string {
   return typeOf(object.type).action ?? textOf(object, "Action") ?? "";
 }
 
+export function actionCalled(word: string): Action {
+  return ACTIONS.get(word.toLowerCase()) ?? "either";
+}
+
 export function actionOf(entry: Pick<Entry, "object">): Action {
-  return ACTIONS.get(actionWordOf(entry).toLowerCase()) ?? "either";
+  return actionCalled(actionWordOf(entry));
 }
 
 function compileRule(entry: Entry, isInMain: boolean, network: Network, sets: Map<Entry, RuleSet>): Rule {
