@@ -27,7 +27,7 @@ test("each way to a change replays the log, which may come on standard input", a
   expect((await piped(...DENY, "--dry-run")).stderr).toContain(CLOSES);
   expect(await piped("tidy", "--yes")).toMatchObject({
     code: 0,
-    stderr: expect.stringMatching(/closes no logged flow[^]*Disabled: out6, ping_firewall/),
+    stderr: expect.stringMatching(/closes no logged flow.*Disabled: out6, ping_firewall/s),
   });
 
   await rig.cli("run", "--file", "cut.sgs");

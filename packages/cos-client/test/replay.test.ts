@@ -41,7 +41,7 @@ test.each(Object.keys(SITES))("on the site %s, the counts are what the simulator
     inMain("delete IPPolicy lan_out"),
     inMain("set IPPolicy lan_out SourceAddressTranslation=None"),
     inMain(first("shut", "any all-nets", "any all-nets", "all_services", "Action=Deny")),
-    inMain(first("open", "any all-nets", "any all-nets", "all_tcpudp", "SourceAddressTranslation=None")),
+    inMain(first("open", "any all-nets", "any all-nets", "all_services", "SourceAddressTranslation=None")),
     ["set IP4Address web_server Address=172.16.0.11"],
   ];
   for (const script of scripts) {
@@ -102,12 +102,7 @@ test("a plan gives the flows, their use and the period, and leaves out an ALG's 
 
 test("what is closed already is not closed again, and a condition, a link or a source port is weighed", async () => {
   const ports = "add ServiceTCPUDP low DestinationPorts=443 SourcePorts=1-1023";
-  await using rig = await startLogRig([
-    ...SITE,
-    ...NO_SSH,
-    ports,
-    "add VLAN guests Ethernet=lan VLANID=7 IP=10.7.0.1 Network=10.7.0.0/24",
-  ]);
+  await using rig = await startLogRig([...SITE, ...NO_SSH, ports]);
   rig.writeLog(logOf(SITE, [SSH, WEB, { ...WEB, sourcePort: 900 }, { ...WEB, sourcePort: 901 }]));
   const replayOf = async (script) => (await rig.plan(script)).replay;
   expect(await replayOf(inMain("delete IPPolicy lan_to_server"))).toMatchObject({ flows: 0, mayClose: { flows: 0 } });

@@ -19,7 +19,6 @@ const onTop = (line) => line.replace(/^add (\w+)/, "add $1 Index=1");
 test("idle rules are disabled, those with a purpose are kept, and rollback brings them back", async () => {
   const configuration = [
     ...SITE,
-    "set RemoteMgmtSettings SSHBeforeRules=No",
     "add IP4Address spare Address=172.16.0.77",
     "add IPRuleSet inner",
     "cc IPRuleSet inner",
@@ -29,7 +28,7 @@ test("idle rules are disabled, those with a purpose are kept, and rollback bring
       `add GotoRule Name=jump RuleSet=inner ${filter("dmz dmz_net", "lan lan_net", "https")}`,
       policy("twin", "dmz dmz_net", "lan lan_net", "ssh"),
       policy("twin", "dmz dmz_net", "lan lan_net", "http"),
-      policy("lan_out", "dmz dmz_net", "lan lan_net", "udp_x").replace("udp_x", "sip"),
+      policy("lan_out", "dmz dmz_net", "lan lan_net", "sip"),
       policy("quiet", "dmz dmz_net", "wans all-nets", "http", "LogEnabled=No"),
       policy("admin", "any all-nets", "core all-nets", "ssh"),
       policy("line_two", "dmz dmz_net", "wan2 all-nets", "https", NAT),

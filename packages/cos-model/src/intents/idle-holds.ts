@@ -42,11 +42,16 @@ function neededBy(standing: readonly ExpectedFlow[], policy: Policy): Set<string
   return new Set(paths);
 }
 
-/** The ports of the management servers that are not let in ahead of the rules. */
-function portsBehindRules({ catalogue, main }: Model): Ranges {
+/** Whether a rule is written for the firewall's SSH port, or is a wider one on which SSH depends. */
+function managementTest({ catalogue, main }: Model): (rule: Rule) => boolean {
   const ahead = new Set(main.rules.flatMap(({ builtIn, entry }) => (builtIn ? entry : [])));
-  const servers = catalogue.enabled("RemoteMgmtSSH").filter((entry) => !ahead.has(entry));
-  return unite(servers.map(sshPortsOf));
+  const servers = catalogue.enabled("RemoteMgmtSSH");
+  const all = unite(servers.map(sshPortsOf));
+  const behindRules = unite(servers.filter((entry) => !ahead.has(entry)).map(sshPortsOf));
+  return ({ filter, maybe }) => {
+    const ports = covers(single(CORE), filter.outInterface.sure) ? all : behindRules;
+    return maybe.some((box) => has(box[OUT], CORE) && overlaps(box[SERVICE], ports));
+  };
 }
 
 export function holdsOnIdleRules(
@@ -59,7 +64,7 @@ export function holdsOnIdleRules(
   const shadowed = new Map<Entry, Reason>(kept.map(({ entry, reason }) => [entry, reason]));
   const partners = satPartnersIn(model);
   const needed = neededBy(standing, policy);
-  const management = portsBehindRules(model);
+  const isForManagement = managementTest(model);
   const standbys = standbysOf(model);
   const interfaces = unite(standbys.map(single));
   const addresses = unite(
@@ -69,9 +74,10 @@ export function holdsOnIdleRules(
   );
   const isWithin = (outer: Ranges, inner: Ranges): boolean => inner.length > 0 && covers(outer, inner);
 
-  return ({ entry, filter, maybe }) => {
+  return (rule) => {
+    const { entry, filter } = rule;
     const { inInterface, outInterface, destination } = filter;
-    if (maybe.some((box) => has(box[OUT], CORE) && overlaps(box[SERVICE], management))) return "management";
+    if (isForManagement(rule)) return "management";
     if (needed.has(formatPath(pathOf(entry)))) return "needed-by-standing";
     if (partners.has(entry)) return "sat-partner";
     const isOfStandby =
