@@ -39,7 +39,7 @@ test("idle rules are disabled, those with a purpose are kept, and rollback bring
     ),
   ];
   await using rig = await startLogRig(configuration, { settings: { expect: "standing.txt" } });
-  writeFileSync(join(rig.directory, "standing.txt"), `${SERVER} ${PC} icmp allow\n`);
+  writeFileSync(join(rig.directory, "standing.txt"), `allow ${SERVER} ${PC} icmp\n`);
   rig.writeLog(logOf(configuration, USED, MONTH));
   const before = rig.committed();
   const { status, plan } = await tidy(rig);
