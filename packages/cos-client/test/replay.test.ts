@@ -38,7 +38,9 @@ test.each(Object.keys(SITES))("on the site %s, the counts are what the simulator
   rig.writeLog(logOf(configuration, packets));
   const scripts = [
     NO_SSH,
-    inMain("delete IPPolicy lan_out"),
+    ...configuration
+      .flatMap((line) => /^add (IPPolicy|IPRule) Name=(\w+)/.exec(line)?.slice(1).join(" ") ?? [])
+      .map((rule) => inMain(`delete ${rule}`)),
     inMain("set IPPolicy lan_out SourceAddressTranslation=None"),
     inMain(first("shut", "any all-nets", "any all-nets", "all_services", "Action=Deny")),
     inMain(first("open", "any all-nets", "any all-nets", "all_services", "SourceAddressTranslation=None")),
@@ -183,9 +185,11 @@ test("a scan's connections are all counted, and a busy flow after it is still fo
   await using rig = await startLogRig(SITE);
   const [line] = logOf(SITE, [WEB]);
   const scan = Array.from({ length: 60_000 }, (_, at) => line.replace("conndestport=443", `conndestport=${1000 + at}`));
-  rig.writeLog([...scan, ...logOf(SITE, [WEB], [1, 2, 3])]);
+  const early = logOf(SITE, [{ ...WEB, destinationPort: 444 }], [-2, -1]);
+  rig.writeLog([...early, ...scan, ...logOf(SITE, [WEB], [1, 2, 3])]);
   const plan = await rig.plan(inMain("delete IPPolicy lan_out"));
-  expect(plan.replay).toMatchObject({ connections: 60_003, exact: false });
+  expect(plan.replay).toMatchObject({ connections: 60_005, exact: false });
   expect(plan.replay.examples[0]).toMatchObject({ flow: `${PC} ${INTERNET} tcp/443`, connections: 3 });
+  expect(plan.replay.examples[1]).toMatchObject({ flow: `${PC} ${INTERNET} tcp/444`, connections: 2 });
   expect(formatPlan(plan)).toMatch(/closes at least 5\d,\d+ flows/);
 });

@@ -81,8 +81,8 @@ export function holdsOnIdleRules(
     if (needed.has(formatPath(pathOf(entry)))) return "needed-by-standing";
     if (partners.has(entry)) return "sat-partner";
     const isOfStandby =
-      isWithin(interfaces, inInterface.maybe) ||
-      isWithin(interfaces, outInterface.maybe) ||
+      isWithin(interfaces, inInterface.sure) ||
+      isWithin(interfaces, outInterface.sure) ||
       isWithin(addresses, destination.maybe);
     if (isOfStandby) return "standby";
     // A disabled rule is all still there, so it need not be one that can be typed again.

@@ -14,6 +14,7 @@ import type { DifferenceKind } from "../traffic/differences.ts";
 import { changedLinks } from "../traffic/links.ts";
 import { type Comparison as Judged, LogJudge } from "../usage/log-judge.ts";
 import { type LoggedPacket, sourcePortOf } from "../usage/logged-packet.ts";
+import { isLogged } from "../usage/rule-counts.ts";
 import { fateOf } from "./fate.ts";
 import type { Fate } from "./types.ts";
 
@@ -142,6 +143,5 @@ export class ChangeJudge {
 
 /** What the firewall logs of its own services is not known. */
 function isSilent({ builtIn, entry }: Rule): boolean {
-  const { LogEnabled, LogSeverity } = entry.object.properties;
-  return builtIn !== undefined || isStateless(entry) || LogEnabled === "False" || LogSeverity === "Debug";
+  return builtIn !== undefined || isStateless(entry) || !isLogged(entry);
 }

@@ -36,11 +36,14 @@ export class FlowCounter {
       known.last = Math.max(known.last, last);
       return;
     }
-    if (this.#late.size >= MOST_LATE) {
+    const isLate = this.#first.size >= MOST_APART;
+    if (isLate) this.#isExact = false;
+    if (isLate && count === 1) return;
+    if (this.#late.size >= MOST_LATE)
       this.#late = new Map([...this.#late].sort(([, a], [, b]) => byUse(a, b)).slice(0, MOST_LATE / 4));
-      this.#isExact = false;
-    }
-    (this.#first.size < MOST_APART ? this.#first : this.#late).set(key, { logged, connections: count, last });
+    const counts = isLate ? this.#late : this.#first;
+    // The reader uses its object again.
+    counts.set(key, { logged: { ...logged }, connections: count, last });
   }
 
   report(formatTime: (time: number) => string): FlowGroup {

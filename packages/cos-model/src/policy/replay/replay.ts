@@ -21,6 +21,7 @@ export class Replayer {
   }
 
   addBatch(flows: readonly LoggedFlow[]): void {
+    this.#change.before.noteLeases(flows);
     // An ALG logs its leg from the firewall as a second connection.
     for (const flow of flows) if (flow.inInterface !== "core") this.#add(flow);
   }
@@ -32,7 +33,8 @@ export class Replayer {
     const lacksInterface = flow.inInterface !== "" && !change.knowsInterface(flow.inInterface);
     const fit = this.#fit[flow.verdict];
     fit.all += flow.count;
-    if (lacksInterface || (result !== "agreed" && result !== "unknown")) fit.odd += flow.count;
+    const differs = result !== "agreed" && result !== "unknown" && !change.before.mayBeForLease(flow);
+    if (lacksInterface || differs) fit.odd += flow.count;
     if (flow.verdict === "allow") {
       const decider = matched.at(-1);
       if (decider?.builtIn) this.#seen.add(decider.entry);

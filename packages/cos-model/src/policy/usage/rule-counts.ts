@@ -26,7 +26,7 @@ interface Count {
 }
 
 /** A firewall sends no Debug lines unless it is told to. */
-function isLogged({ object: { properties } }: Entry): boolean {
+export function isLogged({ object: { properties } }: Entry): boolean {
   return properties.LogEnabled !== "False" && properties.LogSeverity !== "Debug";
 }
 
