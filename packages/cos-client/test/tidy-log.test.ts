@@ -57,7 +57,7 @@ test("idle rules are disabled, those with a purpose are kept, and rollback bring
   expect(plan.notes.at(-1)).toMatch(/^The log ends \d+ days ago/);
   expect(status).toBe("committed");
   expect(plan).toMatchObject({ opens: [], redirects: [], replay: { flows: 0, period: { days: 31 } } });
-  expect(plan.changes.map(({ kind }) => kind)).toEqual(Array(5).fill("disabled"));
+  expect(plan.commands.filter((line) => !line.startsWith("cc"))).toEqual(Array(5).fill(expect.stringMatching(/^set IPPolicy \S+ -disable$/)));
   const ruleOf = (words) => /rule=(\S+)/.exec(rig.simulator.send(packet(words))[0])[1];
   expect(ruleOf(`dmz ${SERVER} ${PC} tcp/22`)).toBe("Default_Rule");
   expect(USED.map((each) => rig.simulator.send(each).length)).toEqual([2, 2, 2]);
@@ -85,7 +85,7 @@ test("a log that cannot show what is idle changes nothing, and says why", async 
   const asModel = stageChange(rig.firewall, { kind: "idle", log: rig.log }, { actor: "model" });
   expect(await failureOf(asModel)).toMatchObject({ code: "bad-log" });
   expect(edits(rig)).toEqual([]);
-  expect((await rig.intend({ kind: "tidy" })).plan.changes.map(({ kind }) => kind)).not.toContain("disabled");
+  expect((await rig.intend({ kind: "tidy" })).plan.commands.join()).not.toContain("-disable");
 });
 
 test("the plan says so if a rule may be newer than the log", async () => {

@@ -56,7 +56,7 @@ function isReplayClear(replay: Replay): boolean {
 
 /** Empty if there is no log, or if no traffic changes. */
 export function describeReplay(replay: Replay | undefined, full: boolean): string[] {
-  if (replay?.flows === null) return [`Not replayed, so it may close traffic that is in use. ${replay.unread}`];
+  if (replay?.flows === null) return [`Not replayed, so what it does to real traffic is not known. ${replay.unread}`];
   if (!replay?.period) return [];
   const { period, flows, mayClose, redirects, opens, mayOpen, blindSpots } = replay;
   const most = full ? Number.POSITIVE_INFINITY : MOST_EXAMPLES;

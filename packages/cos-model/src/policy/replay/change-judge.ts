@@ -1,3 +1,5 @@
+import type { Model } from "../model/model.ts";
+import { lookUp } from "../model/routing-rules.ts";
 import type { LoggedFlow } from "@pi-clavister/cos-log";
 import { has } from "../../sets/ranges.ts";
 import type { Configuration } from "../../tree/tree.ts";
@@ -6,7 +8,7 @@ import { ALLOW, DENY } from "../model/outcomes.ts";
 import type { Rule } from "../model/rule.ts";
 import { Policy } from "../policy.ts";
 import { BoxIndex } from "../space/box-index.ts";
-import { type Box, boxesOverlap, boxHas, onAnyExit, type Packet, SOME_INTERFACE } from "../space/boxes.ts";
+import { type Box, anyHas, boxesOverlap, boxHas, withExit, onAnyExit, type Packet, SOME_INTERFACE } from "../space/boxes.ts";
 import { withAsides } from "../traffic/aside.ts";
 import { findShifts } from "../traffic/compare.ts";
 import { type Comparison, comparisonOf } from "../traffic/comparison.ts";
@@ -112,12 +114,13 @@ export class ChangeJudge {
     const { source, destination, service } = packet;
     const arrival = flow.inInterface ? models[0].numbers.find(flow.inInterface) : undefined;
     const sourcePort = sourcePortOf(flow, service);
+    const isAllowed = flow.verdict === "allow";
     if (arrival !== undefined && sourcePort !== undefined) {
       const whole: Packet = [arrival, SOME_INTERFACE, source, destination, service, sourcePort];
       if (!this.#suspects.first(whole, boxHas)) return undefined;
+      if (isPlainlyDropped(models[1], whole)) return isAllowed ? "closes" : undefined;
     }
     const { outcomes } = this.#after.compare(flow);
-    const isAllowed = flow.verdict === "allow";
     if (outcomes === DENY) return isAllowed ? "closes" : undefined;
     if (outcomes === ALLOW && !isAllowed && today.outcomes === DENY) return "opens";
     if (outcomes === ALLOW && isAllowed && !this.#mayDivert) return undefined;
@@ -139,6 +142,15 @@ export class ChangeJudge {
       [inInterface, outInterface].some(({ maybe }) => has(maybe, numbers.of(name)));
     return [...this.#relinked].some(crosses) || (!isWorkedOut && this.#isSuspect(rule));
   }
+}
+
+/** The quick answer for most of a scan: it has one route, and its first match is a sure deny, or it has none. */
+function isPlainlyDropped({ routing, routingRules, leaseBoxes, main }: Model, unrouted: Packet): boolean {
+  const { exits } = lookUp(routing, routingRules, unrouted);
+  if (exits.length !== 1) return false;
+  const packet = withExit(unrouted, exits[0] as number);
+  const rule = main.firstFor(packet);
+  return (!rule || (rule.action === "deny" && anyHas(rule.sure, packet))) && !anyHas(leaseBoxes, packet);
 }
 
 /** What the firewall logs of its own services is not known. */
