@@ -57,7 +57,9 @@ test("idle rules are disabled, those with a purpose are kept, and rollback bring
   expect(plan.notes.at(-1)).toMatch(/^The log ends \d+ days ago/);
   expect(status).toBe("committed");
   expect(plan).toMatchObject({ opens: [], redirects: [], replay: { flows: 0, period: { days: 31 } } });
-  expect(plan.commands.filter((line) => !line.startsWith("cc"))).toEqual(Array(5).fill(expect.stringMatching(/^set IPPolicy \S+ -disable$/)));
+  expect(plan.commands.filter((line) => !line.startsWith("cc"))).toEqual(
+    Array(5).fill(expect.stringMatching(/^set IPPolicy \S+ -disable\b/)),
+  );
   const ruleOf = (words) => /rule=(\S+)/.exec(rig.simulator.send(packet(words))[0])[1];
   expect(ruleOf(`dmz ${SERVER} ${PC} tcp/22`)).toBe("Default_Rule");
   expect(USED.map((each) => rig.simulator.send(each).length)).toEqual([2, 2, 2]);

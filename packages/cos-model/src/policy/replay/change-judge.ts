@@ -1,14 +1,23 @@
-import type { Model } from "../model/model.ts";
-import { lookUp } from "../model/routing-rules.ts";
 import type { LoggedFlow } from "@pi-clavister/cos-log";
 import { has } from "../../sets/ranges.ts";
 import type { Configuration } from "../../tree/tree.ts";
 import { isStateless } from "../model/handling.ts";
+import type { Model } from "../model/model.ts";
 import { ALLOW, DENY } from "../model/outcomes.ts";
+import { lookUp } from "../model/routing-rules.ts";
 import type { Rule } from "../model/rule.ts";
 import { Policy } from "../policy.ts";
 import { BoxIndex } from "../space/box-index.ts";
-import { type Box, anyHas, boxesOverlap, boxHas, withExit, onAnyExit, type Packet, SOME_INTERFACE } from "../space/boxes.ts";
+import {
+  anyHas,
+  type Box,
+  boxesOverlap,
+  boxHas,
+  onAnyExit,
+  type Packet,
+  SOME_INTERFACE,
+  withExit,
+} from "../space/boxes.ts";
 import { withAsides } from "../traffic/aside.ts";
 import { findShifts } from "../traffic/compare.ts";
 import { type Comparison, comparisonOf } from "../traffic/comparison.ts";
