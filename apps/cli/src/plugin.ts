@@ -5,7 +5,9 @@ import { raiseExitCode } from "./exit-codes.ts";
 
 /** It goes by the bare arguments, since wrong ones must end as a plug-in's too. */
 export function isPlugin(args: string[]): boolean {
-  return /^health (?:.* )?--format[ =] *nagios(?: |$)/is.test(args.join(" "));
+  const asksForNagios = (arg: string, at: number): boolean =>
+    /^--format= *nagios *$/i.test(arg === "--format" ? `${arg}=${args[at + 1]}` : arg);
+  return args.includes("health") && args.some(asksForNagios);
 }
 
 export function pluginExitCodeFor({ status }: Ending): number {

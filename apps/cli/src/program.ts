@@ -4,6 +4,7 @@ import {
   type Menu,
   offered,
   optionsOf,
+  PLUGIN_CODES,
   parseArguments,
   UsageError,
 } from "@pi-clavister/subcommands/front";
@@ -37,7 +38,12 @@ function refuseSwallowedOptions({ name, options }: Invocation): void {
 }
 
 export async function runProgram(args: string[], signal: AbortSignal): Promise<void> {
-  if (args.includes("--version")) return console.log(version);
+  // To a monitor, 0 would say that the firewalls are well.
+  const inform = (text: string): void => {
+    console.log(text);
+    if (isPlugin(args)) raiseExitCode(PLUGIN_CODES.unknown);
+  };
+  if (args.includes("--version")) return inform(version);
   try {
     const parsed = parseArguments(MENU, args);
     if (!("help" in parsed)) {
@@ -45,7 +51,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<v
       return await (await import("./shell-host.ts")).runInShell(parsed, version, signal, isPlugin(args));
     }
     if (args.length === 0) throw new UsageError(`Give a subcommand.\n${parsed.help}`);
-    console.log(`${parsed.help}\n${EXIT_CODE_HELP}`);
+    inform(`${parsed.help}\n${EXIT_CODE_HELP}`);
   } catch (error) {
     if (isPlugin(args)) return failAsPlugin(error);
     if (!(error instanceof UsageError)) throw error;

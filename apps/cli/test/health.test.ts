@@ -57,6 +57,29 @@ test("it covers every firewall unasked, worst first", async () => {
   });
 });
 
+test("what is unknown on many firewalls is said once", async () => {
+  const conditions = [others.b3, others.b7, others.b12].map(({ condition }) => condition);
+  const { licenceState } = conditions[0];
+  for (const condition of conditions) condition.licenceState = "State 7";
+  const [branches, all] = await Promise.all([rig.cli("health", "--tag", "branch"), rig.cli("health")]);
+  for (const condition of conditions) condition.licenceState = licenceState;
+  expect(branches.stdout.split("\n").filter((line) => line.includes("licence"))).toEqual([
+    "unknown on every firewall: licence could not be read in full",
+  ]);
+  expect(all.stdout).toContain("\nunknown on 3 firewalls (b7, b12, b3): licence");
+});
+
+test("a lone firewall that cannot be checked has metrics, which do not call it down", async () => {
+  rig.addFirewall("keyless", others.b3, { auth: { type: "password", passwordEnv: "UNSET" } });
+  const { code, stdout } = await rig.cli("health", "--firewall", "keyless", "--format", "prometheus");
+  rmSync(join(rig.agent, "clavister.d/keyless.json"));
+  expect([code, stdout.match(/^clavister.*/gm)]).toEqual([1, ['clavister_health_status{firewall="keyless"} 3']]);
+});
+
+test("a plug-in whose options come first is unknown, not critical", async () => {
+  expect((await rig.cli("--format=nagios", "health")).code).toBe(3);
+});
+
 test("JSON has a line for each firewall, and settings that cannot be used are an error among them", async () => {
   using _file = withOddFile();
   const { code, stdout } = await rig.cli("health", "--tag", "branch", "--json");
@@ -89,6 +112,7 @@ test.each([
     /^CLAVISTER CRITICAL - 2 critical \(b7, gone\)\. 1 warning \(b12\)\. [^|\n]+ \| critical=2;;;0;5 [^|\n]+\nb7 [^|]+$/,
   ],
   ["--firewall nope", 3, /^CLAVISTER UNKNOWN - not checked \(unknown-firewall\): .*\n$/],
+  ["--help", 3, /^Usage/],
   ["--nope", 3, /^CLAVISTER UNKNOWN - "health" has no option --nope\.\n$/],
 ])("as a Nagios plug-in, %s exits with %d", async (args, code, stdout) => {
   expect(await rig.cli("health", ...args.split(" "), "--format", "nagios")).toMatchObject({

@@ -98,6 +98,12 @@ describe("the switches that reading can settle", () => {
       "Pager outside help": expect.stringMatching(/^none/),
       "Late output": expect.stringMatching(/^ping ends with the prompt/),
       "Layout of time": "understood\n| System time is <yyyy-mm-dd> <hh:mm:ss> (UTC+<n>:<n>)",
+      ...Object.fromEntries(
+        ["about", "stats", "ha", "license", "ipsecstats"].map((command) => [
+          `Layout of ${command}`,
+          expect.stringMatching(/^understood/),
+        ]),
+      ),
       "Help on ScheduleProfile": "confirms Sun Mon Tue Wed Thu Fri Sat StartDate EndDate",
       "Options of reject": "-recursive -all",
     });

@@ -55,6 +55,7 @@ test("each reading turns its own check, at its threshold", async () => {
     [{ clockOffsetMs: 3 * DAY }, { clock: "critical: clock is 3 days fast" }],
     [{ licenceEnds: "2030-01-20" }, { licence: "warning: licence expires in 20 days" }],
     [{ licenceEnds: "2029-12-28" }, { licence: "critical: licence expired 3 days ago" }],
+    [{ licenceState: "Revoked" }, { licence: "unknown: licence could not be read in full" }],
     [{ licenceState: "Local lockdown mode" }, { licence: "critical: licence is in local lockdown mode" }],
   ]) {
     Object.assign(rig.simulator.condition, sound, condition);

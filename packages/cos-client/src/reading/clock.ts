@@ -2,7 +2,10 @@ import type { Zone } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 
 const MINUTE = 60_000;
-const TIME = /(\d{4}-\d\d-\d\d)[ T]+(\d\d:\d\d:\d\d)(?: *\(?(?:UTC|GMT) ?([+-]\d\d?:\d\d)\)?)?/;
+const TIME = /(\d{4}-\d\d-\d\d)[ T]+(\d\d:\d\d:\d\d)(?:\.\d+)?(?: *\(?(?:UTC|GMT)? ?([+-]\d\d?(?::?\d\d)?)\b\)?)?/;
+/** What may stand before the clock's own time. Any other is that of a log line, say, or of the last synchronisation. */
+const OWN_LABEL =
+  /^(?:\W*(?:the )?(?:(?:system|local|current) )*(?:date|time|clock)(?: and time| is)*\W*|\s*)(?:[a-z]{3} )?$/i;
 /** A clock that is this close to a reading may be showing that one. */
 const NEAR_MS = 15 * MINUTE;
 
@@ -31,15 +34,21 @@ interface Offsets {
 }
 
 function minutesOf(offset: string): number {
-  const [hours = 0, minutes = 0] = offset.slice(1).split(":").map(Number);
-  return (hours * 60 + minutes) * (offset.startsWith("-") ? -1 : 1);
+  const [, sign, hours, minutes = 0] = /^([+-])(\d\d?):?(\d\d)?$/.exec(offset) ?? [];
+  return (Number(hours) * 60 + Number(minutes)) * (sign === "-" ? -1 : 1);
 }
 
 export function clockIn(output: string, readAt: number = Date.now()): FirewallClock | undefined {
-  const dated = output.split("\n").filter((line) => TIME.test(line));
-  // Beside the time of the last synchronisation, say, only its label tells the clock's own.
-  const lines = dated.length > 1 ? dated.filter((line) => /^\W*(?:system|local|current) time/i.test(line)) : dated;
-  const [text = "", day, time, offset] = TIME.exec(lines.length === 1 ? `${lines}` : "") ?? [];
+  const readings = output.split("\n").flatMap((line) => {
+    const found = TIME.exec(line);
+    return found && OWN_LABEL.test(line.slice(0, found.index)) ? [found] : [];
+  });
+  const [reading] = readings;
+  if (!reading || readings.length > 1) return undefined;
+  const [text, day, time, offset] = reading;
+  const rest = reading.input.slice(reading.index + text.length);
+  // A time of twelve hours would be read as half a day slow.
+  if (/^ *[AP]M\b/i.test(rest)) return undefined;
   const shownAsUtc = Date.parse(`${day}T${time}Z`);
   if (Number.isNaN(shownAsUtc)) return undefined;
   return {
@@ -47,7 +56,7 @@ export function clockIn(output: string, readAt: number = Date.now()): FirewallCl
     wallTime: new Date(`${day}T${time}`),
     readAt,
     shownAsUtc,
-    printedMinutes: offset ? minutesOf(offset) : undefined,
+    printedMinutes: offset ? minutesOf(offset) : /^(?:Z| *\(?UTC\)?)\s*$/.test(rest) ? 0 : undefined,
     mentionsSummer: /\bDST\b/.test(output),
   };
 }

@@ -5,7 +5,14 @@ import { isRule } from "@pi-clavister/cos-cli-framing/syntax";
 /** After a word as common as "Firewall", only the build number tells a version from an address. */
 const FIRMWARE = /\b(?:(?:cOS Core|CorePlus|NetDefendOS) \d+(?:\.\d+){1,3}(?:-\d+)?|Firewall \d+(?:\.\d\d){2,3}-\d+)/;
 const EXPIRY = /^(?:(?:licen[cs]e|subscription) )?(?:expir(?:es|ed|y|ation)(?: date| on| at)?|valid until)$/;
-const RESTRICTED = /^(?:(?:running |is )?in )?((?:local )?lockdown|demo|reduced functionality) mode\.?$/i;
+const STATE = /^(?:(?:licen[cs]e|subscription|secaas) )?(?:stat(?:e|us)|mode)$/;
+const NORMAL = /^(?:running normally|valid|ok|active)\.?$/i;
+const RESTRICTED =
+  /^(?:(?:running |is )?in )?((?:local )?lockdown|demo|reduced functionality) mode(?:[.!]?$|,| \(| - )/i;
+const STANDALONE = /\bis (?:an? )?stand-?alone\b|^stand-?alone$|\bHA (?:is )?not (?:configured|enabled)/im;
+const UNIT_SECONDS: Record<string, number> = { w: 604_800, d: 86_400, h: 3600, m: 60, s: 1 };
+const SPAN_PART =
+  /(\d+) ?(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])|(\d+):(\d\d):(\d\d)/g;
 const NO_ASSOCIATION = /^(?:none\b|(?:there are )?no (?:\w+ ){0,2}SAs?\b)/i;
 
 export interface Stats {
@@ -27,6 +34,8 @@ export interface Licence {
   /** The mode that cuts its throughput or stops it. */
   restriction?: string;
   runsNormally: boolean;
+  /** It gives a state or an end that we do not understand, so the rest does not show that all is well. */
+  isUnclear: boolean;
 }
 
 export interface Associations {
@@ -36,20 +45,31 @@ export interface Associations {
   isWhole: boolean;
 }
 
-/** The `Label : value` lines, by their labels in lower case. A line without a label stands under itself. */
-function fieldsOf(output: string): Map<string, string> {
-  return new Map(
-    output.split("\n").map((line) => {
-      const colon = line.indexOf(":");
-      const label = colon < 0 ? line : line.slice(0, colon);
-      return [
-        label
-          .trim()
-          .toLowerCase()
-          .replace(/[\s_]+/g, " "),
-        line.slice(colon + 1).trim(),
-      ];
-    }),
+/** The `Label : value` lines, with their labels in lower case. A line without a colon is both label and value. */
+function fieldsOf(output: string): [label: string, value: string][] {
+  return output.split("\n").map((line) => {
+    const [label = ""] = line.split(":");
+    return [
+      label
+        .replace(/[\s_]+/g, " ")
+        .trim()
+        .toLowerCase(),
+      line.slice(line.indexOf(":") + 1).trim(),
+    ];
+  });
+}
+
+/** Such as `3 days, 01:02:03` or `2h 5min`. A word that is left over may be a larger unit, so it voids the rest. */
+function secondsIn(span: string): number | undefined {
+  const parts = [...span.matchAll(SPAN_PART)];
+  if (parts.length === 0 || /[^\s,]/.test(span.replace(SPAN_PART, "").replaceAll("and", ""))) return undefined;
+  return parts.reduce(
+    (sum, [, count, unit, hours, minutes, seconds]) =>
+      sum +
+      (unit
+        ? Number(count) * (UNIT_SECONDS[unit.charAt(0)] ?? 0)
+        : Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds)),
+    0,
   );
 }
 
@@ -59,15 +79,12 @@ export function parseFirmware(output: string): string | undefined {
 
 export function parseStats(output: string): Stats {
   const fields = fieldsOf(output);
-  const uptime = /^(?:(\d+) days?,? +)?(\d+):(\d\d):(\d\d)$/.exec(fields.get("uptime") ?? "");
-  const [, days = 0, hours, minutes, seconds] = uptime ?? [];
-  const loads = fields.get("cpu load")?.match(/(?<![\d.])\d{1,3}(?:\.\d+)?(?= ?%)/g);
-  const [, open, limit] = /^(\d+) out of ([1-9]\d*)(?![\d,.]| \d)/.exec(fields.get("connections") ?? "") ?? [];
+  const field = (wanted: string): string => fields.find(([label]) => label === wanted)?.[1] ?? "";
+  const loads = field("cpu load").match(/(?<![\d.])\d{1,3}(?:[.,]\d+)?(?= ?%(?! *\(?(?:idle|free)))/gi);
+  const [, open, limit] = /^(\d+) out of ([1-9]\d*)(?![\w,.]| \d)/.exec(field("connections")) ?? [];
   return {
-    uptimeSeconds: uptime
-      ? ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds)
-      : undefined,
-    cpuPercent: loads ? Math.max(...loads.map(Number)) : undefined,
+    uptimeSeconds: secondsIn(field("uptime").toLowerCase()),
+    cpuPercent: loads ? Math.max(...loads.map((load) => Number(load.replace(",", ".")))) : undefined,
     connections: limit ? { open: Number(open), limit: Number(limit) } : undefined,
   };
 }
@@ -78,23 +95,30 @@ export function parseHa(output: string): HaNode | "standalone" | undefined {
   const switchOf = (word: string, on: string, off: string): boolean | undefined =>
     word === on || (word === off ? false : undefined);
   const node: HaNode = {
-    role: (["master", "slave"] as const).find((role) => role === wordAfter("is an? HA")),
-    isActive: switchOf(wordAfter("is currently"), "active", "inactive"),
-    isPeerAlive: switchOf(wordAfter("peer is"), "alive", "dead"),
+    role: (["master", "slave"] as const).find((role) => role === wordAfter("this \\w+ is an? HA")),
+    isActive: switchOf(wordAfter("this \\w+ is currently"), "active", "inactive"),
+    isPeerAlive: switchOf(wordAfter("peer is(?: currently)?"), "alive", "dead"),
   };
   if (Object.values(node).some((value) => value !== undefined)) return node;
-  return /\bstand-?alone\b|\bHA (?:is )?not (?:configured|enabled)/i.test(output) ? "standalone" : undefined;
+  return STANDALONE.test(output) ? "standalone" : undefined;
 }
 
 export function parseLicence(output: string): Licence {
-  const licence: Licence = { runsNormally: false };
-  for (const [label, value] of fieldsOf(output)) {
-    const day = /^\d{4}-\d\d-\d\d/.exec(value)?.[0];
-    if (day && EXPIRY.test(label) && Date.parse(day)) licence.ends ??= day;
-    licence.restriction ??= RESTRICTED.exec(/^(?:yes|true|on)$/i.test(value) ? label : value)?.[1]?.toLowerCase();
-    licence.runsNormally ||= /^running normally\.?$/i.test(value);
-  }
-  return licence;
+  const fields = fieldsOf(output);
+  const valuesOf = (labels: RegExp): string[] => fields.flatMap(([label, value]) => (labels.test(label) ? value : []));
+  // Each subscription may have an end under the same label, and then nothing tells which is the licence's own.
+  const ends = [...new Set(valuesOf(EXPIRY).map((value) => value.slice(0, 10)))];
+  const day = ends.length === 1 ? ends.find((end) => /^\d{4}-\d\d-\d\d$/.test(end) && Date.parse(end)) : undefined;
+  const [restriction] = fields.flatMap(
+    ([label, value]) => RESTRICTED.exec(/^(?:yes|true|on)$/i.test(value) ? label : value)?.[1]?.toLowerCase() ?? [],
+  );
+  const isEndUnclear = !day && ends.some((end) => !/^never$/i.test(end));
+  return {
+    ends: day,
+    restriction,
+    runsNormally: fields.some(([, value]) => /^running normally\.?$/i.test(value)),
+    isUnclear: isEndUnclear || (!restriction && valuesOf(STATE).some((state) => !NORMAL.test(state))),
+  };
 }
 
 /** A table with a column for the state may list tunnels that are down, so it is not taken for a list of those that are up. */

@@ -3,6 +3,7 @@ import { isRuleEntry } from "@pi-clavister/cos-model";
 import { loginsIn } from "../../change/own-address.ts";
 import { clockIn } from "../../reading/clock.ts";
 import { judgeListing } from "../../reading/pending/list.ts";
+import { parseAssociations, parseFirmware, parseHa, parseLicence, parseStats } from "../../reading/vitals.ts";
 import type { Examination, Question } from "./examination.ts";
 import { objectsIn } from "./objects.ts";
 
@@ -24,14 +25,20 @@ async function countRules(examination: Examination): Promise<number | undefined>
 }
 
 async function countConnections(examination: Examination): Promise<number | undefined> {
-  const count = /^Connections *: *(\d+) out of/m.exec((await examination.ask("stats"))?.output ?? "")?.[1];
-  return count === undefined ? undefined : Number(count);
+  return parseStats((await examination.ask("stats"))?.output ?? "").connections?.open;
 }
 
 const LISTING: Layout = { isRead: (output) => judgeListing(output) !== "unclear" };
 
+function isLicenceRead(output: string): boolean {
+  const { ends, restriction, runsNormally, isUnclear } = parseLicence(output);
+  return Boolean(ends || restriction || runsNormally) && !isUnclear;
+}
+
+const listsAssociations = (output: string): boolean => parseAssociations(output) !== undefined;
+
 const LAYOUTS: Record<string, Layout> = {
-  about: {},
+  about: { isRead: (output) => parseFirmware(output) !== undefined },
   "show -changes": LISTING,
   "show -errors": LISTING,
   "show Device": {},
@@ -40,17 +47,17 @@ const LAYOUTS: Record<string, Layout> = {
   "sessionmanager -list": {
     isRead: (output, { transaction }) => loginsIn(output, transaction.settings.username).length > 0,
   },
-  stats: {},
-  ha: {},
-  license: {},
+  stats: { isRead: (output) => !Object.values(parseStats(output)).includes(undefined) },
+  ha: { isRead: (output) => parseHa(output) !== undefined },
+  license: { isRead: isLicenceRead },
   "hwm -all": {},
   memory: {},
   "updatecenter -status": {},
   "routes -lookup=192.0.2.1": {},
   "ike -show": { limited: ["ike -show -num=3"] },
   "ike -tunnels": { limited: ["ike -tunnels -num=3"] },
-  "ipsec -show": { limited: ["ipsec -show -num=3"] },
-  ipsecstats: { limited: ["ipsecstats -num=3"] },
+  "ipsec -show": { limited: ["ipsec -show -num=3"], isRead: listsAssociations },
+  ipsecstats: { limited: ["ipsecstats -num=3"], isRead: listsAssociations },
   "blacklist -show": { limited: ["blacklist -show -num=3"] },
   "rules -verbose": { limited: ["rules -verbose 1-3", "rules -verbose -num=3"], size: countRules },
   "connections -show": { limited: ["connections -show -num=3"], size: countConnections },
@@ -68,7 +75,7 @@ async function describe(
     if (output === undefined) continue;
     const form = limited.length > 0 ? `as "${command}"` : "";
     const verdict = isRead && (isRead(output, examination) ? "understood" : "NOT understood");
-    return `${verdict || form || "answered"}\n${examination.layout(output)}`;
+    return `${[verdict, form].filter(Boolean).join(" ") || "answered"}\n${examination.layout(output)}`;
   }
   return "refused";
 }

@@ -55,11 +55,12 @@ export function checkTime({ clock, upkeep }: Facts): Result {
 }
 
 export function checkLicence({ licence }: Facts, now: number): Result {
-  const { ends, restriction, runsNormally } = licence ?? {};
+  const { ends, restriction, runsNormally, isUnclear } = licence ?? {};
   const licenceSecondsLeft = ends ? Math.round((Date.parse(ends) - now) / 1000) + DAY : undefined;
   const results = [
     ...(restriction ? [critical(`licence is in ${restriction} mode`)] : []),
     ...(licenceSecondsLeft === undefined ? [] : [judgeEnd("licence", licenceSecondsLeft)]),
+    ...(isUnclear ? [unknown("licence could not be read in full")] : []),
   ];
   if (results.length > 0) return { ...combine(results), measures: { licenceSecondsLeft } };
   return runsNormally ? ok("licence is in force") : unknown("licence could not be read");

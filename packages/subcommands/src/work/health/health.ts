@@ -16,7 +16,11 @@ const FORMATS = new Map<string, (fleet: Checked[], full: boolean) => string>([
   ["prometheus", formatPrometheus],
 ]);
 
-/** Among several firewalls, one whose settings or password cannot be read is a line of the result. */
+function formatNameIn({ format = "text" }: Options): string {
+  return format.trim().toLowerCase();
+}
+
+/** A firewall whose settings or password cannot be read is a line of the result, unless `isAlone` makes it an error. */
 async function check(target: NamedFirewall, { signal, actor, nextSteps }: Host, isAlone: boolean): Promise<Checked> {
   const { name, firewall } = target;
   try {
@@ -31,9 +35,11 @@ async function check(target: NamedFirewall, { signal, actor, nextSteps }: Host, 
 async function checkEach(options: Options, host: Host, take: (checked: Checked) => unknown): Promise<void> {
   const fleet = await host.fleet();
   const targets = options.firewall === undefined ? await fleet.all(options.tag) : [await fleet.get(options.firewall)];
+  // A monitor reads only the result, so it needs one for a lone firewall too.
+  const isAlone = targets.length === 1 && formatNameIn(options) === "text";
   let done = 0;
   const visit = async (target: NamedFirewall): Promise<void> => {
-    await take(await check(target, host, targets.length === 1));
+    await take(await check(target, host, isAlone));
     if (++done < targets.length) host.fleetView?.progress(`${done} of ${targets.length} done`);
   };
   await fleet.forEach(visit, targets, "brisk");
@@ -60,7 +66,7 @@ function asJson(options: Options, host: Host): Job {
 }
 
 export const health: Work = ({ options }, host) => {
-  const formatName = options.format?.trim().toLowerCase() ?? "text";
+  const formatName = formatNameIn(options);
   const format = FORMATS.get(formatName);
   if (!format) throw new UsageError(`--format takes one of: ${[...FORMATS.keys()].join(", ")}.`);
   if ("json" in options && formatName !== "text") throw new UsageError("--json cannot be used with --format.");

@@ -1,9 +1,7 @@
 import { HEALTH_LIMITS, type Measures, worstOf } from "@pi-clavister/cos-client";
 import { pluginLine, withoutBars } from "../../nagios.ts";
 import { type Checked, countOf, STANDINGS, standingOf, statusOf } from "./standing.ts";
-import { describe, describeRest, listFirewalls } from "./text.ts";
-
-const MOST_NAMED = 5;
+import { describe, describeRest, listFirewalls, nameSome } from "./text.ts";
 
 /** `label=value;warning;critical;min;max`. A plain threshold alarms above it, and one that ends in a colon below. */
 function performanceOf(measures: Measures): string[] {
@@ -35,8 +33,7 @@ function summariseOne(checked: Checked): string {
 function summariseMany(fleet: Checked[]): string {
   const faults = (["critical", "warning", "failed"] as const).flatMap((standing) => {
     const names = fleet.filter((checked) => standingOf(checked) === standing).map(({ name }) => name);
-    const more = names.length > MOST_NAMED ? ", ..." : "";
-    return names.length > 0 ? `${names.length} ${standing} (${names.slice(0, MOST_NAMED).join(", ")}${more}).` : [];
+    return names.length > 0 ? `${names.length} ${standing} (${nameSome(names)}).` : [];
   });
   return [...faults, describeRest(fleet)].join(" ");
 }

@@ -1,6 +1,6 @@
 import type { Measures } from "@pi-clavister/cos-client";
 import { PLUGIN_CODES } from "../../nagios.ts";
-import { type Checked, statusOf } from "./standing.ts";
+import { type Checked, isDown, statusOf } from "./standing.ts";
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -34,9 +34,7 @@ export function formatPrometheus(fleet: Checked[]): string {
     return lines.length > 0 ? [`# HELP ${name} ${help}`, `# TYPE ${name} gauge`, ...lines] : [];
   };
   return [
-    ...family("up", "1 if the login worked.", ({ health }) => [
-      [{}, Number(health?.checks.some(({ name, status }) => name === "login" && status !== "critical") ?? false)],
-    ]),
+    ...family("up", "1 if the login worked.", ({ health }) => (health ? [[{}, Number(!isDown(health))]] : [])),
     ...family("health_status", `The firewall's status: ${CODES}`, (checked) => [[{}, PLUGIN_CODES[statusOf(checked)]]]),
     ...family("check_status", `Each check's status: ${CODES}`, ({ health }) =>
       (health?.checks ?? []).map(({ name, status }) => [{ check: name }, PLUGIN_CODES[status]]),

@@ -13,6 +13,10 @@ export function standingOf({ health }: Checked): Standing {
   return health ? worstOf(health.checks.map(({ status }) => status)) : "failed";
 }
 
+export function isDown({ checks }: Health): boolean {
+  return checks.some(({ name, status }) => name === "login" && status === "critical");
+}
+
 export function countOf(fleet: Checked[], standing: Standing): number {
   return fleet.filter((checked) => standingOf(checked) === standing).length;
 }

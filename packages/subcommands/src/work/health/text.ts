@@ -1,36 +1,65 @@
 import type { Health, HealthStatus } from "@pi-clavister/cos-client";
-import { type Checked, countOf, standingOf } from "./standing.ts";
+import { type Checked, countOf, isDown, standingOf } from "./standing.ts";
 
 const STATUS_WIDTH = "critical".length;
 const NAME_WIDTH = "certificates".length;
+const MOST_NAMED = 5;
+/** What is unknown on this many firewalls is said once, so that it does not bury the faults. */
+const FEWEST_SHARING = 3;
 
-function describeFaults({ checks, status }: Health): string {
-  const having = (wanted: HealthStatus): Health["checks"] => checks.filter((check) => check.status === wanted);
-  const details = (...statuses: HealthStatus[]): string =>
-    statuses.flatMap((each) => having(each).map(({ detail }) => detail)).join("; ");
-  if (status === "ok") return details("unknown");
-  const isDown = having("critical").some(({ name }) => name === "login");
-  const unread = isDown ? [] : having("unknown").map(({ name }) => name);
-  return details("critical", "warning") + (unread.length > 0 ? ` (unknown: ${unread.join(", ")})` : "");
+/** The details of unknown checks, each with the names of the firewalls that share it. */
+type Shared = Map<string, string[]>;
+
+export function nameSome(names: string[]): string {
+  return [...names.slice(0, MOST_NAMED), ...(names.length > MOST_NAMED ? ["..."] : [])].join(", ");
 }
 
-/** One line, which is empty for a firewall that is well. */
-export function describe({ health, failure }: Checked): string {
-  return health ? describeFaults(health) : `not checked (${failure.code}): ${failure.reason.replace(/\s+/g, " ")}`;
+/** Without a login everything is unknown, which goes without saying. */
+function checksWith(health: Health | undefined, wanted: HealthStatus): Health["checks"] {
+  if (!health || (wanted === "unknown" && isDown(health))) return [];
+  return health.checks.filter(({ status }) => status === wanted);
+}
+
+function findShared(fleet: Checked[]): Shared {
+  const unread = fleet.flatMap(({ name, health }) =>
+    checksWith(health, "unknown").map(({ detail }) => ({ name, detail })),
+  );
+  const groups = [...Map.groupBy(unread, ({ detail }) => detail)].filter(([, group]) => group.length >= FEWEST_SHARING);
+  return new Map(groups.map(([detail, group]) => [detail, group.map(({ name }) => name)]));
+}
+
+function listShared(shared: Shared, fleetSize: number): string[] {
+  return [...Map.groupBy(shared, ([, names]) => names.join("\n")).values()].map((group) => {
+    const names = group[0]?.[1] ?? [];
+    const where = names.length === fleetSize ? "every firewall" : `${names.length} firewalls (${nameSome(names)})`;
+    return `unknown on ${where}: ${group.map(([detail]) => detail).join("; ")}`;
+  });
+}
+
+/** One line, which is empty for a firewall that has nothing of its own to tell. */
+export function describe({ health, failure }: Checked, shared?: Shared): string {
+  if (!health) return `not checked (${failure.code}): ${failure.reason.replace(/\s+/g, " ")}`;
+  const faults = [...checksWith(health, "critical"), ...checksWith(health, "warning")];
+  const unread = checksWith(health, "unknown").filter(({ detail }) => !shared?.has(detail));
+  const details = (faults.length > 0 ? faults : unread).map(({ detail }) => detail).join("; ");
+  if (faults.length === 0 || unread.length === 0) return details;
+  return `${details} (unknown: ${unread.map(({ name }) => name).join(", ")})`;
 }
 
 /** A line for each firewall that is not well. With `full`, each firewall and each of its checks. */
 export function listFirewalls(fleet: Checked[], full: boolean): string[] {
-  const listed = fleet.filter((checked) => full || standingOf(checked) !== "ok");
+  const shared: Shared = full ? new Map() : findShared(fleet);
+  const listed = fleet.filter((checked) => full || describe(checked, shared) !== "");
   const width = listed.reduce((widest, { name }) => Math.max(widest, name.length), 0);
-  return listed.flatMap((checked) => {
+  const lines = listed.flatMap((checked) => {
     const start = `${checked.name.padEnd(width)}  ${standingOf(checked).padEnd(STATUS_WIDTH)}`;
-    if (!full || !checked.health) return `${start}  ${describe(checked)}`;
+    if (!full || !checked.health) return `${start}  ${describe(checked, shared)}`;
     const checks = checked.health.checks.map(
       ({ name, status, detail }) => `  ${name.padEnd(NAME_WIDTH)}  ${status.padEnd(STATUS_WIDTH)}  ${detail}`,
     );
     return [start.trimEnd(), ...checks];
   });
+  return [...lines, ...listShared(shared, fleet.length)];
 }
 
 export function describeRest(fleet: Checked[]): string {
