@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startSimulator } from "@pi-clavister/cos-simulator";
+import { startPair, startSimulator } from "@pi-clavister/cos-simulator";
 import { lacks, runProcess } from "@pi-clavister/test-kit";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startRig } from "./rig.ts";
@@ -74,6 +74,20 @@ test("a lone firewall that cannot be checked has metrics, which do not call it d
   const { code, stdout } = await rig.cli("health", "--firewall", "keyless", "--format", "prometheus");
   rmSync(join(rig.agent, "clavister.d/keyless.json"));
   expect([code, stdout.match(/^clavister.*/gm)]).toEqual([1, ['clavister_health_status{firewall="keyless"} 3']]);
+});
+
+test("an HA node's wrong password is tried once, though its peer reads it too", async () => {
+  const pair = await startPair();
+  rig.processOptions.env.STALE = "not-this-one";
+  rig.addFirewall("n1", pair.master, { tags: ["pair"], haPeer: "n2" });
+  rig.addFirewall("n2", pair.slave, { tags: ["pair"], haPeer: "n1", auth: { type: "password", passwordEnv: "STALE" } });
+  const { stdout } = await rig.cli("health", "--tag", "pair");
+  for (const name of ["n1", "n2"]) rmSync(join(rig.agent, `clavister.d/${name}.json`));
+  await pair.close();
+  expect(stdout).toMatch(
+    /^n2 +critical +no login \(login-refused\).*\nn1 +unknown .*peer could not be read \(login-refused\)/,
+  );
+  expect(pair.slave.loginAttempts).toBe(1);
 });
 
 test("a plug-in whose options come first is unknown, not critical", async () => {

@@ -57,6 +57,7 @@ export {
 } from "./operate/deployments.ts";
 export type { Check } from "./operate/doctor/check.ts";
 export { checkHealth, type Health, type HealthCheck } from "./operate/health/health.ts";
+export { HealthLogins } from "./operate/health/logins.ts";
 export { type HealthStatus, LIMITS as HEALTH_LIMITS, type Measures, worstOf } from "./operate/health/result.ts";
 export { type FlowFlip, findFlips, type ListedVersion, readHistory, readVersion } from "./operate/history.ts";
 export {

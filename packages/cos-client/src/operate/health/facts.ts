@@ -22,6 +22,7 @@ import {
 import type { ErrorCode } from "../../safety/errors.ts";
 import { toFault } from "../../safety/explain.ts";
 import type { Fault } from "../../safety/fault.ts";
+import type { HealthLogins } from "./logins.ts";
 
 /** Without a count, a firewall may list only the first few, and not say so. */
 const ASSOCIATION_LISTS = ["ipsecstats -num=10000", "ipsec -show -num=10000", "ipsecstats"];
@@ -111,9 +112,9 @@ async function readAssociations(readings: Readings): Promise<Associations | unde
   return undefined;
 }
 
-async function readPeer(transaction: Transaction): Promise<Pick<Facts, "peer" | "peerFault">> {
+async function readPeer(transaction: Transaction, logins: HealthLogins): Promise<Pick<Facts, "peer" | "peerFault">> {
   try {
-    const peer = await transaction.onPeer((node) => node.enter().then(() => readNode(new Readings(node))));
+    const peer = await transaction.onPeer((node) => logins.enter(node).then(() => readNode(new Readings(node))));
     return { peer };
   } catch (error) {
     if (transaction.signal.aborted) throw error;
@@ -126,7 +127,7 @@ export function nodeOf({ ha }: NodeFacts): HaNode {
 }
 
 /** The transaction is logged in. */
-export async function readFacts(transaction: Transaction): Promise<Facts> {
+export async function readFacts(transaction: Transaction, logins: HealthLogins): Promise<Facts> {
   const readings = new Readings(transaction);
   const clock = await readings.attempt(readClock);
   // Before the download, which loads the firewall, and so that a commit in between is not taken for an open activation.
@@ -138,6 +139,6 @@ export async function readFacts(transaction: Transaction): Promise<Facts> {
   const { isActive, isPeerAlive } = nodeOf(node);
   const associations = upkeep?.tunnels.length && isActive !== false ? await readAssociations(readings) : undefined;
   // A login to a dead peer would hold up this node's result.
-  const peer = isPeerAlive === false ? {} : await readPeer(transaction);
+  const peer = isPeerAlive === false ? {} : await readPeer(transaction, logins);
   return { ...node, ...peer, clock, stats, version, upkeep, licence, associations, fault: readings.fault };
 }

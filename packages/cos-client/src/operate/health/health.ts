@@ -5,6 +5,7 @@ import { Fault } from "../../safety/fault.ts";
 import { type CallOptions, type Firewall, TRANSACT } from "../firewall.ts";
 import { checkActivation, checkBackup, checkCertificates, checkPending } from "./configured.ts";
 import { type Facts, readFacts } from "./facts.ts";
+import { HealthLogins } from "./logins.ts";
 import { checkFirmware, checkHa } from "./pair.ts";
 import { critical, type HealthStatus, type Measures, ok, type Result, unknown, warning, worstOf } from "./result.ts";
 import { checkConnections, checkLicence, checkLoad, checkRestart, checkTime, checkTunnels } from "./running.ts";
@@ -61,15 +62,15 @@ function checkLogin({ fault }: Facts): Result {
   return result(`stopped answering after the login (${fault.code})`);
 }
 
-async function runChecks(transaction: Transaction): Promise<Results> {
+async function runChecks(transaction: Transaction, logins: HealthLogins): Promise<Results> {
   // A connection that was kept would not show that logins still work.
   transaction.logOut();
-  const refusal = await transaction.enter().catch(toFault);
+  const refusal = await logins.enter(transaction).catch(toFault);
   if (refusal instanceof Fault) {
     if (ON_THIS_SIDE.includes(refusal.code)) throw refusal;
     return { login: critical(`no login (${refusal.code}): ${refusal.reason}`) };
   }
-  const facts = await readFacts(transaction);
+  const facts = await readFacts(transaction, logins);
   const [now, { haPeer }] = [transaction.clock.now(), transaction.settings];
   return {
     login: checkLogin(facts),
@@ -89,8 +90,11 @@ async function runChecks(transaction: Transaction): Promise<Results> {
 }
 
 /** The morning check, by reads on a new login. A firewall that is down is a result. Only a fault on this side throws. */
-export async function checkHealth(firewall: Firewall, options: CallOptions = {}): Promise<Health> {
-  const results = await firewall[TRANSACT](options, runChecks);
+export async function checkHealth(
+  firewall: Firewall,
+  { logins = new HealthLogins(), ...options }: CallOptions & { logins?: HealthLogins } = {},
+): Promise<Health> {
+  const results = await firewall[TRANSACT](options, (transaction) => runChecks(transaction, logins));
   const checks = NAMES.map((name): HealthCheck => {
     const { status, detail } = results[name] ?? unknown("not checked without a login");
     return { name, status, detail: detail.replace(/\s+/g, " ") };

@@ -1,4 +1,4 @@
-import { checkHealth, FirewallError, type NamedFirewall, worstOf } from "@pi-clavister/cos-client";
+import { checkHealth, FirewallError, HealthLogins, type NamedFirewall, worstOf } from "@pi-clavister/cos-client";
 import { type Invocation, UsageError } from "../../definition.ts";
 import type { Host, Job, Output, Verdict, Work } from "../../host.ts";
 import { pluginLine } from "../../nagios.ts";
@@ -21,10 +21,15 @@ function formatNameIn({ format = "text" }: Options): string {
 }
 
 /** A firewall whose settings or password cannot be read is a line of the result, unless `isAlone` makes it an error. */
-async function check(target: NamedFirewall, { signal, actor, nextSteps }: Host, isAlone: boolean): Promise<Checked> {
+async function check(
+  target: NamedFirewall,
+  { signal, actor, nextSteps }: Host,
+  logins: HealthLogins,
+  isAlone: boolean,
+): Promise<Checked> {
   const { name, firewall } = target;
   try {
-    return { name, health: await checkHealth(firewall, { signal, actor }) };
+    return { name, health: await checkHealth(firewall, { signal, actor, logins }) };
   } catch (error) {
     if (!(error instanceof FirewallError) || isAlone || signal.aborted) throw error;
     return { name, failure: toFailure(error, nextSteps, target) };
@@ -37,9 +42,10 @@ async function checkEach(options: Options, host: Host, take: (checked: Checked) 
   const targets = options.firewall === undefined ? await fleet.all(options.tag) : [await fleet.get(options.firewall)];
   // A monitor reads only the result, so it needs one for a lone firewall too.
   const isAlone = targets.length === 1 && formatNameIn(options) === "text";
+  const logins = new HealthLogins();
   let done = 0;
   const visit = async (target: NamedFirewall): Promise<void> => {
-    await take(await check(target, host, isAlone));
+    await take(await check(target, host, logins, isAlone));
     if (++done < targets.length) host.fleetView?.progress(`${done} of ${targets.length} done`);
   };
   await fleet.forEach(visit, targets, "brisk");
