@@ -30,6 +30,21 @@ test("usage reads rotated files, the setting's pattern and standard input alike"
   });
 });
 
+test("a file's first bytes say how it is stored", async () => {
+  await using rig = await startRig();
+  const text = (sourcePort) => stored("fw", rig.simulator.send({ ...WEB, sourcePort }));
+  rig.write("packed.1", gzipSync(text(4001)));
+  rig.write("plain.gz", text(4002));
+  rig.write("windows.txt", Buffer.from(`\ufeff${text(4003)}`, "utf16le"));
+  rig.write("fw.log.2.xz", Buffer.from("fd377a585a000004", "hex"));
+  const [read, refused] = await Promise.all([
+    rig.cli("usage", "--json", "--log", "packed.1", "plain.gz", "windows.txt"),
+    rig.cli("usage", "--log", "plain.gz", "fw.log.2.xz"),
+  ]);
+  expect(hitsIn(read)).toBe(3);
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("fw.log.2.xz is packed with xz")]);
+});
+
 test("a disagreement exits with 1, and a log that cannot be used with 2", async () => {
   await using rig = await startRig();
   const lines = rig.simulator.send(WEB, { time: Date.now() + 60_000 });

@@ -104,6 +104,35 @@ test("only a rule that would have logged is called unused", async () => {
   expect(useOf(onlyDrops, "idle")).toMatchObject({ hits: 0, last: null, notJudged: "none-allowed" });
 });
 
+test("a rule is not unused where the log may have lost its lines", async () => {
+  await using rig = await start([
+    ...rule("busy", 7000),
+    ...rule("rare", 7001),
+    ...rule("idle", 7002),
+    ...rule("grave", 7003, "LogSeverity=Warning"),
+  ]);
+  const busy = Array.from({ length: 300 }, (_, n) => rig.send(out(7000, { sourcePort: 2000 + n }))).flat();
+  const rare = rig.send(out(7001));
+  const reasons = (usage) => ["rare", "idle"].map((name) => useOf(usage, name).notJudged);
+
+  const undated = await rig.usage([...busy, ...rare.map((line) => line.replace(/\[.*?\]/, ""))]);
+  expect(reasons(undated)).toEqual(["unread", undefined]);
+  expect(undated.warnings.join()).toMatch(/2 lines .* could not be read/);
+  const wrapped = rare.map((line) => line.replace("rule=ra", "rule=ra\n"));
+  expect(reasons(await rig.usage([...busy.slice(0, 4), ...wrapped]))).toEqual(["unread", "unread"]);
+  expect(reasons(await rig.usage(rig.send(out(7003))))).toEqual(["none-as-mild", "none-as-mild"]);
+});
+
+test("what would have been enough holds the traffic that the model gives to another rule", async () => {
+  await using rig = await start([
+    "cc IPRuleSet main",
+    `add IPPolicy Index=1 Name=wide ${filter("all_services")}`,
+    ...rule("first", 7001),
+  ]);
+  const log = [...rig.send(out(22)), ...rig.send(out(7001)).map((line) => line.replace("=first", "=wide"))];
+  expect(useOf(await rig.usage(log), "wide").narrower.services).toEqual(["tcp/22", "tcp/7001"]);
+});
+
 test("each line is judged by the version of its time, and a newer rule is not unused", async () => {
   await using rig = await start([...rule("old", 7001), ...rule("idle", 7002), ...rule("widened", 7003)]);
   const before = [...rig.send(out(7001), 3), ...rig.send(out(7004), 2)];
@@ -189,6 +218,7 @@ test("the lines of several firewalls are told apart, or the user is asked", asyn
   const hitsOf = async (...args) => useOf(await rig.usage(...args), "web").hits;
   expect(await hitsOf(from("edge", "edge"))).toBe(2);
   expect(await hitsOf(from("edge", "edge", "192.168.1.1", "core9"))).toBe(1);
+  expect((await rig.usage(from("edge", "192.168.1.1:514"))).warnings.join()).toContain('"edge" were left out');
   expect(await hitsOf(from("edge", "core9.example.org", "edge"), { host: "CORE9" })).toBe(1);
   expect((await failureOf(rig.usage(from("edge", "core9")))).message).toMatch(/"edge", "core9".*--host/);
   expect((await failureOf(rig.usage(from("edge"), { host: "core9" }))).message).toContain(

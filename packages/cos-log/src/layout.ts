@@ -25,7 +25,8 @@ export const OTHER = 23;
 const SLOTS = OTHER + 1;
 const [QUOTE, LINE_FEED, ZERO] = [34, 10, 48];
 const ENDS_WORD = new Uint8Array(256);
-for (const character of ' \t\r\n"],\0') ENDS_WORD[character.charCodeAt(0)] = 1;
+// rsyslog writes a control character at the end of a line as `#015`.
+for (const character of ' \t\r\n"]),;|#\0') ENDS_WORD[character.charCodeAt(0)] = 1;
 
 export interface Step {
   before: string;

@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { type Layout, REPEATS, Values, YEAR } from "./layout.ts";
-import { type EventKind, learnMessage, MESSAGE_START } from "./message.ts";
+import { type EventKind, learnMessage, MESSAGE_START, rulesInDecision } from "./message.ts";
 import { type Clock, learnPrefix } from "./prefix.ts";
+import { unwrap } from "./unwrap.ts";
 
 /** Syslog's own limits are far lower. */
 export const LONGEST_LINE = 16_384;
@@ -9,6 +11,12 @@ const MOST_NAMES = 65_536;
 const LONGEST_NAME = 80;
 const [LINE_FEED, DOT, ZERO] = [10, 46, 48];
 const [MINUTE, DAY] = [60_000, 86_400_000];
+const LAST_YEAR = 2200;
+
+/** Text that is not UTF-8 is taken for Latin-1. */
+function decode(bytes: Buffer): string {
+  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+}
 
 function remember<Item>(items: Item[], item: Item): void {
   if (items.unshift(item) > MOST_LAYOUTS) items.pop();
@@ -19,6 +27,9 @@ export class Line {
   readonly values: Values = new Values();
   /** Undefined if the line is no decision of a firewall. */
   kind: EventKind | undefined;
+  time = 0;
+  /** Set for a decision that could not be read: the rules that it names. */
+  unreadRules: string[] | undefined;
   readonly #now: number;
   readonly #prefixes: Layout<Clock>[] = [];
   readonly #messages: Layout<EventKind>[] = [];
@@ -33,23 +44,41 @@ export class Line {
     this.#now = now.getTime();
   }
 
-  /** Reads the line that starts at `from`, and returns where the next one starts. */
-  read(from: number): number {
+  /** Reads the line that starts at `from`, and returns where the next one starts. The bytes end with a line feed. */
+  read(bytes: Buffer, from: number): number {
+    if (this.values.bytes !== bytes) this.values.lookAt(bytes);
+    this.unreadRules = undefined;
     const known = this.#match(from);
     if (known >= 0) return known;
-    const { bytes } = this.values;
     const end = bytes.indexOf(LINE_FEED, from);
-    const text = end - from > LONGEST_LINE ? "" : bytes.toString("latin1", from, end);
+    this.kind = undefined;
+    if (end - from <= LONGEST_LINE) this.#readNewKind(bytes, from, end);
+    return end + 1;
+  }
+
+  #readNewKind(bytes: Buffer, from: number, end: number): void {
+    const raw = bytes.toString("latin1", from, end);
+    if (!raw.includes("event")) return;
+    const text = decode(bytes.subarray(from, end));
+    const plain = unwrap(text);
+    if (plain === undefined) this.#learn(raw, from);
+    else {
+      this.values.lookAt(Buffer.from(`${plain}\n`));
+      if (this.#match(0) < 0) this.#learn(this.values.bytes.toString("latin1").slice(0, -1), 0);
+    }
+    if (!this.kind) this.unreadRules = rulesInDecision(text);
+  }
+
+  /** `text` is the line at `from`, with one character for each byte. */
+  #learn(text: string, from: number): void {
     const start = text.search(MESSAGE_START);
     const message = start < 0 ? undefined : learnMessage(text.slice(start));
     const prefix = message && learnPrefix(text.slice(0, start));
-    this.kind = undefined;
-    if (!message || !prefix) return end + 1;
+    if (!message || !prefix) return;
     if (!this.#prefixes.some((each) => each.match(this.values, from) === from + start))
       remember(this.#prefixes, prefix);
     if (!this.#messages.some((each) => each.match(this.values, from + start) >= 0)) remember(this.#messages, message);
     this.#match(from);
-    return end + 1;
   }
 
   #match(from: number): number {
@@ -61,8 +90,10 @@ export class Line {
         if (end < 0) continue;
         if (prefix.meaning !== this.#clock) this.#hour = -1;
         this.#clock = prefix.meaning;
-        this.kind = message.meaning;
         this.#filled = prefix.filled | message.filled;
+        this.time = this.#readTime();
+        if (Number.isNaN(this.time)) return -1;
+        this.kind = message.meaning;
         return end;
       }
     }
@@ -102,7 +133,7 @@ export class Line {
     let same = 0;
     while (known?.length === length && same < length && known.charCodeAt(same) === bytes[start + same]) same++;
     if (known?.length === length && same === length) return known;
-    const name = bytes.toString("utf8", start, start + Math.min(length, LONGEST_NAME)).replace(/\p{C}/gu, "\ufffd");
+    const name = decode(bytes.subarray(start, start + Math.min(length, LONGEST_NAME))).replace(/\p{C}/gu, "\ufffd");
     if (this.#names.size >= MOST_NAMES) this.#names.clear();
     this.#names.set(key, name);
     return name;
@@ -138,10 +169,13 @@ export class Line {
     return this.#clock?.zone !== undefined;
   }
 
-  get time(): number {
+  /** NaN if the numbers make no time. */
+  #readTime(): number {
     const { month: named, zone, isZoneUnparted } = this.#clock as Clock;
     const part = (at: number): number => this.number(YEAR + at) ?? 0;
     const [year, month, day, hour] = [part(0), named ?? part(1), part(2), part(3)];
+    const isDay = year >>> 0 <= LAST_YEAR && month >= 1 && month <= 12 && day >= 1 && day <= 31;
+    if (!isDay || hour >>> 0 > 23 || part(4) >>> 0 > 59 || part(5) >>> 0 > 60) return Number.NaN;
     const key = ((year * 16 + month) * 32 + day) * 32 + hour;
     if (key !== this.#hour) {
       this.#hour = key;

@@ -8,7 +8,7 @@ export type EventKind = "open" | "close" | "drop" | "pass";
 
 /** Only the first counts: a later one stands in a value, such as a URL. */
 export const MESSAGE_START: RegExp = /\b[A-Z][A-Z_\d]{1,30} ?: (?=[a-z]+=)/;
-const FIELD = /(?<!\w)(\w+)=("[^"]*"?|[^ \t\r\n"\],\0]*)/g;
+const FIELD = /(?<!\w)(\w+)=("[^"]*"?|[^ \t\r\n"\]),;|#\0]*)/g;
 const EVENTS = new Map<string, EventKind>([
   ["conn_open", "open"],
   ["conn_open_natsat", "open"],
@@ -38,6 +38,20 @@ const SLOTS = new Map<string, number>([
 /** The same in all lines of a kind, so that a line of another kind differs early. */
 const FIXED = new Set(["prio", "id", "rev", "event", "action", "conn"]);
 
+const DECISION = new RegExp(String.raw`\bevent\W{1,4}(?:${[...EVENTS.keys()].join("|")})\b`, "i");
+
+/** For a line that could not be read: the rules that it names, or undefined if it tells of no decision. */
+export function rulesInDecision(line: string): string[] | undefined {
+  if (!DECISION.test(line)) return undefined;
+  return Array.from(line.matchAll(/rule\W{1,4}([\p{L}\w.-]{1,80})/gu), ([, name = ""]) => name);
+}
+
+/** A line that lacks the fields which follow its last one was cut, perhaps in the middle of that value. */
+function isCutAt(last: number, taken: Set<number>): boolean {
+  if (last === slot.NEW_DESTINATION) return true;
+  return !taken.has(slot.DESTINATION) || !taken.has(slot.SOURCE);
+}
+
 /** Undefined for an event that is no decision of the rules. */
 export function learnMessage(message: string): Layout<EventKind> | undefined {
   if (!/^(?:CONN|RULE)\b/.test(message)) return undefined;
@@ -63,5 +77,7 @@ export function learnMessage(message: string): Layout<EventKind> | undefined {
     });
     from = index + field.length;
   }
+  const last = steps.at(-1);
+  if (last && !message.slice(from).trim() && isCutAt(last.slot, taken)) last.slot = slot.OTHER;
   return new Layout([...steps, { before: `${message.slice(from)}\n`, slot: slot.OTHER, value: "nothing" }], kind);
 }

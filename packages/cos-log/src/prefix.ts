@@ -3,8 +3,9 @@
 import { HOST, Layout, OTHER, REPEATS, type Step, YEAR } from "./layout.ts";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-const CLOCK = String.raw`(?<hour>\d\d):(?<minute>\d\d):(?<second>\d\d)`;
-const DATED = String.raw`(?<year>\d{4})[-/](?<month>\d\d?)[-/](?<day>\d\d?)[T \t]${CLOCK}`;
+/** A server that takes the first colon for the end of a tag puts a space behind it. */
+const CLOCK = String.raw`(?<hour>\d\d): ?(?<minute>\d\d):(?<second>\d\d)`;
+const DATED = String.raw`(?<year>\d{4})[-/](?<month>\d\d?)[-/](?<day>\d\d?)[T \t,;]${CLOCK}`;
 /** The firewall's own time, which its manual gives as UTC. */
 const OWN = new RegExp(String.raw`\[${DATED}\]`, "dg");
 const ISO = new RegExp(
@@ -16,8 +17,14 @@ const TIME_PARTS = ["year", "month", "day", "hour", "minute", "second", "zoneHou
 const REPEATED = /message repeated (\d{1,9}) times: \[/d;
 const NO_WORDS = [OWN, ISO, BSD, /<\d+>|\[[^[\]=]*=[^[\]]*\]/g, new RegExp(REPEATED, "g")];
 const LEVEL = "emerg|emergency|alert|crit|critical|err|error|warn|warning|notice|info|debug";
-/** Numbers, dates, a facility or a level, and the firewall's own tag. */
-const NO_HOST = new RegExp(String.raw`^(?:\.?[\d/:-]*|EFW(?:\[\d*)?:?|local\d|(?:\w+[.:])?(?:${LEVEL}))$`, "i");
+/** Numbers, dates, a facility or a level, a transport, and the firewall's own tag. */
+const NO_HOST = new RegExp(
+  String.raw`^(?:(?!.*::)\.?[\d/:-]*|EFW(?:\[\d*)?:?|local\d|(?:\w+[.:])?(?:${LEVEL})|udp|tcp|syslog|[AP]M)$`,
+  "i",
+);
+const WORD = /[^\s,;|="[\]()\0][^\s,;|="\]()\0]*/g;
+/** RFC 5424 gives each field a place: the version, the time, the host, the program, two ids and data. */
+const RFC_5424 = /(?:^|[\s>])1 \d{4}-\S+ (?<host>\S+) \S+ \S+ \S+ (?:-|(?:\[[^[\]]*\])+) /d;
 
 /** How a prefix's numbers make a time. */
 export interface Clock {
@@ -33,11 +40,17 @@ type Span = [start: number, end: number];
 
 /** Null for another program's line that only quotes a firewall, as a web server does with what its visitors send. */
 function hostIn(prefix: string): Span | undefined | null {
-  const blanked = NO_WORDS.reduce((text, each) => text.replace(each, ({ length }) => " ".repeat(length)), prefix);
-  const words = [...blanked.matchAll(/[^\s,"\]\0]+/g)].filter(([word]) => !NO_HOST.test(word));
+  const header = RFC_5424.exec(prefix);
+  const blank = ({ length }: string): string => " ".repeat(length);
+  const blanked = NO_WORDS.reduce((text, each) => text.replace(each, blank), prefix.replace(RFC_5424, blank));
+  const words = [...blanked.matchAll(WORD)].filter(([word]) => !NO_HOST.test(word));
+  if (header && header.groups?.host !== "-") {
+    const hasOwnText = words.some(({ 0: word, index }) => index > header.index && !word.endsWith(":"));
+    return hasOwnText ? null : header.indices?.groups?.host;
+  }
   const tag = words.findIndex(([word], at) => at > 0 && /^[\w./-]+(?::|\[\d+)$/.test(word));
   if (tag >= 0 && tag < words.length - 1) return null;
-  const host = words.slice(0, tag < 0 ? undefined : tag).findLast(([word]) => /^[\w.:/-]*\w$/.test(word));
+  const host = words.slice(0, tag < 0 ? undefined : tag).findLast(([word]) => /^[\w.:/@%-]*\w$/.test(word));
   return host && [host.index, host.index + host[0].length];
 }
 

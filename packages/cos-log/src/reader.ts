@@ -5,11 +5,20 @@ import type { Tally } from "./tally.ts";
 /** The most bytes that one call of `read` may be given. */
 export const LARGEST_PIECE: number = 2 ** 20;
 const LINE_FEED = 10;
+const MOST_UNREAD_RULES = 25_000;
+
+/** The lines that tell of a decision, and could not be read. */
+export interface Unread {
+  lines: number;
+  /** The rules that they name. */
+  rules: Set<string>;
+}
 
 /** Takes a log piece by piece, and gives each decision to the tally of its host. */
 export class LogReader {
   /** All lines, other programs' too. */
   lines = 0;
+  readonly unread: Unread = { lines: 0, rules: new Set() };
   readonly #line: Line;
   readonly #tallyOf: (host: string) => Tally | undefined;
   /** The start of a line that the next piece goes on with. */
@@ -41,10 +50,17 @@ export class LogReader {
 
   #readLines(bytes: Buffer): void {
     const line = this.#line;
-    line.values.lookAt(bytes);
     for (let at = 0; at < bytes.length; this.lines++) {
-      at = line.read(at);
+      at = line.read(bytes, at);
       if (line.kind) this.#tallyOf(line.name(HOST))?.add(line);
+      else if (line.unreadRules) this.#noteUnread(line.unreadRules);
     }
+  }
+
+  #noteUnread(names: string[]): void {
+    const { rules } = this.unread;
+    this.unread.lines++;
+    // A copy, since a part of a string keeps the whole line in memory.
+    for (const name of names) if (rules.size < MOST_UNREAD_RULES && !rules.has(name)) rules.add([...name].join(""));
   }
 }

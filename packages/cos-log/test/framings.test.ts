@@ -33,12 +33,51 @@ test.each([
   ["a relay's header first", "Dec 30 09:15:11 relay 1 2026-12-30T08:15:09Z fw1 EFW - - - ", "fw1", AT],
   ["grep's file name", `fw.log.1:Dec 30 09:15:09 fw1 ${STAMP} EFW: `, "fw1", AT],
   ["a byte order mark", `\ufeff2026-12-30 09:19:00 fw1 ${STAMP} EFW: `, "fw1", AT],
+  ["RFC 5424 and a program's name", "<134>1 2026-12-30T08:15:09Z fw1 netwall 7 traffic - ", "fw1", AT],
+  ["an IPv6 host of digits", `Dec 30 09:15:09 2001:0:7::1 ${STAMP} EFW: `, "2001:0:7::1", AT],
+  ["a time taken for a tag", "Dec 30 09:15:09 fw1 [2026-12-30 08: 15:09] EFW: ", "fw1", AT],
+  ["semicolons", `30.12.2026;09:19:00;fw1;UDP;Local0.Info;${STAMP} EFW: `, "fw1", AT],
+  ["a host in brackets", `2026-12-30 09:19:00 [fw1] ${STAMP} EFW: `, "fw1", AT],
+  ["a named host", `2026-12-30 09:19:00 host=fw1 ${STAMP} EFW: `, "fw1", AT],
   ["a tag of the server's", `Dec 30 09:15:09 fw1 clavister: ${STAMP} EFW: `, "fw1", AT],
 ])("reads a line with %s", (_, prefix, host, time) => {
-  for (const ending of ["", "\n", "\r\n", " \n"]) {
+  for (const ending of ["", "\n", "\r\n", " \n", "#015\n"]) {
     const { flows, hosts } = read(prefix + OPEN + ending);
     expect({ flows, hosts }).toMatchObject({ flows: [{ ...WEB, first: time }], hosts: [host] });
   }
+});
+
+const QUOTED = `EFW: ${OPEN.replace("rule=web", 'user="a, rule=b" rule="web"')}`;
+const ISO = "2026-12-30T08:15:09Z";
+test.each([
+  ["JSON", (host) => JSON.stringify({ message: `${STAMP} ${QUOTED}\n`, host, facility: "local0" })],
+  ["nested JSON", (name) => JSON.stringify({ host: { name }, event: { original: QUOTED }, "@timestamp": ISO })],
+  ["the journal", (_HOSTNAME) => JSON.stringify({ __REALTIME_TIMESTAMP: `${AT}123`, _HOSTNAME, MESSAGE: QUOTED })],
+  ["CSV", (host) => `"${ISO}","${host}","${QUOTED.replaceAll('"', '""')}"`],
+  ["CSV with the text first", (host) => `"${QUOTED.replaceAll('"', '""')}","${ISO}","${host}"`],
+  ["columns with the host last", (host) => `${ISO}\t${QUOTED}\t${host}`],
+])("reads the records of %s, each with its own host", (_, record) => {
+  const { flows, hosts } = read(`\ufeff${["fw1", "fw2", "fw1"].map(record).join("\r\n")}`);
+  expect({ flows, hosts }).toMatchObject({ flows: [{ ...WEB, count: 3, first: AT }], hosts: ["fw1", "fw2"] });
+});
+
+test("counts the decisions that it cannot read, and keeps their rules", () => {
+  const impossible = ["2026-13-30", "999999999-12-30"].map((day) => stamped(0, OPEN).replace("2026-12-30", day));
+  const { flows, unread } = read([stamped(0, DROP), stamped(0, OPEN), ...impossible, OPEN, "an event"].join("\n"));
+  expect(flows.map(({ count }) => count)).toEqual([1, 1]);
+  expect(unread).toEqual({ lines: 3, rules: new Set(["web"]) });
+});
+
+test("does not trust the last value of a cut line", () => {
+  const lines = [OPEN.slice(0, OPEN.indexOf("rule=") + 7), `${OPEN} connnewdestip=10.0.0.1`];
+  expect(read(lines.map((line) => stamped(0, line)).join("\n")).flows).toMatchObject([
+    { rule: "" },
+    { rule: "web", newDestination: "" },
+  ]);
+});
+
+test("reads a name in Latin-1", () => {
+  expect(read(Buffer.from(stamped(0, connection("open", { rule: "kök" })), "latin1")).flows[0].rule).toBe("kök");
 });
 
 test("reads an export with nested brackets", () => {

@@ -21,5 +21,11 @@ export function read(...pieces) {
     if (tally.isBatchDue) for (const flow of tally.takeBatch()) flows.push({ ...flow });
   }
   reader.endFile();
-  return { flows: [...flows, ...tally.takeBatch()], hosts: [...hosts], lines: reader.lines, tally };
+  return {
+    flows: [...flows, ...tally.takeBatch()],
+    hosts: [...hosts],
+    lines: reader.lines,
+    unread: reader.unread,
+    tally,
+  };
 }

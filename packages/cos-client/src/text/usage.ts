@@ -16,6 +16,9 @@ export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   "same-name": "has the name of a rule with hits",
   unnamed: "has no name for the log to give",
   "none-allowed": "the log has no connection that a rule allowed",
+  "none-as-mild": "the log has no line of so low a severity",
+  unread: "may be in lines that do not tell their rule",
+  "none-fits": "no line arrived on an interface of this configuration",
   disabled: "disabled",
 };
 

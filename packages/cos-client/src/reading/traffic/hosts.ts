@@ -8,10 +8,17 @@ import { badLog } from "./files.ts";
 const MOST_HOSTS = 10_000;
 const MOST_NAMED = 10;
 
-/** A name goes without its domain, so that `fw1.example.org` is `fw1`. */
+/** A name goes without its domain, so that `fw1.example.org` is `fw1`. So are `source@fw1` and `fw1/relay`. */
 function plain(host: string): string {
-  const lower = host.toLowerCase().replace(/^::ffff:/, "");
+  const lower = host.toLowerCase().replace(/^::ffff:|^.*@|\/.*|(?<=\.\d+):\d+$/g, "");
   return /^[\d.]+$|:/.test(lower) ? lower : (lower.split(".")[0] as string);
+}
+
+export function listHosts(hosts: string[]): string {
+  const named = hosts.filter(Boolean);
+  const shown = named.slice(0, MOST_NAMED).map((host) => JSON.stringify(host));
+  const more = named.length > MOST_NAMED ? [`${named.length - MOST_NAMED} more`] : [];
+  return [...shown, ...more, ...(hosts.includes("") ? ["lines without a host"] : [])].join(", ");
 }
 
 /** Decides, line by line, whose lines count. */
@@ -52,6 +59,12 @@ export class HostChoice {
     return isOwn || host === this.#guess ? "count" : "skip";
   }
 
+  /** The hosts whose lines were left out, and which are none of the user's other firewalls. */
+  strangers(): string[] {
+    const skipped = [...this.#seen].flatMap(([host, isOwn]) => (isOwn || host === this.#guess ? [] : host));
+    return skipped.filter((host) => !this.#others.has(plain(host)));
+  }
+
   /** The hosts whose lines were counted. It fails where that may have been the wrong ones. */
   hosts(): string[] {
     const named = [...this.#seen.keys()].filter(Boolean);
@@ -59,9 +72,7 @@ export class HostChoice {
     const counted = own.length === 0 && this.#guess !== undefined ? [this.#guess] : own;
     const isSure = own.length > 0 && (this.#isGiven || !this.#seen.has(""));
     if (isSure || (counted.length === named.length && !this.#isGiven) || this.#seen.size === 0) return counted;
-    const shown = named.slice(0, MOST_NAMED).map((host) => JSON.stringify(host));
-    const more = named.length > MOST_NAMED ? [`${named.length - MOST_NAMED} more`] : [];
-    const list = [...shown, ...more, ...(this.#seen.has("") ? ["lines without a host"] : [])].join(", ");
+    const list = listHosts([...this.#seen.keys()]);
     const problem = this.#isGiven ? "No line of the log is from that host." : "Which host in the log is this firewall?";
     throw badLog(`${problem} The log has: ${list}. Say which is meant with --host, or the setting trafficLogHost.`);
   }

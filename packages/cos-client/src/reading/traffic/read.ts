@@ -1,11 +1,12 @@
 import type { Readable } from "node:stream";
-import { type LoggedFlow, LogReader, type Period, Tally, type TallyOptions } from "@pi-clavister/cos-log";
+import { type LoggedFlow, LogReader, type Period, Tally, type TallyOptions, type Unread } from "@pi-clavister/cos-log";
 import type { Policy } from "@pi-clavister/cos-model";
 import { isModel } from "../../safety/actor.ts";
+import { redactText } from "../../safety/secrets.ts";
 import { counted } from "../../shorten.ts";
 import type { Reader } from "../load.ts";
 import { badLog, findLogFiles, piecesOf } from "./files.ts";
-import { chooseHosts } from "./hosts.ts";
+import { chooseHosts, listHosts } from "./hosts.ts";
 
 /** Which log to read. Without `files`, it is that of the setting `trafficLog`. */
 export interface LogSource {
@@ -26,6 +27,7 @@ export interface ReadLog<Consumer> {
   /** All lines, and those that were this firewall's decisions. */
   lines: { read: number; used: number };
   hosts: string[];
+  unread: Unread;
   period: Period;
   periodSince(start: number): Period | undefined;
   /** Whether every connection was counted exactly once. */
@@ -35,6 +37,11 @@ export interface ReadLog<Consumer> {
 /** Whether there is a log to read. */
 export function hasLog({ settings }: Reader, source: LogSource = {}): boolean {
   return (source.files ?? settings?.trafficLog) !== undefined;
+}
+
+function describeUnread({ lines }: Unread, path: string): string {
+  const where = path === "-" ? "standard input" : redactText(path);
+  return `${counted(lines, "line")} about a connection or a drop could not be read, the first in ${where}. A line needs its time, and then the firewall's text in one piece.`;
 }
 
 /** Streams one firewall's flows to a consumer. `createConsumer` is called again if the first host was a wrong guess. */
@@ -49,27 +56,45 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   if (actor && isModel(actor) && (source.files || !patterns))
     throw badLog("Only the log of the setting trafficLog can be read, and the user must set it.");
   if (!patterns) throw badLog("Give a syslog file with --log, or set trafficLog.");
-  const choice = await chooseHosts(reader, policy, source.host ?? settings?.trafficLogHost);
+  const host = source.host ?? settings?.trafficLogHost;
+  const choice = await chooseHosts(reader, policy, host);
   let [tally, consumer] = [new Tally(options), createConsumer()];
   const log = new LogReader(new Date(), (sender) => {
     const taken = choice.take(sender);
     if (taken === "restart") [tally, consumer] = [new Tally(options), createConsumer()];
     return taken === "skip" ? undefined : tally;
   });
+  let firstUnreadIn: string | undefined;
   for (const path of await findLogFiles(patterns)) {
     for await (const piece of piecesOf(path, source.stdin, reader.signal)) {
       log.read(piece);
       if (tally.isBatchDue) await consumer.addBatch(tally.takeBatch());
     }
     log.endFile();
+    if (log.unread.lines > 0) firstUnreadIn ??= path;
   }
   const hosts = choice.hosts();
   const period = tally.periodSince();
   if (!period)
     throw badLog(
-      `The log has ${counted(log.lines, "line")}, and none is a firewall's dated line about a connection or a drop, with event=conn_open, conn_close or ruleset_drop_packet. Give the syslog server's file, as UTF-8 text or .gz.`,
+      `The log has ${counted(log.lines, "line")}, and none is a firewall's dated line about a connection or a drop, with event=conn_open, conn_close or ruleset_drop_packet. Give the syslog server's file, as text or .gz.`,
     );
   await consumer.addBatch(tally.takeBatch());
+  const { unread } = log;
+  if (firstUnreadIn !== undefined) reader.warnings.push(describeUnread(unread, firstUnreadIn));
+  const strangers = choice.strangers();
+  if (host === undefined && strangers.length > 0)
+    reader.warnings.push(
+      `The log's lines of ${listHosts(strangers)} were left out. If one is this firewall or its HA peer, give all its names with --host or trafficLogHost, parted by commas.`,
+    );
   const lines = { read: log.lines, used: tally.lines };
-  return { consumer, lines, hosts, period, periodSince: (start) => tally.periodSince(start), isExact: tally.isExact };
+  return {
+    consumer,
+    lines,
+    hosts,
+    unread,
+    period,
+    periodSince: (start) => tally.periodSince(start),
+    isExact: tally.isExact,
+  };
 }

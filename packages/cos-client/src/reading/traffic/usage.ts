@@ -134,6 +134,7 @@ export async function countUsage(
   const { consumer, period } = log;
   if (!log.isExact)
     reader.warnings.push("Millions of connections were open at once in the log, so a few may be counted twice.");
+  consumer.counts.noteUnread(log.unread);
   const rules = consumer.counts.report(formatTime(period.from).slice(0, 10), formatTime).map((use) => {
     if (use.last !== null || (use.notJudged && !use.since)) return use;
     return { ...use, quietDays: (use.since ? log.periodSince(Date.parse(use.since)) : period)?.days ?? 0 };

@@ -1,4 +1,4 @@
-import type { LoggedFlow } from "@pi-clavister/cos-log";
+import type { LoggedFlow, Unread } from "@pi-clavister/cos-log";
 import { nameOf } from "../../tree/tree.ts";
 import { pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
@@ -9,6 +9,11 @@ import { boxCovers } from "../space/boxes.ts";
 import type { Comparison, LogJudge } from "./log-judge.ts";
 import { UsedParts } from "./narrower.ts";
 import type { NotJudged, RuleUse } from "./types.ts";
+
+/** A connection is logged as Info, unless its rule says otherwise. A receiver may take only the graver lines. */
+const SEVERITIES = ["Info", "Notice", "Warning", "Error", "Critical", "Alert", "Emergency"];
+/** Any log has a few broken lines. With a greater share than this, it does not show what went unused. */
+const MOST_UNTOLD = 0.01;
 
 interface Count {
   /** Absent for a rule that is disabled. */
@@ -30,6 +35,10 @@ export function isLogged({ object: { properties } }: Entry): boolean {
   return properties.LogEnabled !== "False" && properties.LogSeverity !== "Debug";
 }
 
+function severityOf({ object: { properties } }: Entry): number {
+  return Math.max(0, SEVERITIES.indexOf(String(properties.LogSeverity)));
+}
+
 function rulesOf({ policy }: LogJudge): Map<Entry, Rule> {
   const rules = policy.model.sets.flatMap((set) => set.rules).filter(({ builtIn }) => !builtIn);
   return new Map(rules.map((rule) => [rule.entry, rule]));
@@ -39,7 +48,12 @@ function rulesOf({ policy }: LogJudge): Map<Entry, Rule> {
 export class RuleCounts {
   readonly #judge: LogJudge;
   readonly #counts = new Map<Entry, Count>();
-  #hasAllowed = false;
+  /** The rules that were named by lines which could not be read. */
+  readonly #unread = new Set<string>();
+  /** How many decisions tell their rule, by its name or their packet, and how many do not. */
+  #told = 0;
+  #untold = 0;
+  #hasAllowedWithoutRule = false;
 
   constructor(judge: LogJudge) {
     this.#judge = judge;
@@ -59,16 +73,35 @@ export class RuleCounts {
     if (flow.sourceSat && flow.sourceSat !== flow.rule) this.#countHit(flow, flow.sourceSat, matched);
     if (flow.destinationSat && flow.destinationSat !== flow.rule && flow.destinationSat !== flow.sourceSat)
       this.#countHit(flow, flow.destinationSat, matched);
-    // The firewall's own connections may be logged where those of the rules are not.
-    if (isAllowed && (named || !flow.rule)) this.#hasAllowed = true;
+    if (isAllowed && !flow.rule) this.#hasAllowedWithoutRule = true;
+    const isOwnTraffic = isFromCore || flow.outInterface === "core";
+    const isUntold = !flow.rule && (!packet || (isAllowed && !isOwnTraffic && matched.length === 0));
+    if (isUntold) this.#untold += flow.count;
+    else this.#told += flow.count;
     if (isFromCore) return;
-    if (named && isAllowed && matched.length === 0) noteUse(named, packet);
+    // The firewall's word counts, also where the model would have chosen another rule.
+    if (named && isAllowed) noteUse(named, packet);
     for (const rule of matched) {
       const count = rule === named?.rule ? named : this.#counts.get(rule.entry);
       if (!count) continue;
       count.wouldMatch = true;
-      if (isAllowed && rule.action === "allow") noteUse(count, packet);
+      if (isAllowed && rule.action === "allow" && count !== named) noteUse(count, packet);
     }
+  }
+
+  noteUnread({ lines, rules }: Unread): void {
+    this.#untold += lines;
+    for (const name of rules) this.#unread.add(name);
+  }
+
+  #mayBeUntold({ name }: Entry): boolean {
+    return this.#unread.has(name) || this.#untold > MOST_UNTOLD * this.#told;
+  }
+
+  /** The lowest severity of the connections that the log has. The firewall's own do not count. */
+  #mildestAllowed(): number {
+    const used = [...this.#counts].filter(([, { rule, last }]) => last !== undefined && rule?.action !== "deny");
+    return this.#hasAllowedWithoutRule ? 0 : used.reduce((low, [entry]) => Math.min(low, severityOf(entry)), Infinity);
   }
 
   #countHit(flow: LoggedFlow, name: string, matched: readonly Rule[]): Count | undefined {
@@ -100,10 +133,13 @@ export class RuleCounts {
 
   /** `start` is the day on which the log begins, as `2027-01-04`. */
   report(start: string, formatTime: (time: number) => string): RuleUse[] {
+    const mildest = this.#mildestAllowed();
     return [...this.#counts].map(([entry, count]) => {
       const { rule, hits, toCore, fromCore, last, since, used } = count;
-      const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start) : undefined;
-      const narrower = rule && last !== undefined && used?.narrowerThan(rule);
+      const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start, mildest) : undefined;
+      // An ALG's half from the firewall does not say who the client was.
+      const isAllSeen = isLogged(entry) && !isStateless(entry) && !this.#mayBeUntold(entry) && fromCore <= toCore;
+      const narrower = rule?.action === "allow" && last !== undefined && isAllSeen && used?.narrowerThan(rule);
       return {
         rule: entry.name,
         index: entry.index ?? "",
@@ -118,7 +154,12 @@ export class RuleCounts {
     });
   }
 
-  #whyNotJudged(entry: Entry, { rule, wouldMatch, since }: Count, start: string): NotJudged | undefined {
+  #whyNotJudged(
+    entry: Entry,
+    { rule, wouldMatch, since }: Count,
+    start: string,
+    mildest: number,
+  ): NotJudged | undefined {
     const namesakes = this.#judge.rulesNamed.get(nameOf(entry.object) ?? "");
     if (!rule) return "disabled";
     if (isStateless(entry) || (rule.action !== "allow" && rule.action !== "deny")) return "no-connection";
@@ -126,7 +167,9 @@ export class RuleCounts {
     if (!namesakes) return "unnamed";
     if (namesakes.some((each) => this.#counts.get(each)?.last !== undefined)) return "same-name";
     if (wouldMatch) return "would-match";
-    if (rule.action === "allow" && !this.#hasAllowed) return "none-allowed";
+    if (this.#mayBeUntold(entry)) return "unread";
+    if (rule.action === "allow" && severityOf(entry) < mildest)
+      return mildest === Infinity ? "none-allowed" : "none-as-mild";
     return since > -Infinity || (rule.timed?.schedule.start ?? "") > `${start}+` ? "new" : undefined;
   }
 }

@@ -3,7 +3,17 @@ import type { Cause, Verdict } from "../types.ts";
 
 /** Why a rule without a hit may be in use all the same. */
 export type NotJudged =
-  "disabled" | "unnamed" | "unlogged" | "no-connection" | "none-allowed" | "same-name" | "would-match" | "new";
+  | "disabled"
+  | "unnamed"
+  | "unlogged"
+  | "no-connection"
+  | "none-allowed"
+  | "none-as-mild"
+  | "unread"
+  | "none-fits"
+  | "same-name"
+  | "would-match"
+  | "new";
 
 /** What would have been enough. A field is left out if it cannot be much narrower than it is. */
 export interface Narrower {
