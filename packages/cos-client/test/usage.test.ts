@@ -1,9 +1,10 @@
 // The logs come from the simulator's own packet engine, which shares no code with the model.
-import { writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createTrafficSource } from "@pi-clavister/cos-simulator";
 import { LEASED_IP, SITES } from "@pi-clavister/test-kit";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
 import { startDeployRig } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
@@ -105,12 +106,7 @@ test("only a rule that would have logged is called unused", async () => {
 });
 
 test("a rule is not unused where the log may have lost its lines", async () => {
-  await using rig = await start([
-    ...rule("busy", 7000),
-    ...rule("rare", 7001),
-    ...rule("idle", 7002),
-    ...rule("grave", 7003, "LogSeverity=Warning"),
-  ]);
+  await using rig = await start([...rule("busy", 7000), ...rule("rare", 7001), ...rule("idle", 7002)]);
   const busy = Array.from({ length: 300 }, (_, n) => rig.send(out(7000, { sourcePort: 2000 + n }))).flat();
   const rare = rig.send(out(7001));
   const reasons = (usage) => ["rare", "idle"].map((name) => useOf(usage, name).notJudged);
@@ -120,7 +116,49 @@ test("a rule is not unused where the log may have lost its lines", async () => {
   expect(undated.warnings.join()).toMatch(/2 lines .* could not be read/);
   const wrapped = rare.map((line) => line.replace("rule=ra", "rule=ra\n"));
   expect(reasons(await rig.usage([...busy.slice(0, 4), ...wrapped]))).toEqual(["unread", "unread"]);
-  expect(reasons(await rig.usage(rig.send(out(7003))))).toEqual(["none-as-mild", "none-as-mild"]);
+});
+
+describe("on a configuration file", () => {
+  const policy = (name, service, more = "") =>
+    `<IPPolicy Name="${name}" SourceInterface="lan" SourceNetwork="all-nets" DestinationInterface="any" DestinationNetwork="all-nets" Service="${service}" ${more}/>`;
+  const XML = `<SecurityGateway Name="fw"><IP4Address Name="all-nets" Address="0.0.0.0/0"/>
+    <Ethernet Name="lan" IP="10.0.0.1" Network="10.0.0.0/24"/>
+    <Ethernet Name="wan" IP="203.0.113.2" Network="203.0.113.0/24" DefaultGateway="203.0.113.1"/>
+    <ServiceTCPUDP Name="ftp" DestinationPorts="21" Protocol="FTP"/><ServiceTCPUDP Name="ssh" DestinationPorts="22"/>
+    <ServiceTCPUDP Name="smb" DestinationPorts="445"/>
+    ${policy("files", "ftp")}${policy("grave", "ssh", 'LogSeverity="Warning"')}${policy("no_smb", "smb", 'Action="Deny"')}
+    </SecurityGateway>`;
+  const opened = (name, port, arrival = "lan") =>
+    `[2026-12-01 10:00:00] EFW: CONN: event=conn_open rule=${name} connipproto=TCP connrecvif=${arrival} connsrcip=10.0.0.5 connsrcport=4000 conndestif=wan conndestip=192.0.2.9 conndestport=${port}\n`;
+  async function usageOf(...logs) {
+    const directory = mkdtempSync(join(tmpdir(), "usage-"));
+    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const [from, ...files] = [XML, ...logs].map((text, at) => {
+      const path = join(directory, at ? `${at}.log` : "fw.xml");
+      writeFileSync(path, text);
+      return path;
+    });
+    return await readUsage(undefined, { from, log: { files } });
+  }
+
+  test("a log of only the graver lines says nothing of the other rules", async () => {
+    expect(useOf(await usageOf(opened("grave", 22)), "files").notJudged).toBe("none-as-mild");
+    expect((await usageOf(opened("files", 21))).unused).toEqual(["grave", "no_smb"]);
+  });
+
+  test("a log of other interfaces calls no rule unused", async () => {
+    expect((await usageOf(opened("files", 21, "ge7"))).unused).toEqual([]);
+  });
+
+  test("a channel that an ALG may have opened is no disagreement", async () => {
+    const { agreement } = await usageOf(opened("files", 50_001) + opened("grave", 50_002) + opened("files", 23));
+    expect(agreement).toMatchObject({ agreed: 0, unknown: 1, disagreed: 2 });
+  });
+
+  test("a copy among the files is pointed out", async () => {
+    expect((await usageOf(opened("files", 21), opened("files", 21))).warnings.join()).toContain("begin alike");
+    expect((await usageOf(opened("files", 21), opened("grave", 22))).warnings.join()).not.toContain("begin alike");
+  });
 });
 
 test("what would have been enough holds the traffic that the model gives to another rule", async () => {

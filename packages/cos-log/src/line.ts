@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { type Layout, REPEATS, Values, YEAR } from "./layout.ts";
 import { type EventKind, learnMessage, MESSAGE_START, rulesInDecision } from "./message.ts";
 import { type Clock, learnPrefix } from "./prefix.ts";
@@ -15,7 +14,8 @@ const LAST_YEAR = 2200;
 
 /** Text that is not UTF-8 is taken for Latin-1. */
 function decode(bytes: Buffer): string {
-  return bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+  const text = bytes.toString("utf8");
+  return text.includes("\ufffd") ? bytes.toString("latin1") : text;
 }
 
 function remember<Item>(items: Item[], item: Item): void {

@@ -23,6 +23,7 @@ const NO_HOST = new RegExp(
   "i",
 );
 const WORD = /[^\s,;|="[\]()\0][^\s,;|="\]()\0]*/g;
+const HOST_NAME = /^[\w.:/@%-]*\w$/;
 /** RFC 5424 gives each field a place: the version, the time, the host, the program, two ids and data. */
 const RFC_5424 = /(?:^|[\s>])1 \d{4}-\S+ (?<host>\S+) \S+ \S+ \S+ (?:-|(?:\[[^[\]]*\])+) /d;
 
@@ -38,6 +39,10 @@ export interface Clock {
 
 type Span = [start: number, end: number];
 
+function spanOf({ 0: word, index }: RegExpExecArray): Span {
+  return [index, index + word.length];
+}
+
 /** Null for another program's line that only quotes a firewall, as a web server does with what its visitors send. */
 function hostIn(prefix: string): Span | undefined | null {
   const header = RFC_5424.exec(prefix);
@@ -45,13 +50,15 @@ function hostIn(prefix: string): Span | undefined | null {
   const blanked = NO_WORDS.reduce((text, each) => text.replace(each, blank), prefix.replace(RFC_5424, blank));
   const words = [...blanked.matchAll(WORD)].filter(([word]) => !NO_HOST.test(word));
   if (header && header.groups?.host !== "-") {
-    const hasOwnText = words.some(({ 0: word, index }) => index > header.index && !word.endsWith(":"));
-    return hasOwnText ? null : header.indices?.groups?.host;
+    // A relay's header may be followed by the firewall's own. More words are another program's text.
+    const [inner, ...more] = words.filter(({ 0: word, index }) => index > header.index && HOST_NAME.test(word));
+    if (more.length > 0) return null;
+    return inner ? spanOf(inner) : header.indices?.groups?.host;
   }
   const tag = words.findIndex(([word], at) => at > 0 && /^[\w./-]+(?::|\[\d+)$/.test(word));
   if (tag >= 0 && tag < words.length - 1) return null;
-  const host = words.slice(0, tag < 0 ? undefined : tag).findLast(([word]) => /^[\w.:/@%-]*\w$/.test(word));
-  return host && [host.index, host.index + host[0].length];
+  const host = words.slice(0, tag < 0 ? undefined : tag).findLast(([word]) => HOST_NAME.test(word));
+  return host && spanOf(host);
 }
 
 /** Undefined if it holds no time, or is not a firewall's. */

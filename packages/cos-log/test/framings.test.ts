@@ -34,6 +34,8 @@ test.each([
   ["grep's file name", `fw.log.1:Dec 30 09:15:09 fw1 ${STAMP} EFW: `, "fw1", AT],
   ["a byte order mark", `\ufeff2026-12-30 09:19:00 fw1 ${STAMP} EFW: `, "fw1", AT],
   ["RFC 5424 and a program's name", "<134>1 2026-12-30T08:15:09Z fw1 netwall 7 traffic - ", "fw1", AT],
+  ["RFC 5424 and its byte order mark", `<134>1 2026-12-30T08:15:09Z fw1 - - - - \ufeff${STAMP} EFW: `, "fw1", AT],
+  ["RFC 5424 around BSD", "<134>1 2026-12-30T08:15:09Z relay - - - - Dec 30 09:15:09 fw1 EFW: ", "fw1", AT],
   ["an IPv6 host of digits", `Dec 30 09:15:09 2001:0:7::1 ${STAMP} EFW: `, "2001:0:7::1", AT],
   ["a time taken for a tag", "Dec 30 09:15:09 fw1 [2026-12-30 08: 15:09] EFW: ", "fw1", AT],
   ["semicolons", `30.12.2026;09:19:00;fw1;UDP;Local0.Info;${STAMP} EFW: `, "fw1", AT],

@@ -8,6 +8,9 @@ import type { Reader } from "../load.ts";
 import { badLog, findLogFiles, piecesOf } from "./files.ts";
 import { chooseHosts, listHosts } from "./hosts.ts";
 
+/** Two files that begin with this many equal bytes are copies. */
+const TELLING_BYTES = 2048;
+
 /** Which log to read. Without `files`, it is that of the setting `trafficLog`. */
 export interface LogSource {
   /** The hosts whose lines are meant, parted by commas. */
@@ -39,9 +42,12 @@ export function hasLog({ settings }: Reader, source: LogSource = {}): boolean {
   return (source.files ?? settings?.trafficLog) !== undefined;
 }
 
+function nameOf(path: string): string {
+  return path === "-" ? "standard input" : redactText(path);
+}
+
 function describeUnread({ lines }: Unread, path: string): string {
-  const where = path === "-" ? "standard input" : redactText(path);
-  return `${counted(lines, "line")} about a connection or a drop could not be read, the first in ${where}. A line needs its time, and then the firewall's text in one piece.`;
+  return `${counted(lines, "line")} about a connection or a drop could not be read, the first in ${nameOf(path)}. A line needs its time, and then the firewall's text in one piece.`;
 }
 
 /** Streams one firewall's flows to a consumer. `createConsumer` is called again if the first host was a wrong guess. */
@@ -65,13 +71,19 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
     return taken === "skip" ? undefined : tally;
   });
   let firstUnreadIn: string | undefined;
+  const fileByStart = new Map<string, string>();
   for (const path of await findLogFiles(patterns)) {
+    let start: string | undefined;
     for await (const piece of piecesOf(path, source.stdin, reader.signal)) {
+      start ??= piece.toString("latin1", 0, TELLING_BYTES);
       log.read(piece);
       if (tally.isBatchDue) await consumer.addBatch(tally.takeBatch());
     }
     log.endFile();
     if (log.unread.lines > 0) firstUnreadIn ??= path;
+    const twin = start && fileByStart.get(start);
+    if (twin) reader.warnings.push(`${nameOf(twin)} and ${nameOf(path)} begin alike. A line in both counts twice.`);
+    else if (start) fileByStart.set(start, path);
   }
   const hosts = choice.hosts();
   const period = tally.periodSince();

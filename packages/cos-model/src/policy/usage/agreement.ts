@@ -4,7 +4,7 @@ import { formatAddress } from "../../sets/addresses.ts";
 import { formatFlow } from "../flow.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { actionOf } from "../model/rule-sets.ts";
-import type { Comparison, LogJudge } from "./log-judge.ts";
+import { type Comparison, DEFAULT_RULES, type LogJudge } from "./log-judge.ts";
 import { addressOf, type LoggedPacket, toFlow } from "./logged-packet.ts";
 import type { AgreementReport, Disagreement } from "./types.ts";
 
@@ -55,7 +55,7 @@ export class Agreement {
     const asked = toFlow(packet as LoggedPacket, flow);
     const { verdict, rule, cause, reason, endsUpAt, translation } = judge.policy.trace(asked);
     const newDestination = kind === "translation" ? addressOf(flow.newDestination) : undefined;
-    const isDefault = /^Default_(?:Access_)?Rule$/.test(flow.rule);
+    const isDefault = DEFAULT_RULES.has(flow.rule);
     const loggedRule = kindOfRule(
       judge.rulesNamed.get(flow.rule)?.[0],
       isDefault ? flow.rule : "no rule of the configuration",

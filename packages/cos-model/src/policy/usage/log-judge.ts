@@ -15,8 +15,9 @@ import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-p
 import type { Disagreement } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */
-const DEFAULT_RULE = /^Default_(?:Access_)?Rule$/i;
+export const DEFAULT_RULES: ReadonlySet<string> = new Set(["Default_Rule", "Default_Access_Rule"]);
 const MOST_LEASES = 10_000;
+const FIRST_DYNAMIC_PORT = 1024;
 const NO_RULES: readonly Rule[] = [];
 
 /** A logged decision beside the model's. */
@@ -42,6 +43,8 @@ export class LogJudge {
   readonly #arrivals = new Map<string, { number: number; dropped: Ranges }>();
   readonly #sourcePortEdges: Point[];
   readonly #leasedLines: string[];
+  /** The names of the rules whose service has an ALG. */
+  readonly #withAlg: Set<string>;
   readonly #leases = new Set<LoggedFlow["source"]>();
 
   constructor(policy: Policy) {
@@ -52,6 +55,8 @@ export class LogJudge {
     const entries = [...rules.flatMap(({ entry, builtIn }) => (builtIn ? [] : entry)), ...model.disabled.keys()];
     this.rulesNamed = Map.groupBy(entries, ({ object }) => nameOf(object) ?? "");
     this.rulesNamed.delete("");
+    const withAlg = rules.filter(({ filter }) => filter.service.maybe.some(({ inspection }) => inspection?.length));
+    this.#withAlg = new Set(withAlg.map(({ entry }) => entry.name));
     this.#leasedLines = leasingInterfaces(model.catalogue).map(({ name }) => name);
     const boxes = [...rules, ...model.routingRules.map(({ rule }) => rule)].flatMap(({ maybe }) => maybe);
     this.#sourcePortEdges = [...new Set(boxes.flatMap((box) => box[SOURCE_PORT]))].sort(comparePoints);
@@ -89,10 +94,15 @@ export class LogJudge {
     return address !== undefined && has(this.#model.resolver.outside, address);
   }
 
+  /** True also where the lines name no interface. */
+  knowsArrival({ inInterface }: LoggedFlow): boolean {
+    return !inInterface || this.#arrivals.has(inInterface);
+  }
+
   compare(flow: LoggedFlow): Comparison {
     const packet = packetOf(flow);
     const arrival = this.#arrivals.get(flow.inInterface);
-    if (!packet || (flow.inInterface && !arrival)) {
+    if (!packet || !this.knowsArrival(flow)) {
       const why = packet ? "the configuration lacks the interface" : "the line does not give the whole packet";
       return { result: "unknown", why, packet, outcomes: EITHER, matched: NO_RULES };
     }
@@ -134,7 +144,7 @@ export class LogJudge {
     const isMatched =
       matched.some(({ entry }) => isIt(entry)) ||
       journeys.some(({ access }) => access.some(({ entry }) => isIt(entry)));
-    const isDefault = DEFAULT_RULE.test(flow.rule);
+    const isDefault = DEFAULT_RULES.has(flow.rule);
     const isForeign = flow.rule !== "" && !isMatched && !isDefault && !this.rulesNamed.has(flow.rule);
     const mayBeNameless = journeys.some(
       ({ admission, scan: { decider } }) =>
@@ -145,6 +155,8 @@ export class LogJudge {
       return { result: this.#endsElsewhere(flow, journeys) ? "translation" : "agreed" };
     if (flow.inInterface === "core") return { result: "unknown", why: "the firewall itself sent it, as an ALG does" };
     if (outcomes === EITHER) return { result: "unknown", why: "the configuration alone does not decide it" };
+    if (logged === ALLOW && !isMatched && this.#withAlg.has(flow.rule) && (flow.port ?? 0) >= FIRST_DYNAMIC_PORT)
+      return { result: "unknown", why: "its rule's ALG may have opened it, as for FTP data or a call" };
     if (isForeign && logged === DENY)
       return { result: "unknown", why: "it was dropped by something other than these rules" };
     if (isForeign && journeys.some(({ scan }) => scan.packet[OUT] === CORE))

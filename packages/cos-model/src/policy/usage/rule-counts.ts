@@ -18,6 +18,7 @@ const MOST_UNTOLD = 0.01;
 interface Count {
   /** Absent for a rule that is disabled. */
   rule: Rule | undefined;
+  severity: number;
   hits: number;
   /** An ALG logs each connection twice: as far as the firewall, and on from there. */
   toCore: number;
@@ -53,7 +54,10 @@ export class RuleCounts {
   /** How many decisions tell their rule, by its name or their packet, and how many do not. */
   #told = 0;
   #untold = 0;
-  #hasAllowedWithoutRule = false;
+  /** The lowest severity at which a rule's connection was logged. The firewall's own do not count. */
+  #mildest = Infinity;
+  /** If not, the log may be another firewall's. */
+  #hasKnownArrival = false;
 
   constructor(judge: LogJudge) {
     this.#judge = judge;
@@ -61,7 +65,7 @@ export class RuleCounts {
     const { catalogue, disabled } = judge.policy.model;
     for (const entry of catalogue.entries.filter((each) => rules.has(each) || disabled.has(each))) {
       const count = { hits: 0, toCore: 0, fromCore: 0, last: undefined, wouldMatch: false, since: -Infinity };
-      this.#counts.set(entry, { ...count, rule: rules.get(entry), used: undefined });
+      this.#counts.set(entry, { ...count, rule: rules.get(entry), severity: severityOf(entry), used: undefined });
     }
   }
 
@@ -73,7 +77,8 @@ export class RuleCounts {
     if (flow.sourceSat && flow.sourceSat !== flow.rule) this.#countHit(flow, flow.sourceSat, matched);
     if (flow.destinationSat && flow.destinationSat !== flow.rule && flow.destinationSat !== flow.sourceSat)
       this.#countHit(flow, flow.destinationSat, matched);
-    if (isAllowed && !flow.rule) this.#hasAllowedWithoutRule = true;
+    if (isAllowed && (named || !flow.rule)) this.#mildest = Math.min(this.#mildest, named?.severity ?? 0);
+    this.#hasKnownArrival ||= !isFromCore && this.#judge.knowsArrival(flow);
     const isOwnTraffic = isFromCore || flow.outInterface === "core";
     const isUntold = !flow.rule && (!packet || (isAllowed && !isOwnTraffic && matched.length === 0));
     if (isUntold) this.#untold += flow.count;
@@ -96,12 +101,6 @@ export class RuleCounts {
 
   #mayBeUntold({ name }: Entry): boolean {
     return this.#unread.has(name) || this.#untold > MOST_UNTOLD * this.#told;
-  }
-
-  /** The lowest severity of the connections that the log has. The firewall's own do not count. */
-  #mildestAllowed(): number {
-    const used = [...this.#counts].filter(([, { rule, last }]) => last !== undefined && rule?.action !== "deny");
-    return this.#hasAllowedWithoutRule ? 0 : used.reduce((low, [entry]) => Math.min(low, severityOf(entry)), Infinity);
   }
 
   #countHit(flow: LoggedFlow, name: string, matched: readonly Rule[]): Count | undefined {
@@ -133,10 +132,9 @@ export class RuleCounts {
 
   /** `start` is the day on which the log begins, as `2027-01-04`. */
   report(start: string, formatTime: (time: number) => string): RuleUse[] {
-    const mildest = this.#mildestAllowed();
     return [...this.#counts].map(([entry, count]) => {
       const { rule, hits, toCore, fromCore, last, since, used } = count;
-      const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start, mildest) : undefined;
+      const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start) : undefined;
       // An ALG's half from the firewall does not say who the client was.
       const isAllSeen = isLogged(entry) && !isStateless(entry) && !this.#mayBeUntold(entry) && fromCore <= toCore;
       const narrower = rule?.action === "allow" && last !== undefined && isAllSeen && used?.narrowerThan(rule);
@@ -154,12 +152,7 @@ export class RuleCounts {
     });
   }
 
-  #whyNotJudged(
-    entry: Entry,
-    { rule, wouldMatch, since }: Count,
-    start: string,
-    mildest: number,
-  ): NotJudged | undefined {
+  #whyNotJudged(entry: Entry, { rule, wouldMatch, since }: Count, start: string): NotJudged | undefined {
     const namesakes = this.#judge.rulesNamed.get(nameOf(entry.object) ?? "");
     if (!rule) return "disabled";
     if (isStateless(entry) || (rule.action !== "allow" && rule.action !== "deny")) return "no-connection";
@@ -168,8 +161,9 @@ export class RuleCounts {
     if (namesakes.some((each) => this.#counts.get(each)?.last !== undefined)) return "same-name";
     if (wouldMatch) return "would-match";
     if (this.#mayBeUntold(entry)) return "unread";
-    if (rule.action === "allow" && severityOf(entry) < mildest)
-      return mildest === Infinity ? "none-allowed" : "none-as-mild";
+    if (rule.action === "allow" && severityOf(entry) < this.#mildest)
+      return this.#mildest === Infinity ? "none-allowed" : "none-as-mild";
+    if (!this.#hasKnownArrival) return "none-fits";
     return since > -Infinity || (rule.timed?.schedule.start ?? "") > `${start}+` ? "new" : undefined;
   }
 }
