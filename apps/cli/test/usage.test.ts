@@ -30,19 +30,19 @@ test("usage reads rotated files, the setting's pattern and standard input alike"
   });
 });
 
-test("a file's first bytes say how it is stored", async () => {
+test("a file that is not text is refused, and never passed over", async () => {
   await using rig = await startRig();
-  const text = (sourcePort) => stored("fw", rig.simulator.send({ ...WEB, sourcePort }));
-  rig.write("packed.1", gzipSync(text(4001)));
-  rig.write("plain.gz", text(4002));
-  rig.write("windows.txt", Buffer.from(`\ufeff${text(4003)}`, "utf16le"));
-  rig.write("fw.log.2.xz", Buffer.from("fd377a585a000004", "hex"));
-  const [read, refused] = await Promise.all([
-    rig.cli("usage", "--json", "--log", "packed.1", "plain.gz", "windows.txt"),
-    rig.cli("usage", "--log", "plain.gz", "fw.log.2.xz"),
+  const text = stored("fw", rig.simulator.send(WEB));
+  rig.write("fw.log", `${"\0".repeat(500)}\n${text}`);
+  rig.write("packed.1", gzipSync(text));
+  rig.write("windows.txt", Buffer.from(`\ufeff${text}`, "utf16le"));
+  const runs = await Promise.all(
+    ["packed.1", "windows.txt"].map((other) => rig.cli("usage", "--log", "fw.log", other)),
+  );
+  expect(runs.map(({ code, stderr }) => [code, /(\w+\.\w+) is not text/.exec(stderr)?.[1]])).toEqual([
+    [2, "packed.1"],
+    [2, "windows.txt"],
   ]);
-  expect(hitsIn(read)).toBe(3);
-  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("fw.log.2.xz is packed with xz")]);
 });
 
 test("a disagreement exits with 1, and a log that cannot be used with 2", async () => {

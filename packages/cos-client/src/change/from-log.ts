@@ -14,7 +14,7 @@ const LEAST_DAYS = 30;
 const STALE_DAYS = 7;
 const DAY = 86_400_000;
 /** Of the reasons for which `usage` cannot judge a line, those that also hide which rule it would match. */
-const UNPLACED = ["the configuration lacks the interface", "the line does not give the whole packet"];
+const UNPLACED = ["interface", "packet"] as const;
 
 /** The log must be named, so the setting alone disables nothing, and a model cannot. */
 export interface IdleSource {

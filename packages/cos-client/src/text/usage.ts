@@ -1,4 +1,4 @@
-import type { AgreementReport, Disagreement, NotJudged, RuleUse } from "@pi-clavister/cos-model";
+import type { AgreementReport, Disagreement, NotJudged, RuleUse, UnknownReason } from "@pi-clavister/cos-model";
 import type { Usage } from "../reading/traffic/usage.ts";
 import { counted, shorten } from "../shorten.ts";
 import { localTime } from "./local-time.ts";
@@ -20,6 +20,20 @@ export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   unread: "may be in lines that do not tell their rule",
   "none-fits": "no line arrived on an interface of this configuration",
   disabled: "disabled",
+};
+
+const WHY_UNKNOWN: Record<UnknownReason, string> = {
+  interface: "the configuration lacks the interface",
+  packet: "the line does not give the whole packet",
+  "from-core": "the firewall itself sent it, as an ALG does",
+  condition: "the configuration alone does not decide it",
+  alg: "its rule's ALG may have opened it, as for FTP data or a call",
+  "other-drop": "it was dropped by something other than these rules",
+  "own-service": "one of the firewall's own services took it",
+  "no-version": "the version of that time is not stored",
+  lease: "it was for a leased address",
+  "unsure-version": "the version of that time is not certain",
+  "earlier-rule": "its rule is from an earlier configuration",
 };
 
 const figure = (count: number): string => count.toLocaleString("en-US");
@@ -106,7 +120,9 @@ function describeCounts({ agreed, unknown, disagreed }: AgreementReport): string
 }
 
 function describeUnknown({ unknownBecause }: AgreementReport): string[] {
-  return Object.entries(unknownBecause).map(([why, count]) => `${figure(count)} unknown: ${why}`);
+  return Object.entries(unknownBecause).map(
+    ([why, count]) => `${figure(count)} unknown: ${WHY_UNKNOWN[why as UnknownReason]}`,
+  );
 }
 
 function describeUngrouped({ disagreed, disagreements }: AgreementReport): string[] {

@@ -1,5 +1,6 @@
+import { createReadStream } from "node:fs";
 import { glob, open, stat } from "node:fs/promises";
-import { addAbortSignal, pipeline, Readable } from "node:stream";
+import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { resolvePath } from "@pi-clavister/config";
 import { LARGEST_PIECE } from "@pi-clavister/cos-log";
@@ -7,17 +8,6 @@ import { cancelled, Fault } from "../../safety/fault.ts";
 import { redactText } from "../../safety/secrets.ts";
 
 type Pieces = AsyncIterable<Buffer>;
-
-/** By their first bytes. Read as text, they would seem to hold no line of a firewall. */
-const OTHER_PACKINGS: [name: string, mark: RegExp][] = [
-  ["bzip2", /^425a683/],
-  ["xz", /^fd377a585a/],
-  ["zstd", /^28b52ffd/],
-  ["lz4", /^04224d18/],
-  ["zip", /^504b0304/],
-  ["7-Zip", /^377abcaf/],
-  ["the journal's own format", /^4c504b5348485248/],
-];
 
 export function badLog(reason: string): Fault {
   return new Fault("not sent", "bad-log", reason);
@@ -68,46 +58,12 @@ async function* plainPieces(path: string): AsyncGenerator<Buffer> {
 }
 
 function storedPieces(path: string, stdin: Readable | undefined, signal: AbortSignal | undefined): Pieces {
+  // A failure of either stream comes out of the last one.
+  if (/\.gz$/i.test(path))
+    return pipeline(createReadStream(path), createGunzip({ chunkSize: LARGEST_PIECE / 4 }), () => {});
   if (path !== "-") return plainPieces(path);
   if (!stdin) throw badLog("There is no standard input here. Give the log's path.");
   return signal ? addAbortSignal(signal, stdin) : stdin;
-}
-
-async function* fromUtf16(pieces: Pieces, encoding: string): Pieces {
-  const decoder = new TextDecoder(encoding);
-  for await (const piece of pieces) yield Buffer.from(decoder.decode(piece, { stream: true }));
-}
-
-function gunzip(pieces: Pieces): Pieces {
-  // The stream keeps several pieces at once, so it gets copies.
-  async function* copies(): Pieces {
-    for await (const piece of pieces) yield Buffer.from(piece);
-  }
-  const packed = Readable.from(copies(), { objectMode: false });
-  // A failure of either stream comes out of the last one.
-  return pipeline(packed, createGunzip({ chunkSize: LARGEST_PIECE / 4 }), () => {});
-}
-
-/** A file's first bytes say how it is stored, whatever its name. */
-async function* textOf(stored: Pieces, path: string, mayBePacked = true): Pieces {
-  const rest = stored[Symbol.asyncIterator]();
-  try {
-    const first = await rest.next();
-    if (first.done) return;
-    async function* all(): Pieces {
-      yield first.value;
-      yield* { [Symbol.asyncIterator]: (): AsyncIterator<Buffer> => rest };
-    }
-    const start = first.value.toString("hex", 0, 8);
-    const isGzip = start.startsWith("1f8b");
-    const other = isGzip ? "gzip twice" : OTHER_PACKINGS.find(([, mark]) => mark.test(start))?.[0];
-    if (isGzip && mayBePacked) yield* textOf(gunzip(all()), path, false);
-    else if (other) throw badLog(`The log ${redactText(path)} is packed with ${other}. Unpack it, or pack it as .gz.`);
-    else if (/^(?:fffe|feff)/.test(start)) yield* fromUtf16(all(), start.startsWith("ff") ? "utf-16le" : "utf-16be");
-    else yield* all();
-  } finally {
-    await rest.return?.();
-  }
 }
 
 /** A file's bytes, or those of `stdin` for `-`. A piece is valid until the next is asked for. */
@@ -117,7 +73,7 @@ export async function* piecesOf(
   signal?: AbortSignal,
 ): AsyncGenerator<Buffer> {
   try {
-    for await (const piece of textOf(storedPieces(path, stdin, signal), path)) {
+    for await (const piece of storedPieces(path, stdin, signal)) {
       signal?.throwIfAborted();
       for (let at = 0; at < piece.length; at += LARGEST_PIECE) yield piece.subarray(at, at + LARGEST_PIECE);
     }

@@ -65,7 +65,9 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   const host = source.host ?? settings?.trafficLogHost;
   const choice = await chooseHosts(reader, policy, host);
   let [tally, consumer] = [new Tally(options), createConsumer()];
+  let decisions = 0;
   const log = new LogReader(new Date(), (sender) => {
+    decisions++;
     const taken = choice.take(sender);
     if (taken === "restart") [tally, consumer] = [new Tally(options), createConsumer()];
     return taken === "skip" ? undefined : tally;
@@ -74,12 +76,17 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   const fileByStart = new Map<string, string>();
   for (const path of await findLogFiles(patterns)) {
     let start: string | undefined;
+    const earlier = decisions;
     for await (const piece of piecesOf(path, source.stdin, reader.signal)) {
       start ??= piece.toString("latin1", 0, TELLING_BYTES);
       log.read(piece);
       if (tally.isBatchDue) await consumer.addBatch(tally.takeBatch());
     }
     log.endFile();
+    if (decisions === earlier && start && /[^\t-\r -\xff]/.test(start))
+      throw badLog(
+        `The log ${nameOf(path)} is not text. Unpack it or save it as UTF-8, or else give it as a .gz file.`,
+      );
     if (log.unread.lines > 0) firstUnreadIn ??= path;
     const twin = start && fileByStart.get(start);
     if (twin) reader.warnings.push(`${nameOf(twin)} and ${nameOf(path)} begin alike. A line in both counts twice.`);

@@ -80,10 +80,10 @@ class UsageCounter implements FlowConsumer {
       this.counts.add(flow, today);
       if (flow.count === 0) continue;
       const then = judge === this.#subject ? today : judge?.compare(flow);
-      if (!then) this.agreement.addUnknown(flow, "the version of that time is not stored");
+      if (!then) this.agreement.addUnknown(flow, "no-version");
       else if (then.result === "agreed") this.agreement.addAgreed(flow);
-      else if (then.result === "unknown") this.agreement.addUnknown(flow, then.why ?? "");
-      else if (this.#subject.mayBeForLease(flow)) this.agreement.addUnknown(flow, "it was for a leased address");
+      else if (then.result === "unknown") this.agreement.addUnknown(flow, then.why ?? "condition");
+      else if (this.#subject.mayBeForLease(flow)) this.agreement.addUnknown(flow, "lease");
       else differing.push([flow, then]);
     }
     return differing;
@@ -102,10 +102,9 @@ class UsageCounter implements FlowConsumer {
       if (result === "agreed") return this.agreement.addAgreed(flow);
       isOpen ||= result === "unknown";
     }
-    if (isOpen) return this.agreement.addUnknown(flow, "the version of that time is not certain");
+    if (isOpen) return this.agreement.addUnknown(flow, "unsure-version");
     const isOlder = flow.first < timeline.start && opened < savedAt(judge.policy.configuration);
-    if (isOlder && comparison.lacksRule)
-      return this.agreement.addUnknown(flow, "its rule is from an earlier configuration");
+    if (isOlder && comparison.lacksRule) return this.agreement.addUnknown(flow, "earlier-rule");
     const isNearChange = timeline.between(flow.first - WIDEST_ZONE_GAP, flow.last + WIDEST_ZONE_GAP).eras.length > 0;
     const hint = isOlder
       ? "The configuration was saved after that, and the history does not have the one before."

@@ -6,7 +6,7 @@ import type { Entry } from "../model/catalogue.ts";
 import { actionOf } from "../model/rule-sets.ts";
 import { type Comparison, DEFAULT_RULES, type LogJudge } from "./log-judge.ts";
 import { addressOf, type LoggedPacket, toFlow } from "./logged-packet.ts";
-import type { AgreementReport, Disagreement } from "./types.ts";
+import type { AgreementReport, Disagreement, UnknownReason } from "./types.ts";
 
 /** Those beyond are counted, but get no example. */
 const MOST_GROUPS = 200;
@@ -18,7 +18,7 @@ function kindOfRule(entry: Entry | undefined, otherwise: string): string {
 /** Counts how logged decisions compare with the model's, and groups those that differ. */
 export class Agreement {
   readonly #counts = { agreed: 0, unknown: 0, disagreed: 0 };
-  readonly #unknownBecause: Record<string, number> = {};
+  readonly #unknownBecause: AgreementReport["unknownBecause"] = {};
   readonly #groups = new Map<string, Disagreement>();
   readonly #formatTime: (time: number) => string;
 
@@ -30,7 +30,7 @@ export class Agreement {
     this.#counts.agreed += count;
   }
 
-  addUnknown({ count }: LoggedFlow, why: string): void {
+  addUnknown({ count }: LoggedFlow, why: UnknownReason): void {
     this.#counts.unknown += count;
     this.#unknownBecause[why] = (this.#unknownBecause[why] ?? 0) + count;
   }

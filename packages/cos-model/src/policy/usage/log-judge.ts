@@ -12,7 +12,7 @@ import { anyHas, CORE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../
 import { type Journey, judge, outcomesOf } from "../trace/judge.ts";
 import { endingOf } from "../trace/translation.ts";
 import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-packet.ts";
-import type { Disagreement } from "./types.ts";
+import type { Disagreement, UnknownReason } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */
 export const DEFAULT_RULES: ReadonlySet<string> = new Set(["Default_Rule", "Default_Access_Rule"]);
@@ -24,7 +24,7 @@ const NO_RULES: readonly Rule[] = [];
 export interface Comparison {
   result: "agreed" | "unknown" | Disagreement["kind"];
   /** Why it is unknown. */
-  why?: string;
+  why?: UnknownReason;
   /** The log names a rule that this configuration does not have. */
   lacksRule?: boolean;
   /** Absent if the lines do not give all of it. */
@@ -103,7 +103,7 @@ export class LogJudge {
     const packet = packetOf(flow);
     const arrival = this.#arrivals.get(flow.inInterface);
     if (!packet || !this.knowsArrival(flow)) {
-      const why = packet ? "the configuration lacks the interface" : "the line does not give the whole packet";
+      const why = packet ? "interface" : "packet";
       return { result: "unknown", why, packet, outcomes: EITHER, matched: NO_RULES };
     }
     const sourcePort = sourcePortOf(flow, packet.service);
@@ -153,14 +153,13 @@ export class LogJudge {
     const isFitting = !flow.rule || isMatched || ((isDefault || isForeign) && mayBeNameless);
     if (outcomes === logged && isFitting)
       return { result: this.#endsElsewhere(flow, journeys) ? "translation" : "agreed" };
-    if (flow.inInterface === "core") return { result: "unknown", why: "the firewall itself sent it, as an ALG does" };
-    if (outcomes === EITHER) return { result: "unknown", why: "the configuration alone does not decide it" };
+    if (flow.inInterface === "core") return { result: "unknown", why: "from-core" };
+    if (outcomes === EITHER) return { result: "unknown", why: "condition" };
     if (logged === ALLOW && !isMatched && this.#withAlg.has(flow.rule) && (flow.port ?? 0) >= FIRST_DYNAMIC_PORT)
-      return { result: "unknown", why: "its rule's ALG may have opened it, as for FTP data or a call" };
-    if (isForeign && logged === DENY)
-      return { result: "unknown", why: "it was dropped by something other than these rules" };
+      return { result: "unknown", why: "alg" };
+    if (isForeign && logged === DENY) return { result: "unknown", why: "other-drop" };
     if (isForeign && journeys.some(({ scan }) => scan.packet[OUT] === CORE))
-      return { result: "unknown", why: "one of the firewall's own services took it" };
+      return { result: "unknown", why: "own-service" };
     return { result: outcomes === logged ? "rule" : "verdict", lacksRule: isForeign };
   }
 

@@ -63,12 +63,26 @@ export interface Disagreement {
   shareable: string;
 }
 
+/** Why a logged decision cannot be compared with the model's. */
+export type UnknownReason =
+  | "interface"
+  | "packet"
+  | "from-core"
+  | "condition"
+  | "alg"
+  | "other-drop"
+  | "own-service"
+  | "no-version"
+  | "lease"
+  | "unsure-version"
+  | "earlier-rule";
+
 export interface AgreementReport {
   agreed: number;
   unknown: number;
   disagreed: number;
   /** How many are unknown for each reason. */
-  unknownBecause: Record<string, number>;
+  unknownBecause: Partial<Record<UnknownReason, number>>;
   /** The most frequent first. */
   disagreements: Disagreement[];
 }
