@@ -6,12 +6,16 @@ import { audit } from "./audit/audit.ts";
 import type { AuditOptions, Finding } from "./audit/kinds.ts";
 import { type Certificate, certificatesIn } from "./certificates.ts";
 import { type ExpectedFlow, findMiss, timesOf } from "./expectations.ts";
+import { listInterfaces } from "./inventory/interfaces.ts";
+import { listRules } from "./inventory/rules.ts";
+import type { Inventory } from "./inventory/types.ts";
 import { Catalogue } from "./model/catalogue.ts";
 import { InterfaceNumbers } from "./model/interface-numbers.ts";
 import { compileModel, type Model } from "./model/model.ts";
 import { momentOf } from "./model/schedules.ts";
 import { findCounterexample } from "./reach/lines.ts";
 import { listReach, type Reachable } from "./reach/list.ts";
+import { type Matrix, matrixOf } from "./reach/matrix.ts";
 import { ownAddresses, placeCalled } from "./reach/names.ts";
 import { onlyPacketOf, resolveSet } from "./reach/packet-set.ts";
 import { traceSet } from "./reach/trace-set.ts";
@@ -65,6 +69,16 @@ export class Policy {
     return listReach(this.model, flow);
   }
 
+  /** Which interface reaches which, and by which rules. */
+  matrix(): Matrix {
+    return matrixOf(this.model);
+  }
+
+  /** The interfaces and the rules, with every name resolved. */
+  inventory(): Inventory {
+    return { interfaces: listInterfaces(this.model), ...listRules(this.model) };
+  }
+
   /** The one packet that a flow stands for, if it is one. */
   packetOf(flow: Flow | FlowSet): Flow | undefined {
     return "sources" in flow ? onlyPacketOf(resolveSet(this.model, flow), flow) : flow;
@@ -101,15 +115,18 @@ export class Policy {
     return certificatesIn(this.#catalogue);
   }
 
+  deviceName(): string | undefined {
+    return this.#catalogue.ofType("Device").flatMap(({ object }) => nameOf(object) ?? [])[0];
+  }
+
   /** The device's name, and the addresses of its interfaces. */
   ownNames(): string[] {
-    const names = this.#catalogue.ofType("Device").flatMap(({ object }) => nameOf(object) ?? []);
     const addresses = pairsOf(ownAddresses(this.model.routing)).flatMap(([from, to]) =>
       Array.from({ length: Math.min(Number(BigInt(to) - BigInt(from)), 256) }, (_, at) =>
         formatAddress(shift(from, at)),
       ),
     );
-    return [...names, ...addresses];
+    return [this.deviceName() ?? [], addresses].flat();
   }
 
   /** What refers to a name, or holds an address or a port. Empty if nothing does; an unknown name is a `ModelError`. */

@@ -39,6 +39,8 @@ export interface Finding extends Located {
   exposes?: { host: string; ports: string; from: string }[];
   /** The line that is violated. */
   standingRule?: string;
+  /** That line could not be checked. */
+  isUnchecked?: true;
   /** The rules that shadow it, hide it or would take its packets, or the object that it repeats. */
   by?: string[];
   /** A rule that shadows it does the opposite, so the policy is not what its author meant. */
@@ -53,4 +55,8 @@ export interface AuditOptions {
   standing?: readonly ExpectedFlow[] | undefined;
   /** Limits the searches for shadowed rules and dead translations to the rules that pass this test. */
   among?: (rule: { object: ConfigObject }) => boolean;
+}
+
+export function worstFindingsFirst(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind));
 }

@@ -6,7 +6,7 @@ import { Budget } from "../budget.ts";
 import { type Delivery, mappingKey } from "../model/delivery.ts";
 import type { Doubt } from "../model/doubts.ts";
 import type { Model } from "../model/model.ts";
-import type { Rule, RuleSet } from "../model/rule.ts";
+import type { Rule } from "../model/rule.ts";
 import {
   ANY_INTERFACE,
   type Box,
@@ -20,10 +20,9 @@ import {
   SOURCE_PORT,
   withAxis,
 } from "../space/boxes.ts";
-import { SetNumbers } from "../space/set-numbers.ts";
-import type { Focus } from "../traffic/partition.ts";
+import { type Candidate, candidatesOf } from "./candidates.ts";
 import { decidesIt, Explorer, type Found, SET_BUDGET, unusualExit } from "./explorer.ts";
-import type { Area, Goal } from "./goals.ts";
+import type { Goal } from "./goals.ts";
 
 /** Packets that one rule allows in one way. */
 export interface Allowance {
@@ -46,18 +45,7 @@ const MOST_PIECES = 256;
 /** After this many pieces in all, the answer is one for programs, and nothing more is cut. */
 const MOST_PIECES_IN_ALL = 3000;
 
-/** The rules that may decide a packet of the box before this one does. */
-function rulesAhead({ sets }: Model, own: RuleSet, position: number, boxes: readonly Box[]): Rule[] {
-  const ahead = sets.flatMap((set) => {
-    const count = set === own ? position : own.entry ? set.rules.findLastIndex(({ target }) => target) + 1 : 0;
-    return boxes.flatMap((box) =>
-      set.near(box, count).filter(({ maybe }) => maybe.some((each) => boxesOverlap(each, box))),
-    );
-  });
-  return [...new Set(ahead)].filter(({ action, target }) => action !== "translate" && target !== own);
-}
-
-function conditionIn({ way, transitions }: Found, rule: Rule): Allowance["condition"] {
+export function conditionIn({ way, transitions }: Found, rule: Rule): Allowance["condition"] {
   const [doubt] = way.holding;
   if (doubt) return { doubt, holds: true };
   const against = transitions.find(({ outcomes }) => outcomes[1].place !== way.outcomes[1].place)?.holding[0];
@@ -101,17 +89,6 @@ function join(model: Model, rule: Rule, matches: Found[], except: readonly Rule[
   });
 }
 
-/** A way that needs more conditions than another with the same end adds nothing, and nor does a later period. */
-function fewestWays(matches: Found[]): Found[] {
-  const seen = new Set<string>();
-  const numbers = new SetNumbers();
-  return matches.filter(({ box, way, lease }) => {
-    const { destination, port } = way.outcomes[1].delivery as Delivery;
-    const key = `${box.map((ranges) => numbers.of(ranges))} ${mappingKey(destination?.to)} ${port?.number} ${lease}`;
-    return !seen.has(key) && seen.add(key);
-  });
-}
-
 /** In the order of the rules. `complete` is false if the work budget ran out. */
 export function allowancesOf(
   model: Model,
@@ -120,28 +97,10 @@ export function allowancesOf(
 ): { allowances: Allowance[]; complete: boolean } {
   const explorer = Explorer.of(model);
   const budget = new Budget(SET_BUDGET);
-  const areasOf = new Map<Rule, Area[]>();
-  for (const area of goal.areas)
-    for (const rule of explorer.rulesFor(goal, area.box)) areasOf.set(rule, [...(areasOf.get(rule) ?? []), area]);
   let piecesLeft = MOST_PIECES_IN_ALL;
 
-  const allowedBy = (rule: Rule, set: RuleSet, position: number): Allowance[] => {
-    const areas = (areasOf.get(rule) ?? []).flatMap(({ box, lease }) =>
-      rule.maybe.flatMap((each) => (boxesOverlap(each, box) ? { box: intersectBoxes(each, box), lease } : [])),
-    );
-    const matchesIn = (parts: Area[], keeps: Focus["keeps"]): Found[] =>
-      fewestWays(
-        [...explorer.matches(goal, parts, budget, { keeps, byRule: true })].filter((found) => decidesIt(found, rule)),
-      );
-    const steers = (other: Rule): boolean =>
-      other === rule || other.overrules === rule.entry || ["translate", "goto", "return"].includes(other.action);
-    const ahead = rulesAhead(
-      model,
-      set,
-      position,
-      areas.map(({ box }) => box),
-    );
-    if (ahead.length === 0) return join(model, rule, matchesIn(areas, steers), []);
+  const allowedBy = ({ rule, areas, ahead, matchesIn }: Candidate): Allowance[] => {
+    if (ahead.length === 0) return join(model, rule, matchesIn(areas), []);
 
     if (ahead.length <= MOST_CUT_OUT && piecesLeft > 0) {
       const parts = areas.flatMap(({ box, lease }) =>
@@ -152,14 +111,7 @@ export function allowancesOf(
           .toArray(),
       );
       piecesLeft -= parts.length;
-      const cutting = new Set(ahead);
-      if (parts.length <= MOST_PIECES)
-        return join(
-          model,
-          rule,
-          matchesIn(parts, (other) => steers(other) || cutting.has(other)),
-          [],
-        );
+      if (parts.length <= MOST_PIECES) return join(model, rule, matchesIn(parts, ahead), []);
     }
     const isReached = ({ box, sample: { lease } }: Allowance): boolean =>
       areas.some(
@@ -171,12 +123,8 @@ export function allowancesOf(
             })
             .some((found) => decidesIt(found, rule)),
       );
-    return join(model, rule, matchesIn(areas, steers), ahead).filter(isReached);
+    return join(model, rule, matchesIn(areas), ahead).filter(isReached);
   };
-  const allowances = model.sets.flatMap((set) =>
-    set.rules.flatMap((rule, position) =>
-      areasOf.has(rule) && among?.(rule) !== false ? allowedBy(rule, set, position) : [],
-    ),
-  );
+  const allowances = candidatesOf(model, goal, budget, among).flatMap(allowedBy).toArray();
   return { allowances, complete: budget.left >= 0 };
 }

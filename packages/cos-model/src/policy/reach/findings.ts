@@ -108,6 +108,7 @@ export function findViolated(model: Model, lines: readonly ExpectedFlow[]): Find
       detail,
       fix: shown.packet ? fix : "Correct the line.",
       standingRule: rule,
+      ...(!shown.packet && { isUnchecked: true }),
     };
   });
 }

@@ -1,0 +1,72 @@
+import { startSimulator } from "@pi-clavister/cos-simulator";
+import { propertyOptions, SITES } from "@pi-clavister/test-kit";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { Policy, readConfiguration } from "../../src/index.ts";
+
+const triplesOf = (policy) => {
+  const names = new Map(policy.inventory().rules.map(({ index, name }) => [index, name]));
+  return policy
+    .matrix()
+    .cells.flatMap(({ from, to, rules }) => rules.map((index) => `${from} ${to} ${names.get(index)}`));
+};
+
+test.each(Object.entries(SITES))(
+  "on the site %s, the matrix has each connection that the simulator opens",
+  async (_, site) => {
+    await using simulator = await startSimulator({ configuration: site.configuration });
+    const policy = new Policy(readConfiguration(simulator.committedXml));
+    const rules = new Set(policy.inventory().rules.map(({ name }) => name));
+    const opened = site.flows.flatMap(({ inInterface, source, destination, service }) => {
+      const [protocol, port] = service.toUpperCase().split("/");
+      const packet = {
+        sourceInterface: inInterface,
+        sourceIp: source,
+        destinationIp: destination,
+        protocol,
+        destinationPort: Number(port ?? 0),
+      };
+      const [, rule, to] = /conn_open.* rule=(\S+).* conndestif=(\S+)/.exec(simulator.send(packet)[0] ?? "") ?? [];
+      return rules.has(rule) ? `${inInterface} ${to} ${rule}` : [];
+    });
+    expect(opened.length).toBeGreaterThan(0);
+    expect(triplesOf(policy)).toEqual(expect.arrayContaining([...new Set(opened)]));
+  },
+);
+
+test("the matrix equals a trial of every kind of packet", async () => {
+  const NETS = [0, 1, 2];
+  const end = fc.record({ net: fc.constantFrom(...NETS, "any"), half: fc.constantFrom("both", 0, 1) });
+  const rule = fc.record({ from: end, to: end, ports: fc.constantFrom([1], [2], [1, 2]), allows: fc.boolean() });
+  const halves = NETS.flatMap((net) => [0, 1].map((half) => ({ net, half })));
+  const holds = ({ net, half }, at) => [at.net, "any"].includes(net) && [at.half, "both"].includes(half);
+  const addressesOf = (side) =>
+    halves
+      .filter((at) => holds(side, at))
+      .map(({ net, half }) => `10.0.${net}.${half + 10}`)
+      .join();
+  await fc.assert(
+    fc.property(fc.array(rule, { maxLength: 10 }), (rules) => {
+      const xml = [
+        ...NETS.map((net) => `<Ethernet Name="if${net}" IP="10.0.${net}.1" Network="10.0.${net}.0/24" />`),
+        ...rules.flatMap(({ from, to, ports, allows }, at) => [
+          `<ServiceTCPUDP Name="s${at}" DestinationPorts="${ports}" />`,
+          `<IPPolicy Name="r${at}" Action="${allows ? "Allow" : "Deny"}" SourceInterface="any" SourceNetwork="${addressesOf(from)}" DestinationInterface="any" DestinationNetwork="${addressesOf(to)}" Service="s${at}" />`,
+        ]),
+      ];
+      const tried = halves.flatMap((from) =>
+        halves.flatMap((to) =>
+          [1, 2].flatMap((port) => {
+            const at = rules.findIndex(
+              (each) => holds(each.from, from) && holds(each.to, to) && each.ports.includes(port),
+            );
+            return rules[at]?.allows ? `if${from.net} if${to.net} r${at}` : [];
+          }),
+        ),
+      );
+      const policy = new Policy(readConfiguration(`<SecurityGateway>${xml.join("")}</SecurityGateway>`));
+      expect(triplesOf(policy).sort()).toEqual([...new Set(tried)].sort());
+    }),
+    propertyOptions(60),
+  );
+});
