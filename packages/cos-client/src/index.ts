@@ -12,6 +12,8 @@ export {
   formatPlace,
   type Intent,
   isRuleEntry,
+  type ListedInterface,
+  type MatrixCell,
   ModelError,
   NO_TRAFFIC,
   type ObjectPath,
@@ -25,10 +27,12 @@ export {
   parseServiceList,
   parseTraffic,
   type Reached,
+  type Resolved,
   TIDY_KINDS,
   type Trace,
   type TrafficComparison,
   type Use,
+  worstFindingsFirst,
 } from "@pi-clavister/cos-model";
 export type { Blocker } from "./change/blockers.ts";
 export type { DesiredFile } from "./change/from-desired.ts";
@@ -73,6 +77,7 @@ export {
   readUsage,
   traceFlows,
 } from "./operate/questions.ts";
+export { type ReviewOptions, reviewFirewall, reviewInFleet } from "./operate/review.ts";
 export { listRuns, type PastRun } from "./operate/runs.ts";
 export { type Staging, stageChange } from "./operate/staging.ts";
 export { type OnBothEnds, planTunnelFrom, prepareTunnel, type StoredEnd, stageTunnel } from "./operate/tunnel.ts";
@@ -83,6 +88,7 @@ export {
   readChanges,
 } from "./operate/workflows.ts";
 export { isStoredName } from "./reading/load.ts";
+export type { Review, ReviewedRule, ReviewedVersion } from "./reading/review/types.ts";
 export { readStandingRules } from "./reading/standing-rules.ts";
 export type { LogSource } from "./reading/traffic/read.ts";
 export type { Replay } from "./reading/traffic/replay.ts";
@@ -93,5 +99,5 @@ export { localTime } from "./text/local-time.ts";
 export { formatMarkdown, type PlanOutcome } from "./text/markdown.ts";
 export { describeNotes, formatChanges, formatPlan, summariseChanges } from "./text/plan.ts";
 export { describeReplay, describeReplays } from "./text/replay.ts";
-export { formatSharedAgreement, formatUsage } from "./text/usage.ts";
+export { formatSharedAgreement, formatUsage, WHY_NOT_JUDGED } from "./text/usage.ts";
 export { describeSaves, formatBackup, formatChecks } from "./text/workflows.ts";

@@ -4,7 +4,7 @@ import { actionCalled, type Configuration, NOTHING_REPLAYED, type RuleUse } from
 import type { Reader } from "../reading/load.ts";
 import type { LogSource } from "../reading/traffic/read.ts";
 import { savedAt } from "../reading/traffic/timeline.ts";
-import { countUsage, type Usage } from "../reading/traffic/usage.ts";
+import { countUsage, type Past, type Usage } from "../reading/traffic/usage.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { wantIntent } from "./from-intent.ts";
@@ -59,12 +59,11 @@ function doubtsAbout({ period, unknownBefore }: Usage, configuration: Configurat
   return doubts;
 }
 
-/** `past` says what the configuration is, as for `countUsage`. */
 export async function wantIdleDisabled(
   reader: Reader,
   current: Configuration,
   { log, listsAll }: IdleSource,
-  past: Parameters<typeof countUsage>[3],
+  past: Past,
 ): Promise<Wanted> {
   const usage = await countUsage(reader, current, log, past);
   const objection = objectionTo(usage);

@@ -42,7 +42,7 @@ function countsOf(changes: Change[]): Version["counts"] {
   return Object.fromEntries([...Map.groupBy(changes, ({ kind }) => kind)].map(([kind, { length }]) => [kind, length]));
 }
 
-function creditFrom({ ConfigUser = "unknown", ConfigSession }: SaveStamps): string {
+export function creditFrom({ ConfigUser = "unknown", ConfigSession }: SaveStamps): string {
   return ConfigSession ? `${ConfigUser} (${ConfigSession})` : ConfigUser;
 }
 

@@ -23,7 +23,7 @@ import type { Fleet, NamedFirewall } from "./fleet.ts";
 import { type Answered, findingsOf } from "./questions.ts";
 
 /** `use` may keep what it is given. What it returns is redacted. */
-function withPolicy<Result>(
+export function withPolicy<Result>(
   { firewall }: NamedFirewall,
   options: CallOptions,
   use: (policy: Policy, exit: Exit, reader: Reader) => Result | Promise<Result>,
@@ -136,19 +136,25 @@ export class FleetAudit {
     this.#targets = targets;
   }
 
+  /** Keeps what it takes to pair a firewall's tunnels, and says whether it has any. */
+  note(name: string, policy: Policy, exit: Exit): boolean {
+    const outline = outlineOf(policy);
+    this.#outlines.set(name, outline);
+    this.#exits.set(name, exit);
+    return outline.tunnels.length > 0;
+  }
+
   /** The findings that need no other firewall. Without a tunnel, they are all that it has. */
   audit(
     target: NamedFirewall,
     options: CallOptions & { kinds?: Finding["kind"][] } = {},
   ): Promise<Answered & { findings: Finding[]; hasTunnels: boolean }> {
     return withPolicy(target, options, async (policy, exit, reader) => {
-      const outline = outlineOf(policy);
-      this.#outlines.set(target.name, outline);
-      this.#exits.set(target.name, exit);
+      const hasTunnels = this.note(target.name, policy, exit);
       // A slice of the file's text would keep the whole file in memory.
       return {
         findings: structuredClone(await findingsOf(policy, reader, options)),
-        hasTunnels: outline.tunnels.length > 0,
+        hasTunnels,
       };
     });
   }

@@ -28,7 +28,7 @@ import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadSource, readSource } from "../reading/export.ts";
-import { isStoredName } from "../reading/load.ts";
+import { pastOf } from "../reading/traffic/usage.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { Exit } from "../safety/exit.ts";
 import { noteSecretsIn, Secrets } from "../safety/secrets.ts";
@@ -201,7 +201,7 @@ export async function planChanges(
       if (change.kind === "script") return wantScript(reader, configuration, lines);
       if (change.kind === "intent") return wantIntent(reader, configuration, change);
       if (change.kind === "desired") return wantDesired(reader, configuration, change, source);
-      return wantIdleDisabled(reader, configuration, change, isStoredName(options.from ?? "") ? "backup" : "file");
+      return wantIdleDisabled(reader, configuration, change, pastOf(options.from ?? ""));
     };
     const { plan } = await planFrom(reader, { from, configuration }, await wantOffline(), options);
     return { plan, from, warnings: reader.warnings };

@@ -21,11 +21,11 @@ import { ActivationWatch } from "../commit/watch.ts";
 import type { Compared } from "../reading/compared.ts";
 import { compare, type DiffSides } from "../reading/diff.ts";
 import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
-import { isStoredName, loadConfiguration, type Reader } from "../reading/load.ts";
+import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
 import type { LogSource } from "../reading/traffic/read.ts";
-import { countUsage, type Usage } from "../reading/traffic/usage.ts";
+import { countUsage, pastOf, type Usage } from "../reading/traffic/usage.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -73,7 +73,7 @@ export async function withReader<Result>(
   }
 }
 
-function ask<Result>(
+export function ask<Result>(
   firewall: Firewall | undefined,
   options: QuestionOptions,
   question: (configuration: Configuration, reader: Reader) => Result | Promise<Result>,
@@ -163,8 +163,7 @@ export function readUsage(
   options: Omit<QuestionOptions, "pending"> & { log?: LogSource } = {},
 ): Promise<Answered & Usage> {
   const { from, log = {} } = options;
-  const past = from === undefined ? "current" : isStoredName(from) ? "backup" : "file";
-  return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, past));
+  return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, pastOf(from)));
 }
 
 /** The configuration as a stable script, with placeholders for its secrets. */

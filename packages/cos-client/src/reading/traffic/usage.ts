@@ -13,7 +13,7 @@ import {
   RuleCounts,
   type RuleUse,
 } from "@pi-clavister/cos-model";
-import type { Reader } from "../load.ts";
+import { isStoredName, type Reader } from "../load.ts";
 import { type FlowConsumer, type LogSource, readTrafficLog } from "./read.ts";
 import { readTimeline, savedAt, Timeline } from "./timeline.ts";
 
@@ -114,12 +114,18 @@ class UsageCounter implements FlowConsumer {
   }
 }
 
-/** `past` says what the configuration is: the firewall's own, one of its backups, or a file that has no history. */
+/** What a configuration is: the firewall's own, one of its backups, or a file that has no history. */
+export type Past = "current" | "backup" | "file";
+
+export function pastOf(from: string | undefined): Past {
+  return from === undefined ? "current" : isStoredName(from) ? "backup" : "file";
+}
+
 export async function countUsage(
   reader: Reader,
   configuration: Configuration,
   source: LogSource,
-  past: "current" | "backup" | "file",
+  past: Past,
 ): Promise<Usage> {
   const subject = new LogJudge(new Policy(configuration));
   const timeline =
