@@ -19,6 +19,7 @@ import { benchHostIntents } from "./policy/intents-hosts.ts";
 import { benchTidy } from "./policy/intents-tidy.ts";
 import { benchTunnel } from "./policy/intents-tunnel.ts";
 import { benchPlans } from "./policy/plans.ts";
+import { benchReport } from "./policy/report.ts";
 import { benchSets } from "./policy/sets.ts";
 import { benchUsage } from "./policy/usage.ts";
 import { benchSshRun } from "./ssh-run.ts";
@@ -56,6 +57,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   tidy: () => benchTidy(classBenchFiles),
   sets: () => benchSets(classBenchFiles),
   usage: benchUsage,
+  report: benchReport,
   block: benchBlock,
   intents: benchHostIntents,
   // Last, because their large heaps slow every later spawn.

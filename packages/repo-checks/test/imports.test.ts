@@ -29,7 +29,8 @@ const MAY_IMPORT = {
       "ssh-transport",
     ),
   ],
-  subcommands: ["node", "p-limit", ...ours("config", "cos-client", "private-files")],
+  report: ["node", "@dagrejs/dagre", "csv-stringify", "hono", ...ours("cos-client")],
+  subcommands: ["node", "p-limit", ...ours("config", "cos-client", "private-files", "report")],
   // Never the framing package, so that one mistake cannot sit on both sides of a test.
   "cos-simulator": ["node", "ssh2"],
   openssh: ["node"],

@@ -3,7 +3,7 @@
 import { INTENTS } from "./intents.ts";
 import { PLAN_FIELDS, TRAFFIC_FIELDS } from "./json-fields.ts";
 import { QUESTIONS } from "./questions.ts";
-import { BACKUP, COMMITTING, DRY_RUN, FULL, LOG, MESSAGE, SOURCE } from "./shared-arguments.ts";
+import { BACKUP, COMMITTING, DRY_RUN, FULL, LOG, MESSAGE, SINCE, SOURCE } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const SCRIPT = {
@@ -181,7 +181,7 @@ export const SUBCOMMANDS: Record<string, Subcommand> = {
     startedBy: ["person", "cli", "model"],
     targets: "every",
     options: {
-      since: { value: "when", help: "such as 7d, 12h or 2027-01-31" },
+      since: SINCE,
       changes: { help: "leave out the reads and the backups" },
       full: FULL,
     },

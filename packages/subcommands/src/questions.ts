@@ -1,7 +1,7 @@
 // The subcommands that answer questions about a configuration.
 
 import type { Definition } from "./definition.ts";
-import { BACKUP, FROM, FULL, LOG, SOURCE, TRAFFIC } from "./shared-arguments.ts";
+import { BACKUP, FROM, FULL, LOG, SINCE, SOURCE, TRAFFIC } from "./shared-arguments.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 const QUESTION: Pick<Definition, "effect" | "startedBy" | "targets"> = {
@@ -27,7 +27,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
     effect: "local",
     operands: { usage: "[<number or name>]", min: 0, max: 1 },
     options: {
-      since: { value: "when", help: "such as 7d, 12h or 2027-01-31" },
+      since: SINCE,
       flow: { value: "flow", help: 'only those that changed its verdict, as in "10.0.0.5 printer1 tcp/9100"' },
       full: FULL,
     },
@@ -118,6 +118,37 @@ export const QUESTIONS: Record<string, Subcommand> = {
       "warnings",
     ],
     load: async () => (await import("./work/usage.ts")).usage,
+  },
+  report: {
+    ...QUESTION,
+    summary: "Write a review for auditors, as one HTML page",
+    effect: "saves",
+    startedBy: ["person", "cli"],
+    options: {
+      out: { value: "file", help: "where to write it" },
+      format: { value: "format", help: "html, or csv for the rules alone" },
+      since: SINCE,
+      expect: { value: "path", help: "flows that must hold, beside the standing rules", readsFile: true },
+      ...LOG,
+      from: FROM,
+    },
+    json: [
+      "madeAt",
+      "device",
+      "findings",
+      "interfaces",
+      "internet",
+      "matrix",
+      "rules",
+      "objects",
+      "standingRules",
+      "changes",
+      "usage",
+      "notJudged",
+      "from",
+      "warnings",
+    ],
+    load: async () => (await import("./work/report.ts")).report,
   },
   export: {
     ...QUESTION,

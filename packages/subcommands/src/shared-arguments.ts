@@ -3,6 +3,10 @@ import type { OptionDefinition } from "./definition.ts";
 
 export const FULL: OptionDefinition = { help: "do not shorten the list" };
 export const MESSAGE: OptionDefinition = { value: "text", help: "why the change is made, for the history" };
+export const SINCE: OptionDefinition = {
+  value: "when",
+  help: "only changes since then, such as 7d, 12h or 2027-01-31",
+};
 export const FROM: OptionDefinition = {
   value: "backup",
   help: "read this backup or file instead of the firewall",

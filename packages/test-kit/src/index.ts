@@ -15,7 +15,7 @@ export {
 export { openPiTerminal, type Terminal } from "./pi-terminal.ts";
 export { type ProcessOptions, type ProcessResult, runProcess } from "./process.ts";
 export { type Relay, startRelay } from "./relay.ts";
-export { lacks, lacksRoot } from "./requirements.ts";
+export { findProgram, lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
 export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";

@@ -71,7 +71,7 @@ export async function measureAnalysis(
 export const SHAPES: Record<string, Shape> = {
   Generated: {},
   "Generated, groups up to 12 deep": { depth: 12 },
-  "Generated, 256 interfaces": { vlans: true },
+  "Generated, 256 interfaces": { vlans: 256 },
 };
 
 export async function benchAnalysis(classBenchFiles: string[]): Promise<string> {

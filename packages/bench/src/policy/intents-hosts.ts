@@ -16,7 +16,7 @@ export async function benchHostIntents(): Promise<string> {
   try {
     const from = join(directory.path, "policy.xml");
     const rules = generateRules(RULES);
-    writeFileSync(from, toXml(rules, { vlans: true }).replace("<Ethernet", `${ALL_NETS}<Ethernet`));
+    writeFileSync(from, toXml(rules, { vlans: 256 }).replace("<Ethernet", `${ALL_NETS}<Ethernet`));
     const [, [address]] = rules.find(([, [low, high]], index) => low === high && allows(index)) as Rule;
     const jobs: [words: string[], edit: string][] = [
       [["allow", "10.1.2.3", "10.2.3.0/24", "tcp/1433"], "add IPPolicy"],

@@ -3,8 +3,8 @@ import { allows, prefix, protocolName, type Range, type Rule, ruleName } from ".
 export interface Shape {
   /** Writes each network as groups within groups, at most this deep. Each holds one half and a group for the other. */
   depth?: number;
-  /** Gives each /16 of 10.0.0.0/8 an interface and a route, and names the interfaces in the rules. */
-  vlans?: boolean;
+  /** Gives so many /16s of 10.0.0.0/8 an interface and a route, and names the interfaces in the rules. */
+  vlans?: number;
 }
 
 const VLAN_SIZE = 2 ** 16;
@@ -16,7 +16,7 @@ function element(type: string, properties: Record<string, string | number>): str
 }
 
 /** A configuration with these rules. Its shape never changes which rule a packet meets. */
-export function toXml(rules: Rule[], { depth = 0, vlans = false }: Shape = {}): string {
+export function toXml(rules: Rule[], { depth = 0, vlans = 0 }: Shape = {}): string {
   const objects = new Map<string, string>();
   const define = (type: string, Name: string, properties: Record<string, string | number>): string => {
     objects.set(Name, element(type, { Name, ...properties }));
@@ -31,11 +31,11 @@ export function toXml(rules: Rule[], { depth = 0, vlans = false }: Shape = {}): 
     return define("IP4Group", `group${levels}_${name}`, { Members });
   };
   const interfaceOf = ([low, high]: Range): string =>
-    vlans && high - low < VLAN_SIZE ? `vlan${(low >>> 16) & 255}` : "any";
+    ((low >>> 16) & 255) < vlans && high - low < VLAN_SIZE ? `vlan${(low >>> 16) & 255}` : "any";
 
   define("Ethernet", "wan", { IP: "203.0.113.2", Network: "203.0.113.0/24" });
   const routes = [element("Route", { Interface: "wan", Network: "0.0.0.0/0", Gateway: "203.0.113.1" })];
-  for (let id = 0; vlans && id < 256; id++) {
+  for (let id = 0; id < vlans; id++) {
     const link = { BaseInterface: "wan", VLANID: id + 1, IP: `172.16.${id}.1`, Network: `172.16.${id}.0/24` };
     const Interface = define("VLAN", `vlan${id}`, link);
     routes.push(element("Route", { Interface, Network: `10.${id}.0.0/16`, Gateway: `172.16.${id}.2` }));

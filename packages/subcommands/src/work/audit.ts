@@ -8,6 +8,7 @@ import {
   type Firewall,
   FleetAudit,
   type NamedFirewall,
+  worstFindingsFirst,
 } from "@pi-clavister/cos-client";
 import { isForFleet, UsageError } from "../definition.ts";
 import { type FleetTools, type Job, type Output, runOnFleet, type Together, type Verdict, type Work } from "../host.ts";
@@ -48,9 +49,7 @@ async function auditWithTunnels(
   for (const target of targets) {
     const answer = waiting.get(target);
     if (!answer) continue;
-    const findings = [...answer.findings, ...(mismatches.get(target.name) ?? [])].sort(
-      (a, b) => FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind),
-    );
+    const findings = worstFindingsFirst([...answer.findings, ...(mismatches.get(target.name) ?? [])]);
     await tools.report(target, async (output) => write(target.name, { ...answer, findings }, output));
   }
 }

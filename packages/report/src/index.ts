@@ -1,0 +1,3 @@
+export type { Chapter } from "./chapter.ts";
+export { toCsv } from "./csv.ts";
+export { toHtml } from "./page.ts";

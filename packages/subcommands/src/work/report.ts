@@ -1,0 +1,125 @@
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { DEFAULT_FIREWALL, resolvePath } from "@pi-clavister/config";
+import {
+  type Answered,
+  counted,
+  FirewallError,
+  FleetAudit,
+  type NamedFirewall,
+  type Review,
+  type ReviewOptions,
+  reviewFirewall,
+  reviewInFleet,
+  worstFindingsFirst,
+} from "@pi-clavister/cos-client";
+import { writePrivateFile } from "@pi-clavister/private-files";
+import { type Chapter, toCsv, toHtml } from "@pi-clavister/report";
+import { type Invocation, isForFleet, UsageError } from "../definition.ts";
+import type { Host, Job, Output, Reporter, Work } from "../host.ts";
+import { readFlows } from "./flows.ts";
+import { logSourceOf } from "./log-source.ts";
+import { onConfiguration } from "./source.ts";
+import { parseSince } from "./times.ts";
+
+type Options = Invocation["options"];
+/** Writes the report, and returns what to print. */
+type Save = (chapters: Chapter[]) => Promise<string>;
+
+/** Excel reads a file as UTF-8 only if it starts with this. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+async function refuseToReplaceInput(path: string, { from, log, expect }: Options): Promise<void> {
+  const inputs = [from, expect, ...(log?.split("\n") ?? [])].flatMap((input) => (input ? resolvePath(".", input) : []));
+  const [own, ...others] = await Promise.all([path, ...inputs].map((each) => stat(each).catch(() => undefined)));
+  if (own && !own.isFile()) throw new UsageError("--out takes the name of a file, as in --out review.html.");
+  if (own && others.some((other) => other?.ino === own.ino && other.dev === own.dev))
+    throw new UsageError("--out names a file that the report is made from. Give another name.");
+}
+
+async function saverFor(options: Options): Promise<Save> {
+  const { out } = options;
+  const format = options.format?.trim().toLowerCase() ?? (/\.csv$/i.test(out ?? "") ? "csv" : "html");
+  if (format !== "html" && format !== "csv") throw new UsageError("--format takes one of: html, csv.");
+  if (!out && "json" in options && options.format)
+    throw new UsageError("--json with --format needs --out for the file.");
+  if (!out && "json" in options) return () => Promise.resolve("");
+  if (!out && format === "csv") return (chapters) => Promise.resolve(toCsv(chapters).trimEnd());
+  if (!out) throw new UsageError("say where the page goes, as in --out review.html.");
+  const path = resolvePath(".", out);
+  await refuseToReplaceInput(path, options);
+  return async (chapters) => {
+    await writePrivateFile(path, format === "csv" ? BYTE_ORDER_MARK + toCsv(chapters) : toHtml(chapters)).catch(
+      (error: Error) => {
+        const reason = `The report could not be saved: ${error.message}. Free some space, or name a folder that you can write.`;
+        throw new FirewallError("not sent", "save-failed", reason);
+      },
+    );
+    const reviews = chapters.flatMap(({ review }) => review ?? []);
+    const total = (field: "rules" | "findings"): number => reviews.reduce((sum, each) => sum + each[field].length, 0);
+    const of = chapters.length > 1 ? ` of ${counted(reviews.length, "firewall")}` : "";
+    const unread = chapters.length > reviews.length ? ` ${chapters.length - reviews.length} could not be read.` : "";
+    return `Saved ${path}: ${counted(total("rules"), "rule")} and ${counted(total("findings"), "finding")}${of}.${unread}`;
+  };
+}
+
+function putJson({ json }: Output, { alert, warnings, ...review }: Answered & Review): void {
+  Object.assign(json, review, { warnings: alert ? [alert, ...warnings] : warnings });
+}
+
+async function reportOnFleet(
+  options: Options,
+  asking: ReviewOptions,
+  save: Save,
+  host: Host,
+  tell: Reporter,
+): Promise<void> {
+  const fleet = await host.fleet();
+  const targets = await fleet.all(options.tag);
+  const fleetAudit = new FleetAudit(targets);
+  const results = new Map<NamedFirewall, (Answered & Review) | FirewallError>();
+  await fleet.forEach(async (target) => {
+    const result = await reviewInFleet(target, fleetAudit, asking).catch((error: unknown) =>
+      error instanceof FirewallError && !host.signal.aborted ? error : Promise.reject(error),
+    );
+    results.set(target, result);
+    host.fleetView?.progress(`${results.size} of ${targets.length} done`);
+  }, targets);
+  const mismatches = await fleetAudit.tunnelMismatches();
+  const chapters = targets.map((target): Chapter => {
+    const [{ name }, result] = [target, results.get(target) as (Answered & Review) | FirewallError];
+    if (result instanceof FirewallError) return { name, failure: result.reason };
+    result.findings = worstFindingsFirst([...result.findings, ...(mismatches.get(name) ?? [])]);
+    return { name, review: result };
+  });
+  // With nothing to show, an earlier report of that name is worth more.
+  const text = chapters.some(({ review }) => review) ? await save(chapters) : "";
+  for (const [target, result] of results) {
+    if (result instanceof FirewallError) await tell(target, () => Promise.reject(result));
+    else if ("json" in options) await tell(target, async (output) => void putJson(output, result));
+  }
+  if (text && !("json" in options))
+    await tell({ name: DEFAULT_FIREWALL, oneOfSeveral: false }, async (output) => void output.write({ output: text }));
+}
+
+export const report: Work = async (invocation, host): Promise<Job> => {
+  const { options } = invocation;
+  const { from } = options;
+  const save = await saverFor(options);
+  const asking: ReviewOptions = {
+    since: options.since === undefined ? undefined : parseSince(options.since),
+    expect: options.expect === undefined ? undefined : await readFlows(options.expect, host),
+    log: logSourceOf(invocation, host),
+    signal: host.signal,
+    actor: host.actor,
+  };
+  if (isForFleet(invocation) && from === undefined)
+    return { onOperands: (tell) => reportOnFleet(options, asking, save, host, tell) };
+  return onConfiguration(invocation, host, [from], async (firewall, output): Promise<undefined> => {
+    const review = await reviewFirewall(firewall, { ...asking, from });
+    const name = options.firewall ?? review.device.name ?? (firewall ? DEFAULT_FIREWALL : basename(review.from));
+    const text = await save([{ name, review: { ...review, from: basename(review.from) } }]);
+    if ("json" in options) putJson(output, review);
+    output.write({ alert: review.alert, output: text, notes: review.warnings });
+  });
+};
