@@ -12,7 +12,7 @@ import type { TrafficComparison } from "../types.ts";
 import { both } from "./both.ts";
 import { type RuleShift, shiftsByRule } from "./by-rule.ts";
 import { type Comparison, comparisonOf } from "./comparison.ts";
-import { changedLinks } from "./links.ts";
+import { changedLinks, isAgreedWithPeer } from "./links.ts";
 import { type Cell, Partition } from "./partition.ts";
 import { reportShifts } from "./report.ts";
 import { type Shift, shiftsOf } from "./shifts.ts";
@@ -123,7 +123,7 @@ export function mayAffectTraffic(before: Configuration, after: Configuration): b
 }
 
 function bearsOnTraffic(type: string): boolean {
-  return roleOf(type) !== "setup" && roleOf(type) !== "note";
+  return (roleOf(type) !== "setup" && roleOf(type) !== "note") || isAgreedWithPeer(type);
 }
 
 /** Whether two objects hold the same, as far as traffic goes. */

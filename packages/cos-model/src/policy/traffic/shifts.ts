@@ -52,6 +52,8 @@ export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySe
   const shifts: Shift[] = [];
   for (const group of alike.values()) {
     const { transitions, returnTables, when, lease } = group[0] as Cell;
+    // A second line also brings packets while the first is up, and it takes a table of its own to let those in.
+    const [wayBack, newWayBack] = both(returnTables, (tables) => tables.map(({ name }) => name).join());
     const known = new Map<number, Difference[]>();
     const boxes = mergeBoxes(
       group.map(({ box }) => box),
@@ -60,7 +62,11 @@ export function shiftsOf(cells: Cell[], models: Both<Model>, changed: ReadonlySe
     for (const whole of boxes) {
       for (const arrival of numbersIn(whole[IN])) {
         if (!budget.spend(20 * weightOf(whole))) break;
-        const admitted = both(models, ({ admission }, side) => admission.whileUp(arrival, returnTables[side]));
+        const admitted = both(models, ({ admission }, side) =>
+          wayBack === newWayBack
+            ? admission.whileUp(arrival, returnTables[side])
+            : admission.on(arrival, returnTables[side]),
+        );
         for (const [old, wider] of byAdmission(whole[SOURCE], admitted[0])) {
           for (const [current, sources] of byAdmission(wider, admitted[1])) {
             const differences = known.get(old * 4 + current) ?? differencesOf(transitions, [old, current]);
