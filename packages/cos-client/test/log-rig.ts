@@ -30,6 +30,12 @@ export async function startLogRig(configuration, options = {}) {
   return Object.assign(rig, {
     log: { files: [path] },
     writeLog: (lines) => writeFileSync(path, `${lines.join("\n")}\n`),
+    /** For what the simulator does not have: a plan from its configuration as a file, with one text replaced. */
+    planEdited: async (wish, old, current) => {
+      const from = join(rig.directory, "edited.xml");
+      writeFileSync(from, rig.simulator.committedXml.replace(old, current));
+      return (await planChanges(undefined, wish, { from, log: { files: [path] } })).plan;
+    },
     plan: async (script, more = { log: rig.log }) =>
       (await planChanges(rig.firewall, parseScript(script.join("\n")), more)).plan,
   });

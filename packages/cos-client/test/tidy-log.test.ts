@@ -53,6 +53,8 @@ test("idle rules are disabled, those with a purpose are kept, and rollback bring
     "Kept, needed by a standing rule: promised.",
     "Kept, since the log cannot show 30 days without use: 2 rules. usage says why.",
     "Nothing opens or is sent elsewhere, and no logged packet matches a rule that is disabled.",
+    "A connection that stayed open all that time, or a rarer use, leaves no hit.",
+    "The log has no connection on 25 days of that time. If a file is missing, a rule may have been used then.",
   ]);
   expect(plan.notes.at(-1)).toMatch(/^The log ends \d+ days ago/);
   expect(status).toBe("committed");
@@ -98,4 +100,47 @@ test("the plan says so if a rule may be newer than the log", async () => {
   };
   expect(await planFrom(Date.UTC(2025, 11, 20))).toContain("A rule may be newer than the log");
   expect(await planFrom(Date.UTC(2026, 0, 8))).not.toContain("newer than the log");
+});
+
+test("only the days on which such connections were logged count", async () => {
+  await using rig = await startLogRig(SITE);
+  const planOf = () =>
+    rig.planEdited({ kind: "idle", log: rig.log }, 'Name="ping_firewall"', '$& LogSeverity="Warning"');
+  // The receiver took drops, the firewall's own services and graver lines all month, and the rest only lately.
+  const always = [`dmz ${SERVER} ${PC} tcp/445`, `lan ${PC} ${LAN_IP} tcp/22`, `lan ${PC} ${LAN_IP} icmp`];
+  const daily = Array.from({ length: 32 }, (_, day) => day);
+  const month = logOf(
+    SITE,
+    always.map((each) => packet(each)),
+    daily,
+  );
+  rig.writeLog([...month, ...logOf(SITE, USED, [30, 31])]);
+  expect(await planOf()).toMatchObject({
+    commands: [],
+    notes: [expect.stringContaining("No rule can be disabled"), expect.stringContaining("2 rules")],
+  });
+  rig.writeLog([...month, ...logOf(SITE, USED, daily)]);
+  const text = formatPlan(await planOf());
+  expect(text).toContain("Disabled: web_in, offsite_backup.");
+  expect(text).not.toContain("If a file is missing");
+});
+
+test("a rule that was renamed together with its interface is still in use", async () => {
+  await using rig = await startLogRig(SITE);
+  const backups = logOf(SITE, [packet(`dmz ${SERVER} ${INTERNET} tcp/22`)]).map((line) =>
+    line.replace("connrecvif=dmz", "connrecvif=G3").replace("offsite_backup", "old_name"),
+  );
+  rig.writeLog([...backups, ...logOf(SITE, USED, MONTH)]);
+  expect((await tidy(rig)).plan.notes).toContain("Disabled: web_in.");
+});
+
+test("under SSHBeforeRules=No, a wide rule that lets SSH in is kept", async () => {
+  const configuration = [...SITE, ...inMain(policy("wide", "dmz dmz_net", "any all-nets", "ssh,https"))];
+  await using rig = await startLogRig([...configuration, ...inMain("delete IPPolicy offsite_backup")]);
+  rig.writeLog(logOf(configuration, USED, MONTH));
+  const notesWith = async (value) =>
+    (await rig.planEdited({ kind: "idle", log: rig.log }, /<RemoteMgmtSettings\b/, `$& SSHBeforeRules="${value}"`))
+      .notes;
+  expect(await notesWith("True")).toContain("Disabled: web_in, wide.");
+  expect(await notesWith("False")).toContainEqual(expect.stringMatching(/SSH management: .*wide/));
 });

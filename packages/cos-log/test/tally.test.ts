@@ -53,7 +53,7 @@ test("loses no line of a scan that fills several batches", () => {
 
 test("the days of a period leave out long gaps", () => {
   const { tally } = read([0, 5, 10, 60, 62].map((day) => stamped(day * DAY, DROP)).join("\n"));
-  expect(tally.periodSince()).toEqual({ from: AT, to: AT + 62 * DAY * 1000, days: 12 });
+  expect(tally.periodSince()).toEqual({ from: AT, to: AT + 62 * DAY * 1000, days: 12, emptyDays: 58 });
   expect(tally.periodSince(AT + 4 * DAY * 1000).days).toBe(7);
 });
 

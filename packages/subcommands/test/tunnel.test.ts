@@ -381,3 +381,14 @@ test("a model finishes a tunnel of which it has committed one end, although secr
   for (const line of ["activate", "commit"]) await rig.model(line, "b29");
   expect(across(rig, 22)).toEqual(THROUGH);
 });
+
+test("a model's tunnel replays each end's own log", async () => {
+  const trafficLog = (name) => ({ trafficLog: `../${name}.log` });
+  await using rig = await startPair({ settings: { hq: trafficLog("hq"), b29: trafficLog("missing") } });
+  const sent = { sourceInterface: "lan", sourceIp: PC, destinationIp: BRANCH_PC, protocol: "TCP", destinationPort: 22 };
+  rig.write("hq.log", `${rig.hq.send({ ...sent, sourcePort: 40_000 }).join("\n")}\n`);
+  const { text, failed } = await rig.model("/tunnel hq b29");
+  expect(failed).toBe(false);
+  expect(text).toMatch(/b29]\nStaged.*Not replayed.*hq]\nStaged.*reroutes or changes the addresses of 1 flow/s);
+  expect(text).not.toContain("may close");
+});

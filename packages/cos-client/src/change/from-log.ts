@@ -45,7 +45,7 @@ function objectionTo({ period, rules, agreement: { disagreed, unknownBecause } }
 }
 
 /** What a person must weigh before the yes. */
-function doubtsAbout({ period, unknownBefore }: Usage, configuration: Configuration): string[] {
+function doubtsAbout({ period, unknownBefore }: Usage, idle: RuleUse[], configuration: Configuration): string[] {
   const hidden = unknownBefore ? (Date.parse(unknownBefore) - Date.parse(period.from)) / DAY : 0;
   const age = Math.floor((Date.now() - Date.parse(period.to)) / DAY);
   const doubts: string[] = [];
@@ -55,6 +55,11 @@ function doubtsAbout({ period, unknownBefore }: Usage, configuration: Configurat
     );
   else if (Number.isNaN(savedAt(configuration)))
     doubts.push("A rule may be newer than the log: the configuration does not say when it was saved.");
+  const empty = idle.reduce((most, { emptyDays = 0 }) => Math.max(most, emptyDays), 0);
+  if (empty > 0)
+    doubts.push(
+      `The log has no connection on ${counted(empty, "day")} of that time. If a file is missing, a rule may have been used then.`,
+    );
   if (age > STALE_DAYS) doubts.push(`The log ends ${age} days ago, and a rule may have been used since.`);
   return doubts;
 }
@@ -71,7 +76,8 @@ export async function wantIdleDisabled(
 
   const { period } = usage;
   const unhit = usage.rules.filter((use) => allows(use) && use.last === null && use.notJudged !== "disabled");
-  const rules = unhit.flatMap(({ quietDays = 0, path }) => (quietDays >= LEAST_DAYS ? [path] : []));
+  const idle = unhit.filter(({ quietDays = 0 }) => quietDays >= LEAST_DAYS);
+  const rules = idle.map(({ path }) => path);
   const wanted = await wantIntent(reader, current, { kind: "intent", intent: { kind: "idle", rules, listsAll } });
   const unjudged = unhit.length - rules.length;
   const rest =
@@ -90,7 +96,8 @@ export async function wantIdleDisabled(
     ...wanted.notes,
     ...rest,
     "Nothing opens or is sent elsewhere, and no logged packet matches a rule that is disabled.",
-    ...doubtsAbout(usage, current),
+    "A connection that stayed open all that time, or a rarer use, leaves no hit.",
+    ...doubtsAbout(usage, idle, current),
   ];
   return { ...wanted, notes, replay: { ...NOTHING_REPLAYED, period } };
 }

@@ -44,12 +44,14 @@ function describeBlindSpot(spot: BlindSpot, full: boolean): string {
       return "most of the log disagrees with this configuration, so it may be another firewall's, or out of date";
     case "none-allowed":
       return "the log has no connection that a rule allowed";
+    case "part-logged":
+      return `connections like those that it closes were logged for only ${counted(spot.days, "day")}`;
     case "not-placed":
       return `${counted(spot.count, "logged connection")} cannot be replayed, for want of the packet or its interface`;
   }
 }
 
-/** Whether it gives a reader no cause to stop. */
+/** Whether it gives a reader no cause to stop. A flow that loses its NAT, or goes elsewhere, may be as good as closed. */
 function isReplayClear(replay: Replay): boolean {
   return replay.flows === 0 && replay.mayClose.flows + replay.redirects.flows === 0 && replay.blindSpots.length === 0;
 }
@@ -58,11 +60,10 @@ function isReplayClear(replay: Replay): boolean {
 export function describeReplay(replay: Replay | undefined, full: boolean): string[] {
   if (replay?.flows === null) return [`Not replayed, so what it does to real traffic is not known. ${replay.unread}`];
   if (!replay?.period) return [];
-  const { period, flows, mayClose, redirects, opens, mayOpen, blindSpots } = replay;
+  const { period, mayClose, redirects, opens, mayOpen, blindSpots } = replay;
   const most = full ? Number.POSITIVE_INFINITY : MOST_EXAMPLES;
-  const closesNone = flows + mayClose.flows + blindSpots.length === 0;
   const lines = [
-    ...(closesNone ? ["closes no logged flow"] : describeGroup("closes", "used", replay, most)),
+    ...(isReplayClear(replay) ? ["closes no logged flow"] : describeGroup("closes", "used", replay, most)),
     ...describeGroup("may close", "used", mayClose, most),
     ...blindSpots.map((spot) => `unknown: ${describeBlindSpot(spot, full)}`),
     ...describeGroup("reroutes or changes the addresses of", "used", redirects, most),

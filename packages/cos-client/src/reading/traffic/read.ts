@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { type LoggedFlow, LogReader, type Period, Tally, type TallyOptions, type Unread } from "@pi-clavister/cos-log";
-import type { Policy } from "@pi-clavister/cos-model";
+import type { PeriodSince, Policy } from "@pi-clavister/cos-model";
 import { isModel } from "../../safety/actor.ts";
 import { redactText } from "../../safety/secrets.ts";
 import { counted } from "../../shorten.ts";
@@ -32,7 +32,7 @@ export interface ReadLog<Consumer> {
   hosts: string[];
   unread: Unread;
   period: Period;
-  periodSince(start: number): Period | undefined;
+  periodSince: PeriodSince;
   /** Whether every connection was counted exactly once. */
   isExact: boolean;
 }
@@ -113,7 +113,7 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
     hosts,
     unread,
     period,
-    periodSince: (start) => tally.periodSince(start),
+    periodSince: (start, grade) => tally.periodSince(start, grade),
     isExact: tally.isExact,
   };
 }

@@ -1,6 +1,7 @@
 // What a change would have done to the traffic in a log.
 
 import { access, constants, stat } from "node:fs/promises";
+import { aborted } from "node:util";
 import {
   ChangeJudge,
   type Configuration,
@@ -11,6 +12,7 @@ import {
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../../connection/transaction.ts";
 import { toFault } from "../../safety/explain.ts";
+import { cancelled } from "../../safety/fault.ts";
 import { redactText } from "../../safety/secrets.ts";
 import type { Reader } from "../load.ts";
 import { badLog, findLogFiles } from "./files.ts";
@@ -47,14 +49,15 @@ function hasOpenActivation(reader: Reader | Transaction): boolean {
 
 async function replay(reader: Reader, before: Configuration, after: Configuration, source: LogSource): Promise<Replay> {
   const change = new ChangeJudge(before, after, new Date());
-  const { consumer, period, isExact } = await readTrafficLog(reader, change.before.policy, source, {
+  const log = await readTrafficLog(reader, change.before.policy, source, {
     classOf: (_time, port) => change.classOfPort(port),
+    gradeOf: (flow) => change.before.severityOf(flow),
     createConsumer: () => new Replayer(change),
   });
-  if (!isExact)
+  if (!log.isExact)
     reader.warnings.push("So many connections were open at once in the log that the replay may count a few twice.");
-  const { from, to, days } = period;
-  return { ...consumer.report(formatTime), period: { from: formatTime(from), to: formatTime(to), days } };
+  const { from, to, days } = log.period;
+  return { ...log.consumer.report(log, formatTime), period: { from: formatTime(from), to: formatTime(to), days } };
 }
 
 /** Undefined if there is no log. One that only the settings name never fails the change. */
@@ -72,7 +75,10 @@ export async function replayChange(
   const limit = AbortSignal.timeout(MOST_SECONDS_UNASKED * 1000);
   const signal = AbortSignal.any([limit, ...(reader.signal ? [reader.signal] : [])]);
   try {
-    return await replay({ settings, peerPath, defaultPath, actor, warnings, signal }, before, after, source);
+    const reading = replay({ settings, peerPath, defaultPath, actor, warnings, signal }, before, after, source);
+    // A read from a dead file server never returns, so it cannot notice the signal.
+    const givenUp = aborted(signal, reading).then(() => Promise.reject(cancelled()));
+    return await Promise.race([reading, givenUp]);
   } catch (error) {
     if (reader.signal?.aborted) throw error;
     const tooLong = `The log of trafficLog takes over ${MOST_SECONDS_UNASKED} s to read. Name it with --log to wait for it.`;

@@ -9,6 +9,7 @@ import {
   type Drop,
   Drops,
   LogJudge,
+  MOST_DAYS_IDLE,
   Policy,
   RuleCounts,
   type RuleUse,
@@ -31,8 +32,8 @@ export interface Usage {
   hosts: string[];
   /** `days` leaves out gaps of over a week. */
   period: { from: string; to: string; days: number };
-  /** In the order of the rules. `quietDays` is for how many days of the log a rule was there, and had no hit. */
-  rules: (RuleUse & { quietDays?: number })[];
+  /** In the order of the rules. */
+  rules: RuleUse[];
   unused: string[];
   drops: Drop[];
   dropsByRule: { rule: string; packets: number }[];
@@ -134,16 +135,19 @@ export async function countUsage(
       : new Timeline(subject);
   const log = await readTrafficLog(reader, subject.policy, source, {
     classOf: (time, port) => timeline.classOf(time) * PORT_CLASSES + subject.classOfPort(port),
+    gradeOf: (flow) => subject.severityOf(flow),
     createConsumer: () => new UsageCounter(subject, timeline),
   });
   const { consumer, period } = log;
   if (!log.isExact)
     reader.warnings.push("Millions of connections were open at once in the log, so a few may be counted twice.");
   consumer.counts.noteUnread(log.unread);
-  const rules = consumer.counts.report(formatTime(period.from).slice(0, 10), formatTime).map((use) => {
-    if (use.last !== null || (use.notJudged && !use.since)) return use;
-    return { ...use, quietDays: (use.since ? log.periodSince(Date.parse(use.since)) : period)?.days ?? 0 };
-  });
+  const rules = consumer.counts.report(log.periodSince, formatTime);
+  const allowed = log.periodSince(undefined, Number.MAX_VALUE);
+  if (allowed && period.days - allowed.days > MOST_DAYS_IDLE)
+    reader.warnings.push(
+      `Allowed connections were logged for only ${allowed.days} of the log's ${period.days} days, so an allowing rule is unused for no longer than that.`,
+    );
   const oldest = period.from < timeline.start ? await timeline.load(0) : undefined;
   const saved = oldest ? Math.min(savedAt(oldest.policy.configuration), timeline.start) : Number.NaN;
   return {

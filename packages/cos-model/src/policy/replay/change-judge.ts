@@ -1,7 +1,6 @@
 import type { LoggedFlow } from "@pi-clavister/cos-log";
 import { has } from "../../sets/ranges.ts";
 import type { Configuration } from "../../tree/tree.ts";
-import { isStateless } from "../model/handling.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY } from "../model/outcomes.ts";
 import { lookUp } from "../model/routing-rules.ts";
@@ -25,8 +24,9 @@ import type { DifferenceKind } from "../traffic/differences.ts";
 import { changedLinks } from "../traffic/links.ts";
 import { type Comparison as Judged, LogJudge } from "../usage/log-judge.ts";
 import { type LoggedPacket, sourcePortOf } from "../usage/logged-packet.ts";
-import { isLogged } from "../usage/rule-counts.ts";
+import { tunnelsCutOff } from "./carried.ts";
 import { fateOf } from "./fate.ts";
+import { KnownFates } from "./known-fates.ts";
 import type { Fate } from "./types.ts";
 
 const PORT_CLASSES = 65_538;
@@ -36,15 +36,16 @@ export class ChangeJudge {
   readonly before: LogJudge;
   /** Whether it may stop any traffic at all. */
   readonly mayClose: boolean;
-  /** What decides some of the traffic that it may stop, and need not log it. */
-  readonly silent: Rule[];
+  /** What decides some of the traffic that it may stop. */
+  readonly closers: Rule[];
   readonly #after: LogJudge;
   readonly #comparison: Comparison;
   readonly #suspects: BoxIndex<Box>;
+  readonly #known: KnownFates;
   readonly #mayOpen: boolean;
   /** Whether traffic that still passes may go elsewhere, or meet a new inspection. */
   readonly #mayDivert: boolean;
-  /** The interfaces whose link, peer or gateway changes. */
+  /** The interfaces whose link, peer, key or gateway changes, and the tunnels that may lose their line. */
   readonly #relinked: Set<string>;
   /** Those that are gone while others are new, so they may only have been renamed. */
   readonly #perhapsRenamed: Set<string>;
@@ -62,13 +63,17 @@ export class ChangeJudge {
       comparison.suspects.map(({ box }) => box),
       (box) => [box],
     );
-    this.#relinked = new Set(changedLinks(models).map((link) => link.interface));
     const [was, is] = [old.model.routing.interfaces, current.model.routing.interfaces];
     const gone = is.isSubsetOf(was) ? [] : [...was.difference(is)];
     this.#perhapsRenamed = new Set(gone.map((number) => old.model.numbers.names[number] as string));
 
     const { shifts, byRule, complete } = findShifts(comparison);
-    const all = [...withAsides(shifts, comparison), ...byRule.map((shift) => ({ ...shift, aside: undefined }))];
+    const sorted = withAsides(shifts, comparison);
+    const relinked = new Set(changedLinks(models).map((link) => link.interface));
+    const closed = sorted.filter(({ kind, aside }) => !aside && (kind === "closes" || kind === "may-close"));
+    this.#relinked = relinked.union(new Set(tunnelsCutOff(old.model, relinked, closed)));
+    this.#known = new KnownFates(complete && byRule.length === 0 ? shifts : []);
+    const all = [...sorted, ...byRule.map((shift) => ({ ...shift, aside: undefined }))];
     const shows = (...kinds: DifferenceKind[]): boolean => !complete || all.some(({ kind }) => kinds.includes(kind));
     this.mayClose = shows("closes", "may-close") || this.#relinked.size > 0;
     this.#mayOpen = shows("opens", "may-open");
@@ -80,7 +85,7 @@ export class ChangeJudge {
     const others = isWhole
       ? []
       : old.model.sets.flatMap(({ rules }) => rules).filter((rule) => this.#mayStop(rule, complete));
-    this.silent = [...closers, ...others].filter(isSilent);
+    this.closers = [...closers, ...others];
   }
 
   /** A whole number that is equal for source ports that neither side tells apart. */
@@ -124,18 +129,20 @@ export class ChangeJudge {
     const arrival = flow.inInterface ? models[0].numbers.find(flow.inInterface) : undefined;
     const sourcePort = sourcePortOf(flow, service);
     const isAllowed = flow.verdict === "allow";
-    if (arrival !== undefined && sourcePort !== undefined) {
-      const whole: Packet = [arrival, SOME_INTERFACE, source, destination, service, sourcePort];
-      if (!this.#suspects.first(whole, boxHas)) return undefined;
-      if (isPlainlyDropped(models[1], whole)) return isAllowed ? "closes" : undefined;
-    }
-    const { outcomes } = this.#after.compare(flow);
-    if (outcomes === DENY) return isAllowed ? "closes" : undefined;
-    if (outcomes === ALLOW && !isAllowed && today.outcomes === DENY) return "opens";
-    if (outcomes === ALLOW && isAllowed && !this.#mayDivert) return undefined;
-    // A drop is judged as of today. What passes must also outlast a schedule's end.
-    const moment = isAllowed ? undefined : models[0].now;
-    return fateOf(models, { ...packet, arrival, sourcePort, moment }, flow);
+    const follow = (): Fate | undefined => {
+      const { outcomes } = this.#after.compare(flow);
+      if (outcomes === DENY) return isAllowed ? "closes" : undefined;
+      if (outcomes === ALLOW && !isAllowed && today.outcomes === DENY) return "opens";
+      if (outcomes === ALLOW && isAllowed && !this.#mayDivert) return undefined;
+      // A drop is judged as of today. What passes must also outlast a schedule's end.
+      const moment = isAllowed ? undefined : models[0].now;
+      return fateOf(models, { ...packet, arrival, sourcePort, moment }, flow);
+    };
+    if (arrival === undefined || sourcePort === undefined) return follow();
+    const whole: Packet = [arrival, SOME_INTERFACE, source, destination, service, sourcePort];
+    if (!this.#suspects.first(whole, boxHas)) return undefined;
+    if (isPlainlyDropped(models[1], whole)) return isAllowed ? "closes" : undefined;
+    return isAllowed ? this.#known.of(whole, flow.rule, follow) : follow();
   }
 
   #isSuspect({ maybe }: Rule): boolean {
@@ -160,9 +167,4 @@ function isPlainlyDropped({ routing, routingRules, leaseBoxes, main }: Model, un
   const packet = withExit(unrouted, exits[0] as number);
   const rule = main.firstFor(packet);
   return (!rule || (rule.action === "deny" && anyHas(rule.sure, packet))) && !anyHas(leaseBoxes, packet);
-}
-
-/** What the firewall logs of its own services is not known. */
-function isSilent({ builtIn, entry }: Rule): boolean {
-  return builtIn !== undefined || isStateless(entry) || !isLogged(entry);
 }

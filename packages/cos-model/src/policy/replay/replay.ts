@@ -1,9 +1,20 @@
-import type { LoggedFlow } from "@pi-clavister/cos-log";
+import type { LoggedFlow, Unread } from "@pi-clavister/cos-log";
 import type { Entry } from "../model/catalogue.ts";
+import { isStateless } from "../model/handling.ts";
+import type { Rule } from "../model/rule.ts";
 import { nameOfRule } from "../traffic/lines.ts";
+import { isLogged, MOST_DAYS_IDLE, severityOf } from "../usage/logging.ts";
+import { MOST_UNTOLD } from "../usage/rule-counts.ts";
+import type { PeriodSince } from "../usage/types.ts";
 import type { ChangeJudge } from "./change-judge.ts";
 import { FlowCounter } from "./flow-counter.ts";
 import type { BlindSpot, Fate, FlowGroup, Replayed } from "./types.ts";
+
+/** What is known of a log once it has been read. */
+interface Coverage {
+  unread: Unread;
+  periodSince: PeriodSince;
+}
 
 /** Takes a log's flows through a change, and notes what the log cannot show. */
 export class Replayer {
@@ -49,7 +60,7 @@ export class Replayer {
     counter.add(flow, packet);
   }
 
-  report(formatTime: (time: number) => string): Replayed {
+  report(coverage: Coverage, formatTime: (time: number) => string): Replayed {
     const groupOf = (fate: Fate): FlowGroup => (this.#counters.get(fate) ?? new FlowCounter()).report(formatTime);
     return {
       ...groupOf("closes"),
@@ -57,20 +68,41 @@ export class Replayer {
       redirects: groupOf("redirects"),
       opens: groupOf("opens"),
       mayOpen: groupOf("mayOpen"),
-      blindSpots: this.#blindSpots(),
+      blindSpots: this.#blindSpots(coverage),
     };
   }
 
-  #blindSpots(): BlindSpot[] {
+  #blindSpots({ unread, periodSince }: Coverage): BlindSpot[] {
     const { allow, deny } = this.#fit;
     const spots: BlindSpot[] = [];
     if (2 * allow.odd > allow.all || 2 * (allow.odd + deny.odd) > allow.all + deny.all)
       spots.push({ kind: "disagrees" });
-    if (!this.#change.mayClose) return spots;
-    const silent = this.#change.silent.filter(({ entry }) => !this.#seen.has(entry));
-    if (silent.length > 0) spots.push({ kind: "unlogged", rules: [...new Set(silent.map(nameOfRule))] });
+    const change = this.#change;
+    if (!change.mayClose) return spots;
+
+    const { silent = [], logging = [] } = Object.groupBy(change.closers, (rule) =>
+      isSilent(rule) ? "silent" : "logging",
+    );
+    const mildest = logging.reduce((least, { entry }) => Math.min(least, severityOf(entry)), Infinity);
+    const logged = periodSince(undefined, mildest);
+    // The receiver may take only graver lines than theirs.
+    const unheard = this.#hasAllowed && !logged ? logging.filter(({ entry }) => severityOf(entry) === mildest) : [];
+    const unlogged = [...silent.filter(({ entry }) => !this.#seen.has(entry)), ...unheard];
+    if (unlogged.length > 0) spots.push({ kind: "unlogged", rules: [...new Set(unlogged.map(nameOfRule))] });
     if (!this.#hasAllowed) spots.push({ kind: "none-allowed" });
-    if (this.#notPlaced > 0) spots.push({ kind: "not-placed", count: this.#notPlaced });
+    if (logged && (periodSince()?.days ?? 0) - logged.days > MOST_DAYS_IDLE)
+      spots.push({ kind: "part-logged", days: logged.days });
+
+    const mayHide =
+      unread.lines > MOST_UNTOLD * (allow.all + deny.all) ||
+      [...unread.rules].some((name) => change.before.rulesNamed.has(name) && change.mayConcern(name));
+    const count = this.#notPlaced + (mayHide ? unread.lines : 0);
+    if (count > 0) spots.push({ kind: "not-placed", count });
     return spots;
   }
+}
+
+/** What the firewall logs of its own services is not known. */
+function isSilent({ builtIn, entry }: Rule): boolean {
+  return builtIn !== undefined || isStateless(entry) || !isLogged(entry);
 }

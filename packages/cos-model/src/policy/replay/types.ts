@@ -26,6 +26,7 @@ export type BlindSpot =
   | { kind: "unlogged"; rules: string[] }
   | { kind: "disagrees" }
   | { kind: "none-allowed" }
+  | { kind: "part-logged"; days: number }
   | { kind: "not-placed"; count: number };
 
 /** Its own counts are of what closes. */

@@ -12,6 +12,7 @@ import { anyHas, CORE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../
 import { type Journey, judge, outcomesOf } from "../trace/judge.ts";
 import { endingOf } from "../trace/translation.ts";
 import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-packet.ts";
+import { severityOf } from "./logging.ts";
 import type { Disagreement, UnknownReason } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */
@@ -45,6 +46,7 @@ export class LogJudge {
   readonly #leasedLines: string[];
   /** The names of the rules whose service has an ALG. */
   readonly #withAlg: Set<string>;
+  readonly #severities = new Map<string, number>();
   readonly #leases = new Set<LoggedFlow["source"]>();
 
   constructor(policy: Policy) {
@@ -55,6 +57,7 @@ export class LogJudge {
     const entries = [...rules.flatMap(({ entry, builtIn }) => (builtIn ? [] : entry)), ...model.disabled.keys()];
     this.rulesNamed = Map.groupBy(entries, ({ object }) => nameOf(object) ?? "");
     this.rulesNamed.delete("");
+    for (const [name, named] of this.rulesNamed) this.#severities.set(name, Math.max(...named.map(severityOf)));
     const withAlg = rules.filter(({ filter }) => filter.service.maybe.some(({ inspection }) => inspection?.length));
     this.#withAlg = new Set(withAlg.map(({ entry }) => entry.name));
     this.#leasedLines = leasingInterfaces(model.catalogue).map(({ name }) => name);
@@ -68,6 +71,12 @@ export class LogJudge {
   /** Below 65,538, and equal for source ports that no rule tells apart. */
   classOfPort(port: number | undefined): number {
     return port === undefined ? 0 : rank(this.#sourcePortEdges, port);
+  }
+
+  /** That of a connection which a rule allowed. Undefined for a drop, and for the firewall's own services. */
+  severityOf({ verdict, rule, inInterface, outInterface }: LoggedFlow): number | undefined {
+    if (verdict !== "allow") return undefined;
+    return this.#severities.get(rule) ?? (inInterface === "core" || outInterface === "core" ? undefined : 0);
   }
 
   /** The model takes a leased address for someone else's. The log shows which it is: the source after NAT on that line. */

@@ -1,4 +1,4 @@
-import type { LoggedFlow, Unread } from "@pi-clavister/cos-log";
+import type { LoggedFlow, Period, Unread } from "@pi-clavister/cos-log";
 import { nameOf } from "../../tree/tree.ts";
 import { pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
@@ -7,13 +7,12 @@ import type { Rule } from "../model/rule.ts";
 import { actionWordOf } from "../model/rule-sets.ts";
 import { boxCovers } from "../space/boxes.ts";
 import type { Comparison, LogJudge } from "./log-judge.ts";
+import { isLogged, severityOf } from "./logging.ts";
 import { UsedParts } from "./narrower.ts";
-import type { NotJudged, RuleUse } from "./types.ts";
+import type { NotJudged, PeriodSince, RuleUse } from "./types.ts";
 
-/** A connection is logged as Info, unless its rule says otherwise. A receiver may take only the graver lines. */
-const SEVERITIES = ["Info", "Notice", "Warning", "Error", "Critical", "Alert", "Emergency"];
 /** Any log has a few broken lines. With a greater share than this, it does not show what went unused. */
-const MOST_UNTOLD = 0.01;
+export const MOST_UNTOLD = 0.01;
 
 interface Count {
   /** Absent for a rule that is disabled. */
@@ -29,15 +28,6 @@ interface Count {
   /** The end of the last time at which it is known to have been missing, or otherwise. */
   since: number;
   used: UsedParts | undefined;
-}
-
-/** A firewall sends no Debug lines unless it is told to. */
-export function isLogged({ object: { properties } }: Entry): boolean {
-  return properties.LogEnabled !== "False" && properties.LogSeverity !== "Debug";
-}
-
-function severityOf({ object: { properties } }: Entry): number {
-  return Math.max(0, SEVERITIES.indexOf(String(properties.LogSeverity)));
 }
 
 function rulesOf({ policy }: LogJudge): Map<Entry, Rule> {
@@ -70,7 +60,7 @@ export class RuleCounts {
   }
 
   /** `comparison` is by this configuration, whichever held when the flow was logged. */
-  add(flow: LoggedFlow, { packet, matched }: Comparison): void {
+  add(flow: LoggedFlow, { packet, matched, why }: Comparison): void {
     const isAllowed = flow.verdict === "allow";
     const isFromCore = flow.inInterface === "core";
     const named = this.#countHit(flow, flow.rule, matched);
@@ -86,7 +76,9 @@ export class RuleCounts {
     if (isFromCore) return;
     // The firewall's word counts, also where the model would have chosen another rule.
     if (named && isAllowed) noteUse(named, packet);
-    for (const rule of matched) {
+    // A rule and its interface may both have been renamed since. The routes still tell where the packet comes in.
+    const isRenamed = why === "interface" && isAllowed && !named;
+    for (const rule of isRenamed ? this.#judge.compare({ ...flow, inInterface: "" }).matched : matched) {
       const count = rule === named?.rule ? named : this.#counts.get(rule.entry);
       if (!count) continue;
       count.wouldMatch = true;
@@ -130,14 +122,24 @@ export class RuleCounts {
     }
   }
 
-  /** `start` is the day on which the log begins, as `2027-01-04`. */
-  report(start: string, formatTime: (time: number) => string): RuleUse[] {
+  report(periodSince: PeriodSince, formatTime: (time: number) => string): RuleUse[] {
+    const start = formatTime(periodSince()?.from ?? 0).slice(0, 10);
+    const periods = new Map<string, Period | undefined>();
+    /** An allowing rule's silence counts only while connections as mild as its own were logged. */
+    const quietOf = ({ rule, since, severity }: Count): Pick<RuleUse, "quietDays" | "emptyDays"> => {
+      const grade = rule?.action === "allow" ? severity : undefined;
+      const key = `${since} ${grade}`;
+      if (!periods.has(key)) periods.set(key, periodSince(since, grade));
+      const { days = 0, emptyDays = 0 } = periods.get(key) ?? {};
+      return { quietDays: days, ...(emptyDays > 0 && { emptyDays }) };
+    };
     return [...this.#counts].map(([entry, count]) => {
       const { rule, hits, toCore, fromCore, last, since, used } = count;
       const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start) : undefined;
       // An ALG's half from the firewall does not say who the client was.
       const isAllSeen = isLogged(entry) && !isStateless(entry) && !this.#mayBeUntold(entry) && fromCore <= toCore;
       const narrower = rule?.action === "allow" && last !== undefined && isAllSeen && used?.narrowerThan(rule);
+      const isNew = notJudged === "new" && Number.isFinite(since);
       return {
         rule: entry.name,
         index: entry.index ?? "",
@@ -146,12 +148,14 @@ export class RuleCounts {
         hits: hits + Math.max(0, fromCore - toCore),
         last: last === undefined ? null : formatTime(last),
         ...(notJudged && { notJudged }),
-        ...(notJudged === "new" && Number.isFinite(since) && { since: formatTime(since) }),
+        ...(isNew && { since: formatTime(since) }),
         ...(narrower && { narrower }),
+        ...(last === undefined && (!notJudged || isNew) && quietOf(count)),
       };
     });
   }
 
+  /** `start` is the day on which the log begins, as `2027-01-04`. */
   #whyNotJudged(entry: Entry, { rule, wouldMatch, since }: Count, start: string): NotJudged | undefined {
     const namesakes = this.#judge.rulesNamed.get(nameOf(entry.object) ?? "");
     if (!rule) return "disabled";
@@ -159,7 +163,7 @@ export class RuleCounts {
     if (!isLogged(entry)) return "unlogged";
     if (!namesakes) return "unnamed";
     if (namesakes.some((each) => this.#counts.get(each)?.last !== undefined)) return "same-name";
-    if (wouldMatch) return "would-match";
+    if (wouldMatch && this.#hasKnownArrival) return "would-match";
     if (this.#mayBeUntold(entry)) return "unread";
     if (rule.action === "allow" && severityOf(entry) < this.#mildest)
       return this.#mildest === Infinity ? "none-allowed" : "none-as-mild";

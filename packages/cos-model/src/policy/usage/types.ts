@@ -1,5 +1,9 @@
+import type { Period } from "@pi-clavister/cos-log";
 import type { ObjectPath } from "../../tree/path.ts";
 import type { Cause, Verdict } from "../types.ts";
+
+/** What a log covers from some time on: all its lines, or the allowed connections of at most this severity. */
+export type PeriodSince = (start?: number, severity?: number) => Period | undefined;
 
 /** Why a rule without a hit may be in use all the same. */
 export type NotJudged =
@@ -36,6 +40,10 @@ export interface RuleUse {
   /** For a rule that is `new`: since when it has been as it is, if the log reaches that far. */
   since?: string;
   narrower?: Narrower;
+  /** For how many days of the log it was there, would have been logged, and had no hit. */
+  quietDays?: number;
+  /** The dates in that time on which the log has no such line of any rule. */
+  emptyDays?: number;
 }
 
 export interface Drop {
