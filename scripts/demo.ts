@@ -7,19 +7,20 @@ import { join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { DEMO_CONFIGURATION, startSimulator } from "../packages/cos-simulator/src/index.ts";
+import { TOUR } from "./demo-tour.ts";
 
-/** Each subcommand, with text that shows that it worked: Pi exits with 0 even when one fails. */
-const TOUR: [line: string, proof: string][] = [
-  ["run stats", "Uptime"],
-  ["run show IP4Address", "web_server"],
-  ["trace 198.51.100.9 192.0.2.10 tcp/443", "Allowed by"],
-  ["audit", "shadowed"],
-];
+/** Far shorter than a real firewall needs, so that the tour does not stand still. */
+const RECONFIGURE_MS = 500;
+const COMMIT_WAIT_MS = 2000;
 
 const root = resolve(import.meta.dirname, "..");
 const directory = await mkdtemp(join(tmpdir(), "clavister-demo-"));
 const settingsPath = join(directory, "clavister.json");
-const simulator = await startSimulator({ name: "simulator", configuration: DEMO_CONFIGURATION });
+const simulator = await startSimulator({
+  name: "simulator",
+  configuration: DEMO_CONFIGURATION,
+  reconfigureMs: RECONFIGURE_MS,
+});
 const { host, port, admin, fingerprints } = simulator;
 
 function startPi(args: string[], extraEnv: NodeJS.ProcessEnv, stdio: StdioOptions): ChildProcess {
@@ -57,7 +58,8 @@ async function tour(): Promise<number> {
   await writeFile(join(directory, "models.json"), JSON.stringify({ providers: { unused } }));
   const offline = { PI_CODING_AGENT_DIR: directory, PI_OFFLINE: "1", PI_TELEMETRY: "0" };
   console.log("There is no terminal, so here is a tour of a simulated firewall.");
-  for (const [line, proof] of TOUR) {
+  for (const { command, asks, proof } of TOUR) {
+    const line = asks ? `${command} --yes` : command;
     const pi = startPi(["--no-session", "-p", `/clavister ${line}`], offline, ["ignore", "pipe", "inherit"]);
     const [output, code] = await Promise.all([text(pi.stdout as Readable), exitCodeOf(pi)]);
     console.log(`\n> /clavister ${line}\n${output.trimEnd()}`);
@@ -70,13 +72,22 @@ try {
   const auth = { type: "password", passwordEnv: "CLAVISTER_DEMO_PASSWORD" };
   await writeFile(
     settingsPath,
-    JSON.stringify({ host, port, username: admin.username, hostKeySha256: fingerprints, auth }),
+    JSON.stringify({
+      host,
+      port,
+      username: admin.username,
+      hostKeySha256: fingerprints,
+      auth,
+      reconfigureWaitMs: COMMIT_WAIT_MS,
+    }),
   );
   if (process.stdin.isTTY && process.stdout.isTTY) {
     const notice = [
-      `Simulated firewall on ${host}:${port}, user ${admin.username}, password ${admin.password}.`,
-      "Try /clavister audit, or ask your model about it. Ctrl-D quits.",
-      "Logins and backups that you save here are deleted when you quit.",
+      "A simulated firewall, deleted when Ctrl-D quits. Try:",
+      ...TOUR.map(({ job, command }, at) => `${at + 1} ${job.padEnd(6)} /clavister ${command}`),
+      `2 and 3 ask first. They then wait ${COMMIT_WAIT_MS / 1000} s (25 s on a real`,
+      "firewall), and commit only if a new login still works.",
+      `More: /clavister help. Login: ${admin.username}@${host}:${port}, password ${admin.password}`,
     ];
     const args = ["-e", join(root, "scripts/demo-notice.ts"), ...process.argv.slice(2)];
     process.exitCode = await exitCodeOf(startPi(args, { CLAVISTER_DEMO_NOTICE: notice.join("\n") }, "inherit"));

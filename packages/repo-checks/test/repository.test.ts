@@ -2,7 +2,14 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { lacks, repositoryRoot, runProcess, temporaryDirectory, waitUntil } from "@pi-clavister/test-kit";
+import {
+  lacks,
+  openPiTerminal,
+  repositoryRoot,
+  runProcess,
+  temporaryDirectory,
+  waitUntil,
+} from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { find, read, snapshotRepository, startUser, succeed } from "./workspace.ts";
 
@@ -10,8 +17,32 @@ test("the demo runs commands on its own simulator, never on the user's firewall"
   await using user = await startUser();
   user.home.env.CLAVISTER_CONFIG = user.settingsPath;
   expect((await user.run(process.execPath, join(repositoryRoot, "scripts/demo.ts"))).stdout).toMatch(
-    /Uptime.*web_server.*Allowed by web_in.*vendor_test/s,
+    /Denied.*Committed.*opens internet.*Committed.*closes internet/s,
   );
+  expect(user.simulator.loginAttempts).toBe(0);
+});
+
+test.skipIf(lacks("tmux"))("the demo's notice is a tour that works as it is written, at 60 columns", async () => {
+  await using user = await startUser();
+  const launcher = join(repositoryRoot, "scripts/demo.ts");
+  await using pi = await openPiTerminal(user.home, { args: [], launcher, columns: 60, rows: 120 });
+  const notice = await pi.waitFor(/Undo .*wait 2 s/s);
+  const [ask, change, undo] = [...notice.matchAll(/^ \d \w+ +(\/clavister .*)/gm)].map(([, line]) => `${line} `);
+  const enter = (line) => {
+    pi.paste(line);
+    pi.press("Enter");
+  };
+  enter(ask);
+  await pi.waitFor("Every packet is denied");
+  for (const [line, effect, ending] of [
+    [change, "opens", "2 added"],
+    [undo, "closes", "2 removed"],
+  ]) {
+    enter(line);
+    await pi.waitFor(new RegExp(`${effect} internet → .*→ Cancel`, "s"));
+    pi.press("Down", "Enter");
+    await pi.waitFor(`Committed from a new login: 2 changes (${ending})`);
+  }
   expect(user.simulator.loginAttempts).toBe(0);
 });
 
