@@ -7,6 +7,7 @@ import {
   type Report,
   type Sink,
 } from "@pi-clavister/subcommands";
+import { fit } from "./fit.ts";
 
 let lastProgress = "";
 
@@ -25,7 +26,7 @@ export function endProgress(): void {
 
 export function remark(text: string): void {
   endProgress();
-  process.stderr.write(`${text}\n`);
+  process.stderr.write(`${fit(text, process.stderr)}\n`);
 }
 
 /** A pipe takes all that is written, and keeps in memory what its reader has not taken yet. */
@@ -61,13 +62,15 @@ async function printJson(json: Record<string, unknown>): Promise<void> {
 export class ShellOutput implements Sink {
   readonly #label: Label;
   readonly #json: boolean;
+  readonly #folds: boolean;
   /** Firewalls that run side by side print whole, as each ends. */
   readonly #held: string[] | undefined;
   #labelled = false;
 
-  constructor(label: Label, { json, sideBySide }: { json: boolean; sideBySide: boolean }) {
+  constructor(label: Label, { json, sideBySide, folds }: Record<"json" | "sideBySide" | "folds", boolean>) {
     this.#label = label;
     this.#json = json;
+    this.#folds = folds;
     this.#held = sideBySide ? [] : undefined;
   }
 
@@ -97,7 +100,8 @@ export class ShellOutput implements Sink {
   #print(text: string): void {
     if (this.#json) return;
     endProgress();
-    process.stdout.write(`${this.#labelled ? text : labelled(this.#label, text)}\n`);
+    const shown = this.#folds ? fit(text, process.stdout) : text;
+    process.stdout.write(`${this.#labelled ? shown : labelled(this.#label, shown)}\n`);
     this.#labelled = true;
   }
 }

@@ -9,6 +9,7 @@ import {
   UsageError,
 } from "@pi-clavister/subcommands/front";
 import { EXIT, EXIT_CODE_HELP, raiseExitCode } from "./exit-codes.ts";
+import { fit } from "./fit.ts";
 import { failAsPlugin, isPlugin } from "./plugin.ts";
 
 const { version } = createRequire(import.meta.url)("../package.json") as { version: string };
@@ -40,7 +41,7 @@ function refuseSwallowedOptions({ name, options }: Invocation): void {
 export async function runProgram(args: string[], signal: AbortSignal): Promise<void> {
   // To a monitor, 0 would say that the firewalls are well.
   const inform = (text: string): void => {
-    console.log(text);
+    console.log(fit(text, process.stdout));
     if (isPlugin(args)) raiseExitCode(PLUGIN_CODES.unknown);
   };
   if (args.includes("--version")) return inform(version);
@@ -55,7 +56,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<v
   } catch (error) {
     if (isPlugin(args)) return failAsPlugin(error);
     if (!(error instanceof UsageError)) throw error;
-    console.error(`error: ${error.message}`);
+    console.error(fit(`error: ${error.message}`, process.stderr));
     raiseExitCode(EXIT.usage);
   }
 }

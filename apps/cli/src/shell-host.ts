@@ -1,7 +1,7 @@
 import { execute, Fleet, type Host, locateConfig, type NextSteps } from "@pi-clavister/subcommands";
-import type { Invocation } from "@pi-clavister/subcommands/front";
+import { type Invocation, mayFold, runsSideBySide } from "@pi-clavister/subcommands/front";
 import { exitCodeFor, raiseExitCode } from "./exit-codes.ts";
-import { drain, endProgress, remark, ShellOutput, showProgress } from "./output.ts";
+import { drain, remark, ShellOutput, showProgress } from "./output.ts";
 import { pluginExitCodeFor } from "./plugin.ts";
 
 const NEXT_STEPS: NextSteps = {
@@ -14,8 +14,7 @@ const NEXT_STEPS: NextSteps = {
 async function confirm(details: string, question: string, yes: string, signal: AbortSignal): Promise<boolean> {
   const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  endProgress();
-  process.stderr.write(`${details}\n${question} `);
+  remark(`${details}\n${question}`);
   const answer = await terminal.question(`${yes}? [y/N] `, { signal }).catch(() => "");
   terminal.close();
   return /^y(?:es)?$/i.test(answer.trim());
@@ -37,7 +36,11 @@ export async function runInShell(
     nextSteps: NEXT_STEPS,
     fleet: async () => fleet,
     open: (label) =>
-      new ShellOutput(label, { json: "json" in options, sideBySide: "all" in options || "tag" in options }),
+      new ShellOutput(label, {
+        json: "json" in options,
+        sideBySide: runsSideBySide(invocation),
+        folds: mayFold(invocation),
+      }),
     drain,
     fleetView: {
       progress: (text) => process.stderr.isTTY && showProgress(text),

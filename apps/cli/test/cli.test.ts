@@ -144,7 +144,7 @@ test("a day's work: doctor, backup, a change, apply, and a diff that reports the
   await using rig = await startRig();
   expect(await rig.cli("doctor")).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/\[ ok \] Pager.*Report.*\nLayout of ha: answered\n {4}\| This device/s),
+    stdout: expect.stringMatching(/\[ ok \] Pager.*Report.*\nLayout of ha: understood\n {4}\| This device/s),
   });
   expect(await rig.cli("backup")).toEqual({
     code: 0,

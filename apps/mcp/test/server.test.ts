@@ -13,7 +13,7 @@ test("by default it offers reads with structured results, and sends no change", 
   await rig.connect();
   const { tools } = await rig.client.listTools();
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name.replace("clavister_", ""))).toEqual(
-    "command changes diff history uses trace reach audit usage export log list health".split(" "),
+    "command trace reach uses audit usage changes export diff history log health list".split(" "),
   );
   expect(JSON.stringify(tools)).not.toMatch(/\{\{|Edits:/);
   expect((await rig.call("command", { command: "routes", match: "dmz" })).structuredContent.rows).toMatchObject([

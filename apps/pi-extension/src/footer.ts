@@ -1,7 +1,7 @@
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import type { Firewall, Fleet } from "@pi-clavister/cos-client";
-import { visible } from "@pi-clavister/pi-kit";
+import { visible } from "@pi-clavister/pi-kit/dialogs";
 
 const STATUS_KEY = "clavister";
 /** How long a missed deadline stays in view. */

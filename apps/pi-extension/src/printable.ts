@@ -1,4 +1,4 @@
-import { visible } from "@pi-clavister/pi-kit";
+import { visible } from "@pi-clavister/pi-kit/dialogs";
 
 /** Lines that cannot drive a terminal. */
 export function printable(text: string): string {

@@ -10,7 +10,9 @@ export const READ_ONLY_FLAG = "clavister-read-only";
 /** The process outlives `/reload` and `/new`; this module and the session do not. */
 const handOver = globalThis as { clavisterUncommitted?: string };
 
-const loadClient = lazily(() => import("@pi-clavister/cos-client/core"));
+export const loadClient: () => Promise<typeof import("@pi-clavister/cos-client/core")> = lazily(
+  () => import("@pi-clavister/cos-client/core"),
+);
 const loadDiscovery = lazily(() => import("@pi-clavister/config/discovery"));
 
 /** The state of one Pi session. The libraries behind it load on first use. */

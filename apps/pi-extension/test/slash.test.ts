@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { startSimulator } from "@pi-clavister/cos-simulator";
 import { parseLine } from "@pi-clavister/subcommands/front";
-import { preparePi, runPi, waitUntil } from "@pi-clavister/test-kit";
+import { preparePi, runPi, waitUntil, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { MENU } from "../src/slash/menu.ts";
 import { call, EXTENSION, startRig } from "./rig.ts";
@@ -37,6 +37,23 @@ test("status uses no network, and connect, disconnect and reload do what they sa
     "State:    not connected",
   ]);
   expect([rig.lines(), rig.home.model.requests]).toEqual([["ha"], []]);
+});
+
+test("status is a table for several firewalls, which still explains unusable settings", async () => {
+  await using rig = await startRig();
+  const folder = join(rig.home.agentDirectory, "clavister.d");
+  for (let at = 1; at < 30; at++)
+    writeSettings(join(folder, `b${at}.json`), rig.simulator, at <= 2 ? { modelAccess: "read", tags: ["west"] } : {});
+  writeFileSync(join(folder, "broken.json"), "{");
+  const { stdout } = await rig.slash("connect b1", "status", "disconnect --tag west", "status --tag west", "status b1");
+  const [, all, tagged] = stdout.split(/^Firewall +Target +State\n/m);
+  const [table, remarks] = all.split("\n\n");
+  expect(table.split("\n")).toHaveLength(31);
+  expect(table).toMatch(/^b1 {8}admin@127\.0\.0\.1:\d+ {2}connected to fw1$.*^broken +- +unusable$/ms);
+  expect(remarks).toMatch(
+    /^b1, b2: The model may only read\.\nbroken: .*broken\.json.*\/clavister reload broken\.\n31 firewalls\./s,
+  );
+  expect(tagged).toMatch(/^b1 .*not connected\nb2 .*\nbroken .*\n\n.*\n3 firewalls\..*\nHost key: /s);
 });
 
 test("the flag wins over the variable, which wins over the agent directory, and JSON mode prints too", async () => {

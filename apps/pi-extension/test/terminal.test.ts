@@ -55,7 +55,7 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     pi.submit("/clavister run commit");
     await pi.waitFor(/Committed changes\..*Clavister fw1\s*$/s);
     pi.type("/clavister disc");
-    await pi.waitFor("Close the connection");
+    await pi.waitFor("operate · Close");
     pi.press("Tab");
     await pi.waitFor(/^\/clavister disconnect/m);
     pi.press("Enter");
@@ -90,6 +90,17 @@ describe.skipIf(lacks("tmux"))("in the terminal UI", () => {
     pi.press("Enter");
     await pi.waitFor('"default" was activated and not committed');
     expect(rig.lines().at(-1)).toBe("activate");
+  });
+
+  test("a result is folded to the terminal, and the firewall's own text is left alone", async () => {
+    const reply = `left${" ".repeat(20)}middle${" ".repeat(25)}right`;
+    await using rig = await startRig({ answers: { wide: (session) => session.print([reply]) } });
+    await using pi = await rig.terminal({ columns: 60, rows: 120 });
+    pi.submit("/clavister run wide");
+    await pi.waitFor(/left {20}middle/);
+    pi.paste("/clavister help ");
+    pi.press("Enter");
+    await pi.waitFor(/^ {3}reach {7}List what .*\n {15}where that ends up/m);
   });
 
   test("names are completed from the configuration that was last read", async () => {

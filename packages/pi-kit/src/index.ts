@@ -1,4 +1,2 @@
 export { type CappedOutput, capOutput, OutputCollector, type OutputLimits } from "@pi-clavister/private-files";
-export { type DialogOptions, openDialog } from "./dialog.ts";
-export { promptSecret } from "./prompt-secret.ts";
-export { visible } from "./visible.ts";
+export { type DialogOptions, openDialog, promptSecret, visible } from "./dialogs.ts";

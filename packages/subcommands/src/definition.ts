@@ -1,3 +1,9 @@
+import type { OptionName } from "./options.ts";
+
+/** What people come to do, in the order of the help. */
+export const JOB_GROUPS = ["ask", "change", "look back", "operate", "set up"] as const;
+export type JobGroup = (typeof JOB_GROUPS)[number];
+
 /** Where a subcommand can be started: by a person in Pi, from a shell, or by a model, in Pi or over MCP. */
 export type Starter = "person" | "cli" | "model";
 
@@ -9,13 +15,28 @@ export interface OptionDefinition {
   helpFor?: Partial<Record<Starter, string>>;
   /** It may be given several times. Its values are joined by line breaks. */
   repeats?: true;
-  /** Its value is any file of the user's, so a model is not offered it. */
+  /** It speaks of one firewall, so it is given once for each where the operands name several. */
+  ofOneFirewall?: true;
+  /** Its only values, in any case. The first is the default. */
+  choices?: readonly string[];
+  /** Its value is any file of the user's, or goes with one, so a model is not offered it. */
   readsFile?: true;
+  /** In a shell, `-` stands for standard input. */
+  takesStdin?: true;
   /** It is about the commit, which a model sends itself, so a model is not offered it. */
   commits?: true;
   /** With it, one result comes from every firewall, or from those of `--tag`, and `--firewall` only says where to start. */
   spansFleet?: true;
 }
+
+/** What a subcommand may add to an option. It cannot change the option's meaning or syntax. */
+export interface OptionUse extends Pick<OptionDefinition, "choices"> {
+  /** Follows the option's help, in brackets. */
+  detail?: string;
+  notForModel?: true;
+}
+
+export type OptionUses = Partial<Record<OptionName, true | OptionUse>>;
 
 export interface OperandsDefinition {
   /** As help shows them, such as `[<from> [<to>]]`. */
@@ -37,13 +58,15 @@ export interface OperandsDefinition {
 /** All that a front end needs to offer a subcommand. */
 export interface Definition {
   summary: string;
+  job: JobGroup;
   /** `local` uses no network. `saves` reads the firewall and writes a file here. */
   effect: "local" | "reads" | "saves" | "changes";
   startedBy: Starter[];
   /** `one` firewall; `fleet`, which is one, `--all` or `--tag`; `every`, which is all unless one is named; or `none`. */
   targets: "one" | "fleet" | "every" | "none";
   operands?: OperandsDefinition;
-  options?: Record<string, OptionDefinition>;
+  /** Beside those that `targets` and `json` bring. */
+  options?: OptionUses;
   /** The fields of its JSON result, beside `firewall`, `ok` and `error`. */
   json?: string[];
 }
@@ -57,10 +80,6 @@ export interface Invocation {
 
 export function isForFleet({ options }: Pick<Invocation, "options">): boolean {
   return "all" in options || "tag" in options;
-}
-
-export function spansFleet(definition: Definition | undefined, { options }: Pick<Invocation, "options">): boolean {
-  return Object.keys(options).some((name) => definition?.options?.[name]?.spansFleet);
 }
 
 /** Wrong arguments, or an unreadable file that they name. Nothing was sent. The message never repeats a value. */

@@ -1,10 +1,11 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
 import pLimit from "p-limit";
-import type { Invocation } from "./definition.ts";
+import { type Invocation, UsageError } from "./definition.ts";
 import type { Ending, FleetTools, Host, Label, OnOperands, Output, Together, Verdict, Visit } from "./host.ts";
-import { runOnFleet } from "./host.ts";
+import { chosenOf, runOnFleet } from "./host.ts";
 import { SUBCOMMANDS } from "./list.ts";
+import { runsSideBySide } from "./menu.ts";
 import { failureFields, toFailure } from "./result.ts";
 import type { Subcommand } from "./subcommand.ts";
 import { summarise } from "./summary.ts";
@@ -81,15 +82,15 @@ async function onFleet(tag: string | undefined, job: Visit | Together, host: Hos
 }
 
 async function onTargets(
-  { options }: Invocation,
+  invocation: Invocation,
   { targets, printsFile }: Subcommand,
   job: Visit | Together,
   host: Host,
 ): Promise<Ending[]> {
-  if (typeof job !== "function" || "all" in options || "tag" in options) return onFleet(options.tag, job, host);
+  const { options } = invocation;
+  if (typeof job !== "function" || runsSideBySide(invocation)) return onFleet(options.tag, job, host);
   const fleet = await host.fleet();
-  const chosen =
-    targets === "every" && options.firewall === undefined ? await fleet.all() : [await fleet.get(options.firewall)];
+  const chosen = targets === "every" ? await chosenOf(fleet, options) : [await fleet.get(options.firewall)];
   const endings: Ending[] = [];
   for (const target of chosen) {
     const label = printsFile ? { name: target.name, oneOfSeveral: false } : target;
@@ -111,6 +112,7 @@ async function onOperands(job: OnOperands, host: Host): Promise<Ending[]> {
 /** Runs a subcommand on its firewalls. One firewall's failure does not stop another. Throws only `UsageError`. */
 export async function execute(invocation: Invocation, given: Host): Promise<Ending[]> {
   const subcommand = SUBCOMMANDS[invocation.name] as Subcommand;
+  if (!subcommand.load) throw new UsageError(`${invocation.name} is a dialog of Pi's. Run it there.`);
   const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
   const host = withOneQuestionAtATime(given);
   try {

@@ -44,8 +44,6 @@ export interface Host {
   };
   /** Present where standard input and output are free for a protocol. */
   serveMcp?(allowChanges: boolean): Promise<void>;
-  /** Present where a person can be led through a login. */
-  editLogin?(action: "logins" | "forget", firewall: string | undefined): Promise<void>;
 }
 
 /** What a subcommand's work says about one firewall. */
@@ -94,6 +92,11 @@ export interface FleetTools {
 /** Work that orders the firewalls of `--all` or `--tag` itself. */
 export interface Together {
   together(targets: NamedFirewall[], tools: FleetTools): Promise<void>;
+}
+
+/** For work that covers every firewall unless `--firewall` or `--tag` says otherwise. */
+export async function chosenOf(fleet: Fleet, { firewall, tag }: Invocation["options"]): Promise<NamedFirewall[]> {
+  return firewall === undefined ? fleet.all(tag) : [await fleet.get(firewall)];
 }
 
 export function runOnFleet(job: Visit | Together, targets: NamedFirewall[], tools: FleetTools): Promise<void> {

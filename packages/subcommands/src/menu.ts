@@ -1,5 +1,15 @@
-import type { Definition, OptionDefinition, Starter } from "./definition.ts";
+import {
+  type Definition,
+  type Invocation,
+  isForFleet,
+  JOB_GROUPS,
+  type OptionDefinition,
+  type OptionUse,
+  type OptionUses,
+  type Starter,
+} from "./definition.ts";
 import { SUBCOMMANDS } from "./list.ts";
+import { OPTIONS, type OptionName } from "./options.ts";
 import type { Subcommand } from "./subcommand.ts";
 
 /** The subcommands as one front end offers them. */
@@ -11,8 +21,19 @@ export interface Menu {
   options?: Record<string, OptionDefinition>;
 }
 
+const DEFINITIONS: Record<OptionName, OptionDefinition> = OPTIONS;
+
+const CHOOSERS: Record<Definition["targets"], OptionUses> = {
+  none: {},
+  one: { firewall: true },
+  fleet: { firewall: true, all: { detail: "32 at a time" }, tag: true },
+  every: { firewall: true, all: { detail: "the default" }, tag: true },
+};
+
+/** By job. */
 export function offered({ starter }: Menu): Map<string, Subcommand> {
   const startable = Object.entries(SUBCOMMANDS).filter(([, { startedBy }]) => startedBy.includes(starter));
+  startable.sort(([, a], [, b]) => JOB_GROUPS.indexOf(a.job) - JOB_GROUPS.indexOf(b.job));
   return new Map(
     startable.map(([name, subcommand]) => [
       name,
@@ -21,48 +42,55 @@ export function offered({ starter }: Menu): Map<string, Subcommand> {
   );
 }
 
-export function optionsOf({ options, targets, json }: Definition, menu: Menu): Map<string, OptionDefinition> {
-  const all = targets === "fleet" && {
-    all: { help: "every firewall, 32 at a time" },
-    tag: { value: "tag", help: "every firewall with this tag" },
+export function listChoices(choices: readonly string[]): string {
+  return [choices.slice(0, -1).join(", "), choices.at(-1)].filter(Boolean).join(" or ");
+}
+
+/** Wherever there is `--json`, there is `--format json`. */
+function formatOf({ options }: Definition, hasJson: boolean): OptionUses {
+  const own = typeof options?.format === "object" ? options.format : { choices: ["text"] };
+  return hasJson ? { format: { ...own, choices: [...(own.choices ?? []), "json"] } } : {};
+}
+
+function resolve(option: OptionDefinition, use: OptionUse, { operands }: Definition, menu: Menu): OptionDefinition {
+  const { choices, detail = choices && listChoices(choices) } = use;
+  const isForEach = option.ofOneFirewall && operands?.areFirewalls;
+  const help = [
+    (option.helpFor?.[menu.starter] ?? option.help) + (detail ? ` (${detail})` : ""),
+    isForEach && "once for each firewall",
+    option.takesStdin && menu.starter === "cli" && "- is standard input",
+  ];
+  return { ...option, choices, repeats: isForEach || option.repeats, help: help.filter(Boolean).join("; ") };
+}
+
+export function optionsOf(subcommand: Definition, menu: Menu): Map<string, OptionDefinition> {
+  const { options, targets, json } = subcommand;
+  const hasJson = Boolean(json && menu.options?.json);
+  const uses = Object.entries({ ...options, ...CHOOSERS[targets], ...formatOf(subcommand, hasJson) });
+  const usable = new Map<string, OptionDefinition>();
+  const offer = (name: string, option: OptionDefinition, use: OptionUse = {}): void => {
+    if (menu.starter !== "model" || !(option.readsFile || option.commits || use.notForModel))
+      usable.set(name, resolve(option, use, subcommand, menu));
   };
-  const firewall = targets !== "none" && { firewall: { value: "name", help: "a firewall in clavister.d" } };
-  const entries = Object.entries<OptionDefinition>({ ...options, ...firewall, ...all, ...menu.options });
-  const usable = entries.filter(
-    ([name, { readsFile, commits }]) =>
-      (!(readsFile || commits) || menu.starter !== "model") && (name !== "json" || json),
-  );
-  return new Map(
-    usable.map(([name, option]) => [name, { ...option, help: option.helpFor?.[menu.starter] ?? option.help }]),
-  );
+  for (const [name, use] of uses) offer(name, DEFINITIONS[name as OptionName], use === true ? {} : use);
+  for (const [name, option] of Object.entries(menu.options ?? {})) if (name !== "json" || json) offer(name, option);
+  return usable;
 }
 
-function columns(rows: string[][]): string[] {
-  const width = Math.max(...rows.map(([first = ""]) => first.length)) + 2;
-  return rows.map(([first = "", second]) => `  ${first.padEnd(width)}${second}`);
+/** Whether its text is only read. A script, a file's content or a secret may be copied, so its lines must stay whole. */
+export function mayFold({ name, options }: Invocation): boolean {
+  const { printsFile, printsVerbatim } = SUBCOMMANDS[name] ?? {};
+  const isDocument = "dry-run" in options || (options.format ?? "text") !== "text";
+  return "out" in options || !(printsFile || printsVerbatim || isDocument);
 }
 
-/** Help on one subcommand, or the list of them all. */
-export function describeUsage(menu: Menu, name = ""): string {
-  const subcommands = offered(menu);
-  const subcommand = subcommands.get(name);
-  const firewall = menu.starter === "cli" || subcommand?.targets === "none" ? "" : " [firewall]";
-  if (!subcommand) {
-    const list = columns([...subcommands].map(([each, { summary }]) => [each, summary]));
-    const more = `For its options: ${menu.prefix}help <subcommand>`;
-    return [`Usage: ${menu.prefix}<subcommand>${firewall} [options]`, ...list, more].join("\n");
-  }
-  const { summary, operands, json } = subcommand;
-  const options = [...optionsOf(subcommand, menu)].map(([option, { value, help }]) => [
-    `--${option}${value ? ` <${value}>` : ""}`,
-    help,
-  ]);
-  return [
-    `Usage: ${menu.prefix}${name}${firewall} [options] ${operands?.usage ?? ""}`.trimEnd(),
-    `${summary}.`,
-    ...columns(options),
-    ...(json && menu.options?.json ? [`JSON fields: ${["firewall", "ok", ...json, "error"].join(", ")}`] : []),
-  ].join("\n");
+/** Whether each of several firewalls has a turn of its own, at the same time. */
+export function runsSideBySide(invocation: Invocation): boolean {
+  return isForFleet(invocation) && SUBCOMMANDS[invocation.name]?.targets !== "every";
+}
+
+export function spansFleet({ options }: Pick<Invocation, "options">): boolean {
+  return Object.keys(options).some((name) => DEFINITIONS[name as OptionName]?.spansFleet);
 }
 
 export interface Completion {
@@ -113,7 +141,11 @@ export function complete(
   const last = words.pop() ?? "";
   const subcommand = offered(menu).get(words[0] ?? "");
   let choices: [label: string, description?: string][] = [];
-  if (words.length === 0) choices = [...offered(menu)].map(([name, { summary }]) => [name, summary]);
+  const values = subcommand && optionsOf(subcommand, menu).get(/^--(.*)/.exec(words.at(-1) ?? "")?.[1] ?? "")?.choices;
+  if (words.length === 0 || (words.length === 1 && words[0] === "help")) {
+    choices = [...offered(menu)].map(([name, { job, summary }]) => [name, `${job} · ${summary}`]);
+    if (words.length === 0) choices.push(["help", "List the subcommands by job, or the options of one"]);
+  } else if (values) choices = values.map((value) => [value]);
   else if (subcommand && last.startsWith("--")) {
     choices = [...optionsOf(subcommand, menu)].map(([name, { help }]) => [`--${name}`, help]);
   } else if (

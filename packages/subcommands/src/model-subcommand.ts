@@ -1,10 +1,10 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import type { Fleet } from "@pi-clavister/cos-client/core";
 import { type ChatResult, chatSink } from "./chat.ts";
-import { type Invocation, isForFleet, spansFleet, UsageError } from "./definition.ts";
+import { type Invocation, isForFleet, UsageError } from "./definition.ts";
 import { execute } from "./execute.ts";
 import type { Host } from "./host.ts";
-import { type Menu, offered } from "./menu.ts";
+import { type Menu, offered, spansFleet } from "./menu.ts";
 import type { NextSteps } from "./next-step.ts";
 import { type Parsed, parseArguments, parseLine } from "./parse.ts";
 
@@ -77,7 +77,7 @@ export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
   const subcommand = offered(MODEL_MENU).get(parsed.name);
   if (firewall && operandFirewallsOf(parsed)?.includes(firewall) === false)
     throw new UsageError("The operands name the firewalls. Leave out the firewall parameter.");
-  if (firewall && (options.firewall !== firewall || (isForFleet(parsed) && !spansFleet(subcommand, parsed)))) {
+  if (firewall && (options.firewall !== firewall || (isForFleet(parsed) && !spansFleet(parsed)))) {
     throw new UsageError("Name the firewall in one way only.");
   }
   // A shortened list would hide lines that match.
@@ -88,7 +88,7 @@ export function parseCall(call: SubcommandCall, firewalls: string[]): Parsed {
 /** Undefined if it is for many. */
 export function onlyFirewallOf(invocation: Invocation): string | undefined {
   const subcommand = offered(MODEL_MENU).get(invocation.name);
-  if (spansFleet(subcommand, invocation) || operandFirewallsOf(invocation)) return undefined;
+  if (spansFleet(invocation) || operandFirewallsOf(invocation)) return undefined;
   const isForMany = isForFleet(invocation) || subcommand?.targets === "every";
   return invocation.options.firewall ?? (isForMany ? undefined : DEFAULT_FIREWALL);
 }

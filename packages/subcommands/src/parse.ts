@@ -1,12 +1,11 @@
 import { parseArgs } from "node:util";
-import { type Definition, type Invocation, spansFleet, UsageError } from "./definition.ts";
-import { describeUsage, type Menu, offered, optionsOf } from "./menu.ts";
+import { type Definition, type Invocation, UsageError } from "./definition.ts";
+import { describeUsage } from "./help.ts";
+import { listChoices, type Menu, offered, optionsOf, spansFleet } from "./menu.ts";
 
 const WORD = /(?:"[^"]*"|(?<=^|[\s=])'[^']*'|\S)+/g;
 const QUOTES = /"([^"]*)"|(?<=^|=)'([^']*)'/g;
 const OPTION_IN_COMMAND = /^(?:[^"]|"[^"]*")*?\s--/;
-/** The options for which `-` is standard input. */
-const INPUTS = ["file", "desired", "expect", "log"];
 const HELP = ["help", "--help", "-h"];
 
 /** What to do, or the help that was asked for. */
@@ -32,6 +31,16 @@ function refuseOption(menu: Menu, name: string, subcommand: Definition, typed: s
   refuse(menu, name, `"${name}" has no option ${typed}.${meant ? ` Did you mean --${meant}?` : ""}`);
 }
 
+/** `--format json` is `--json`. Another format goes with `--json` only into a file. */
+function settleFormat(menu: Menu, name: string, options: Invocation["options"]): void {
+  const { format, out } = options;
+  if (format === "json") {
+    if (out) refuse(menu, name, "--format json is printed. Leave out --out, and redirect the output.");
+    delete options.format;
+    options.json = "";
+  } else if (format && "json" in options && !out) refuse(menu, name, `Give --format ${format} or --json, not both.`);
+}
+
 /** Reads a shell's arguments. There are no short options, so a firewall's own `-force` is never taken for one. */
 export function parseArguments(menu: Menu, [typedName = "help", ...args]: string[]): Parsed {
   const name = typedName.toLowerCase();
@@ -47,7 +56,8 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
   for (const token of tokens.filter((each) => each.kind === "option")) {
     if (HELP.includes(args[token.index] ?? "")) return { help: describeUsage(menu, name) };
     const definition = known.get(token.name) ?? refuseOption(menu, name, subcommand, token.rawName);
-    const { value = "" } = token;
+    const { choices } = definition;
+    const value = (choices ? token.value?.trim().toLowerCase() : token.value) ?? "";
     // An unset shell variable or a repeated option must not send a command somewhere else.
     if (definition.value && token.name in options && !definition.repeats && token.name !== "timeout-ms")
       refuse(menu, name, `Give --${token.name} once.`);
@@ -55,12 +65,16 @@ export function parseArguments(menu: Menu, [typedName = "help", ...args]: string
     if (definition.value && (!value.trim() || value.startsWith("--"))) {
       refuse(menu, name, `--${token.name} needs a value. It is empty.`);
     }
+    if (choices && !choices.includes(value)) refuse(menu, name, `--${token.name} takes ${listChoices(choices)}.`);
     options[token.name] = definition.repeats && token.name in options ? `${options[token.name]}\n${value}` : value;
   }
-  const choosers = spansFleet(subcommand, { options }) ? ["all", "tag"] : ["all", "tag", "firewall"];
+  settleFormat(menu, name, options);
+  const choosers = spansFleet({ options }) ? ["all", "tag"] : ["all", "tag", "firewall"];
   const [first, second] = choosers.filter((option) => option in options);
   if (second) refuse(menu, name, `--${first} cannot be used with --${second}.`);
-  const [piped, again] = INPUTS.filter((option) => options[option]?.split("\n").includes("-"));
+  const [piped, again] = [...known.keys()].filter(
+    (option) => known.get(option)?.takesStdin && options[option]?.split("\n").includes("-"),
+  );
   if (again) refuse(menu, name, `Standard input can be read only once. Give --${piped} or --${again} a path.`);
   const { min = 0, max = 0 } = subcommand.operands ?? {};
   if (positionals.length < min || positionals.length > max) misfit(menu, name, subcommand);

@@ -1,6 +1,6 @@
 import { runProcess } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { complete, describeUsage, offered, parseArguments, parseLine } from "../src/front.ts";
+import { complete, describeUsage, fold, offered, parseArguments, parseLine } from "../src/front.ts";
 
 const SHELL = { starter: "cli", prefix: "clavister " };
 const CHAT = { starter: "person", prefix: "/clavister " };
@@ -38,6 +38,58 @@ test("a front end offers only what its user may start, each with help and comple
   }
   expect(complete(CHAT, "backup h", ["hq", "lab"]).map(({ value }) => value)).toEqual(["backup hq"]);
   expect(complete(CHAT, "apply --ne", []).map(({ value }) => value)).toEqual(["apply --new-settings"]);
+});
+
+test("the help lists each subcommand under its job, and so does the completion", () => {
+  const jobsIn = (menu) =>
+    describeUsage(menu)
+      .split("\n\n")
+      .slice(1, -1)
+      .map((group) => group.replace(/\n {2}(\w+) .*/g, " $1"));
+  expect(jobsIn(CHAT)).toEqual([
+    "Ask trace reach uses audit usage report",
+    "Change allow deny block publish retire tidy tunnel plan deploy changes apply run export",
+    "Look back diff history revert rollback log",
+    "Operate health backup doctor status connect disconnect reload",
+    "Set up logins forget secret list import",
+  ]);
+  expect(jobsIn(SHELL).slice(3)).toEqual(["Operate health backup doctor mcp", "Set up secret list import"]);
+  expect(complete(CHAT, "help ro", [])).toEqual([
+    { value: "help rollback", label: "rollback", description: expect.stringMatching(/^look back · Undo/) },
+  ]);
+  expect(complete(CHAT, "health --format n", ["north"]).map(({ label }) => label)).toEqual(["nagios"]);
+});
+
+test.each([58, 118])("all help fits %i columns, and loses no word", (width) => {
+  for (const menu of [SHELL, CHAT]) {
+    for (const name of ["", ...offered(menu).keys()]) {
+      const help = describeUsage(menu, name);
+      const folded = fold(help, width);
+      expect(folded.split("\n").filter(({ length }) => length > width)).toEqual([]);
+      expect(folded.split(/\s+/)).toEqual(help.split(/\s+/));
+    }
+  }
+});
+
+test.each([
+  [
+    "a row goes on below its last column",
+    "  a   one two three four five six seven",
+    "  a   one two three four five\n      six seven",
+  ],
+  [
+    "other text goes on a step further in",
+    " one two three four five six seven",
+    " one two three four five six\n   seven",
+  ],
+  [
+    "a wide row gives up its columns",
+    "first            second cell  the third cell",
+    "first  second cell\n  the third cell",
+  ],
+  ["a word stays whole", `in ${"x".repeat(31)} now`, `in\n${"x".repeat(31)}\n  now`],
+])("in a narrow terminal, %s", (_, text, folded) => {
+  expect(fold(text, 30)).toBe(folded);
 });
 
 test("a traffic operand is completed with the names of the chosen firewall", () => {

@@ -20,10 +20,13 @@ export interface Terminal extends AsyncDisposable {
   submit(line: string): void;
 }
 
-/** Opens the real Pi's terminal UI in a tmux server of its own, and waits until it takes input. */
+/**
+ * Opens the real Pi's terminal UI in a tmux server of its own, and waits until it takes input.
+ * `launcher` is a script that starts Pi itself.
+ */
 export async function openPiTerminal(
   home: PiHome,
-  options: PiOptions & { columns?: number; rows?: number },
+  options: PiOptions & { columns?: number; rows?: number; launcher?: string },
 ): Promise<Terminal> {
   const server = ["-u", "-f", "/dev/null", "-S", join(home.path, `tmux-${randomUUID().slice(0, 8)}`)];
   const tmux = (...args: string[]): string =>
@@ -37,7 +40,7 @@ export async function openPiTerminal(
     "#{pane_pid}",
     ...size,
     process.execPath,
-    ...preparePi(home, options),
+    ...(options.launcher ? [options.launcher] : preparePi(home, options)),
   ];
   const pid = Number(
     tmux(

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { ConfigError } from "@pi-clavister/config";
-import { visible } from "@pi-clavister/pi-kit";
+import { visible } from "@pi-clavister/pi-kit/dialogs";
 import { Activity, type UiContext } from "../activity.ts";
 
 export interface Question<Value> {
@@ -46,14 +46,14 @@ export function choose(ctx: UiContext, title: string, body: string[], choices: s
 }
 
 /** Shows a spinner during `work`. Gives undefined on Escape, without waiting for the work to stop. */
-export function whileWaiting<Value>(
+export async function whileWaiting<Value>(
   ctx: UiContext,
   message: string,
   work: (signal: AbortSignal) => Promise<Value>,
 ): Promise<Value | undefined> {
   const activity = new Activity(ctx, visible(message));
-  activity.show();
-  const escaped = once(activity.signal, "abort").then(() => undefined);
+  await activity.showNow();
+  const escaped = activity.signal.aborted ? undefined : once(activity.signal, "abort").then(() => undefined);
   const working = work(activity.signal).catch((error: unknown) =>
     activity.signal.aborted ? undefined : Promise.reject(error),
   );

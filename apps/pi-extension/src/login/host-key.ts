@@ -1,6 +1,6 @@
 import { formatAddress, judgeHostKeys, type Settings, slashCommand } from "@pi-clavister/config";
 import type { HostKey } from "@pi-clavister/cos-client";
-import { visible } from "@pi-clavister/pi-kit";
+import { visible } from "@pi-clavister/pi-kit/dialogs";
 import type { UiContext } from "../activity.ts";
 import { choose } from "./dialogs.ts";
 

@@ -15,9 +15,10 @@ import {
   saveLogin,
   slashCommand,
 } from "@pi-clavister/config";
-import { FirewallError, type HostKey, scanHostKeys } from "@pi-clavister/cos-client";
-import { promptSecret } from "@pi-clavister/pi-kit";
+import type { HostKey } from "@pi-clavister/cos-client";
+import { promptSecret } from "@pi-clavister/pi-kit/dialogs";
 import type { UiContext } from "../activity.ts";
+import { loadClient } from "../session.ts";
 import { ask, choose, whileWaiting } from "./dialogs.ts";
 import { decidePins } from "./host-key.ts";
 import { type Account, findSavedLogin } from "./saved-login.ts";
@@ -54,9 +55,12 @@ async function findServer(
     const scan = { ...saved, ...target, path };
     try {
       const message = `Reading the host key of ${formatAddress(target)}`;
-      const keys = await whileWaiting(ctx, message, (signal) => scanHostKeys(scan, { signal }));
+      const keys = await whileWaiting(ctx, message, async (signal) =>
+        (await loadClient()).scanHostKeys(scan, { signal }),
+      );
       return keys && { target, keys };
     } catch (error) {
+      const { FirewallError } = await loadClient();
       if (!(error instanceof FirewallError)) throw error;
       target = await askTarget(ctx, name, target, error.reason);
     }

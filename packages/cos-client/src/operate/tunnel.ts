@@ -32,6 +32,8 @@ export type OnBothEnds<Result> = { results: Pair<Result> } | { failures: Pair<Fi
 
 /** A backup or a file that stands for an end. `firewall` brings its backups and standing rules. */
 export interface StoredEnd {
+  /** This end's own lines, where the two differ. */
+  log?: PrepareOptions["log"];
   name: string;
   from: string;
   firewall?: Firewall | undefined;
@@ -152,7 +154,7 @@ export async function prepareTunnel(
 export async function planTunnelFrom(
   ends: Pair<StoredEnd>,
   wish: TunnelWish,
-  options: CallOptions & Pick<PrepareOptions, "log">,
+  options: CallOptions & Pick<PrepareOptions, "log" | "expect">,
 ): Promise<OnBothEnds<DeployResult>> {
   const readEnd = ({ name, from, firewall }: StoredEnd): Promise<ReadEnd & { warnings: string[] }> =>
     unredacted((keep) =>
@@ -167,7 +169,10 @@ export async function planTunnelFrom(
   return onBoth(planned.results, (end, at) =>
     withReader(ends[at].firewall, options, true, async (reader) => {
       const base = { from: ends[at].from, configuration: end.base };
-      const { plan } = await planFrom(reader, base, await wantTunnelEnd(end.base, end), { log: options.log });
+      const { plan } = await planFrom(reader, base, await wantTunnelEnd(end.base, end), {
+        expect: options.expect,
+        log: ends[at].log ?? options.log,
+      });
       refuse(plan.blockers, true);
       return { status: "planned" as const, plan, warnings: [...read.results[at].warnings, ...reader.warnings] };
     }),

@@ -1,4 +1,4 @@
-import type { Work } from "../host.ts";
+import { chosenOf, type Work } from "../host.ts";
 
 export const connect: Work =
   (_invocation, { signal }) =>
@@ -7,24 +7,19 @@ export const connect: Work =
     output.write({ output: `Connected to ${firewall.device ?? "the firewall, which has hung up again"}.` });
   };
 
-/** Without a name, this reaches every firewall in use, also one whose settings file has gone. */
+/** Without a name or a tag, this reaches every firewall in use, also one whose settings file has gone. */
 function letGo(how: "disconnect" | "reload", afterwards: string): Work {
-  return ({ options: { firewall: name } }, host) => ({
+  return ({ options }, host) => ({
     async alone(output): Promise<undefined> {
       const fleet = await host.fleet();
-      const firewalls = name === undefined ? [...fleet.used.values()] : [(await fleet.get(name)).firewall];
+      const chosen = (options.firewall ?? options.tag) === undefined ? undefined : await chosenOf(fleet, options);
+      const firewalls = chosen?.map(({ firewall }) => firewall) ?? [...fleet.used.values()];
       await Promise.all(firewalls.map((firewall) => firewall[how]()));
-      output.write({ output: `Disconnected${name ? ` from ${name}` : ""}. ${afterwards}` });
+      const from = chosen ? ` from ${chosen.map(({ name }) => name).join(", ")}` : "";
+      output.write({ output: `Disconnected${from}. ${afterwards}` });
     },
   });
 }
 
 export const disconnect: Work = letGo("disconnect", "Pending changes stay on the firewall.");
 export const reload: Work = letGo("reload", "The settings are read again on next use.");
-
-function editLogin(action: "logins" | "forget"): Work {
-  return async ({ options }, host) => void (await host.editLogin?.(action, options.firewall));
-}
-
-export const logins: Work = editLogin("logins");
-export const forget: Work = editLogin("forget");

@@ -1,33 +1,38 @@
-import { exportConfiguration, FirewallError } from "@pi-clavister/cos-client";
+import { type Answered, exportConfiguration, FirewallError } from "@pi-clavister/cos-client";
 import { writePrivateFile } from "@pi-clavister/private-files";
-import { UsageError } from "../definition.ts";
-import { type Host, type Job, runOnFleet, type Visit, type Work } from "../host.ts";
+import { isForFleet, UsageError } from "../definition.ts";
+import { type Host, type Job, type Output, runOnFleet, type Visit, type Work } from "../host.ts";
+import { outPathOf } from "./out-path.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 import { exportPathIn } from "./wishes.ts";
 
-function saveIn(folder: string, { signal, actor }: Host): Visit {
-  return async ({ name, firewall }, output) => {
-    const exported = await exportConfiguration(firewall, { signal, actor });
-    const path = exportPathIn(folder, name);
-    await writePrivateFile(path, `${exported.script}\n`).catch((error: Error) => {
-      const reason = `The export could not be saved: ${error.message}. Free some space, or name a folder that you can write.`;
-      throw new FirewallError("not sent", "save-failed", reason);
-    });
-    output.json.path = path;
-    writeAnswer(output, exported, [`Saved ${path}`]);
-    return undefined;
-  };
+async function save(path: string, exported: Answered & { script: string }, output: Output): Promise<undefined> {
+  await writePrivateFile(path, `${exported.script}\n`).catch((error: Error) => {
+    const reason = `The export could not be saved: ${error.message}. Free some space, or name a folder that you can write.`;
+    throw new FirewallError("not sent", "save-failed", reason);
+  });
+  output.json.path = path;
+  writeAnswer(output, exported, [`Saved ${path}`]);
 }
 
-export const exportScript: Work = (invocation, host): Job => {
-  const { from, dir, firewall: only } = invocation.options;
+function saveIn(folder: string, { signal, actor }: Host): Visit {
+  return async ({ name, firewall }, output) =>
+    save(exportPathIn(folder, name), await exportConfiguration(firewall, { signal, actor }), output);
+}
+
+export const exportScript: Work = async (invocation, host): Promise<Job> => {
+  const { from, dir, out, firewall: only } = invocation.options;
+  if (out && (dir || isForFleet(invocation)))
+    throw new UsageError("--out takes one firewall's export. For several, give --dir alone.");
+  const path = out && (await outPathOf(out, invocation.options));
   if (dir) {
-    if (from) throw new UsageError("--dir saves the firewalls themselves. Leave out --from, or redirect the output.");
-    const save = saveIn(dir, host);
-    return only ? save : { together: (targets, tools) => runOnFleet(save, targets, tools) };
+    if (from) throw new UsageError("--dir saves the firewalls themselves. Leave out --from, or give --out.");
+    const visit = saveIn(dir, host);
+    return only ? visit : { together: (targets, tools) => runOnFleet(visit, targets, tools) };
   }
-  return onConfiguration(invocation, host, [from], async (firewall, output) => {
+  return onConfiguration(invocation, host, [from], async (firewall, output): Promise<undefined> => {
     const exported = await exportConfiguration(firewall, { from, signal: host.signal, actor: host.actor });
+    if (path) return save(path, exported, output);
     output.json.script = exported.script;
     writeAnswer(output, exported, [exported.script]);
   });

@@ -1,9 +1,9 @@
 import { formatAccount, formatAddress, type Settings } from "@pi-clavister/config";
-import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client";
-import type { Alone, Verdict, Visit, Work } from "../host.ts";
+import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
+import { type Alone, chosenOf, type Verdict, type Visit, type Work } from "../host.ts";
 import { failureFields, toFailure } from "../result.ts";
 
-function settingsOf({ firewall }: NamedFirewall): Promise<Settings | FirewallError> {
+export function settingsOf({ firewall }: NamedFirewall): Promise<Settings | FirewallError> {
   return firewall
     .settings()
     .catch((error: unknown) => (error instanceof FirewallError ? error : Promise.reject(error)));
@@ -50,9 +50,7 @@ export const list: Work = ({ options }, host): Visit | Alone => {
   }
   return {
     async alone(output): Promise<Verdict> {
-      const fleet = await host.fleet();
-      const targets =
-        options.firewall === undefined ? await fleet.all(options.tag) : [await fleet.get(options.firewall)];
+      const targets = await chosenOf(await host.fleet(), options);
       const firewalls = [];
       for (const target of targets) firewalls.push({ name: target.name, settings: await settingsOf(target) });
       output.write({ output: formatLines(firewalls) });

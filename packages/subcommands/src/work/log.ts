@@ -16,6 +16,13 @@ async function* startingWith<Item>(first: Item, rest: AsyncIterable<Item>): Asyn
   yield* rest;
 }
 
+async function* onlyOf(names: string[], batches: AsyncIterable<LogEntry[]>): AsyncGenerator<LogEntry[]> {
+  for await (const batch of batches) {
+    const kept = batch.filter(({ firewall }) => names.includes(firewall));
+    if (kept.length > 0) yield kept;
+  }
+}
+
 async function keepNewest(
   batches: AsyncIterable<LogEntry[]>,
   most: number,
@@ -36,7 +43,9 @@ export const log: Work = ({ options }, host): Alone => {
   return {
     async alone(output): Promise<undefined> {
       const fleet = await host.fleet();
-      const stream = fleet.streamLog(filter, host.signal);
+      const tagged = options.tag === undefined ? undefined : (await fleet.all(options.tag)).map(({ name }) => name);
+      const whole = fleet.streamLog(filter, host.signal);
+      const stream = tagged ? onlyOf(tagged, whole) : whole;
       const first = await stream.next();
       if (first.done) {
         // An empty answer for a misspelt name would read as "nothing was run".

@@ -10,7 +10,7 @@ import {
   planChanges,
   refusalOf,
 } from "@pi-clavister/cos-client";
-import { type Invocation, isForFleet, UsageError } from "../definition.ts";
+import { type Invocation, isForFleet } from "../definition.ts";
 import type { Host, Job, Output, Work } from "../host.ts";
 import { conditionsOf } from "./conditions.ts";
 import { keyRunOf } from "./key-run.ts";
@@ -60,10 +60,7 @@ async function writeMarkdown(
 }
 
 export const plan: Work = async (invocation, host): Promise<Job> => {
-  const { from, full, format = "text" } = invocation.options;
-  if (format !== "text" && format !== "markdown") throw new UsageError("--format takes text or markdown.");
-  if (format === "markdown" && "json" in invocation.options)
-    throw new UsageError("give --format markdown or --json, not both.");
+  const { from, full, format } = invocation.options;
   const wishes = await readWishes(invocation, host);
   const conditions = await conditionsOf(invocation, host);
   const keyRun = from === undefined ? await keyRunOf(wishes.lines, invocation, host) : undefined;

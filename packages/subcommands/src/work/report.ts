@@ -1,6 +1,5 @@
-import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { DEFAULT_FIREWALL, resolvePath } from "@pi-clavister/config";
+import { DEFAULT_FIREWALL } from "@pi-clavister/config";
 import {
   type Answered,
   counted,
@@ -19,6 +18,7 @@ import { type Invocation, isForFleet, UsageError } from "../definition.ts";
 import type { Host, Job, Output, Reporter, Work } from "../host.ts";
 import { readFlows } from "./flows.ts";
 import { logSourceOf } from "./log-source.ts";
+import { outPathOf } from "./out-path.ts";
 import { onConfiguration } from "./source.ts";
 import { parseSince } from "./times.ts";
 
@@ -29,25 +29,13 @@ type Save = (chapters: Chapter[]) => Promise<string>;
 /** Excel reads a file as UTF-8 only if it starts with this. */
 const BYTE_ORDER_MARK = "\ufeff";
 
-async function refuseToReplaceInput(path: string, { from, log, expect }: Options): Promise<void> {
-  const inputs = [from, expect, ...(log?.split("\n") ?? [])].flatMap((input) => (input ? resolvePath(".", input) : []));
-  const [own, ...others] = await Promise.all([path, ...inputs].map((each) => stat(each).catch(() => undefined)));
-  if (own && !own.isFile()) throw new UsageError("--out takes the name of a file, as in --out review.html.");
-  if (own && others.some((other) => other?.ino === own.ino && other.dev === own.dev))
-    throw new UsageError("--out names a file that the report is made from. Give another name.");
-}
-
 async function saverFor(options: Options): Promise<Save> {
   const { out } = options;
-  const format = options.format?.trim().toLowerCase() ?? (/\.csv$/i.test(out ?? "") ? "csv" : "html");
-  if (format !== "html" && format !== "csv") throw new UsageError("--format takes one of: html, csv.");
-  if (!out && "json" in options && options.format)
-    throw new UsageError("--json with --format needs --out for the file.");
+  const format = options.format ?? (/\.csv$/i.test(out ?? "") ? "csv" : "html");
   if (!out && "json" in options) return () => Promise.resolve("");
   if (!out && format === "csv") return (chapters) => Promise.resolve(toCsv(chapters).trimEnd());
   if (!out) throw new UsageError("say where the page goes, as in --out review.html.");
-  const path = resolvePath(".", out);
-  await refuseToReplaceInput(path, options);
+  const path = await outPathOf(out, options);
   return async (chapters) => {
     await writePrivateFile(path, format === "csv" ? BYTE_ORDER_MARK + toCsv(chapters) : toHtml(chapters)).catch(
       (error: Error) => {

@@ -3,6 +3,7 @@ import {
   type DeployResult,
   FirewallError,
   formatPlan,
+  type LogSource,
   labelled,
   type NamedFirewall,
   type OnBothEnds,
@@ -71,6 +72,19 @@ function withFirstEnd(error: unknown, name: string, { plan }: DeployResult): unk
   return new FirewallError(outcome, code, reason, { ...report, notes: [...report.notes, note] }, details);
 }
 
+/** The two values of an option that speaks of one firewall. */
+function forEachEnd({ options }: Invocation, option: "from" | "host"): Pair<string> | undefined {
+  const values = options[option]?.split("\n");
+  if (values && values.length !== 2)
+    throw new UsageError(`Give --${option} twice: for the first firewall, and then for the second.`);
+  return values as Pair<string> | undefined;
+}
+
+/** A log that both ends write to calls each by its own name. */
+function logAt(at: 0 | 1, log: LogSource | undefined, hosts: Pair<string> | undefined): LogSource | undefined {
+  return hosts ? { ...log, host: hosts[at] } : log;
+}
+
 async function build(ends: Pair<NamedFirewall>, wish: TunnelWish, changer: Changer, report: Reporter): Promise<void> {
   const { ask, attended, isDryRun, full, host, optionsFor } = changer;
   const prepared = await prepareTunnel(ends, wish, (end) => ({ ...optionsFor(end), attended: attended || isDryRun }));
@@ -100,25 +114,31 @@ async function build(ends: Pair<NamedFirewall>, wish: TunnelWish, changer: Chang
 }
 
 /** With files, a name need not be that of a firewall. One that is brings its backups and standing rules. */
-async function fromFiles(invocation: Invocation, wish: TunnelWish, host: Host): Promise<Job> {
+async function fromFiles(invocation: Invocation, files: Pair<string>, wish: TunnelWish, host: Host): Promise<Job> {
   const { operands, options } = invocation;
-  const [names, files] = [operands as [string, string], options.from?.split("\n") ?? []];
+  const names = operands as [string, string];
   if (!("dry-run" in options)) throw new UsageError("--from changes no firewall. Add --dry-run.");
-  if (files.length !== 2) throw new UsageError("Give --from twice: for the first firewall, and then for the second.");
+  const hosts = forEachEnd(invocation, "host");
+  const { log, expect } = await conditionsOf(invocation, host);
   const known = await host.fleet().then(async (fleet) => fleet.all().catch(() => []));
   const endAt = async (at: 0 | 1): Promise<StoredEnd & Label> => {
     const { firewall } = known.find(({ name }) => name === names[at]) ?? {};
     const isSetUp = await firewall?.settings().catch((error: unknown) => (error as FirewallError).code !== "no-config");
-    return { name: names[at], oneOfSeveral: true, from: files[at] as string, firewall: isSetUp ? firewall : undefined };
+    return {
+      name: names[at],
+      oneOfSeveral: true,
+      from: files[at],
+      log: logAt(at, log, hosts),
+      firewall: isSetUp ? firewall : undefined,
+    };
   };
   const ends = [await endAt(0), await endAt(1)] as const;
   const { signal, actor } = host;
-  const { log } = await conditionsOf(invocation, host);
   return {
     onOperands: async (report) =>
       reportBoth(
         ends,
-        await planTunnelFrom(ends, wish, { signal, actor, log, message: options.message }),
+        await planTunnelFrom(ends, wish, { signal, actor, expect, message: options.message }),
         report,
         scriptWriter(ends),
       ),
@@ -132,14 +152,20 @@ export const tunnel: Work = async (invocation, host): Promise<Job> => {
   if (options.log?.split("\n").includes("-"))
     throw new UsageError("Standard input can be read only once, and a tunnel has two ends. Give --log a path.");
   const wish = wishOf(invocation);
-  if (options.from !== undefined) return fromFiles(invocation, wish, host);
+  const files = forEachEnd(invocation, "from");
+  if (files) return fromFiles(invocation, files, wish, host);
 
   const fleet = await host.fleet();
   const ends = [await fleet.get(first), await fleet.get(second)] as const;
   const { signal, actor } = host;
   if (!isStaged(host)) {
+    const hosts = forEachEnd(invocation, "host");
     const changer = await changerFor(invocation, host);
-    return { onOperands: (report) => build(ends, wish, changer, report) };
+    const optionsFor: Changer["optionsFor"] = (end) => {
+      const common = changer.optionsFor(end);
+      return { ...common, log: logAt(end.name === first ? 0 : 1, common.log, hosts) };
+    };
+    return { onOperands: (report) => build(ends, wish, { ...changer, optionsFor }, report) };
   }
   const staging = { signal, actor, isDryRun: "dry-run" in options, message: options.message };
   return {

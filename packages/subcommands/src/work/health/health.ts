@@ -1,6 +1,6 @@
 import { checkHealth, FirewallError, HealthLogins, type NamedFirewall, worstOf } from "@pi-clavister/cos-client";
-import { type Invocation, UsageError } from "../../definition.ts";
-import type { Host, Job, Output, Verdict, Work } from "../../host.ts";
+import type { Invocation } from "../../definition.ts";
+import { chosenOf, type Host, type Job, type Output, type Verdict, type Work } from "../../host.ts";
 import { pluginLine } from "../../nagios.ts";
 import { failureFields, toFailure } from "../../result.ts";
 import { formatNagios } from "./nagios.ts";
@@ -10,14 +10,10 @@ import { formatText } from "./text.ts";
 
 type Options = Invocation["options"];
 
-const FORMATS = new Map<string, (fleet: Checked[], full: boolean) => string>([
-  ["text", formatText],
-  ["nagios", formatNagios],
-  ["prometheus", formatPrometheus],
-]);
+const FORMATS = { text: formatText, nagios: formatNagios, prometheus: formatPrometheus };
 
-function formatNameIn({ format = "text" }: Options): string {
-  return format.trim().toLowerCase();
+function formatNameIn({ format = "text" }: Options): keyof typeof FORMATS {
+  return format as keyof typeof FORMATS;
 }
 
 /** A firewall whose settings or password cannot be read is a line of the result, unless `isAlone` makes it an error. */
@@ -39,7 +35,7 @@ async function check(
 /** Hands on each result as it comes. */
 async function checkEach(options: Options, host: Host, take: (checked: Checked) => unknown): Promise<void> {
   const fleet = await host.fleet();
-  const targets = options.firewall === undefined ? await fleet.all(options.tag) : [await fleet.get(options.firewall)];
+  const targets = await chosenOf(fleet, options);
   // A monitor reads only the result, so it needs one for a lone firewall too.
   const isAlone = targets.length === 1 && formatNameIn(options) === "text";
   const logins = new HealthLogins();
@@ -73,9 +69,6 @@ function asJson(options: Options, host: Host): Job {
 
 export const health: Work = ({ options }, host) => {
   const formatName = formatNameIn(options);
-  const format = FORMATS.get(formatName);
-  if (!format) throw new UsageError(`--format takes one of: ${[...FORMATS.keys()].join(", ")}.`);
-  if ("json" in options && formatName !== "text") throw new UsageError("--json cannot be used with --format.");
   if ("json" in options) return asJson(options, host);
   return {
     async alone(output: Output): Promise<Verdict> {
@@ -87,7 +80,7 @@ export const health: Work = ({ options }, host) => {
         throw error;
       });
       const fleet = worstFirst(found);
-      output.write({ output: format(fleet, "full" in options) });
+      output.write({ output: FORMATS[formatName](fleet, "full" in options) });
       output.setStatus(worstOf(fleet.map(statusOf)));
       // A script in Pi, or an MCP client, gets the data beside the text.
       const firewalls = fleet.map(fieldsOf);
