@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { runProcess, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { CLI, runProcess, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
 
-export const MAIN = join(import.meta.dirname, "../src/main.ts");
+export const MAIN = CLI;
 export const ADD = "add IP4Address new Address=192.0.2.7";
 export const LOCK = "set RemoteMgmtSSH ssh_mgmt Network=lan_net";
 

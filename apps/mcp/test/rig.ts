@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { DEMO_CONFIGURATION, startSimulator } from "@pi-clavister/cos-simulator";
-import { createPiHome, repositoryRoot, writeSettings } from "@pi-clavister/test-kit";
+import { CLI, createPiHome, writeSettings } from "@pi-clavister/test-kit";
 
-export const SERVER = [join(repositoryRoot, "apps/cli/src/main.ts"), "mcp"];
+export const SERVER = [CLI, "mcp"];
 
 export async function startRig() {
   const simulator = await startSimulator({

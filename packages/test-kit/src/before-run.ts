@@ -1,8 +1,11 @@
+import { join } from "node:path";
+import { bundleCli } from "./cli.ts";
 import { temporaryDirectory } from "./temporary-directory.ts";
 
-/** One compile cache for every Node that the run starts. It goes afterwards, since it fills with throw-away installs. */
-export default function shareCompileCache(): () => void {
-  const cache = temporaryDirectory();
-  process.env.NODE_COMPILE_CACHE = cache.path;
-  return () => cache[Symbol.dispose]();
+/** One bundle and one compile cache for every Node that the run starts. The cache fills with throw-away installs, so it goes. */
+export default async function prepareRun(): Promise<() => void> {
+  const directory = temporaryDirectory();
+  process.env.NODE_COMPILE_CACHE = join(directory.path, "cache");
+  process.env.BUNDLED_CLI = await bundleCli(join(directory.path, "cli"));
+  return () => directory[Symbol.dispose]();
 }

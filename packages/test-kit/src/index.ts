@@ -1,4 +1,5 @@
 export { type Account, createAccount } from "./account.ts";
+export { CLI } from "./cli.ts";
 export { TestClock } from "./clock.ts";
 export { listenOnLoopback } from "./listen.ts";
 export { isRunning, readIfThere } from "./observe.ts";
