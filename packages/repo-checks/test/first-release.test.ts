@@ -1,19 +1,18 @@
-// The backup in released/ was written by `clavister backup` of the first release, commit 2e39c9f. Never regenerate it.
+// The backup in released/first was written by `clavister backup` of the first release, commit 2e39c9f. Never regenerate it.
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { repositoryRoot, runProcess } from "@pi-clavister/test-kit";
+import { CLI, runProcess } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { startUser } from "./workspace.ts";
 
 const NAME = "2027-01-02T18-00-16.239Z";
-const RELEASED = join(import.meta.dirname, "released");
+const RELEASED = join(import.meta.dirname, "released/first");
 const FOLDER = join(RELEASED, "clavister-backups/default", NAME);
 
 async function startUpgradedUser() {
   const user = await startUser({ configuration: ["set IP4Address web_server Address=192.0.2.99"] });
   cpSync(RELEASED, dirname(user.settingsPath), { recursive: true });
-  const main = join(repositoryRoot, "apps/cli/src/main.ts");
-  const cli = (...args) => runProcess(process.execPath, [main, ...args], { cwd: user.home.path, env: user.home.env });
+  const cli = (...args) => runProcess(process.execPath, [CLI, ...args], { cwd: user.home.path, env: user.home.env });
   return { ...user, cli };
 }
 
