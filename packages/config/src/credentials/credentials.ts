@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ConfigError, messageOf } from "../errors.ts";
 import { parseJsonDocument } from "../files/json-document.ts";
 import { readSmallFile, readTextFile } from "../files/read-file.ts";

@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { z } from "zod";
+import * as z from "zod";
 import { hasVariable, VARIABLE_IN_PATH_RULE } from "../inventory/paths.ts";
 
 // Each message continues a sentence that starts with the field's name. None repeats the value, which may be a secret.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isFirewallName } from "../inventory/firewalls.ts";
 import {
   fingerprintsField,

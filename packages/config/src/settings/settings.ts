@@ -41,7 +41,8 @@ export function parseSettings(file: string, text: string): Settings {
   const path = resolve(file);
   checkSettingsPath(path);
   const document = parseJsonDocument(path, text, "bad-config");
-  const result = settingsSchema.safeParse(document.value);
+  // Zod would first compile the schema, which takes longer than checking a few files does.
+  const result = settingsSchema.safeParse(document.value, { jitless: true });
   if (!result.success) throw new ConfigError("bad-config", explainIssues(path, document, result.error.issues));
   const { $schema: _, allowChanges, backupDirectory, auth, jump, expect, trafficLog, ...rest } = result.data;
   if (isOwnPeer(path, rest.haPeer)) {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 
 const TAGS_RULE = 'must be a list of words, such as ["branch", "sweden"], or one text with commas between them';
 const TAG = /^\P{C}{1,64}$/u;
