@@ -58,22 +58,29 @@ export async function activateAndCommit(
   };
 }
 
-async function compareNode(
-  node: Transaction,
-  staged: Staged,
-  folder: string | undefined,
-  counts: (change: Change) => boolean,
-): Promise<void> {
+/** Reads the result, keeps it in `folder`, and returns how it differs from the plan. */
+async function readResult(node: Transaction, staged: Staged, folder: string | undefined): Promise<Change[]> {
   const { snapshot, configuration } = await fetchCurrent(node).catch((error: unknown) => {
     throw new Fault("outcome unknown", "plan-mismatch", `The result could not be read. ${toFault(error).reason}`);
   });
   // Without this file, an undo asks for the backup by name.
   if (folder && (await leavesOutPending(node, snapshot).catch(() => false)))
     await recordResult(node.settings, folder, snapshot).catch(() => {});
+  return deviationsFrom(staged.result, staged.changes, configuration);
+}
+
+async function compareNode(
+  node: Transaction,
+  staged: Staged,
+  folder: string | undefined,
+  counts: (change: Change) => boolean,
+): Promise<void> {
+  const found = await readResult(node, staged, folder);
+  // The history reads both sides for itself, so the copy above is let go first.
   await noteVersions(node.settings);
-  const { result, changes, unseen = [] } = staged;
+  const { unseen = [] } = staged;
   const isUnseen = (deviation: Change): boolean => unexplainedRows(unseen, [deviation]).length < unseen.length;
-  const deviations = deviationsFrom(result, changes, configuration).filter((each) => counts(each) && !isUnseen(each));
+  const deviations = found.filter((each) => counts(each) && !isUnseen(each));
   if (deviations.length === 0) return;
   const output = describeDeviations(deviations);
   throw new Fault("outcome unknown", "plan-mismatch", "The configuration is not what was planned.", { output });

@@ -71,6 +71,7 @@ async function explain(
       expect,
       standing,
       now: new Date(),
+      changes: view.skipsWithheld ? undefined : view.changes,
     });
     const isOurs = ownershipFrom(await transaction.readRecentChanges(), view.pending);
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));

@@ -10,7 +10,7 @@ import {
 import type { Conflict } from "../commit/evidence.ts";
 import type { SecondLook } from "../commit/second-look.ts";
 import type { Transaction } from "../connection/transaction.ts";
-import { readSource } from "../reading/load.ts";
+import { fetchSource } from "../reading/load.ts";
 import { unlessRefused } from "../reading/pending/view.ts";
 import type { Staged } from "./read-back.ts";
 
@@ -26,13 +26,16 @@ export async function pinPending(transaction: Transaction, staged: Staged): Prom
   const isFileOnly = staged.changes.length === 0;
   for (const source of isFileOnly ? (["package"] as const) : (["script", "package"] as const)) {
     const startedAt = performance.now();
-    const pinned = await readSource(transaction, source).catch(unlessRefused);
-    if (!pinned || !(isFileOnly || showsEdits(staged, pinned))) continue;
+    const pinned = await fetchSource(transaction, source).catch(unlessRefused);
+    if (!pinned || !(isFileOnly || showsEdits(staged, pinned.configuration))) continue;
     return {
       takesMs: performance.now() - startedAt,
       async check(later): Promise<Conflict | undefined> {
-        const found = await readSource(later, source).catch(unlessRefused);
-        const labels = found ? compareConfigurations(pinned, found).map(({ path }) => formatPath(path)) : [];
+        const found = await fetchSource(later, source, pinned).catch(unlessRefused);
+        if (!found || found === pinned) return undefined;
+        const labels = compareConfigurations(pinned.configuration, found.configuration).map(({ path }) =>
+          formatPath(path),
+        );
         return labels.length > 0 ? { kind: "edited-meanwhile", labels } : undefined;
       },
     };

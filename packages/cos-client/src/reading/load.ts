@@ -81,10 +81,20 @@ async function fetchReadable(transaction: Transaction): Promise<Snapshot> {
   return { ...snapshot, script: await fetchScript(transaction) };
 }
 
-/** The configuration as one of the firewall's two files gives it. */
+/** One of the firewall's two files, with its configuration. One that equals the `earlier` file is not parsed again. */
+export async function fetchSource(
+  transaction: Transaction,
+  source: "script" | "package",
+  earlier?: Current,
+): Promise<Current> {
+  const file = await (source === "script" ? fetchScript : fetchPackage)(transaction);
+  if (earlier?.snapshot[source]?.equals(file)) return earlier;
+  const snapshot = { [source]: file };
+  return { snapshot, configuration: toConfiguration(LIVE, snapshot, transaction) };
+}
+
 export async function readSource(transaction: Transaction, source: "script" | "package"): Promise<Configuration> {
-  const fetch = source === "script" ? fetchScript : fetchPackage;
-  return toConfiguration(LIVE, { [source]: await fetch(transaction) }, transaction);
+  return (await fetchSource(transaction, source)).configuration;
 }
 
 export interface Current {

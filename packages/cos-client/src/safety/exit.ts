@@ -39,10 +39,11 @@ export class Exit {
     }
     if (Array.isArray(value)) return value.map((item) => this.#copy(item, shown)) as Value;
     if (typeof value !== "object" || value === null || value instanceof FirewallError) return value;
-    const fields = Object.entries(value).map(([name, field]) => [
-      name,
-      OUR_WORDS.has(name) && /^[a-z -]+$/.test(String(field)) ? field : this.#copy(field, shown),
-    ]);
+    const fields: [string, unknown][] = Object.entries(value);
+    for (const entry of fields) {
+      const [name, field] = entry;
+      if (!(OUR_WORDS.has(name) && /^[a-z -]+$/.test(String(field)))) entry[1] = this.#copy(field, shown);
+    }
     return Object.fromEntries(fields) as Value;
   }
 

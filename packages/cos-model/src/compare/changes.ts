@@ -38,7 +38,7 @@ function describeProperty(name: string, { before, after }: Pair, equality: Equal
   const from = (before && equality.textOf(before, name, "before")) ?? null;
   const to = (after && equality.textOf(after, name, "after")) ?? null;
   const isSecret = [before, after].some((object) => object?.properties[name] instanceof Secret);
-  return { name, from, to, ...(isSecret && { secret: true }) };
+  return isSecret ? { name, from, to, secret: true } : { name, from, to };
 }
 
 function propertyChanges({ before, after }: Pair, { ofFiles, equality }: Comparison): PropertyChange[] {
@@ -80,15 +80,17 @@ function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, o
     if (!isChanged && !hasChildren) continue;
     const object = (after ?? before) as ConfigObject;
     const step = stepOf(object, afterIndex ?? beforeIndex);
-    const old = [...paths.old, stepOf(before ?? object, beforeIndex)];
-    const path = after ? [...paths.current, step] : old;
+    // A spread would leave room for 16 more steps in each path.
+    const old = paths.old.concat(stepOf(before ?? object, beforeIndex));
+    const path = after ? paths.current.concat(step) : old;
     if (isChanged) {
       const { type, name = null, index } = step;
-      const from = moved && { from: { path: old, parent: parentOf(path), index: beforeIndex } };
-      found.set(
-        { kind, path, type, name, parent: parentOf(path), ...(index && { index }), ...from, properties },
-        object,
-      );
+      const holder = parentOf(path);
+      const change: Change = index
+        ? { kind, path, type, name, parent: holder, index, properties }
+        : { kind, path, type, name, parent: holder, properties };
+      if (moved) change.from = { path: old, parent: holder, index: beforeIndex };
+      found.set(change, object);
     }
     if (hasChildren) collect(pair, { old, current: path }, found, options);
   }
@@ -98,14 +100,12 @@ function collect(parent: Pair, paths: Paths, found: Map<Change, ConfigObject>, o
 function joinMoves(found: Map<Change, ConfigObject>, equality: Equality): Change[] {
   const isMovable = ({ properties }: Change): boolean => properties.every(({ secret }) => !secret);
   const removed = [...found].filter(([change]) => change.kind === "removed" && isMovable(change));
+  if (removed.length === 0) return [...found.keys()];
   const bySignature = Map.groupBy(removed, ([, object]) => signatureOf(object, undefined, equality));
   const joined = new Set<Change>();
   const changes = [...found].map(([change, object]): Change => {
     const [origin] =
-      (change.kind === "added" &&
-        removed.length > 0 &&
-        bySignature.get(signatureOf(object, undefined, equality))?.pop()) ||
-      [];
+      (change.kind === "added" && bySignature.get(signatureOf(object, undefined, equality))?.pop()) || [];
     if (!origin) return change;
     joined.add(origin);
     return {

@@ -48,6 +48,8 @@ export interface EffectOptions {
   standing?: readonly ExpectedFlow[];
   /** The time by the firewall's clock. Without it, the dates of a schedule stay a condition. */
   now?: Date;
+  /** What `compareConfigurations` gives for the two, if the caller has that already. */
+  changes?: Change[] | undefined;
 }
 
 function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
@@ -61,6 +63,7 @@ function findMisses(policy: Policy, flows: ExpectedFlow[]): Miss[] {
 function findDeadRules(changes: Change[], findings: Finding[], { model }: Policy): ObjectPath[] {
   const unreached = findings.flatMap(({ kind, path }) => (kind === "shadowed" || kind === "unrouted" ? [path] : []));
   const ended = [...model.disabled.keys()].flatMap((entry) => (entry.off ? [] : [pathOf(entry)]));
+  if (unreached.length + ended.length === 0) return [];
   const added = new Set(changes.flatMap(({ kind, path }) => (kind === "added" ? JSON.stringify(path) : [])));
   return added.size > 0 ? [...unreached, ...ended].filter((path) => added.has(JSON.stringify(path))) : [];
 }
@@ -72,9 +75,14 @@ function takesNameAway({ kind, index, properties }: Change): boolean {
 export function effectsOf(
   before: Configuration,
   after: Configuration,
-  { username = "", expect = [], standing = [], now }: EffectOptions = {},
+  {
+    username = "",
+    expect = [],
+    standing = [],
+    now,
+    changes = compareConfigurations(before, after),
+  }: EffectOptions = {},
 ): Effects {
-  const changes = compareConfigurations(before, after);
   const numbers = new InterfaceNumbers();
   const policies = both([before, after], (configuration) => new Policy(configuration, { now, numbers }));
   const checked = { changes, misses: findMisses(policies[1], expect), ...checkValues(before, changes) };

@@ -74,8 +74,10 @@ export function verifyChanges(
  * as it likes, but only in what the `planned` changes wrote.
  */
 export function deviationsFrom(result: Configuration, planned: Change[], found: Configuration): Change[] {
+  const differences = compareConfigurations(result, found, { ofFiles: true });
+  if (differences.length === 0) return [];
   const byObject = Map.groupBy(planned, ({ path }) => identityOf(path));
-  return compareConfigurations(result, found, { ofFiles: true }).flatMap((deviation) => {
+  return differences.flatMap((deviation) => {
     const { kind, type, path } = deviation;
     if (kind !== "changed") return deviation;
     const own = byObject.get(identityOf(path)) ?? [];

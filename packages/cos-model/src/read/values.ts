@@ -19,6 +19,11 @@ const MIN_ABBREVIATION = 3;
 
 type Role = "text" | "secret" | "switch-or-secret" | "references" | "keyword" | "other";
 
+/** V8 keeps a longer substring as a view, which holds all the text around it in memory. */
+function detached(text: string): string {
+  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
+}
+
 /** Brings what XML and scripts write in different ways to one form, and finds the secrets. */
 export class Normaliser {
   readonly #alsoSecret: (property: string) => boolean;
@@ -50,8 +55,9 @@ export class Normaliser {
   }
 
   /** Undefined for an empty value. */
-  value(type: string, property: string, text: string): Value | undefined {
-    if (text === "" || text === "<empty>") return undefined;
+  value(type: string, property: string, written: string): Value | undefined {
+    if (written === "" || written === "<empty>") return undefined;
+    const text = detached(written);
     const role = this.#roleOf(type, property);
     if (role === "text") return text;
     if (role === "secret") return this.#secret(text);

@@ -13,11 +13,6 @@ import { MAX_DEPTH, type Normaliser } from "./values.ts";
 export const STAMPS = ["LocalCfgVersion", "ConfigUser", "ConfigSession", "ConfigIP", "ConfigDate"] as const;
 const UNKNOWN_ENTITY = /&(?!(?:amp|lt|gt|quot|apos|num|#\d+|#x[\da-fA-F]+);)/g;
 
-/** V8 keeps a longer substring as a view, which holds all the text around it in memory. */
-function detached(text: string): string {
-  return text.length < 13 ? text : JSON.parse(JSON.stringify(text));
-}
-
 function parse(xml: Iterable<string>, normaliser: Normaliser): ConfigObject {
   const parser = sax.parser(true, { strictEntities: true });
   // Backups use this entity without declaring it.
@@ -37,7 +32,7 @@ function parse(xml: Iterable<string>, normaliser: Normaliser): ConfigObject {
     if (open.length > MAX_DEPTH) fail(`Objects are nested more than ${MAX_DEPTH} deep.`);
     const object = createObject(type);
     for (const property in attributes) {
-      const text = detached(attributes[property] as string);
+      const text = attributes[property] as string;
       if (property === "disabled") object.disabled = /^(?:1|true)$/i.test(text);
       else {
         const value = normaliser.value(type, property, text);

@@ -15,7 +15,13 @@ export type ObjectPath = readonly PathStep[];
 export function stepOf(object: ConfigObject, index?: number): PathStep {
   const naming = namingOf(object);
   const name = naming === "singleton" ? undefined : nameOf(object);
-  return { type: object.type, ...(name && { name }), ...(naming === "indexed" && index && { index }) };
+  return pathStep(object.type, name, naming === "indexed" ? index : undefined);
+}
+
+/** Leaves out an empty name and an index of 0. Plain literals take a fraction of the time and room of spreads. */
+export function pathStep(type: string, name: string | undefined, index: number | undefined): PathStep {
+  if (index) return name ? { type, name, index } : { type, index };
+  return name ? { type, name } : { type };
 }
 
 export function lastStep(path: ObjectPath): PathStep {

@@ -7,6 +7,7 @@ import {
   lastStep,
   type ObjectPath,
   type PathStep,
+  pathStep,
 } from "@pi-clavister/cos-model/paths";
 import type { CommandRequest } from "@pi-clavister/cos-session";
 
@@ -36,11 +37,12 @@ export function parseRow(text: string): PendingRow | undefined {
   for (const match of matches.toReversed()) {
     const [index, name] = [Number(match?.[1]), match?.[2] ?? match?.[3]];
     const own = steps[0] ? holderOf(steps[0].type, index > 0) : type;
-    steps.unshift({ type: own, ...(name && { name }), ...(index > 0 && { index }) });
+    steps.unshift(pathStep(own, name, index));
   }
-  const [first = { type }, ...rest] = steps;
+  const [first = { type }] = steps;
+  const rest = steps.slice(1);
   const isInMain = rest.length > 0 && first.type === "IPRuleSet" && first.name === "main";
-  return { text, flag, path: isInMain ? rest : [first, ...rest], isInMain };
+  return { text, flag, path: isInMain ? rest : [first].concat(rest), isInMain };
 }
 
 /** A row with its object printed as everywhere else. One that cannot be taken apart stays as it is. */
@@ -85,11 +87,12 @@ export function identitiesOf(change: Change): string[] {
   const { path, from } = change;
   const name = formerNameOf(change);
   const former = from?.path ?? (name ? path.with(-1, { ...lastStep(path), name }) : path);
-  return [...new Set([path, former].map(identityOf))];
+  return former === path ? [identityOf(path)] : [...new Set([path, former].map(identityOf))];
 }
 
 /** The rows that none of the changes explains. One that cannot be taken apart counts as explained if it names a change. */
 export function unexplainedRows(rows: string[], changes: Change[]): string[] {
+  if (rows.length === 0) return [];
   const identities = new Set(changes.flatMap(identitiesOf));
   // A deleted object has its old path in a change, and the list may put it under its folder's new name.
   const oldNames = new Map(changes.map((change) => [identityOf(change.path), formerNameOf(change)]));
@@ -98,7 +101,7 @@ export function unexplainedRows(rows: string[], changes: Change[]): string[] {
   return rows.filter((text) => {
     const row = parseRow(text);
     return row
-      ? ![row.path, inOldFolders(row.path)].some((path) => identities.has(identityOf(path)))
+      ? !identities.has(identityOf(row.path)) && !identities.has(identityOf(inOldFolders(row.path)))
       : !changes.some(
           ({ type, name }) => name && text.toLowerCase().includes(` ${type.toLowerCase()} `) && text.includes(name),
         );

@@ -32,6 +32,8 @@ export interface PendingView {
   committed: Configuration;
   pending: Configuration;
   changes: Change[];
+  /** `changes` leave out the secrets that a file withholds. */
+  skipsWithheld?: boolean;
   /** `pending` is this firewall's `config.bak`. */
   isInFile?: boolean;
 }
@@ -194,7 +196,13 @@ async function viewOfUnseenEdits(
   });
   if (kinds.includes(undefined)) return undefined;
   const changes = compareConfigurations(file, pending, { ofFiles: true });
-  return { snapshot: kinds.includes("respelt") ? snapshot : undefined, committed: file, pending, changes };
+  return {
+    snapshot: kinds.includes("respelt") ? snapshot : undefined,
+    committed: file,
+    pending,
+    changes,
+    skipsWithheld: true,
+  };
 }
 
 /** For a file that holds the edits already. A backup that bears the same save stamps has the old values. */

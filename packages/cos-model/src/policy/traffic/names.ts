@@ -147,8 +147,9 @@ export class AddressNames {
 
   /** The networks of interfaces and routes, widest first. */
   #siteNetworks(): Named[] {
+    if (this.#networks) return this.#networks;
     const holders = this.#model.catalogue.enabled((type) => kindOf(type) === "interface" || roleOf(type) === "route");
-    this.#networks ??= this.#hinted(
+    this.#networks = this.#hinted(
       holders.flatMap(({ object }) =>
         ["Network", "IPv6Network", "RemoteNetwork", ...POOLS].flatMap((key) => textOf(object, key) ?? []),
       ),
