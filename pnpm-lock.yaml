@@ -336,6 +336,9 @@ importers:
       '@pi-clavister/redaction':
         specifier: ^0.0.0
         version: link:../redaction
+      '@pi-clavister/subcommands':
+        specifier: ^0.0.0
+        version: link:../subcommands
       '@pi-clavister/test-kit':
         specifier: ^0.0.0
         version: link:../test-kit

@@ -9,6 +9,8 @@ const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(pro
 interface CliRuns {
   /** The median time and the highest peak of memory. */
   cells: [time: string, memory: string];
+  /** The median time. */
+  ms: number;
   stdout: string;
 }
 
@@ -30,7 +32,8 @@ export async function timeCli(
     kilobytes = Math.max(kilobytes, Number(result.stderr.trimEnd().split("\n").at(-1)));
     stdout = result.stdout;
   }
-  return { cells: [`${round(median(times))} ms`, `${round((kilobytes * 1024) / 1e6)} MB`], stdout };
+  const ms = median(times);
+  return { cells: [`${round(ms)} ms`, `${round((kilobytes * 1024) / 1e6)} MB`], ms, stdout };
 }
 
 /** Times a run against the lab. Its output must hold `marker` exactly `count` times. */

@@ -24,7 +24,7 @@ import { benchSets } from "./policy/sets.ts";
 import { benchUsage } from "./policy/usage.ts";
 import { benchSshRun } from "./ssh-run.ts";
 import { benchStartUp } from "./start-up.ts";
-import { benchSubcommands } from "./subcommands.ts";
+import { benchCampus, benchSubcommands } from "./subcommands/measure.ts";
 import { benchThroughput } from "./throughput.ts";
 
 const { values, positionals } = parseArgs({
@@ -46,6 +46,7 @@ const PARTS: Record<string, () => Promise<string>> = {
   deploy: benchDeploy,
   rollout: benchRollout,
   subcommands: benchSubcommands,
+  campus: benchCampus,
   across: benchAcross,
   health: benchHealth,
   tunnel: benchTunnel,
