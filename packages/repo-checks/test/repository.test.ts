@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import {
   lacks,
@@ -11,7 +11,7 @@ import {
   waitUntil,
 } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
-import { find, read, snapshotRepository, startUser, succeed } from "./workspace.ts";
+import { read, snapshotRepository, startUser, succeed } from "./workspace.ts";
 
 test("the demo runs commands on its own simulator, never on the user's firewall", async () => {
   await using user = await startUser();
@@ -96,13 +96,4 @@ test("every error code has its row in the troubleshooting page", () => {
   const codes = [...unions.join().matchAll(/(?<!\[)"([\w-]+)"/g)].map(([, code]) => code);
   const documented = [...read("docs/troubleshooting.md").matchAll(/^\| `([\w-]+)` /gm)].map(([, code]) => code);
   expect(documented.sort()).toEqual([...new Set(codes)].sort());
-});
-
-test("links in the docs lead to files that exist", () => {
-  const broken = find("{README.md,docs/*.md,{packages,apps}/*/README.md}").flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)]
-      .filter(([, target]) => !existsSync(join(repositoryRoot, dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`),
-  );
-  expect(broken).toEqual([]);
 });

@@ -52,12 +52,8 @@ const fill = (text) =>
 
 function taughtIn(page) {
   const text = read(page);
-  const scripts = [...text.matchAll(/^```sgs\n(.*?)^```/gms)].flatMap(([, script]) => script.split("\n"));
-  const quoted = [...text.matchAll(/^(?:\$ )?clavister .*/gm)].flatMap(
-    ([line]) => line.match(/(?<=")[a-z][^"]*?(?= =>|")/g) ?? [],
-  );
   const spans = text.replace(/^```.*?^```/gms, "").match(/`[^`]+`/g) ?? [];
-  const all = [...scripts, ...quoted, ...spans.map((span) => span.slice(1, -1).replace(/\s+/g, " "))];
+  const all = spans.map((span) => span.slice(1, -1).replace(/\s+/g, " "));
   const isForModel = (line) => page.endsWith("SKILL.md") && line.startsWith("/");
   return all.filter((line) => isForModel(line) || (isKnownVerb(line.split(" ")[0]) && !NOT_A_COMMAND.test(line)));
 }

@@ -16,7 +16,7 @@ export interface ReplyEnd {
   doubt?: Reply["doubt"];
 }
 
-/** A sign that the device has stopped printing. The kinds and their order are those of docs/framing.md. */
+/** A sign that the device has stopped printing. The kinds and their order are those of how-a-reply-ends.md. */
 export type Evidence =
   | { kind: "prompt-before-log"; end: ReplyEnd }
   | { kind: "pager"; pager: Pager; tail: Tail; isExpected: boolean }

@@ -24,7 +24,7 @@ export interface ReplySetup {
 
 const SMALL_PACKET_LENGTH = 256;
 
-/** Collects the lines after the echo and decides where they end. docs/framing.md explains how, with transcripts. */
+/** Collects the lines after the echo and decides where they end. how-a-reply-ends.md explains how, with transcripts. */
 export class ReplyReader {
   readonly lines = new OutputLines();
   readonly paging = new Paging();
