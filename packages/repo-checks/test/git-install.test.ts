@@ -50,6 +50,7 @@ describe.skipIf(lacks("git", "tmux", "sshd"))("pi install from a git URL", () =>
     expect(await user.readFirewall()).toEqual(["clavister_command", "ssh_run"]);
     expect(JSON.stringify(user.home.model.requests.at(-1).tools)).toContain("Run one newer command");
     expect(await user.runOnServer()).toMatch(/^42$/m);
+    await user.useSlashCommands();
     await user.useCli(join(clone, "node_modules/.bin/clavister"));
   });
 

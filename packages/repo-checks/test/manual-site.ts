@@ -7,8 +7,8 @@ import { stripVTControlCharacters } from "node:util";
 import { DEMO_CONFIGURATION, startSimulator } from "@pi-clavister/cos-simulator";
 import {
   branchOffice,
+  CLI,
   headOffice,
-  repositoryRoot,
   temporaryDirectory,
   unlinkedBranch,
   writeSettings,
@@ -61,7 +61,7 @@ export async function openSite(firewalls) {
   const { path: home } = stack.use(temporaryDirectory());
   const bin = join(home, ".local/bin");
   mkdirSync(bin, { recursive: true });
-  symlinkSync(join(repositoryRoot, "apps/cli/src/main.ts"), join(bin, "clavister"));
+  symlinkSync(CLI, join(bin, "clavister"));
   const env = {
     PATH: [bin, dirname(process.execPath), process.env.PATH].join(delimiter),
     HOME: home,

@@ -69,6 +69,7 @@ describe.skipIf(lacks("ssh", "sshd", "tmux"))("outside the checkout", () => {
     for (const name of ["pi-extension", "pi-ssh"])
       await user.pi(["install", `npm:@pi-clavister/${name}@file:${tarballs[name]}`]);
     expect(await user.readFirewall()).toEqual(["clavister_command", "ssh_run"]);
+    await user.useSlashCommands();
     expect(await user.runOnServer()).toMatch(/^42$/m);
   });
 

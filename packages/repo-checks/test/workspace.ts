@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { startSimulator } from "@pi-clavister/cos-simulator";
 import {
   createPiHome,
@@ -49,6 +50,21 @@ export async function succeed(running) {
   return result;
 }
 
+/** Each with text that shows that it did its work. */
+const LATER_SUBCOMMANDS = [
+  ["reach internet", "web_server"],
+  ["allow 192.168.1.5 web_server tcp/1433 --dry-run", "add IPPolicy"],
+  ["block 198.51.100.77 --dry-run", "add IP4Address"],
+  ["publish 192.168.1.30 tcp/8080 --dry-run", "DestAddressTranslation=SAT"],
+  ["retire web_server --dry-run", "delete IPPolicy"],
+  ["tidy --dry-run", "delete "],
+  ["history", "IP4Address new"],
+  ["usage --log fw.log.gz", "web_in"],
+  ["health --full", "firmware"],
+  ["report --format csv", ",web_in,"],
+  ["report --out review.html", "review.html"],
+];
+
 /** A throw-away Pi home with a firewall. Its npm keeps the developer's registry settings and cache. */
 export async function startUser(simulatorOptions) {
   const home = await createPiHome();
@@ -68,6 +84,13 @@ export async function startUser(simulatorOptions) {
       npm_config_audit: "false",
     },
   );
+  function writeSyslog() {
+    const visit = { sourceInterface: "wan", sourceIp: "198.51.100.9", destinationIp: "192.0.2.10" };
+    writeFileSync(
+      join(home.path, "fw.log.gz"),
+      gzipSync(simulator.send({ ...visit, destinationPort: 443 }).join("\n")),
+    );
+  }
   return {
     home,
     simulator,
@@ -85,6 +108,19 @@ export async function startUser(simulatorOptions) {
       writeFileSync(join(home.path, "fleet.csv"), `name,host,port,username,fingerprint,passwordEnv\n${row}`);
       expect((await this.run(clavister, "import", "fleet.csv")).stdout).toMatch(/^Imported 1/);
       await this.run(clavister, "mcp");
+      writeSyslog();
+      for (const [line, proof] of LATER_SUBCOMMANDS) {
+        const { stdout, stderr } = await runProcess(clavister, line.split(" "), { cwd: home.path, env: home.env });
+        expect(stdout + stderr, line).toContain(proof);
+      }
+    },
+    /** Types the subcommands that bring libraries or files of their own. */
+    async useSlashCommands() {
+      const typed = LATER_SUBCOMMANDS.filter(([line]) => /^(?:allow|usage|health|report) /.test(line));
+      writeSyslog();
+      const { stdout, stderr } = await this.pi(["-p", ...typed.map(([line]) => `/clavister ${line}`)]);
+      for (const [line, proof] of typed) expect(stdout + stderr, line).toContain(proof);
+      expect(readFileSync(join(home.path, "review.html"), "utf8")).toMatch(/<style>.*<svg.*web_in.*<script>/s);
     },
     /** Has the model read the firewall, and returns the tools that it was offered beyond Pi's own. */
     async readFirewall(args = [], version) {
