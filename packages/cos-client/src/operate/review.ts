@@ -1,7 +1,6 @@
 import { Policy } from "@pi-clavister/cos-model";
 import { review } from "../reading/review/review.ts";
 import type { Review, ReviewScope } from "../reading/review/types.ts";
-import { pastOf } from "../reading/traffic/usage.ts";
 import { type FleetAudit, withPolicy } from "./across.ts";
 import type { Firewall } from "./firewall.ts";
 import type { NamedFirewall } from "./fleet.ts";
@@ -15,7 +14,7 @@ export function reviewFirewall(
   options: ReviewOptions = {},
 ): Promise<Answered & Review> {
   return ask(firewall, options, (configuration, reader) =>
-    review(reader, new Policy(configuration, { now: new Date() }), options, pastOf(options.from)),
+    review(reader, new Policy(configuration, { now: new Date() }), options),
   );
 }
 
@@ -27,6 +26,6 @@ export function reviewInFleet(
 ): Promise<Answered & Review> {
   return withPolicy(target, options, (policy, exit, reader) => {
     fleetAudit.note(target.name, policy, exit);
-    return review(reader, policy, options, "current");
+    return review(reader, policy, options);
   });
 }

@@ -5,7 +5,7 @@ import { Fault } from "../../safety/fault.ts";
 import type { Reader } from "../load.ts";
 import { readStandingRules } from "../standing-rules.ts";
 import { hasLog, type LogSource } from "../traffic/read.ts";
-import { countUsage, type Past, type Usage } from "../traffic/usage.ts";
+import { countUsage, type Past, pastOf, type Usage } from "../traffic/usage.ts";
 import { reviewChanges } from "./changes.ts";
 import { limitsOf } from "./limits.ts";
 import type { Review, ReviewScope, StandingRule } from "./types.ts";
@@ -29,20 +29,15 @@ async function usageIfAny(reader: Reader, policy: Policy, log: LogSource, past: 
   });
 }
 
-export async function review(
-  reader: Reader,
-  policy: Policy,
-  { since, log = {}, expect = [] }: ReviewScope,
-  past: Past,
-): Promise<Review> {
+export async function review(reader: Reader, policy: Policy, scope: ReviewScope): Promise<Review> {
+  const { from, log = {}, expect = [] } = scope;
   const { configuration } = policy;
-  const usage = await usageIfAny(reader, policy, log, past);
+  const usage = await usageIfAny(reader, policy, log, pastOf(from));
   const standing = [...((await readStandingRules(reader.settings, reader.peerPath)) ?? []), ...expect];
   const findings = policy.audit({ standing });
   const { interfaces, rules, objects } = policy.inventory();
   const { rules: uses = [], ...traffic } = usage ?? {};
   const useAt = new Map(uses.map(({ index, hits, last, notJudged }) => [index, { hits, last, notJudged }]));
-  const settings = past === "file" ? undefined : reader.settings;
   const reviewed = {
     madeAt: new Date().toISOString(),
     device: {
@@ -57,7 +52,7 @@ export async function review(
     rules: rules.map((rule) => ({ ...rule, ...useAt.get(rule.index) })),
     objects,
     standingRules: judgeLines(standing, findings),
-    changes: await reviewChanges(settings, past === "current" ? configuration : undefined, since),
+    changes: await reviewChanges(reader, configuration, scope),
     usage: usage ? (traffic as Omit<Usage, "rules">) : null,
   };
   return { ...reviewed, notJudged: [...reader.warnings, ...limitsOf(reviewed, policy)] };

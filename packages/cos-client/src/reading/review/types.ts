@@ -50,6 +50,8 @@ export interface Review extends Omit<Inventory, "rules"> {
 }
 
 export interface ReviewScope {
+  /** The backup or file that is reviewed. The firewall itself by default. */
+  from?: string | undefined;
   since?: Date | undefined;
   log?: LogSource | undefined;
   /** Lines that must hold, beside the standing rules. */
