@@ -70,3 +70,19 @@ test("the matrix equals a trial of every kind of packet", async () => {
     propertyOptions(60),
   );
 });
+
+test("a cell that rests on a condition says so, and on which", () => {
+  const xml = `<SecurityGateway>
+    <Ethernet Name="lan" IP="10.0.0.1" Network="10.0.0.0/24" />
+    <Ethernet Name="wan" IP="203.0.113.2" Network="203.0.113.0/24" DefaultGateway="203.0.113.1" />
+    <OSPFProcess Name="p" />
+    <FQDNAddress Name="shop" Address="shop.example.com" />
+    <IPPolicy Name="in" SourceInterface="wan" SourceNetwork="all-nets" DestinationInterface="core" DestinationNetwork="203.0.113.2"
+      Service="all_services" DestAddressTranslation="SAT" DestAddressAction="SingleIP" DestNewIP="shop" />
+  </SecurityGateway>`;
+  const { cells, dependsOn } = new Policy(readConfiguration(xml)).matrix();
+  const cell = (from, to) => cells.find((each) => each.from === from && each.to === to);
+  expect(cell("wan", "lan")).toMatchObject({ rules: ["1"], conditional: ["1"] });
+  expect(cell("lan", "core")).toMatchObject({ own: ["OSPFProcess p"], conditional: ["OSPFProcess p"] });
+  expect(dependsOn).toEqual(["whether p takes it ahead of the rules", "where shop lies"]);
+});

@@ -16,9 +16,10 @@ const nameOf = (name: string): string => NAMES.get(name) ?? name;
 
 function describeCell({ rules, conditional, own }: MatrixCell, anchors: Anchors): Content {
   const marked = new Set(conditional);
+  const starred = (each: string): string => (marked.has(each) ? `${each}*` : each);
   const links = rules.slice(0, MOST_LINKS).map((index) => [anchors.ruleLink(index), marked.has(index) && "*"]);
-  const rest = rules.slice(MOST_LINKS).map((index) => (marked.has(index) ? `${index}*` : index));
-  return [joined([...own, ...links]), rest.length > 0 && `, and the rules at ${rest.join(", ")}`];
+  const rest = rules.slice(MOST_LINKS).map(starred);
+  return [joined([...own.map(starred), ...links]), rest.length > 0 && `, and the rules at ${rest.join(", ")}`];
 }
 
 export function matrix({ interfaces, matrix: { cells, complete } }: Reviewed, anchors: Anchors, name: string): Content {
@@ -42,8 +43,8 @@ export function matrix({ interfaces, matrix: { cells, complete } }: Reviewed, an
     return html`<td class="${known.get(from)?.kind === "line" ? "inbound" : "open"}"><a href="#${id}" aria-label="${label}">${count}</a></td>`;
   };
   return html`<p>Each number is of the rules that let something through, from the row to the column, after any translation.
-${complete ? "A dash means that nothing passes." : html`<b class="warning">The matrix is not complete.</b>`}
-A rule with * depends on a condition.</p>
+${complete ? "A dash means that no connection can be opened." : html`<b class="warning">The matrix is not complete.</b>`}
+A rule with * depends on a condition. Replies and multicast are left out.</p>
 <div class="wide${columns.length > MOST_PRINTED_COLUMNS && " screen"}" role="group" aria-label="Matrix of ${name}" tabindex="0"><table class="matrix">
 <caption>Which network reaches which</caption>
 <thead><tr><th scope="col">From ↓ to →</th>${columns.map((to) => html`<th scope="col">${header(to)}</th>`)}</tr></thead>

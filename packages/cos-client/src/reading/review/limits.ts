@@ -4,6 +4,7 @@ import type { Review } from "./types.ts";
 
 const ALWAYS = [
   "The answers come from the configuration, by a model of cOS Core that has not been compared with real hardware.",
+  "Only the IP rules are listed. Access and routing rules count in what reaches what, but are not shown.",
   "Whether a rule is needed for the business, and whether a change was approved, is for the reviewer to say.",
   "Inspection, such as antivirus or intrusion prevention, may end a connection that is listed as allowed.",
 ];
@@ -27,6 +28,7 @@ export function limitsOf(review: Omit<Review, "notJudged">, policy: Policy): str
     ...[...conditions].map(
       ([subject, alike]) => `It depends on ${subject}: ${alike.map(({ rule }) => rule).join(", ")}.`,
     ),
+    ...matrix.dependsOn.map((subject) => !conditions.has(subject) && `What reaches what depends on ${subject}.`),
     types.length > 0 && `Objects of these types are not understood: ${types.join(", ")}.`,
     unknownProperties.length > 0 && `These properties are not understood: ${unknownProperties.join(", ")}.`,
     undecided > 0 && `For ${counted(undecided, "rule")}, the search for a packet that gets there was given up.`,
@@ -35,6 +37,8 @@ export function limitsOf(review: Omit<Review, "notJudged">, policy: Policy): str
     unchecked > 0 && `${counted(unchecked, "standing rule")} could not be checked.`,
     changes.recordedFrom === null && "No history of changes is on record for this configuration.",
     startsLate && `No change from before ${changes.recordedFrom?.slice(0, 10)} is on record.`,
+    changes.recordedFrom !== null &&
+      "A change that was made elsewhere, and undone before the next backup, is not on record.",
     unknownEffects > 0 && `For ${counted(unknownEffects, "change")}, the effect on traffic is not known.`,
     !usage && "No log was read, so nothing is said of which rules are in use.",
     usage?.unknownBefore &&

@@ -1,18 +1,19 @@
 // `reach any`, sorted by the interfaces on which packets arrive and leave.
 
-import { ALL_ADDRESSES, MULTICAST } from "../../sets/addresses.ts";
-import { subtract } from "../../sets/ranges.ts";
+import { ALL_ADDRESSES, holdsWholeFamily, MULTICAST } from "../../sets/addresses.ts";
+import { has, intersect, subtract, unite } from "../../sets/ranges.ts";
 import { Budget } from "../budget.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW } from "../model/outcomes.ts";
 import type { Rule } from "../model/rule.ts";
-import { CORE, cornerOf, IN } from "../space/boxes.ts";
+import { CORE, cornerOf, DESTINATION, IN, OUT, withAxis } from "../space/boxes.ts";
 import { judge } from "../trace/judge.ts";
 import { nameOfRule } from "../traffic/lines.ts";
+import type { Region } from "../traffic/suspects.ts";
 import { conditionIn } from "./allowances.ts";
 import { type Candidate, candidatesOf } from "./candidates.ts";
 import { decidesIt, Explorer, type Found, SET_BUDGET } from "./explorer.ts";
-import { allowedIn } from "./goals.ts";
+import { type Area, allowedIn } from "./goals.ts";
 import { placeCalled, servicesCalled } from "./names.ts";
 
 export interface MatrixCell {
@@ -21,15 +22,17 @@ export interface MatrixCell {
   to: string;
   /** The indexes of the rules that let some packet through. */
   rules: string[];
-  /** Those of them for which that depends, at least in part, on a condition or on the date. */
-  conditional: string[];
   /** The objects that open the firewall's own ports, ahead of the rules. */
   own: string[];
+  /** Those of `rules` and `own` that may need a condition or a later date. Each of the others surely passes something. */
+  conditional: string[];
 }
 
 export interface Matrix {
-  /** A pair that has no cell passes nothing. */
+  /** A pair that has no cell passes no unicast packet. */
   cells: MatrixCell[];
+  /** The conditions of the cells, such as `the routes that ospf imports`. */
+  dependsOn: string[];
   /** False when the work budget ran out. What is listed is still true, but there may be more. */
   complete: boolean;
 }
@@ -40,6 +43,24 @@ const UNKNOWN = "(other)";
 function exitsOf({ way, lease }: Found): readonly number[] {
   const { delivery } = way.outcomes[1];
   return lease && !delivery?.destination ? [CORE] : (delivery?.leavesBy ?? []);
+}
+
+function subjectOf(found: Found, rule: Rule): string | undefined {
+  const to = found.way.outcomes[1].delivery?.destination?.to;
+  // A destination that cannot be told gets a cell for every interface, though it lies behind one.
+  const isAnywhere = to?.kind === "unknown" && holdsWholeFamily(to.among);
+  return isAnywhere ? `where ${to.words} lies` : conditionIn(found, rule)?.doubt.subject;
+}
+
+/** Leaves out the destinations that no table routes to the rule's interface. With many VLANs, that is most of the work. */
+function routedPart(area: Area, regions: readonly Region[]): Area {
+  const { box, lease } = area;
+  // A leased address is the firewall's own, wherever the routes would send it.
+  if (lease || has(box[OUT], CORE)) return area;
+  const routed = regions.flatMap(({ destinations, exits }) =>
+    exits.some((exit) => has(box[OUT], exit)) ? [destinations] : [],
+  );
+  return { box: withAxis(box, DESTINATION, intersect(box[DESTINATION], unite(routed))) };
 }
 
 /** One packet is quicker to try than a search, and most rules take the first. */
@@ -63,6 +84,7 @@ export function matrixOf(model: Model): Matrix {
   const explorer = Explorer.of(model);
   const budget = new Budget(SET_BUDGET);
   const cells = new Map<string, MatrixCell>();
+  const subjects = new Set<string>();
 
   /** The matches that are left of one, once the earlier rules have had theirs. */
   const reachedOf = ({ rule, ahead }: Candidate, match: Found): IteratorObject<Found> =>
@@ -76,15 +98,21 @@ export function matrixOf(model: Model): Matrix {
     const [from = UNKNOWN, to = UNKNOWN] = [arrival, exit].map((number) => model.numbers.names[number]);
     const cell = cells.get(`${from}\n${to}`) ?? { from, to, rules: [], conditional: [], own: [] };
     cells.set(`${from}\n${to}`, cell);
-    const index = rule.entry.index ?? "";
-    if (rule.builtIn) cell.own = [...new Set([...cell.own, nameOfRule(rule)])];
-    else cell.rules.push(index);
-    if (!rule.builtIn && (found.when || conditionIn(found, rule))) cell.conditional.push(index);
+    const [list, name] = rule.builtIn ? [cell.own, nameOfRule(rule)] : [cell.rules, rule.entry.index ?? ""];
+    const subject = subjectOf(found, rule);
+    const isConditional = Boolean(found.when || subject);
+    if (subject) subjects.add(subject);
+    // One object may open several of the firewall's ports.
+    if (!rule.builtIn || !list.includes(name)) {
+      list.push(name);
+      if (isConditional) cell.conditional.push(name);
+    } else if (!isConditional) cell.conditional = cell.conditional.filter((each) => each !== name);
   };
 
   for (const candidate of candidatesOf(model, goal, budget)) {
     const { rule, areas, matchesIn } = candidate;
-    const ways = matchesIn(areas).flatMap((match) => exitsOf(match).map((exit) => ({ match, exit })));
+    const parts = areas.map((area) => routedPart(area, explorer.comparison.regions));
+    const ways = matchesIn(parts).flatMap((match) => exitsOf(match).map((exit) => ({ match, exit })));
     for (const alike of Map.groupBy(ways, ({ match, exit }) => `${match.box[IN][0]} ${exit}`).values()) {
       const { match, exit } = alike[0] as (typeof ways)[number];
       const found = alike
@@ -94,5 +122,5 @@ export function matrixOf(model: Model): Matrix {
       if (found) note(rule, Number(match.box[IN][0]), exit, found);
     }
   }
-  return { cells: [...cells.values()], complete: budget.left >= 0 };
+  return { cells: [...cells.values()], dependsOn: [...subjects], complete: budget.left >= 0 };
 }
