@@ -9,6 +9,7 @@ export { describeOwedCommit, describeRollback } from "./commit/wording.ts";
 export { type ScanTarget, scanHostKeys } from "./connection/key-scan.ts";
 export type { ConfirmKey } from "./connection/keys.ts";
 export { asQueued } from "./connection/queued.ts";
+export { withoutControls } from "./controls.ts";
 export { type CallOptions, Firewall, type FirewallOptions, type RunOptions } from "./operate/firewall.ts";
 export { Fleet, keyRunFor, labelled, type NamedFirewall } from "./operate/fleet.ts";
 export { runScript, type ScriptOptions } from "./operate/run-script.ts";

@@ -1,5 +1,5 @@
 import type { ObjectPath, ReviewedRule } from "@pi-clavister/cos-client";
-import { type Content, html } from "./markup.ts";
+import { breakable, type Content, html } from "./markup.ts";
 
 /** The ids within one firewall's chapter. They are numbers, so that no name gets into one. */
 export class Anchors {
@@ -29,6 +29,6 @@ export class Anchors {
   /** A link if the object is a rule, and else the text alone. */
   linkTo(path: ObjectPath, text: string): Content {
     const id = this.ofRule(this.#indexByPath.get(JSON.stringify(path)) ?? "");
-    return id ? html`<a href="#${id}">${text}</a>` : text;
+    return id ? html`<a href="#${id}">${breakable(text)}</a>` : text;
   }
 }

@@ -1,7 +1,22 @@
-import type { ReviewedRule } from "@pi-clavister/cos-client";
+import { type Resolved, type ReviewedRule, withoutControls } from "@pi-clavister/cos-client";
 import { stringify } from "csv-stringify/sync";
 import type { Chapter } from "./chapter.ts";
-import { describeNoHit, itemsOf, withoutControls } from "./words.ts";
+import { describeNoHit, itemsOf, tellsMore } from "./words.ts";
+
+/** Excel holds 32,767 characters in a cell, and makes new rows of the rest. */
+const LONGEST_CELL = 32_000;
+
+function listOf(resolved: Resolved): string {
+  const items = itemsOf(resolved);
+  const all = items.join(", ");
+  if (all.length <= LONGEST_CELL) return all;
+  const kept = all.slice(0, LONGEST_CELL).split(", ").slice(0, -1);
+  return `${kept.join(", ")}, and more: the page and --json have all ${items.length}`;
+}
+
+function withMembers(resolved: Resolved): string {
+  return tellsMore(resolved) ? `${resolved.name} (${listOf(resolved)})` : resolved.name;
+}
 
 const COLUMNS: Record<string, (rule: ReviewedRule) => string | number> = {
   // A spreadsheet takes a place such as 9/1 for a date.
@@ -10,14 +25,14 @@ const COLUMNS: Record<string, (rule: ReviewedRule) => string | number> = {
   type: ({ type }) => type,
   action: ({ action }) => action,
   state: ({ state }) => state,
-  "source interface": ({ sourceInterface }) => sourceInterface,
+  "source interface": ({ sourceInterface }) => withMembers(sourceInterface),
   source: ({ source }) => source.name,
-  "source addresses": ({ source }) => itemsOf(source).join(", "),
-  "destination interface": ({ destinationInterface }) => destinationInterface,
+  "source addresses": ({ source }) => listOf(source),
+  "destination interface": ({ destinationInterface }) => withMembers(destinationInterface),
   destination: ({ destination }) => destination.name,
-  "destination addresses": ({ destination }) => itemsOf(destination).join(", "),
+  "destination addresses": ({ destination }) => listOf(destination),
   service: ({ service }) => service.name,
-  ports: ({ service }) => itemsOf(service).join(", "),
+  ports: ({ service }) => listOf(service),
   effects: ({ effects }) => effects.join("; "),
   "depends on": ({ dependsOn }) => dependsOn.join("; "),
   logged: ({ isLogged }) => (isLogged ? "yes" : "no"),

@@ -16,11 +16,16 @@ export interface Row {
   className?: string;
 }
 
+/** Lets a place such as `9(old)/1(test)`, or a list without spaces, wrap between its words. */
+export function breakable(text: string): Content {
+  return joined(text.split(/(?<=\)\/|,)(?=\S)|(?<=\w)(?=\()/), html`<wbr>`);
+}
+
 /** On a phone each row becomes a card, whose lines get their labels from the table's `--1`, `--2` and so on. */
 export function table(kind: string, caption: string, headers: string[], rows: Row[]): Markup[] {
   const labels = headers.map((header, at) => `--${at + 1}:"${header}"`).join(";");
   const rowOf = ({ cells, id, className }: Row): Markup =>
-    html`<tr${id && html` id="${id}"`}${className && html` class="${className}"`}>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`;
+    html`<tr${id && html` id="${id}"`}${className && html` class="${className}"`}>${cells.map((cell) => html`<td>${typeof cell === "string" ? breakable(cell) : cell}</td>`)}</tr>\n`;
   return Array.from({ length: Math.ceil(rows.length / ROWS_PER_TABLE) }, (_, at) => {
     const own = rows.slice(at * ROWS_PER_TABLE, (at + 1) * ROWS_PER_TABLE);
     const isLong = rows.length > ROWS_PER_TABLE;
@@ -45,6 +50,6 @@ export function badge(tone: string, word: string = tone): Markup {
   return html`<b class="badge ${tone}">${word}</b>`;
 }
 
-export function joined(items: Content[], separator = ", "): Content {
+export function joined(items: Content[], separator: Content = ", "): Content {
   return items.map((item, at) => [at > 0 && separator, item]);
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { counted } from "@pi-clavister/cos-client";
+import { counted, withoutControls } from "@pi-clavister/cos-client";
 import { Anchors } from "./anchors.ts";
 import type { Chapter, Reviewed } from "./chapter.ts";
 import { badge, type Content, detail, html, type Row, raw, table } from "./markup.ts";
@@ -10,7 +10,7 @@ import { changes, limits, standing } from "./sections/record.ts";
 import { rules } from "./sections/rules.ts";
 import { countChanges, countOf, describeStanding, SEVERITIES, summary } from "./sections/summary.ts";
 import { STYLE } from "./style.ts";
-import { figure, utc, withoutControls } from "./words.ts";
+import { figure, utc } from "./words.ts";
 
 const SECTIONS: [id: string, title: string, write: (review: Reviewed, anchors: Anchors, name: string) => Content][] = [
   ["summary", "Summary and findings", summary],

@@ -50,7 +50,7 @@ export function enableSearch(page: PageElement): void {
   );
   const spansOf = remembered((row: PageElement) =>
     textOf(row)
-      .split(/[\s,;]+/)
+      .split(/[\s,;()]+/)
       .flatMap((word) => (/[.:]/.test(word) && spanOf(word)) || []),
   );
   const groupAt = remembered((hash: string) => page.querySelector(hash));

@@ -44,8 +44,9 @@ tr.off { color: var(--soft); }
 tr.off td:first-child b { text-decoration: line-through; }
 .part { position: relative; }
 .long { content-visibility: auto; contain-intrinsic-size: auto 6000px; }
-.findings th:first-child, .changes th:first-child { width: 14%; }
-.findings th:nth-child(3) { width: 38%; }
+.findings th:first-child { width: 8.5rem; }
+.changes th:first-child { width: 14%; }
+.findings th:nth-child(3) { width: 36%; }
 .changes th:nth-child(n + 4) { width: 27%; }
 .groups th:first-child, .overview th:first-child { width: 25%; }
 .rules th:nth-child(6) { width: 11%; }

@@ -8,13 +8,21 @@ const HOSTS = Array.from({ length: 20 }, (_, at) => `192.168.1.${100 + 2 * at}`)
 const MORE = [
   `add IP4Address many Address=${HOSTS.join()}`,
   "add IP6Address six Address=2001:db8:7::/48",
+  "add IP4Address staff Address=192.168.7.0/25 UserAuthGroups=staff",
+  "add IP4Group people Members=staff,nas",
+  "add InterfaceGroup inner Members=lan,branch_vpn",
+  "add IPRuleSet spare",
+  "cc IPRuleSet spare",
+  "add IPPolicy Name=aside SourceInterface=inner SourceNetwork=people DestinationInterface=wan DestinationNetwork=all-nets Service=ssh",
+  "cc",
   "cc IPRuleSet main",
+  "add IPPolicy Name=carrier SourceInterface=wan SourceNetwork=100.64.0.0/10 DestinationInterface=lan DestinationNetwork=nas Service=ssh",
   "add IPPolicy Name=grouped SourceInterface=lan SourceNetwork=many DestinationInterface=wan DestinationNetwork=all-nets Service=http Comments=HOSTILE",
   "add IPPolicy Name=modern SourceInterface=lan SourceNetwork=six DestinationInterface=wan DestinationNetwork=six Service=http",
   "set IPPolicy modern -disable",
 ];
 
-/** The demo's review, with a long group, a log, standing rules, and a hostile comment and name. */
+/** The demo's review, with a long group, another rule set, a log, standing rules, and a hostile comment and name. */
 export async function reviewOffice(folder) {
   await using simulator = await startSimulator({ configuration: [...DEMO_CONFIGURATION, "cc", ...MORE] });
   const escaped = HOSTILE.replace(/[<>"']/g, (character) => `&#${character.charCodeAt(0)};`);

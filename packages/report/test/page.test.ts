@@ -104,8 +104,34 @@ describe.skipIf(lacks("chromium", "pdftotext"))("in a browser", () => {
     expect(await find("192.168.1.139 tcp/80")).toEqual(["high_to_dmz", "no_plain_http"]);
     expect(await find("2001:db8:7:1::9")).toEqual(["modern"]);
     expect(await find("10.30.0.0/16")).toEqual(["partner_www"]);
+    for (const held of ["192.168.7.9", "staff", "branch_vpn"]) expect(await find(held)).toEqual(["aside"]);
     expect(await find("nowhere")).toEqual([]);
-    expect(await page.locator("output").textContent()).toBe("0 of 12 rules match");
+    expect(await page.locator("output").textContent()).toBe("0 of 14 rules match");
+  });
+
+  test("it tells other rule sets, other ways in, and a short record from the rest", async () => {
+    await using page = await open("one");
+    const text = await page.locator("main").innerText();
+    expect(text).toMatch(/lan_https.*The rule set spare sees only what a Goto rule sends to it.*spare\/1 aside/s);
+    expect(text).toContain("from addresses that are not the internet's: carrier.");
+    expect(text).toMatch(/Changes\s+1 since 2027-01-02/);
+  });
+
+  test.each([760, 960, 1200])("at %i pixels, no word of a finding is broken", async (width) => {
+    await using page = await open("one", { viewport: { width, height: 800 } });
+    const broken = await page.evaluate(() =>
+      [...document.querySelectorAll(".findings td, .findings a")]
+        .flatMap(({ childNodes }) => [...childNodes])
+        .flatMap((node) =>
+          [...(node.data ?? "").matchAll(/\w+/g)].flatMap(({ 0: word, index }) => {
+            const range = document.createRange();
+            range.setStart(node, index);
+            range.setEnd(node, index + word.length);
+            return range.getClientRects().length > 1 ? word : [];
+          }),
+        ),
+    );
+    expect(broken).toEqual([]);
   });
 
   test("the keyboard leads from a cell of the matrix to its rule, past a search", async () => {
@@ -113,7 +139,7 @@ describe.skipIf(lacks("chromium", "pdftotext"))("in a browser", () => {
     await page.getByRole("searchbox").fill("nowhere");
     const focused = () => page.evaluate(() => document.activeElement.ariaLabel);
     await page.getByLabel("Matrix of hq").focus();
-    for (let presses = 0; presses < 30 && (await focused()) !== "wan to lan: 1 rule"; presses++)
+    for (let presses = 0; presses < 30 && (await focused()) !== "wan to lan: 2 rules"; presses++)
       await page.keyboard.press("Tab");
     for (const key of ["Enter", "Tab", "Enter"]) await page.keyboard.press(key);
     expect(await page.locator("tr:target:visible").textContent()).toContain("10 nas_in");
@@ -130,7 +156,7 @@ describe.skipIf(lacks("chromium", "pdftotext"))("in a browser", () => {
 
   test("it reads without scripts", async () => {
     await using page = await open("one", { javaScriptEnabled: false });
-    expect([await page.getByRole("searchbox").count(), (await shownRules(page)).length]).toEqual([0, 12]);
+    expect([await page.getByRole("searchbox").count(), (await shownRules(page)).length]).toEqual([0, 14]);
     expect(await page.locator(".standing .badge").allTextContents()).toEqual(["holds", "broken", "unknown"]);
   });
 });

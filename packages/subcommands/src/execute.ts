@@ -1,5 +1,5 @@
 import { DEFAULT_FIREWALL } from "@pi-clavister/config";
-import { FirewallError, type NamedFirewall } from "@pi-clavister/cos-client/core";
+import { FirewallError, type NamedFirewall, withoutControls } from "@pi-clavister/cos-client/core";
 import pLimit from "p-limit";
 import { type Invocation, UsageError } from "./definition.ts";
 import type { Ending, FleetTools, Host, Label, OnOperands, Output, Together, Verdict, Visit } from "./host.ts";
@@ -9,11 +9,6 @@ import { runsSideBySide } from "./menu.ts";
 import { failureFields, toFailure } from "./result.ts";
 import type { Subcommand } from "./subcommand.ts";
 import { summarise } from "./summary.ts";
-
-/** Names and comments from a file have not been through a terminal's renderer, as the firewall's replies have. */
-function withoutControls(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, "\ufffd");
-}
 
 async function report(
   host: Host,
@@ -33,6 +28,7 @@ async function report(
     },
     write(part): void {
       ending.headline ||= part.headline ?? part.output?.split("\n", 1)[0];
+      // Names and comments from a file have not been through a terminal's renderer, as the firewall's replies have.
       sink.write({ lateOutput: "", notes: [], ...part, output: withoutControls(part.output ?? "") });
     },
     notice: (text) => sink.notice(withoutControls(text)),

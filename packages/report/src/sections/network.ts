@@ -1,6 +1,6 @@
 import type { Anchors } from "../anchors.ts";
 import type { Reviewed } from "../chapter.ts";
-import { type Content, detail, html, table } from "../markup.ts";
+import { type Content, detail, html, joined, table } from "../markup.ts";
 import { diagram } from "./diagram.ts";
 
 export function network({ interfaces }: Reviewed, _: Anchors, name: string): Content {
@@ -20,7 +20,22 @@ export function network({ interfaces }: Reviewed, _: Anchors, name: string): Con
 ${table("interfaces", "Interfaces", ["Interface", "Address", "Leads to", "Comment"], rows)}`;
 }
 
-export function exposure({ internet }: Reviewed, anchors: Anchors): Content {
+/** The matrix has these in a line's row. They matter behind a provider's router, or on a provider's private network. */
+function otherWaysIn({ internet, interfaces, matrix, rules }: Reviewed, anchors: Anchors): Content {
+  const lines = new Set(interfaces.flatMap(({ kind, name }) => (kind === "line" ? name : [])));
+  const inbound = new Set(matrix.cells.flatMap((cell) => (lines.has(cell.from) ? cell.rules : [])));
+  const listed = new Set(internet.reach.map(({ path }) => JSON.stringify(path)));
+  const links = rules
+    .filter(({ index, path }) => inbound.has(index) && !listed.has(JSON.stringify(path)))
+    .map(({ index }) => anchors.ruleLink(index));
+  return (
+    links.length > 0 &&
+    html`<p>These rules also let packets in on a line, from addresses that are not the internet's: ${joined(links)}.</p>`
+  );
+}
+
+export function exposure(review: Reviewed, anchors: Anchors): Content {
+  const { internet } = review;
   const rows = internet.reach.map(({ path, words }) => ({
     cells: [words.to, words.target || "where it was sent", anchors.linkTo(path, words.by)],
   }));
@@ -28,5 +43,6 @@ export function exposure({ internet }: Reviewed, anchors: Anchors): Content {
     !internet.complete && html`<p class="warning">This list is not complete.</p>`,
     table("exposure", "What the internet can reach", ["Sent to", "Ends up at", "Allowed by"], rows),
     internet.complete && rows.length === 0 && html`<p>Nothing is allowed from the internet.</p>`,
+    internet.complete && otherWaysIn(review, anchors),
   ];
 }

@@ -3,7 +3,7 @@
 import { counted, type ReviewedVersion } from "@pi-clavister/cos-client";
 import type { Reviewed } from "../chapter.ts";
 import { badge, type Content, detail, html, list, type Row, table } from "../markup.ts";
-import { utc } from "../words.ts";
+import { startOf, utc } from "../words.ts";
 
 const TONES = { holds: "good", broken: "high", unknown: "medium" } as const;
 const MOST_SHOWN_AT_ONCE = 6;
@@ -39,9 +39,11 @@ function rowOf({ number, time, by, how, message, uncertain, saves, others, edits
   };
 }
 
-export function changes({ changes: { since, recordedFrom, versions } }: Reviewed): Content {
-  if (!recordedFrom) return html`<p>No history is on record, so the changes are not known.</p>`;
-  const start = since && since > recordedFrom ? utc(since) : `the record began, ${utc(recordedFrom)}`;
+export function changes(review: Reviewed): Content {
+  const { since, versions } = review.changes;
+  const time = startOf(review.changes);
+  if (!time) return html`<p>No history is on record, so the changes are not known.</p>`;
+  const start = time === since ? utc(time) : `the record began, ${utc(time)}`;
   return html`<p>${versions.length > 0 ? counted(versions.length, "change") : "No change"} on record since ${start}.</p>
 ${table("changes", "Changes", ["When", "Who", "Why", "Edits", "Effect"], versions.map(rowOf))}`;
 }

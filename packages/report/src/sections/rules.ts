@@ -2,7 +2,7 @@ import { counted, type Resolved, type ReviewedRule } from "@pi-clavister/cos-cli
 import type { Anchors } from "../anchors.ts";
 import type { Reviewed } from "../chapter.ts";
 import { badge, type Content, detail, html, type Row, table } from "../markup.ts";
-import { describeNoHit, figure, itemsOf } from "../words.ts";
+import { describeNoHit, figure, itemsOf, split, tellsMore } from "../words.ts";
 
 /** A longer group is written out once, below the rules. */
 const MOST_ITEMS = 8;
@@ -22,14 +22,21 @@ export function rules({ rules: all, usage }: Reviewed, anchors: Anchors, name: s
     const items = itemsOf(resolved);
     const id = anchors.of(`g${groups.length + 1}`);
     const isLong = items.length > MOST_ITEMS;
-    if (isLong) groups.push({ id, cells: [resolved.name, items.join(", ")] });
+    const members = split(resolved.through);
+    if (isLong || members.length > 0) groups.push({ id, cells: [resolved.name, members.join(", "), items.join(", ")] });
+    const more = (text: string): Content => html`<a class="more" href="#${id}">${text}</a>`;
     const values = isLong
-      ? html`${items.slice(0, MOST_ITEMS / 2).join(", ")} <a class="more" href="#${id}">and ${figure(items.length - MOST_ITEMS / 2)} more</a>`
+      ? [`${items.slice(0, MOST_ITEMS / 2).join(", ")} `, more(`and ${figure(items.length - MOST_ITEMS / 2)} more`)]
       : items.join(", ") || "nothing";
-    described.set(key, html`${resolved.name}${resolved.values !== resolved.name && detail(values)}`);
-    return described.get(key);
+    const shown = members.length > 0 ? more(resolved.name) : resolved.name;
+    const text =
+      kind === "interface"
+        ? html`<i>${shown}${tellsMore(resolved) && [" (", values, ")"]}</i>`
+        : html`${shown}${tellsMore(resolved) && detail(values)}`;
+    described.set(key, text);
+    return text;
   };
-  const rows = all.map((rule): Row => {
+  const rowOf = (rule: ReviewedRule): Row => {
     const { index, verdict, state, effects, dependsOn } = rule;
     const remarks = [
       ...effects,
@@ -46,18 +53,27 @@ export function rules({ rules: all, usage }: Reviewed, anchors: Anchors, name: s
           state !== "enabled" && ` ${state}`,
           detail(remarks.join("; ")),
         ],
-        html`<i>${rule.sourceInterface}</i> ${describe(rule.source, "address")}`,
-        html`<i>${rule.destinationInterface}</i> ${describe(rule.destination, "address")}`,
+        [describe(rule.sourceInterface, "interface"), " ", describe(rule.source, "address")],
+        [describe(rule.destinationInterface, "interface"), " ", describe(rule.destination, "address")],
         describe(rule.service, "service"),
         ...(usage ? [hitsOf(rule)] : []),
       ],
     };
-  });
+  };
   const headers = ["Rule", "Action", "From", "To", "Service", ...(usage ? ["Hits"] : [])];
-  return html`<div class="searchable"><p>The first rule that matches decides. What no rule matches is dropped.</p>
+  const tables = [...Map.groupBy(all, ({ ruleSet }) => ruleSet)].map(([ruleSet, own]) =>
+    ruleSet === "main"
+      ? table("rules", "Rules", headers, own.map(rowOf))
+      : [
+          html`<p>The rule set <b>${ruleSet}</b> sees only what a Goto rule sends to it.</p>`,
+          table("rules", `Rules of ${ruleSet}`, headers, own.map(rowOf)),
+        ],
+  );
+  return html`<div class="searchable"><p>The first rule that matches decides, but a SAT rule only translates for a later one.
+What no rule matches is dropped.</p>
 <div class="search" role="search" aria-label="Rules of ${name}" hidden><label>Search by name or address <input type="search" autocomplete="off" spellcheck="false"></label>
 <output data-all="${counted(all.length, "rule")}"></output>
 <small>An address finds the rules whose networks and groups hold it, apart from those for every address.</small></div>
-${table("rules", "Rules", headers, rows)}</div>
-${groups.length > 0 && html`<p>The long groups, in full:</p>`}${table("groups", "Long groups", ["Group", "Holds"], groups)}`;
+${tables}</div>
+${groups.length > 0 && html`<p>The groups, in full:</p>`}${table("groups", "Groups", ["Group", "Members", "Holds"], groups)}`;
 }

@@ -2,7 +2,7 @@ import { counted, type Finding, formatPath } from "@pi-clavister/cos-client";
 import type { Anchors } from "../anchors.ts";
 import type { Reviewed } from "../chapter.ts";
 import { badge, type Content, html, table } from "../markup.ts";
-import { figure, utc } from "../words.ts";
+import { figure, startOf, utc } from "../words.ts";
 
 export const SEVERITIES: readonly Finding["severity"][] = ["high", "medium", "low"];
 const MOST_SHOWN_AT_ONCE = 30;
@@ -17,7 +17,8 @@ export function describeStanding({ standingRules }: Reviewed): string {
 }
 
 export function countChanges({ changes }: Reviewed): string {
-  return changes.recordedFrom ? figure(changes.versions.length) : "No record";
+  const start = startOf(changes);
+  return start ? `${figure(changes.versions.length)} since ${start.slice(0, 10)}` : "No record";
 }
 
 function facts(review: Reviewed): Content {

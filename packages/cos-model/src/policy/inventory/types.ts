@@ -18,11 +18,15 @@ export interface ListedInterface {
   comment: string;
 }
 
-/** An address or a service, as a rule names it. */
+/** An address, a service or an interface, as a rule names it. */
 export interface Resolved {
   name: string;
-  /** What it surely holds, through all its groups, parted by commas. */
+  /** What it surely holds, through all its groups, parted by commas. An FQDN address holds its host name. */
   values: string;
+  /** What it holds besides under a condition, such as the network of an address that needs a login. */
+  possible: string;
+  /** The address or service objects that its groups come down to. */
+  through: string;
   /** What else it depends on, such as `what shop.example.org resolves to`. */
   dependsOn: string[];
 }
@@ -30,6 +34,7 @@ export interface Resolved {
 export interface ListedRule {
   /** Its place: `3`, `2/5` in a folder, or `guests/1` in another rule set. */
   index: string;
+  ruleSet: string;
   path: ObjectPath;
   name: string;
   type: string;
@@ -39,9 +44,9 @@ export interface ListedRule {
   verdict: "allow" | "deny" | "other";
   /** `ended` is past the last day of its schedule. */
   state: "enabled" | "disabled" | "ended";
-  sourceInterface: string;
+  sourceInterface: Resolved;
   source: Resolved;
-  destinationInterface: string;
+  destinationInterface: Resolved;
   destination: Resolved;
   service: Resolved;
   /** Such as `source becomes the outgoing interface's address`, or `goes on in guests`. */
@@ -63,6 +68,7 @@ export interface ListedObject extends Resolved {
 export interface Inventory {
   /** Those that are enabled. */
   interfaces: ListedInterface[];
+  /** Those of `main` first. */
   rules: ListedRule[];
   objects: ListedObject[];
 }
