@@ -30,7 +30,7 @@ export { type ConfiguredTunnel, type Upkeep, upkeepOf, type Zone, zoneOf } from 
 export { Agreement } from "./usage/agreement.ts";
 export { Drops } from "./usage/drops.ts";
 export { type Comparison, LogJudge } from "./usage/log-judge.ts";
-export { MOST_DAYS_IDLE } from "./usage/logging.ts";
+export { MOST_DAYS_IDLE } from "./model/logging.ts";
 export { RuleCounts } from "./usage/rule-counts.ts";
 export type * from "./usage/types.ts";
 export { isAddressOrPort } from "./uses.ts";

@@ -4,13 +4,13 @@ import { itemsOf, textOf } from "../../tree/properties.ts";
 import { pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { FILTER_PROPERTIES, type Field } from "../model/filter.ts";
+import { isLogged } from "../model/logging.ts";
 import type { Model } from "../model/model.ts";
 import type { Match } from "../model/resolver.ts";
 import { mappedInto, type Rewrite, rewritesOf } from "../model/rewrites.ts";
 import { doubtsOfRule, type Rule } from "../model/rule.ts";
 import { actionOf, actionWordOf } from "../model/rule-sets.ts";
 import { profilesOf } from "../trace/translation.ts";
-import { isLogged } from "../usage/rule-counts.ts";
 import { nameResolverOf, subjectsOf } from "./names.ts";
 import type { Inventory, ListedObject, ListedRule } from "./types.ts";
 

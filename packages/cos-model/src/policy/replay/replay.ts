@@ -3,7 +3,7 @@ import type { Entry } from "../model/catalogue.ts";
 import { isStateless } from "../model/handling.ts";
 import type { Rule } from "../model/rule.ts";
 import { nameOfRule } from "../traffic/lines.ts";
-import { isLogged, MOST_DAYS_IDLE, severityOf } from "../usage/logging.ts";
+import { isLogged, MOST_DAYS_IDLE, severityOf } from "../model/logging.ts";
 import { MOST_UNTOLD } from "../usage/rule-counts.ts";
 import type { PeriodSince } from "../usage/types.ts";
 import type { ChangeJudge } from "./change-judge.ts";

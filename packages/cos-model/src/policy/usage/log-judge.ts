@@ -12,7 +12,7 @@ import { anyHas, CORE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../
 import { type Journey, judge, outcomesOf } from "../trace/judge.ts";
 import { endingOf } from "../trace/translation.ts";
 import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-packet.ts";
-import { severityOf } from "./logging.ts";
+import { severityOf } from "../model/logging.ts";
 import type { Disagreement, UnknownReason } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */

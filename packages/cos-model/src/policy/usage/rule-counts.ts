@@ -7,7 +7,7 @@ import type { Rule } from "../model/rule.ts";
 import { actionWordOf } from "../model/rule-sets.ts";
 import { boxCovers } from "../space/boxes.ts";
 import type { Comparison, LogJudge } from "./log-judge.ts";
-import { isLogged, severityOf } from "./logging.ts";
+import { isLogged, severityOf } from "../model/logging.ts";
 import { UsedParts } from "./narrower.ts";
 import type { NotJudged, PeriodSince, RuleUse } from "./types.ts";
 

@@ -1,6 +1,6 @@
 // What a rule's settings say about its lines in the log.
 
-import type { Entry } from "../model/catalogue.ts";
+import type { Entry } from "./catalogue.ts";
 
 /** A connection is logged as Info, unless its rule says otherwise. A receiver may take only the graver lines. */
 const SEVERITIES = ["Info", "Notice", "Warning", "Error", "Critical", "Alert", "Emergency"];
