@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DEMO_CONFIGURATION } from "@pi-clavister/cos-simulator";
 import { expect, test } from "vitest";
-import { startRig } from "./rig.ts";
+import { ADD, startRig } from "./rig.ts";
 
 const KEY = "Marble-Otter-4471";
 const fileOf = (rig, name) => join(rig.processOptions.cwd, name);
@@ -79,13 +79,39 @@ test("a report from a file needs no firewall, and never replaces that file", asy
       ["--out", "."],
       [],
       ["--out", "x.html", "--log", "none.log"],
+      ["--out", "x.json"],
+      ["--out", "new/"],
     ].map((args) => rig.cli("report", "--from", "config.xml", ...args)),
   );
-  expect(runs.map(({ code }) => code)).toEqual([0, 2, 2, 2, 2]);
+  expect(runs.map(({ code }) => code)).toEqual([0, 2, 2, 2, 2, 2, 2]);
   expect(readFileSync(fileOf(rig, "rules.csv"), "utf8")).toMatch(/^\ufefffirewall,index,name.*\nfw1,1,lan_https,/);
   expect([
     readFileSync(fileOf(rig, "config.xml"), "utf8"),
     existsSync(fileOf(rig, "x.html")),
     rig.simulator.loginAttempts,
   ]).toEqual([rig.simulator.committedXml, false, 0]);
+});
+
+test.each([
+  ["report", "review.html"],
+  ["report", "rules.csv"],
+  ["export", "fw.sgs"],
+])("%s --out %s replaces its own earlier file, and no other", async (subcommand, name) => {
+  await using rig = await startRig();
+  const save = () => rig.cli(subcommand, "--out", name);
+  expect([(await save()).code, (await save()).code]).toEqual([0, 0]);
+  const other = "<!doctype html><title>The intranet</title>";
+  rig.write(name, other);
+  expect(await save()).toMatchObject({ code: 2, stderr: expect.stringContaining(`not an earlier ${subcommand}`) });
+  expect(readFileSync(fileOf(rig, name), "utf8")).toBe(other);
+});
+
+test("among several firewalls, a printed CSV has no label, and a fleet's report passes on each warning", async () => {
+  await using rig = await startRig();
+  rig.addFirewall("b01", rig.simulator);
+  rig.simulator.console([ADD]);
+  expect((await rig.cli("report", "--format", "csv")).stdout).toMatch(/^firewall,index,/);
+  const fleet = await rig.cli("report", "--all", "--format", "csv");
+  expect(fleet.stdout).toMatch(/^firewall,index,/);
+  expect(fleet.stderr).toMatch(/^b01: .*pending/m);
 });

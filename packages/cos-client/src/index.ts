@@ -11,6 +11,7 @@ export {
   formatPath,
   formatPlace,
   type Intent,
+  isExport,
   isRuleEntry,
   type ListedInterface,
   type MatrixCell,

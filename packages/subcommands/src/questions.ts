@@ -87,6 +87,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
     job: "ask",
     effect: "saves",
     startedBy: ["person", "cli"],
+    printsFile: true,
     options: { out: true, format: { choices: ["html", "csv"] }, since: true, expect: true, ...LOG, from: true },
     json: [
       "madeAt",

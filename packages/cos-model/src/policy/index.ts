@@ -8,6 +8,7 @@ export * from "./expectations.ts";
 export { formatFlow, parseFlow } from "./flow.ts";
 export type * from "./inventory/types.ts";
 export { managementRisks } from "./management.ts";
+export { MOST_DAYS_IDLE } from "./model/logging.ts";
 export { actionCalled } from "./model/rule-sets.ts";
 export { Policy } from "./policy.ts";
 export type { Reachable, Reached } from "./reach/list.ts";
@@ -30,7 +31,6 @@ export { type ConfiguredTunnel, type Upkeep, upkeepOf, type Zone, zoneOf } from 
 export { Agreement } from "./usage/agreement.ts";
 export { Drops } from "./usage/drops.ts";
 export { type Comparison, LogJudge } from "./usage/log-judge.ts";
-export { MOST_DAYS_IDLE } from "./model/logging.ts";
 export { RuleCounts } from "./usage/rule-counts.ts";
 export type * from "./usage/types.ts";
 export { isAddressOrPort } from "./uses.ts";

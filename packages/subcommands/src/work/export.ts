@@ -1,4 +1,4 @@
-import { type Answered, exportConfiguration, FirewallError } from "@pi-clavister/cos-client";
+import { type Answered, exportConfiguration, FirewallError, isExport } from "@pi-clavister/cos-client";
 import { writePrivateFile } from "@pi-clavister/private-files";
 import { isForFleet, UsageError } from "../definition.ts";
 import { type Host, type Job, type Output, runOnFleet, type Visit, type Work } from "../host.ts";
@@ -24,7 +24,7 @@ export const exportScript: Work = async (invocation, host): Promise<Job> => {
   const { from, dir, out, firewall: only } = invocation.options;
   if (out && (dir || isForFleet(invocation)))
     throw new UsageError("--out takes one firewall's export. For several, give --dir alone.");
-  const path = out && (await outPathOf(out, invocation.options));
+  const path = out && (await outPathOf(out, "export", isExport));
   if (dir) {
     if (from) throw new UsageError("--dir saves the firewalls themselves. Leave out --from, or give --out.");
     const visit = saveIn(dir, host);

@@ -1,14 +1,19 @@
+import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { resolvePath } from "@pi-clavister/config";
-import { type Invocation, UsageError } from "../definition.ts";
+import { UsageError } from "../definition.ts";
 
-/** Where `--out` points, unless that would replace a folder or one of the inputs. */
-export async function outPathOf(out: string, { from, log, expect }: Invocation["options"]): Promise<string> {
+const START_BYTES = 1024;
+
+/** Where `--out` points. A file there is replaced only if it is empty, or `isOwn` knows it by how it starts. */
+export async function outPathOf(out: string, what: string, isOwn: (start: string) => boolean): Promise<string> {
   const path = resolvePath(".", out);
-  const inputs = [from, expect, ...(log?.split("\n") ?? [])].flatMap((input) => (input ? resolvePath(".", input) : []));
-  const [own, ...others] = await Promise.all([path, ...inputs].map((each) => stat(each).catch(() => undefined)));
-  if (own && !own.isFile()) throw new UsageError("--out takes the name of a file, and not of a folder.");
-  if (own && others.some((other) => other?.ino === own.ino && other.dev === own.dev))
-    throw new UsageError("--out names a file that the result is made from. Give another name.");
-  return path;
+  const existing = await stat(path).catch(() => undefined);
+  if (/[/\\]$/.test(out) || existing?.isFile() === false)
+    throw new UsageError("--out takes the name of a file, and not of a folder.");
+  if (!existing?.size) return path;
+  const start = await buffer(createReadStream(path, { end: START_BYTES })).catch(() => "");
+  if (isOwn(start.toString())) return path;
+  throw new UsageError(`--out names a file that is not an earlier ${what}. Give another name, or delete that file.`);
 }

@@ -13,7 +13,7 @@ import {
   worstFindingsFirst,
 } from "@pi-clavister/cos-client";
 import { writePrivateFile } from "@pi-clavister/private-files";
-import { type Chapter, toCsv, toHtml } from "@pi-clavister/report";
+import { type Chapter, isReport, toCsv, toHtml } from "@pi-clavister/report";
 import { type Invocation, isForFleet, UsageError } from "../definition.ts";
 import type { Host, Job, Output, Reporter, Work } from "../host.ts";
 import { readFlows } from "./flows.ts";
@@ -35,7 +35,8 @@ async function saverFor(options: Options): Promise<Save> {
   if (!out && "json" in options) return () => Promise.resolve("");
   if (!out && format === "csv") return (chapters) => Promise.resolve(toCsv(chapters).trimEnd());
   if (!out) throw new UsageError("say where the page goes, as in --out review.html.");
-  const path = await outPathOf(out, options);
+  if (/\.json$/i.test(out)) throw new UsageError("JSON is printed. Give --json, and redirect the output.");
+  const path = await outPathOf(out, "report", isReport);
   return async (chapters) => {
     await writePrivateFile(path, format === "csv" ? BYTE_ORDER_MARK + toCsv(chapters) : toHtml(chapters)).catch(
       (error: Error) => {
@@ -51,8 +52,13 @@ async function saverFor(options: Options): Promise<Save> {
   };
 }
 
-function putJson({ json }: Output, { alert, warnings, ...review }: Answered & Review): void {
-  Object.assign(json, review, { warnings: alert ? [alert, ...warnings] : warnings });
+function remarksOf({ alert, warnings }: Answered): string[] {
+  return alert ? [alert, ...warnings] : warnings;
+}
+
+function putJson({ json }: Output, answer: Answered & Review): void {
+  const { alert: _, ...review } = answer;
+  Object.assign(json, review, { warnings: remarksOf(answer) });
 }
 
 async function reportOnFleet(
@@ -86,8 +92,12 @@ async function reportOnFleet(
     if (result instanceof FirewallError) await tell(target, () => Promise.reject(result));
     else if ("json" in options) await tell(target, async (output) => void putJson(output, result));
   }
-  if (text && !("json" in options))
-    await tell({ name: DEFAULT_FIREWALL, oneOfSeveral: false }, async (output) => void output.write({ output: text }));
+  if (!text || "json" in options) return;
+  const notes = [...results].flatMap(([{ name }, result]) =>
+    result instanceof FirewallError ? [] : remarksOf(result).map((remark) => `${name}: ${remark}`),
+  );
+  const label = { name: DEFAULT_FIREWALL, oneOfSeveral: false };
+  await tell(label, async (output) => void output.write({ output: text, notes }));
 }
 
 export const report: Work = async (invocation, host): Promise<Job> => {

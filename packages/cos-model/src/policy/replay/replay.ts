@@ -1,9 +1,9 @@
 import type { LoggedFlow, Unread } from "@pi-clavister/cos-log";
 import type { Entry } from "../model/catalogue.ts";
 import { isStateless } from "../model/handling.ts";
+import { isLogged, MOST_DAYS_IDLE, severityOf } from "../model/logging.ts";
 import type { Rule } from "../model/rule.ts";
 import { nameOfRule } from "../traffic/lines.ts";
-import { isLogged, MOST_DAYS_IDLE, severityOf } from "../model/logging.ts";
 import { MOST_UNTOLD } from "../usage/rule-counts.ts";
 import type { PeriodSince } from "../usage/types.ts";
 import type { ChangeJudge } from "./change-judge.ts";

@@ -3,6 +3,7 @@ import { comparePoints, has, type Point, type Ranges, rank } from "../../sets/ra
 import { nameOf } from "../../tree/tree.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { leasingInterfaces } from "../model/leases.ts";
+import { severityOf } from "../model/logging.ts";
 import type { Model } from "../model/model.ts";
 import { ALLOW, DENY, EITHER, type Outcomes } from "../model/outcomes.ts";
 import { lookUp } from "../model/routing-rules.ts";
@@ -12,7 +13,6 @@ import { anyHas, CORE, OUT, type Packet, SOME_INTERFACE, SOURCE_PORT } from "../
 import { type Journey, judge, outcomesOf } from "../trace/judge.ts";
 import { endingOf } from "../trace/translation.ts";
 import { addressOf, type LoggedPacket, packetOf, sourcePortOf } from "./logged-packet.ts";
-import { severityOf } from "../model/logging.ts";
 import type { Disagreement, UnknownReason } from "./types.ts";
 
 /** The firewall's names for the end of the rules, and for the reverse-path check. */

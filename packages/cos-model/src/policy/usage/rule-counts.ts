@@ -3,11 +3,11 @@ import { nameOf } from "../../tree/tree.ts";
 import { pathOf } from "../mention.ts";
 import type { Entry } from "../model/catalogue.ts";
 import { isStateless } from "../model/handling.ts";
+import { isLogged, severityOf } from "../model/logging.ts";
 import type { Rule } from "../model/rule.ts";
 import { actionWordOf } from "../model/rule-sets.ts";
 import { boxCovers } from "../space/boxes.ts";
 import type { Comparison, LogJudge } from "./log-judge.ts";
-import { isLogged, severityOf } from "../model/logging.ts";
 import { UsedParts } from "./narrower.ts";
 import type { NotJudged, PeriodSince, RuleUse } from "./types.ts";
 
