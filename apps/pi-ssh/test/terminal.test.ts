@@ -176,6 +176,7 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
       await typePassword("sudo password");
       const text = await desk.result();
       expect(text).toMatch(/\n3000\n\[REDACTED\]\n-----BEGIN OPENSSH PRIVATE KEY-----\n(\[REDACTED\]\n)+-----END/);
+      expect(text.slice(0, 500)).toContain("Full output: ");
       expect(readFileSync(/Full output: (\S+)/.exec(text)[1], "utf8")).toMatch(/^0\n\[REDACTED\]\n-----BEGIN/);
       expect((await desk.events(10)).map(({ active }) => active)).toEqual(Array(5).fill([true, false]).flat());
 

@@ -40,7 +40,7 @@ test("the backups are a history, which diff, --from and report read", async () =
 
   expect((await home.cli("report", "--since", "2027-01-01", "--out", "review.html")).code).toBe(0);
   const page = readFileSync(join(home.path, "review.html"), "utf8");
-  expect(page).toContain("IP4Address printer was added");
+  expect(page).toContain("IP4Address printer Address=192.168.1.40");
   expect(page + drift.stdout).not.toContain(OLD_KEY);
 });
 

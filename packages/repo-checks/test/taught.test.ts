@@ -39,7 +39,7 @@ const PROPERTIES = {
 /** The simulator's words for a line that it cannot parse. An object that it lacks is no fault of the text. */
 const NOT_UNDERSTOOD = /Unknown (command|option|object type|property)|Missing |Usage|bad-command/;
 /** These are taught as mistakes, or name a command without being one. */
-const NOT_A_COMMAND = /NoSuchType|…|\[REDACTED\]|^\S+$|^(log|history) |^script -(create|execute)$|^reject -all$/;
+const NOT_A_COMMAND = /NoSuchType|…|\[REDACTED\]|^\S+$|^(log|history|trace) |^script -(create|execute)$|^reject -all$/;
 
 const fill = (text) =>
   text
