@@ -29,7 +29,7 @@ test("deploy takes --dry-run, export --out and log --tag, as their siblings do",
 
 test("a tunnel takes --host for each end, and --expect for both", async () => {
   await using rig = await startRig({ configuration: SITES.static.configuration });
-  await using branch = await startSimulator({ configuration: unlinkedBranch(29) });
+  await using branch = await startSimulator({ configuration: unlinkedBranch(29), maxSessions: 20 });
   rig.addFirewall("b29", branch);
   rig.write("hq.xml", rig.simulator.committedXml);
   rig.write("b29.xml", branch.committedXml);

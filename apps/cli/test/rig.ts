@@ -8,7 +8,8 @@ export const ADD = "add IP4Address new Address=192.0.2.7";
 export const LOCK = "set RemoteMgmtSSH ssh_mgmt Network=lan_net";
 
 export async function startRig({ settings, ...options } = {}) {
-  const simulator = await startSimulator({ reconfigureMs: 20, ...options });
+  // Tests start several processes at once, and each may hold two sessions.
+  const simulator = await startSimulator({ reconfigureMs: 20, maxSessions: 20, ...options });
   const home = temporaryDirectory();
   const agent = join(home.path, ".pi/agent");
   const password = writeSettings(join(agent, "clavister.json"), simulator, { reconfigureWaitMs: 200, ...settings });

@@ -5,12 +5,13 @@ import { DEMO_CONFIGURATION, startSimulator } from "@pi-clavister/cos-simulator"
 import { CLI, createPiHome, writeSettings } from "@pi-clavister/test-kit";
 
 export const SERVER = [CLI, "mcp"];
+export const NEVER_ANSWERED = "arp -show";
 
 export async function startRig() {
   const simulator = await startSimulator({
     reconfigureMs: 10,
     configuration: DEMO_CONFIGURATION,
-    intercept: (line) => line === "stats",
+    intercept: (line) => line === NEVER_ANSWERED,
   });
   const home = await createPiHome();
   const settingsPath = join(home.agentDirectory, "clavister.json");

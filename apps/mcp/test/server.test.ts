@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runPi } from "@pi-clavister/test-kit";
 import { expect, test, vi } from "vitest";
-import { SERVER, startRig } from "./rig.ts";
+import { NEVER_ANSWERED, SERVER, startRig } from "./rig.ts";
 
 const ADD = "add IP4Address new Address=192.0.2.7";
 
@@ -49,7 +49,7 @@ test("a slow command reports progress and can be cancelled, and the next one run
   const cancel = new AbortController();
   const onprogress = vi.fn(() => cancel.abort());
   await expect(
-    rig.call("command", { command: "stats", timeoutMs: 600_000 }, { signal: cancel.signal, onprogress }),
+    rig.call("command", { command: NEVER_ANSWERED, timeoutMs: 600_000 }, { signal: cancel.signal, onprogress }),
   ).rejects.toThrow();
   expect(onprogress.mock.calls[0][0].message).toContain("Running for");
   expect((await rig.call("command", { command: "about" })).isError).toBe(false);
@@ -63,8 +63,8 @@ test("stdout carries only the protocol, and the server exits when its input clos
   const clientInfo = { name: "test", version: "1" };
   send({ id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } });
   send({ method: "notifications/initialized" });
-  send({ id: 2, method: "tools/call", params: { name: "clavister_command", arguments: { command: "stats" } } });
-  await expect.poll(() => rig.simulator.commands.at(-1)?.line, { timeout: 20_000 }).toBe("stats");
+  send({ id: 2, method: "tools/call", params: { name: "clavister_command", arguments: { command: NEVER_ANSWERED } } });
+  await expect.poll(() => rig.simulator.commands.at(-1)?.line, { timeout: 20_000 }).toBe(NEVER_ANSWERED);
   server.stdin.end();
   expect((await once(server, "exit"))[0]).toBe(0);
   const lines = (await stdout).join("").trim().split("\n");
