@@ -3,21 +3,24 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { THOROUGH } from "./packages/test-kit/src/depth.ts";
 
 /** A file that patches or measures its whole process gets one to itself. The others share, which saves loading. */
 const NEEDS_OWN_PROCESS =
   /vi\.(?:mock|doMock|spyOn|stubEnv|stubGlobal|useFakeTimers)|process\.(?:env\.\w+ = |chdir|memoryUsage|getActiveResourcesInfo)/;
-/** These take half a minute or more, so they start first. */
-const LONGEST = /\/(?:packed|git-install|rollout|commit-histories|cli|openssh\/test\/command)\.test\.ts$/;
+/** Installs, fleet rollouts, load, huge inputs, crashes and the manual's examples. They need THOROUGH set. */
+const HEAVY = /[\\/](?:packed|git-install|rollout|load|large|hostile|save-crashes|manual)\.test\.ts$/;
+/** These wait for real time to pass, so they start early. */
+const WAITING = /\/(?:commit-histories|cli|openssh\/test\/command)\.test\.ts$/;
 
 class LongestFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
+    const rank = ({ moduleId }: TestSpecification): number => (HEAVY.test(moduleId) || WAITING.test(moduleId) ? 0 : 1);
     return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
   }
 }
 
-const files = globSync("{.,packages/*,apps/*}/test/**/*.test.ts");
+const files = globSync("{.,packages/*,apps/*}/test/**/*.test.ts").filter((file) => THOROUGH || !HEAVY.test(file));
 const isolated = files.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, "utf8")));
 const shared = files.filter((file) => !isolated.includes(file));
 const kit = join(import.meta.dirname, "packages/test-kit/src");

@@ -15,6 +15,6 @@ const seed = process.argv[2] ?? String(randomInt(2 ** 31));
 console.log(`Seed ${seed}. Repeat this run with: npm run test:long -- ${seed}`);
 for (const [files, scale] of RUNS) {
   const vitest = [join(root, "node_modules/vitest/vitest.mjs"), "run", "--testTimeout=0", ...files];
-  const env = { ...process.env, PROPERTY_SEED: seed, PROPERTY_SCALE: String(scale) };
+  const env = { ...process.env, THOROUGH: "1", PROPERTY_SEED: seed, PROPERTY_SCALE: String(scale) };
   if (spawnSync(process.execPath, vitest, { cwd: root, env, stdio: "inherit" }).status !== 0) process.exitCode = 1;
 }

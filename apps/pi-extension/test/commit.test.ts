@@ -1,5 +1,5 @@
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { runPi, waitUntil } from "@pi-clavister/test-kit";
+import { runPi, sampled, waitUntil } from "@pi-clavister/test-kit";
 import { expect, test, vi } from "vitest";
 import { call, EXTENSION, startRig } from "./rig.ts";
 
@@ -69,7 +69,7 @@ test.concurrent("a colleague's activation in place of ours is withheld, and a dr
   expect(results.at(-1)).toMatch(/^Committed/);
 });
 
-test.each(["current", "oldest"])("on the %s Pi, a batch cannot activate half a change", async (version) => {
+test.each(sampled(["current", "oldest"]))("on the %s Pi, a batch cannot activate half a change", async (version) => {
   await using rig = await startRig(QUICK);
   await using branch = await startSimulator();
   rig.addFirewall("branch", branch);

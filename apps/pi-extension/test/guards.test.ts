@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { lacks, runPi } from "@pi-clavister/test-kit";
+import { lacks, runPi, sampled } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { call, EXTENSION, startRig } from "./rig.ts";
 
@@ -57,7 +57,7 @@ async function startGuardedRig(version) {
   return { ...rig, write, run, everything };
 }
 
-describe.each(["current", "oldest"])("in the %s Pi", (version) => {
+describe.each(sampled(["current", "oldest"]))("in the %s Pi", (version) => {
   test("no usual way to read a file shows a guarded one", async () => {
     await using rig = await startGuardedRig(version);
     await rig.slash("backup");

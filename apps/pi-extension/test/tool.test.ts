@@ -1,14 +1,14 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { runPi, startRelay, writeSettings } from "@pi-clavister/test-kit";
+import { runPi, sampled, startRelay, writeSettings } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { call, EXTENSION, startRig } from "./rig.ts";
 
 const ok = (pattern) => ({ isError: false, text: expect.stringMatching(pattern) });
 const failed = (pattern) => ({ isError: true, text: expect.stringMatching(pattern) });
 
-test.each(["current", "oldest"])("reads, contexts, paging and failures on the %s Pi", async (version) => {
+test.each(sampled(["current", "oldest"]))("reads, contexts, paging and failures on the %s Pi", async (version) => {
   await using rig = await startRig({ answers: { hang: (session) => session.write("partial\r\n") } });
   const { toolResults, events, code } = await rig.agent(
     [
@@ -108,7 +108,7 @@ test("with no settings, the error says how to create them", async () => {
   ]);
 });
 
-test.each(["current", "oldest"])(
+test.each(sampled(["current", "oldest"]))(
   "with several firewalls, the %s Pi learns their names and each result has one",
   async (version) => {
     await using rig = await startRig();

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createPiHome, lacks, preparePi, repositoryRoot, runPi, waitUntil } from "@pi-clavister/test-kit";
+import { createPiHome, lacks, preparePi, repositoryRoot, runPi, sampled, waitUntil } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { extension, sshRun } from "./desk.ts";
 
@@ -18,7 +18,7 @@ async function createHome() {
 const toolNames = (home) => home.model.requests.at(-1).tools.map((tool) => tool.function.name);
 
 describe.skipIf(lacks("ssh"))("without a terminal", () => {
-  test.each(["current", "oldest"])("info works and the rest fails at once in the %s Pi", async (version) => {
+  test.each(sampled(["current", "oldest"]))("info works and the rest fails at once in the %s Pi", async (version) => {
     await using home = await createHome();
     const calls = [
       sshRun({ action: "info", host: undefined }),

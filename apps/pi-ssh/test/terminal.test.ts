@@ -9,6 +9,7 @@ import {
   lacks,
   lacksRoot,
   type SshHost,
+  sampled,
   startSshHost,
   waitUntil,
 } from "@pi-clavister/test-kit";
@@ -30,7 +31,7 @@ describe.skipIf(lacks("tmux", "sshd", "ssh"))("in the terminal", () => {
     };
   });
 
-  test.each(["current", "oldest"])("approval, its window and the modes in the %s Pi", async (version) => {
+  test.each(sampled(["current", "oldest"]))("approval, its window and the modes in the %s Pi", async (version) => {
     await using desk = await openDesk(server, {
       version,
       config: [`User ${user}`],

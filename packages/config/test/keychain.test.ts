@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { createPiHome, lacks, runPi, runProcess, waitUntil } from "@pi-clavister/test-kit";
+import { createPiHome, lacks, runPi, runProcess, sampled, waitUntil } from "@pi-clavister/test-kit";
 import { build } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { choosePasswordStorage, readCredentials } from "../src/index.ts";
@@ -163,7 +163,7 @@ describe.skipIf(skip)("with gnome-keyring on a private bus", () => {
       expect((await runProcess(process.execPath, [bundle], { env })).stderr).toBe(`${login.password}\n`);
     });
 
-    it.each(["current", "oldest"])("under the loader of the %s Pi", async (version) => {
+    it.each(sampled(["current", "oldest"]))("under the loader of the %s Pi", async (version) => {
       const env = await startBus();
       await startKeyring(env, { unlock: true });
       await using home = await createPiHome();

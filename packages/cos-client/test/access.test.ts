@@ -1,4 +1,4 @@
-import { propertyOptions, SITES } from "@pi-clavister/test-kit";
+import { propertyOptions, SITES, sampled } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { parseFlowSet } from "../src/index.ts";
@@ -23,7 +23,7 @@ describe("random requests, judged by the simulator's packets", () => {
   const network = (address) => address.replace(/\d+$/, "0/24");
   const isIn = (items, address) => items.some((item) => item === address || item === network(address));
 
-  test.each(Object.keys(SITES))("on the site %s", { timeout: 120_000 }, async (name) => {
+  test.each(sampled(Object.keys(SITES)))("on the site %s", { timeout: 120_000 }, async (name) => {
     await using rig = await startSite(name);
     const flows = SITES[name].flows.filter(({ source }) => !source.includes(":"));
     const senders = [...new Map(flows.map((flow) => [`${flow.inInterface} ${flow.source}`, flow])).values()];
@@ -52,7 +52,7 @@ describe("random requests, judged by the simulator's packets", () => {
       fc.oneof(fc.subarray(SERVICES, { minLength: 1 }), fc.constant(["any"])),
     );
     let version = 0;
-    for (const [kind, sources, destinations, services] of await fc.sample(requests, propertyOptions(10))) {
+    for (const [kind, sources, destinations, services] of await fc.sample(requests, propertyOptions(2, 10))) {
       const text = `${kind} ${sources} ${destinations} ${services}`;
       const result = await rig.intend(ask(text)).catch((error) => error);
       if (result instanceof Error) {

@@ -1,5 +1,5 @@
 import { planIntent, readConfiguration } from "@pi-clavister/cos-model";
-import { SITES } from "@pi-clavister/test-kit";
+import { SITES, sampled } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { formatPlan, parseBlockEntries, parseFeed } from "../src/index.ts";
 import { startIntentRig } from "./intent-rig.ts";
@@ -32,7 +32,7 @@ function random(seed) {
   };
 }
 
-test.each(Object.keys(SITES))("on the site %s, random blocks hold and nothing else moves", async (name) => {
+test.each(sampled(Object.keys(SITES)))("on the site %s, random blocks hold and nothing else moves", async (name) => {
   const site = SITES[name];
   await using rig = await startIntentRig({ configuration: site.configuration });
   const next = random(name.length * 7919);

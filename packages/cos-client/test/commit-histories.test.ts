@@ -1,5 +1,5 @@
 import { QUIRKS } from "@pi-clavister/cos-simulator";
-import { propertyOptions, TestClock } from "@pi-clavister/test-kit";
+import { propertyOptions, TestClock, THOROUGH } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FirewallError } from "../src/index.ts";
@@ -31,7 +31,7 @@ const history = fc.record({
   troubleAfterMs: share(0.85),
 });
 
-test.each(await fc.sample(history, { ...propertyOptions(42), unbiased: true }))(
+test.each(await fc.sample(history, { ...propertyOptions(9, 42), unbiased: true }))(
   "history %#: no lock-out and no false success, and a harmless change that is left alone is committed",
   async (story) => {
     const { quirks, sender, change, reconfigureMs, trouble, troubleAfterMs } = story;
@@ -51,7 +51,7 @@ test.each(await fc.sample(history, { ...propertyOptions(42), unbiased: true }))(
   },
 );
 
-test.concurrent.each([
+test.runIf(THOROUGH).concurrent.each([
   ["is committed, in real time", undefined, undefined, /^Committed/],
   ["is withheld after a colleague's edit", new TestClock(), THEIRS, /did not activate: \+ IP4Address theirs/],
 ])("a change with 2,000 objects in a paged list, 50 ms away, %s", async (_, clock, edit, expected) => {

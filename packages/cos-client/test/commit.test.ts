@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { TestClock, waitUntil, writeSettings } from "@pi-clavister/test-kit";
+import { sampled, TestClock, waitUntil, writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import { scheduleCommit } from "../src/commit/schedule.ts";
 import { applyChanges, backUp, examine, formatReport } from "../src/index.ts";
@@ -19,7 +19,7 @@ const runAll = async (rig, ...commands) => {
   for (const command of commands) await rig.run(command);
 };
 
-describe.each(ACTIVATION_DEVICES)("on a device with $quirks, sent by $sender", ({ quirks, sender }) => {
+describe.each(sampled(ACTIVATION_DEVICES))("on a device with $quirks, sent by $sender", ({ quirks, sender }) => {
   const send = SENDERS[sender];
 
   test("a lock-out that takes effect late is withheld and rolled back", async () => {

@@ -1,4 +1,5 @@
 import { largeConfiguration } from "@pi-clavister/cos-simulator";
+import { sampled } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import {
   applyChanges,
@@ -60,7 +61,7 @@ set RemoteMgmtSSH ssh_mgmt Network=lan_net`;
   expect(edits(rig)).toEqual([]);
 });
 
-describe.each(DEVICES)("on a device with %j", (quirks) => {
+describe.each(sampled(DEVICES))("on a device with %j", (quirks) => {
   test.each([
     ["a few lines", PUBLISH],
     ["many lines", `${manyAddresses(40)}\nadd PSK far Type=ASCII PSKAscii={{random:far}}\n${PUBLISH}`],

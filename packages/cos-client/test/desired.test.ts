@@ -80,7 +80,7 @@ test("export, edit and deploy reach the file, and then change nothing", { timeou
       expect([(await rig.desire(text)).status, rig.committed()]).toEqual(["unchanged", reached]);
       expect(rig.committed()).not.toContain("REDACTED");
     }),
-    propertyOptions(12),
+    propertyOptions(3, 12),
   );
 });
 

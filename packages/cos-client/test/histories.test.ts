@@ -88,5 +88,5 @@ test("over any history, each call settles, runs at most once in its own context,
     for (let turn = 0; turn < 100 && resources().length > before; turn++) await sleep(5);
     expect(resources().length).toBeLessThanOrEqual(before);
   });
-  await fc.assert(property, propertyOptions(30));
+  await fc.assert(property, propertyOptions(6, 30));
 });

@@ -233,7 +233,7 @@ test("reverting one of several changes gives what the others alone would have ma
         await twin.deploy(change(await twin.exported()), { attended: true });
       expect(sorted(await rig.exported())).toBe(sorted(await twin.exported()));
     }),
-    propertyOptions(16),
+    propertyOptions(4, 16),
   );
   expect(seen).toContain("committed");
 }, 120_000);

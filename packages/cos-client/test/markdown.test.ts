@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Marked } from "@earendil-works/pi-tui";
-import { temporaryDirectory } from "@pi-clavister/test-kit";
+import { THOROUGH, temporaryDirectory } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { formatMarkdown, parseScript, planChanges } from "../src/index.ts";
 
@@ -45,17 +45,24 @@ test("names, comments and errors stay text", async () => {
   expect(markdown).toContain(MARKUP);
 });
 
-test.each([1, 40, 2000])("the plans of %i firewalls fit a comment, and say what was cut", async (count) => {
-  const lines = Array.from(
-    { length: 300 },
-    (_, at) => `add IP4Address n${at} Address=10.0.0.2 Comments="${"`".repeat(at * 4)}"`,
-  );
-  const plan = await planOf(lines.join("\n"));
-  const own = count > 100 ? { ...plan, changes: plan.changes.slice(0, 2) } : plan;
-  const outcomes = Array.from({ length: count }, (_, at) => ({ name: `fw${at}`, plan: own, warnings: [`own ${at}`] }));
-  const markdown = formatMarkdown([...outcomes, { name: "last", failure: "It is down." }]);
-  expect(markdown.length).toBeLessThan(65_536);
-  expect(markdown.length).toBeGreaterThan(30_000);
-  expect(markdown).toContain("It is down.");
-  expect(parse(markdown).prose).toMatch(count > 1 ? /\d+ more firewalls did not fit/ : /\d+ more lines did not fit/);
-});
+test.each(THOROUGH ? [1, 40, 2000] : [1, 40])(
+  "the plans of %i firewalls fit a comment, and say what was cut",
+  async (count) => {
+    const lines = Array.from(
+      { length: 300 },
+      (_, at) => `add IP4Address n${at} Address=10.0.0.2 Comments="${"`".repeat(at * 4)}"`,
+    );
+    const plan = await planOf(lines.join("\n"));
+    const own = count > 100 ? { ...plan, changes: plan.changes.slice(0, 2) } : plan;
+    const outcomes = Array.from({ length: count }, (_, at) => ({
+      name: `fw${at}`,
+      plan: own,
+      warnings: [`own ${at}`],
+    }));
+    const markdown = formatMarkdown([...outcomes, { name: "last", failure: "It is down." }]);
+    expect(markdown.length).toBeLessThan(65_536);
+    expect(markdown.length).toBeGreaterThan(30_000);
+    expect(markdown).toContain("It is down.");
+    expect(parse(markdown).prose).toMatch(count > 1 ? /\d+ more firewalls did not fit/ : /\d+ more lines did not fit/);
+  },
+);

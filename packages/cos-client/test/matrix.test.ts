@@ -1,5 +1,5 @@
 import { QUIRKS } from "@pi-clavister/cos-simulator";
-import { SITES_TIME } from "@pi-clavister/test-kit";
+import { SITES_TIME, sampled } from "@pi-clavister/test-kit";
 import { beforeAll, expect, test, vi } from "vitest";
 import { FirewallError } from "../src/index.ts";
 import { failureOf, startRig } from "./rig.ts";
@@ -109,7 +109,7 @@ test("the reference run is right", () => {
   expect(device).toBe("renamed");
 });
 
-test.concurrent.each(pairwiseCover().map((quirks, index) => [index + 1, quirks]))(
+test.concurrent.each(sampled(pairwiseCover().map((quirks, index) => [index + 1, quirks])))(
   "device %i gives the same results",
   async (_index, quirks) => {
     const expected = structuredClone(reference);

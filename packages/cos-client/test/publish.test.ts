@@ -1,4 +1,4 @@
-import { LEASED_IP, propertyOptions, SITES } from "@pi-clavister/test-kit";
+import { LEASED_IP, propertyOptions, SITES, sampled } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { filter, forwardTo, ipRule, policy } from "../../test-kit/src/sites/office.ts";
@@ -23,56 +23,59 @@ const publish = (rig, service, more = {}) => rig.intend({ kind: "publish", host:
 const knock = (rig, port, source = STRANGER, destination = WAN_IP) =>
   rig.ping({ source, destination, inInterface: "wan", protocol: "tcp", port });
 
-test.each(Object.keys(SITES))("on %s, a random forward delivers its packets and moves no others", async (site) => {
-  const requests = fc.record({
-    host: fc.constantFrom(HOST, "172.16.0.10", "192.168.1.20"),
-    protocol: fc.constantFrom("tcp", "udp"),
-    port: fc.integer({ min: 10_000, max: 20_000 }),
-    shift: fc.constantFrom(0, -9000, 7),
-    width: fc.constantFrom(0, 3),
-    sources: fc.constantFrom(undefined, ["8.8.4.0/24"], [STRANGER, "1.1.1.1"]),
-  });
-  const property = fc.asyncProperty(requests, async ({ host, protocol, port, shift, width, sources }) => {
-    await using rig = await start(site);
-    const exported = await rig.exported();
-    const ports = (from) => [`${protocol}/${from}${width ? `-${from + width}` : ""}`];
-    const intent = { kind: "publish", host, services: ports(port + shift), as: ports(port), sources };
-    const probes = (ENTRANCES[site] ?? [["wan", WAN_IP]]).flatMap(([inInterface, destination]) =>
-      [STRANGER, "9.9.9.9"].flatMap((source) =>
-        ["tcp", "udp"].flatMap((protocol) =>
-          [port - 1, port, port + width, port + width + 1].map((port) => ({
-            source,
-            destination,
-            inInterface,
-            protocol,
-            port,
-          })),
+test.each(sampled(Object.keys(SITES)))(
+  "on %s, a random forward delivers its packets and moves no others",
+  async (site) => {
+    const requests = fc.record({
+      host: fc.constantFrom(HOST, "172.16.0.10", "192.168.1.20"),
+      protocol: fc.constantFrom("tcp", "udp"),
+      port: fc.integer({ min: 10_000, max: 20_000 }),
+      shift: fc.constantFrom(0, -9000, 7),
+      width: fc.constantFrom(0, 3),
+      sources: fc.constantFrom(undefined, ["8.8.4.0/24"], [STRANGER, "1.1.1.1"]),
+    });
+    const property = fc.asyncProperty(requests, async ({ host, protocol, port, shift, width, sources }) => {
+      await using rig = await start(site);
+      const exported = await rig.exported();
+      const ports = (from) => [`${protocol}/${from}${width ? `-${from + width}` : ""}`];
+      const intent = { kind: "publish", host, services: ports(port + shift), as: ports(port), sources };
+      const probes = (ENTRANCES[site] ?? [["wan", WAN_IP]]).flatMap(([inInterface, destination]) =>
+        [STRANGER, "9.9.9.9"].flatMap((source) =>
+          ["tcp", "udp"].flatMap((protocol) =>
+            [port - 1, port, port + width, port + width + 1].map((port) => ({
+              source,
+              destination,
+              inInterface,
+              protocol,
+              port,
+            })),
+          ),
         ),
-      ),
-    );
-    const isAsked = (probe) =>
-      probe.protocol === protocol &&
-      probe.port >= port &&
-      probe.port <= port + width &&
-      (!sources || probe.source === STRANGER);
-    const others = [...probes.filter((probe) => !isAsked(probe)), ...SITES[site].flows.map(packetOf)];
-    const before = others.map(rig.ping);
+      );
+      const isAsked = (probe) =>
+        probe.protocol === protocol &&
+        probe.port >= port &&
+        probe.port <= port + width &&
+        (!sources || probe.source === STRANGER);
+      const others = [...probes.filter((probe) => !isAsked(probe)), ...SITES[site].flows.map(packetOf)];
+      const before = others.map(rig.ping);
 
-    const result = await rig.intend(intent, { message: 'x" Action=Deny {{env:HOME}}' });
-    expect(result.status).toBe("committed");
-    for (const probe of probes.filter(isAsked))
-      expect(rig.ping(probe)).toMatchObject({
-        verdict: "allow",
-        from: undefined,
-        to: shift ? `${host}:${probe.port + shift}` : host,
-      });
-    expect(others.map(rig.ping)).toEqual(before);
-    expect((await rig.intend(intent)).status).toBe("unchanged");
-    await rig.revert(1);
-    expect(await rig.exported()).toBe(exported);
-  });
-  await fc.assert(property, { ...propertyOptions(3), endOnFailure: true });
-});
+      const result = await rig.intend(intent, { message: 'x" Action=Deny {{env:HOME}}' });
+      expect(result.status).toBe("committed");
+      for (const probe of probes.filter(isAsked))
+        expect(rig.ping(probe)).toMatchObject({
+          verdict: "allow",
+          from: undefined,
+          to: shift ? `${host}:${probe.port + shift}` : host,
+        });
+      expect(others.map(rig.ping)).toEqual(before);
+      expect((await rig.intend(intent)).status).toBe("unchanged");
+      await rig.revert(1);
+      expect(await rig.exported()).toBe(exported);
+    });
+    await fc.assert(property, { ...propertyOptions(1, 3), endOnFailure: true });
+  },
+);
 
 test.each([
   ["portForwards", "tcp/443", {}, /forward web_in uses that port: \S+ 203.0.113.2 tcp\/443/],

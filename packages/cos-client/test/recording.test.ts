@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
+import { THOROUGH } from "@pi-clavister/test-kit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { noteFirstEdit } from "../src/commit/first-edit.ts";
 import { listOwnFolders, saveBackup } from "../src/history/backups.ts";
@@ -236,24 +237,28 @@ test.each([
   expect({ message, reverts, before }).toEqual({ ...expected, before: [] });
 });
 
-test("a year of equal backups is stored once, and each outlives the others", async () => {
-  await using rig = await startRecordingRig();
-  const { path: first } = await backUp(rig.firewall);
-  const [bak, sgs] = ["config.bak", "config.sgs"].map((name) => readFileSync(join(first, name)));
-  const save = (snapshot) =>
-    rig.firewall[TRANSACT]({}, ({ settings, leftovers }) => saveBackup(settings, leftovers, snapshot));
-  for (let night = 1; night < 365; night++) {
-    const dated = Buffer.concat([Buffer.from(`# Created 2027-01-01 ${night}`), Buffer.from("\n"), sgs]);
-    await save({ package: Buffer.concat([bak, Buffer.from(`${night}`)]), script: dated });
-  }
-  const folders = await rig.folders();
-  const distinct = (file) => new Set(folders.slice(1).map(({ path }) => inode(path, file))).size;
-  expect([distinct("config.bak"), distinct("config.sgs"), statSync(join(first, "config.bak")).nlink]).toEqual([
-    1, 1, 365,
-  ]);
-  for (const { path } of folders.slice(0, -1)) rmSync(path, { recursive: true });
-  expect(readFileSync(join(folders.at(-1).path, "config.bak"))).toEqual(bak);
-}, 120_000);
+test.runIf(THOROUGH)(
+  "a year of equal backups is stored once, and each outlives the others",
+  async () => {
+    await using rig = await startRecordingRig();
+    const { path: first } = await backUp(rig.firewall);
+    const [bak, sgs] = ["config.bak", "config.sgs"].map((name) => readFileSync(join(first, name)));
+    const save = (snapshot) =>
+      rig.firewall[TRANSACT]({}, ({ settings, leftovers }) => saveBackup(settings, leftovers, snapshot));
+    for (let night = 1; night < 365; night++) {
+      const dated = Buffer.concat([Buffer.from(`# Created 2027-01-01 ${night}`), Buffer.from("\n"), sgs]);
+      await save({ package: Buffer.concat([bak, Buffer.from(`${night}`)]), script: dated });
+    }
+    const folders = await rig.folders();
+    const distinct = (file) => new Set(folders.slice(1).map(({ path }) => inode(path, file))).size;
+    expect([distinct("config.bak"), distinct("config.sgs"), statSync(join(first, "config.bak")).nlink]).toEqual([
+      1, 1, 365,
+    ]);
+    for (const { path } of folders.slice(0, -1)) rmSync(path, { recursive: true });
+    expect(readFileSync(join(folders.at(-1).path, "config.bak"))).toEqual(bak);
+  },
+  120_000,
+);
 
 test("backups of the same millisecond are all kept", async () => {
   await using rig = await startRecordingRig();

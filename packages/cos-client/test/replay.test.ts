@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { createTrafficSource } from "@pi-clavister/cos-simulator";
-import { SITES } from "@pi-clavister/test-kit";
+import { SITES, sampled } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 import { filter, INTERNET, NAT, PC, policy, SERVER } from "../../test-kit/src/sites/office.ts";
 import { describeReplays, formatChanges, formatMarkdown, formatPlan, readChanges, stageChange } from "../src/index.ts";
@@ -25,58 +25,61 @@ function fateIn([line]) {
   return [field("conndestif"), from, to, port].join();
 }
 
-test.each(Object.keys(SITES))("on the site %s, the counts are what the simulator does afterwards", async (name) => {
-  const { configuration, flows } = SITES[name];
-  await using rig = await startLogRig(configuration);
-  const kinds = [
-    ...new Set(flows.map((each) => [each.inInterface, each.source, each.destination, each.service].join(" "))),
-  ];
-  const sent = kinds.map((words, at) => ({ words, times: 1 + (at % 3) }));
-  const packets = sent.flatMap(({ words, times }) =>
-    Array.from({ length: times }, (_, at) => packet(words, 40_000 + at)),
-  );
-  rig.writeLog(logOf(configuration, packets));
-  const scripts = [
-    NO_SSH,
-    ...configuration
-      .flatMap((line) => /^add (IPPolicy|IPRule) Name=(\w+)/.exec(line)?.slice(1).join(" ") ?? [])
-      .map((rule) => inMain(`delete ${rule}`)),
-    inMain("set IPPolicy lan_out SourceAddressTranslation=None"),
-    inMain(first("shut", "any all-nets", "any all-nets", "all_services", "Action=Deny")),
-    inMain(first("open", "any all-nets", "any all-nets", "all_services", "SourceAddressTranslation=None")),
-    ["set IP4Address web_server Address=172.16.0.11"],
-  ];
-  for (const script of scripts) {
-    const [before, after] = [configuration, [...configuration, ...script]].map((each) =>
-      createTrafficSource({ configuration: each }),
+test.each(sampled(Object.keys(SITES)))(
+  "on the site %s, the counts are what the simulator does afterwards",
+  async (name) => {
+    const { configuration, flows } = SITES[name];
+    await using rig = await startLogRig(configuration);
+    const kinds = [
+      ...new Set(flows.map((each) => [each.inInterface, each.source, each.destination, each.service].join(" "))),
+    ];
+    const sent = kinds.map((words, at) => ({ words, times: 1 + (at % 3) }));
+    const packets = sent.flatMap(({ words, times }) =>
+      Array.from({ length: times }, (_, at) => packet(words, 40_000 + at)),
     );
-    const moved = sent.flatMap(({ words, times }) => {
-      const [old, current] = [before, after].map(({ send }) => send(packet(words, 40_000), { time: START }));
-      const [was, is] = [fateIn(old), fateIn(current)];
-      return was === is || old.length === 0
-        ? []
-        : { words, times, kind: was ? (is ? "redirects" : "closes") : "opens" };
-    });
-    const { replay } = await rig.plan(script);
-    const groups = {
-      closes: [replay, replay.mayClose],
-      redirects: [replay.redirects],
-      opens: [replay.opens, replay.mayOpen],
-    };
-    const about = `${script} ${JSON.stringify(replay)}`;
-    const flowsOf = (kind) =>
-      moved
-        .filter((each) => each.kind === kind)
-        .map(({ words, times }) => `${words.replace(/^\S+ /, "")} ${times}`)
-        .sort();
-    const listed = ({ examples }) => examples.map(({ flow, connections }) => `${flow} ${connections}`).sort();
-    expect(listed(replay), about).toEqual(flowsOf("closes"));
-    expect(replay.flows).toBe(flowsOf("closes").length);
-    expect(listed(replay.redirects), about).toEqual(flowsOf("redirects"));
-    expect(flowsOf("opens"), about).toEqual(expect.arrayContaining(listed(replay.opens)));
-    expect(groups.opens.flatMap(listed), about).toEqual(expect.arrayContaining(flowsOf("opens")));
-  }
-});
+    rig.writeLog(logOf(configuration, packets));
+    const scripts = [
+      NO_SSH,
+      ...configuration
+        .flatMap((line) => /^add (IPPolicy|IPRule) Name=(\w+)/.exec(line)?.slice(1).join(" ") ?? [])
+        .map((rule) => inMain(`delete ${rule}`)),
+      inMain("set IPPolicy lan_out SourceAddressTranslation=None"),
+      inMain(first("shut", "any all-nets", "any all-nets", "all_services", "Action=Deny")),
+      inMain(first("open", "any all-nets", "any all-nets", "all_services", "SourceAddressTranslation=None")),
+      ["set IP4Address web_server Address=172.16.0.11"],
+    ];
+    for (const script of scripts) {
+      const [before, after] = [configuration, [...configuration, ...script]].map((each) =>
+        createTrafficSource({ configuration: each }),
+      );
+      const moved = sent.flatMap(({ words, times }) => {
+        const [old, current] = [before, after].map(({ send }) => send(packet(words, 40_000), { time: START }));
+        const [was, is] = [fateIn(old), fateIn(current)];
+        return was === is || old.length === 0
+          ? []
+          : { words, times, kind: was ? (is ? "redirects" : "closes") : "opens" };
+      });
+      const { replay } = await rig.plan(script);
+      const groups = {
+        closes: [replay, replay.mayClose],
+        redirects: [replay.redirects],
+        opens: [replay.opens, replay.mayOpen],
+      };
+      const about = `${script} ${JSON.stringify(replay)}`;
+      const flowsOf = (kind) =>
+        moved
+          .filter((each) => each.kind === kind)
+          .map(({ words, times }) => `${words.replace(/^\S+ /, "")} ${times}`)
+          .sort();
+      const listed = ({ examples }) => examples.map(({ flow, connections }) => `${flow} ${connections}`).sort();
+      expect(listed(replay), about).toEqual(flowsOf("closes"));
+      expect(replay.flows).toBe(flowsOf("closes").length);
+      expect(listed(replay.redirects), about).toEqual(flowsOf("redirects"));
+      expect(flowsOf("opens"), about).toEqual(expect.arrayContaining(listed(replay.opens)));
+      expect(groups.opens.flatMap(listed), about).toEqual(expect.arrayContaining(flowsOf("opens")));
+    }
+  },
+);
 
 test("a plan gives the flows, their use and the period, and leaves out an ALG's leg", async () => {
   await using rig = await startLogRig(SITE);

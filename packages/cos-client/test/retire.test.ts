@@ -1,4 +1,4 @@
-import { propertyOptions, SITES } from "@pi-clavister/test-kit";
+import { propertyOptions, SITES, sampled } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { filter, forwardTo, ipRule, NAT, policy } from "../../test-kit/src/sites/office.ts";
@@ -23,7 +23,7 @@ const retire = (rig, host = "old") => rig.intend({ kind: "retire", host });
 const knock = (rig, port) =>
   rig.ping({ source: "8.8.4.4", destination: "203.0.113.2", inInterface: "wan", protocol: "tcp", port });
 
-test.each(Object.keys(SITES))(
+test.each(sampled(Object.keys(SITES)))(
   "on %s, among random rules, only the host's packets move, and only by closing",
   async (site) => {
     const party = fc.constantFrom("old", "alias", OLD, "pair", "nest", "lonely", "old,web_server", "dmz_net");
@@ -75,7 +75,7 @@ test.each(Object.keys(SITES))(
         expect(await rig.exported()).toBe(exported);
       },
     );
-    await fc.assert(property, { ...propertyOptions(3), endOnFailure: true });
+    await fc.assert(property, { ...propertyOptions(1, 3), endOnFailure: true });
   },
 );
 

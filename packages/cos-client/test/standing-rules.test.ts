@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { QUIRKS, startPair } from "@pi-clavister/cos-simulator";
-import { TestClock, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
+import { sampled, TestClock, temporaryDirectory, writeSettings } from "@pi-clavister/test-kit";
 import { describe, expect, test } from "vitest";
 import {
   applyChanges,
@@ -157,7 +157,7 @@ const BREACHES = [
   ["cc RoutingTable main", "delete Route 5"],
 ];
 
-test.each(DEVICES)("with %j, no breach is activated, and a change within the rules is", async (quirks) => {
+test.each(sampled(DEVICES))("with %j, no breach is activated, and a change within the rules is", async (quirks) => {
   await using rig = await startRig({ quirks });
   for (const hasBackup of [false, true]) {
     if (hasBackup) await backUp(rig.firewall);

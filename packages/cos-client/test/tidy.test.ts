@@ -1,4 +1,4 @@
-import { propertyOptions, SITES } from "@pi-clavister/test-kit";
+import { propertyOptions, SITES, sampled } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { startIntentRig } from "./intent-rig.ts";
@@ -41,7 +41,7 @@ const PROBES = ["192.168.1.20", "192.168.1.21", "192.168.1.99", "192.168.1.200"]
   ),
 );
 
-test.each(Object.keys(SITES))(
+test.each(sampled(Object.keys(SITES)))(
   "on %s no packet moves, a second run changes nothing, and a revert restores",
   async (name) => {
     const { configuration, flows } = SITES[name];
@@ -62,7 +62,7 @@ test.each(Object.keys(SITES))(
         await rig.revert(1);
         expect((await rig.exported()).split("\n")).toEqual(exported.split("\n"));
       }),
-      { ...propertyOptions(3), endOnFailure: true },
+      { ...propertyOptions(1, 3), endOnFailure: true },
     );
   },
 );

@@ -2,7 +2,7 @@
 
 import { planBetween, planScript, readConfiguration, scriptOf, wireOf } from "@pi-clavister/cos-model";
 import { startSimulator } from "@pi-clavister/cos-simulator";
-import { propertyOptions } from "@pi-clavister/test-kit";
+import { propertyOptions, THOROUGH } from "@pi-clavister/test-kit";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FirewallError, ModelError, parseScript } from "../src/index.ts";
@@ -201,10 +201,10 @@ test("a deploy succeeds with the twin's result, or changes nothing, or says what
       if ((await deployBeside(twin, lines, chosen)) > 10) await deployBeside(twin, lines, chosen, cutAt, runsFirst);
     },
   );
-  await fc.assert(property, propertyOptions(25));
+  await fc.assert(property, propertyOptions(5, 25));
 });
 
-test("so it does with a cut at each step", { timeout: 600_000 }, async () => {
+test.runIf(THOROUGH)("so it does with a cut at each step", { timeout: 600_000 }, async () => {
   await using twin = await startSimulator({ configuration: SITE });
   const lines = [`${rule("new")} Index=2`, "cc IPRuleFolder Old", "delete IPPolicy inner"];
   const commands = await deployBeside(twin, lines, {});

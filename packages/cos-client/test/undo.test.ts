@@ -86,5 +86,5 @@ test("random changes are rolled back exactly", { timeout: 3_600_000 }, async () 
     await rig.rollBack({ to: basename(path) });
     expect([(await diffConfiguration(rig.firewall)).diff, state()]).toEqual(["", before]);
   });
-  await fc.assert(property, propertyOptions(40));
+  await fc.assert(property, propertyOptions(8, 40));
 });

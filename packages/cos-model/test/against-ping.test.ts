@@ -124,7 +124,7 @@ test("trace agrees with the simulator's own ping", { timeout: 3_600_000 }, async
       }
     },
   );
-  await fc.assert(property, propertyOptions(100));
+  await fc.assert(property, propertyOptions(20, 100));
   expect(seen.unknown).toBeLessThan(seen.allow / 2);
   expect(seen.allow).toBeGreaterThan(seen.deny / 20);
 });

@@ -96,6 +96,6 @@ test.each(QUIRKS.indexesShift)(
       expect(changes(fw)).toEqual([]);
       expect(script(fw)).toBe(before);
     });
-    await fc.assert(property, propertyOptions(150));
+    await fc.assert(property, propertyOptions(30, 150));
   },
 );

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { createPiHome, lacks, openPiTerminal } from "@pi-clavister/test-kit";
+import { createPiHome, lacks, openPiTerminal, sampled } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
 
-test.skipIf(lacks("tmux")).each(["current", "oldest"])("the masked field in the %s Pi", async (version) => {
+test.skipIf(lacks("tmux")).each(sampled(["current", "oldest"]))("the masked field in the %s Pi", async (version) => {
   await using home = await createPiHome();
   const args = ["-e", join(import.meta.dirname, "secret-extension.ts")];
   await using terminal = await openPiTerminal(home, { args, version, columns: 40 });

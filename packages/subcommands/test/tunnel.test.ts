@@ -7,6 +7,7 @@ import {
   headOffice,
   propertyOptions,
   SITES,
+  sampled,
   TestClock,
   temporaryDirectory,
   unlinkedBranch,
@@ -106,7 +107,7 @@ const [THROUGH, STOPPED] = [Array(4).fill("allow"), Array(4).fill("deny")];
 const COMMITTED = ["committed", "committed"];
 const UNCHANGED = ["unchanged", "unchanged"];
 
-test.each(Object.keys(SITES))(
+test.each(sampled(Object.keys(SITES)))(
   "on the site %s it holds, nothing else moves, and revert restores both ends",
   async (name) => {
     const { configuration, flows } = SITES[name];
@@ -143,7 +144,7 @@ test.each(Object.keys(SITES))(
       }
       expect([others(), await rig.exported("hq"), await rig.exported("b29")]).toEqual(before);
     });
-    await fc.assert(property, propertyOptions(2));
+    await fc.assert(property, propertyOptions(1, 2));
   },
   120_000,
 );
@@ -319,7 +320,7 @@ test("an end that was made by hand gets its far end once it has the pair's key",
   ]);
 });
 
-test.each(Object.keys(SITES))(
+test.each(sampled(Object.keys(SITES)))(
   "a model joins %s in two turns, and reads under 1,500 characters for each end",
   async (name) => {
     await using rig = await startPair({ hq: SITES[name].configuration });

@@ -1,6 +1,7 @@
 export { type Account, createAccount } from "./account.ts";
 export { CLI } from "./cli.ts";
 export { TestClock } from "./clock.ts";
+export { propertyOptions, sampled, THOROUGH } from "./depth.ts";
 export { listenOnLoopback } from "./listen.ts";
 export { isRunning, readIfThere } from "./observe.ts";
 export {
@@ -18,7 +19,6 @@ export { type ProcessOptions, type ProcessResult, runProcess } from "./process.t
 export { type Relay, startRelay } from "./relay.ts";
 export { findProgram, lacks, lacksRoot } from "./requirements.ts";
 export { type ModelTurn, type ScriptedModel, startScriptedModel, type ToolCall } from "./scripted-model.ts";
-export { propertyOptions } from "./seeds.ts";
 export { writeSettings } from "./settings.ts";
 export { branchOffice, headOffice, unlinkedBranch } from "./sites/company.ts";
 export { LEASED_IP, type Site, type SiteFlow } from "./sites/office.ts";

@@ -250,7 +250,7 @@ test("by brute force, every packet ends as before, and a second run finds nothin
       removed += count;
       if (count > 0) expect(packets.find((each) => endOf(smaller, each) !== endOf(firewall, each))).toBeUndefined();
     }),
-    propertyOptions(300),
+    propertyOptions(60, 300),
   );
   expect(removed).toBeGreaterThan(10);
 });

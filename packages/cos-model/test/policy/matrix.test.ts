@@ -67,7 +67,7 @@ test("the matrix equals a trial of every kind of packet", async () => {
       const policy = new Policy(readConfiguration(`<SecurityGateway>${xml.join("")}</SecurityGateway>`));
       expect(triplesOf(policy).sort()).toEqual([...new Set(tried)].sort());
     }),
-    propertyOptions(60),
+    propertyOptions(12, 60),
   );
 });
 

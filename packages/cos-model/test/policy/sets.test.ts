@@ -89,7 +89,7 @@ test("a set is allowed or denied only if every packet is, and each example is tr
         expect(verdict).toBe(verdicts.length === 1 ? verdicts[0] : examples ? "partly" : "unknown");
       }
     }),
-    propertyOptions(100),
+    propertyOptions(20, 100),
   );
   expect([...seen].sort()).toEqual(["allow", "deny", "partly", "unknown"]);
 });
@@ -119,7 +119,7 @@ test("reach lists each packet that may be allowed under its rule, and no other",
         if (rows.length > 0 && !isAsked(set, packet)) translated++;
       }
     }),
-    propertyOptions(150),
+    propertyOptions(30, 150),
   );
   expect(translated).toBeGreaterThan(0);
 });
@@ -162,7 +162,7 @@ test("a standing rule stops each change that adds a packet to those that break i
         }
       }
     }),
-    propertyOptions(150),
+    propertyOptions(30, 150),
   );
   expect(seen.size).toBe(6);
 });
