@@ -92,7 +92,7 @@ test("a plan gives the flows, their use and the period, and leaves out an ALG's 
   const plan = await rig.plan(NO_SSH);
   expect(plan.replay).toMatchObject({ flows: 2, connections: 1204, exact: true, blindSpots: [] });
   const text = `  closes 2 flows that were used 1,204 times, last yesterday 16:02\n    ${PC} ${SERVER} tcp/22: 1,203 times`;
-  expect(formatPlan(plan)).toContain(`Replay of 0 days of log, yesterday 16:02 to yesterday 16:02:\n${text}`);
+  expect(formatPlan(plan)).toContain(`Replay of under a day of log, yesterday 16:02 to yesterday 16:02:\n${text}`);
   expect(formatMarkdown([{ name: "hq", plan }])).toMatch(/### Replay\n\n```text\nReplay of .*\n {2}closes 2 flows/);
 
   rig.writeLog(logOf(SITE, [WEB]));

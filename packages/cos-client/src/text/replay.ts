@@ -56,6 +56,10 @@ function isReplayClear(replay: Replay): boolean {
   return replay.flows === 0 && replay.mayClose.flows + replay.redirects.flows === 0 && replay.blindSpots.length === 0;
 }
 
+function describeDays(days: number): string {
+  return days === 0 ? "under a day" : counted(days, "day");
+}
+
 /** Empty if there is no log, or if no traffic changes. */
 export function describeReplay(replay: Replay | undefined, full: boolean): string[] {
   if (replay?.flows === null) return [`Not replayed, so what it does to real traffic is not known. ${replay.unread}`];
@@ -70,7 +74,7 @@ export function describeReplay(replay: Replay | undefined, full: boolean): strin
     ...describeGroup("lets through", "dropped", opens, full ? most : 0),
     ...describeGroup("may let through", "dropped", mayOpen, full ? most : 0),
   ];
-  const span = `${counted(period.days, "day")} of log, ${recently(period.from)} to ${recently(period.to)}`;
+  const span = `${describeDays(period.days)} of log, ${recently(period.from)} to ${recently(period.to)}`;
   return [`Replay of ${span}:`, ...lines.map((line) => `  ${line}`)];
 }
 
