@@ -19,7 +19,7 @@ export async function mcpPeer({ settingsPath, env }: Lab): Promise<Peer> {
       const call = { name: "clavister_command", arguments: { command, context } };
       const { ms, result } = await timed(() => client.callTool(call));
       // A subcommand has fields of its own in place of `output`.
-      const { output } = result.structuredContent as { output?: string };
+      const { output } = (result.structuredContent ?? {}) as { output?: string };
       const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
       return { ms, output: redacted(output ?? text) };
     },

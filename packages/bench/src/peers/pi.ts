@@ -10,7 +10,7 @@ import type { Peer } from "./peer.ts";
 
 interface RpcEvent {
   type: string;
-  message?: string;
+  message?: unknown;
   result?: { content: [{ text: string }]; details: { fullOutputPath?: string } };
 }
 
@@ -46,9 +46,9 @@ export async function piPeer({ settingsPath, env }: Lab): Promise<Peer & { slash
       pi.stdin.write(`${JSON.stringify({ type: "prompt", message: `/clavister ${line}` })}\n`);
       let shown = "";
       for (;;) {
-        const { type, message = "" } = JSON.parse((await events.next()).value) as RpcEvent;
+        const { type, message } = JSON.parse((await events.next()).value) as RpcEvent;
         if (type === "response") return shown;
-        shown += message;
+        if (typeof message === "string") shown += message;
       }
     },
     async close(): Promise<void> {

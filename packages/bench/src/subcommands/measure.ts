@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unlinkedBranch } from "@pi-clavister/test-kit";
 import { timeCli } from "../cli-process.ts";
@@ -12,24 +12,28 @@ import { missingFrom, offeredTo, STEPS, type Step, subcommandOf } from "./steps.
 
 const ROUND_TRIP_MS = 20;
 const LOG_LINES = 10_000;
-const SETTINGS = { reconfigureWaitMs: 0, syslog: "firewall.log" };
+const SETTINGS = { reconfigureWaitMs: 0, trafficLog: "firewall.log" };
+
+/** The far end of `tunnel`. The demo already routes 10.20.0.0/16, where the branches are. */
+const BRANCH = unlinkedBranch(100).map((line) => line.replaceAll("10.20.", "10.99."));
 
 type Answer = { ms: number; output: string };
 /** Undefined if it does not offer the subcommand. */
 type FrontEnd = (step: Step) => ((words: string[]) => Promise<Answer>) | undefined;
 
-function writeInputs({ directory, device: { port, admin, fingerprints } }: Lab): void {
+function writeLog({ directory }: Lab): void {
   const opened = (_: unknown, n: number): string =>
     `${new Date(Date.now() - (LOG_LINES - n) * 1000).toISOString()} fw1 EFW: CONN: prio=1 id=00600001 rev=1 event=conn_open rule=lan_https conn=open connipproto=TCP connrecvif=lan connsrcip=192.168.1.${5 + (n % 200)} connsrcport=${1024 + n} conndestif=wan conndestip=198.51.100.${1 + (n % 7)} conndestport=443\n`;
-  writeFileSync(join(directory, SETTINGS.syslog), Array.from({ length: LOG_LINES }, opened).join(""));
+  writeFileSync(join(directory, SETTINGS.trafficLog), Array.from({ length: LOG_LINES }, opened).join(""));
+}
+
+/** Each turn has a new rule and a new firewall, so that `deploy` and `import` have something to do. */
+function writeInputs({ directory, device: { port, admin, fingerprints } }: Lab, turn: number): void {
+  rmSync(join(directory, "clavister.d/imported.json"), { force: true });
   writeFileSync(
     join(directory, "fleet.csv"),
     `name,host,port,username,fingerprint,passwordEnv\nimported,127.0.0.1,${port},${admin.username},${fingerprints[0]},env:FIREWALL_PASSWORD\n`,
   );
-}
-
-/** Each turn has a rule of its own, so that its `deploy` has something to do. */
-function writeChange({ directory }: Lab, turn: number): void {
   writeFileSync(
     join(directory, "change.sgs"),
     `add ServiceTCPUDP bench${turn} DestinationPorts=${7000 + turn}
@@ -44,8 +48,8 @@ async function timeStep(lab: Lab, step: Step, frontEnds: FrontEnd[]): Promise<st
   const cells: string[] = [];
   for (const [turn, frontEnd] of frontEnds.entries()) {
     const run = frontEnd(step);
-    writeChange(lab, turn);
-    if (run && step.first) await timeCli(["run", step.first(turn), "--config", lab.settingsPath], lab);
+    writeInputs(lab, turn);
+    if (run && step.first) await timeCli([...step.first(turn), "--config", lab.settingsPath], lab);
     const answer = await run?.(words);
     if (answer && !answer.output.includes(step.holds))
       throw new Error(`${step.line} lacks "${step.holds}":\n${answer.output.slice(0, 2000)}`);
@@ -56,7 +60,7 @@ async function timeStep(lab: Lab, step: Step, frontEnds: FrontEnd[]): Promise<st
 
 /** A row for each step and one for the start of `mcp`, with a cell each for the CLI, Pi and MCP. */
 async function measure(lab: Lab): Promise<string[][]> {
-  writeInputs(lab);
+  writeLog(lab);
   const { ms: startMs, result: mcp } = await timed(() => mcpPeer(lab));
   const pi = await piPeer(lab);
   const isFor = (step: Step, starter: "cli" | "person" | "model"): boolean =>
@@ -91,14 +95,12 @@ async function measure(lab: Lab): Promise<string[][]> {
   }
 }
 
-async function measureOn(sites: Record<string, string[]>): Promise<string> {
+export async function measureOn(sites: Record<string, string[]>): Promise<string> {
   const missing = missingFrom(STEPS);
   if (missing.length > 0) throw new Error(`No step times ${missing.join(", ")}. Add one to subcommands/steps.ts.`);
   const results: string[][][] = [];
   for (const site of Object.values(sites))
-    results.push(
-      await withLab(2, ROUND_TRIP_MS, measure, { settings: SETTINGS, configurations: [site, unlinkedBranch(100)] }),
-    );
+    results.push(await withLab(2, ROUND_TRIP_MS, measure, { settings: SETTINGS, configurations: [site, BRANCH] }));
   const names = [...STEPS.map((step) => `\`${step.name ?? subcommandOf(step)}\``), "`mcp`, until it answers"];
   return table(
     ["Subcommand", ...Object.keys(sites).flatMap((site) => [`${site}: CLI`, "Pi", "MCP"])],

@@ -9,12 +9,14 @@ export interface Step {
   code?: number;
   /** The row's name, where the subcommand's is not enough. */
   name?: string;
-  /** A command that is run before each front end's turn, and is not timed. */
-  first?(turn: number): string;
+  /** Arguments for the CLI, which is run before each front end's turn and is not timed. */
+  first?(turn: number): string[];
 }
 
 const COMMITTED = "Committed from a new login";
-const PLANNED = "add IPPolicy";
+const PLANNED = "IPPolicy";
+
+const moveServer = (host: number): string[] => ["run", `set IP4Address web_server Address=192.0.2.${host}`];
 
 /** In the order in which they run: later ones need the backup, the versions and the log of earlier ones. */
 export const STEPS: Step[] = [
@@ -28,7 +30,7 @@ export const STEPS: Step[] = [
   { line: "usage", holds: "lan_https" },
   { line: "report --out @report.html", holds: "report.html" },
   { line: "export", holds: "add IP4Address" },
-  { line: "health --firewall default --full", holds: "default", code: 1 },
+  { line: "health --firewall default --full", holds: "login works" },
   { line: "doctor", holds: "of known types" },
   { line: "allow 192.168.1.5 web_server tcp/1433 --dry-run", holds: PLANNED },
   { line: "allow any any any --dry-run", holds: PLANNED, name: "allow any any any" },
@@ -37,18 +39,18 @@ export const STEPS: Step[] = [
   { line: "publish web_server tcp/8080 --dry-run", holds: PLANNED },
   { line: "retire nas --dry-run", holds: "nas_in" },
   { line: "tidy --dry-run", holds: "IP4Address" },
-  { line: "tunnel default fw0 --dry-run", holds: "add IPsecTunnel" },
+  { line: "tunnel default fw0 --dry-run", holds: "IPsecTunnel" },
   { line: "plan --file @change.sgs", holds: "opens" },
   { line: "deploy --file @change.sgs --yes", holds: COMMITTED },
-  { line: "history", holds: "deploy" },
-  { line: "revert 1 --dry-run", holds: "delete IPPolicy" },
-  { line: "rollback --yes", holds: COMMITTED },
-  { line: "changes", holds: "192.0.2.11", first: () => "set IP4Address web_server Address=192.0.2.11" },
-  { line: "apply --yes", holds: COMMITTED, first: (turn) => `set IP4Address web_server Address=192.0.2.${12 + turn}` },
+  { line: "history", holds: "2 added" },
+  { line: "revert 1 --dry-run", holds: PLANNED },
+  { line: "rollback --yes", holds: COMMITTED, first: (turn) => ["block", `198.51.100.${80 + turn}`, "--yes"] },
+  { line: "changes", holds: "192.0.2.11", first: () => moveServer(11) },
+  { line: "apply --yes", holds: COMMITTED, first: (turn) => moveServer(12 + turn) },
   { line: "log", holds: "cli ok" },
   { line: "list", holds: "127.0.0.1" },
   { line: "secret", holds: "key" },
-  { line: "import @fleet.csv --yes", holds: "imported" },
+  { line: "import @fleet.csv --yes", holds: "Imported 1" },
   { line: "status", holds: "default" },
   { line: "reload", holds: "read again" },
   { line: "connect", holds: "Connected" },
