@@ -16,8 +16,8 @@ const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"'
 const SCRIPT_PROPERTY = / ([\w.]+)=("(?:[^"\\\n]|\\.)*"|\S*)/g;
 const SCRIPT_NAME = /^[ \t]*(?:add|set) (\w+) ("(?:[^"\\\n]|\\.)*"|[^\s=]+)(?!\S)/gm;
 
-/** The values of each property, over all objects. */
-type PropertyValues = Map<string, Set<string>>;
+/** Goes through the properties of all objects. Reading a file twice costs far less than keeping its values. */
+type EachProperty = (visit: (name: string, value: string) => void) => void;
 
 function decodeEntities(text: string): string {
   return text.replace(/&(?:#(\d{1,6}|x[\da-fA-F]{1,5})|(amp|lt|gt|quot|apos|num));/g, (_, code, name) =>
@@ -25,32 +25,39 @@ function decodeEntities(text: string): string {
   );
 }
 
-function skim(text: string, pattern: RegExp, decode: (value: string) => string): PropertyValues {
-  const values: PropertyValues = new Map();
-  for (const [, name = "", value = ""] of text.matchAll(pattern)) {
-    if (!values.has(name)) values.set(name, new Set());
-    values.get(name)?.add(/["&\\]/.test(value) ? decode(value) : value);
-  }
-  return values;
+function skim(text: string, pattern: RegExp, decode: (value: string) => string): EachProperty {
+  return (visit) => {
+    for (const [, name = "", value = ""] of text.matchAll(pattern))
+      visit(name, /["&\\]/.test(value) ? decode(value) : value);
+  };
 }
 
 /** A secret that is part of a name is left alone. One that ordinary output may hold is masked only with its comment. */
-export function noteSecretsAmong(values: PropertyValues): void {
+export function noteSecretsAmong(eachProperty: EachProperty): void {
+  const roles = new Map<string, "comment" | "secret" | "other">();
   const secrets = new Set<string>();
-  const [comments, others]: [Set<string>[], Set<string>[]] = [[], []];
-  for (const [property, set] of values) {
-    if (isNoteName(property)) comments.push(set);
-    else if (!isSecretName(property)) others.push(set);
-    else
-      for (const value of set)
-        if (value.length >= MIN_LENGTH && secretsIn(`${property}=${JSON.stringify(value)}`).length > 0)
-          secrets.add(value);
-  }
-  const names = [...(values.get("Name") ?? [])].join("\n");
+  eachProperty((name, value) => {
+    if (!roles.has(name)) roles.set(name, isNoteName(name) ? "comment" : isSecretName(name) ? "secret" : "other");
+    if (value.length < MIN_LENGTH || roles.get(name) !== "secret") return;
+    if (secretsIn(`${name}=${JSON.stringify(value)}`).length > 0) secrets.add(value);
+  });
+  if (secrets.size === 0) return;
+
+  const names: string[] = [];
+  const comments = new Set<string>();
+  const alsoPlain = new Set<string>();
+  eachProperty((name, value) => {
+    if (value.length < MIN_LENGTH) return;
+    const role = roles.get(name);
+    if (name === "Name") names.push(value);
+    else if (role === "comment") comments.add(value);
+    else if (role === "other" && secrets.has(value)) alsoPlain.add(value);
+  });
+  const allNames = names.join("\n");
   for (const secret of secrets) {
-    if (VAULT.pskNames.has(secret) || names.includes(secret)) continue;
-    const isOrdinary = ORDINARY_WORD.test(secret) || others.some((set) => set.has(secret));
-    const telling = isOrdinary ? comments.flatMap((set) => [...set].filter((text) => text.includes(secret))) : [secret];
+    if (VAULT.pskNames.has(secret) || allNames.includes(secret)) continue;
+    const isOrdinary = ORDINARY_WORD.test(secret) || alsoPlain.has(secret);
+    const telling = isOrdinary ? [...comments].filter((text) => text.includes(secret)) : [secret];
     // A match would keep the whole file in memory.
     for (const text of telling) noteSecret(structuredClone(text));
   }
@@ -69,9 +76,14 @@ export function noteSecretsOfFile(file: Buffer, encoding: BufferEncoding = "utf-
     return;
   }
   const script = file.toString(encoding);
-  const namesByType = skim(script, SCRIPT_NAME, unquote);
-  notePskNames(structuredClone([...(namesByType.get("PSK") ?? [])]));
-  const values = skim(script, SCRIPT_PROPERTY, unquote);
-  const names = [values.get("Name") ?? [], ...namesByType.values()].flatMap((set) => [...set]);
-  noteSecretsAmong(values.set("Name", new Set(names)));
+  const eachName = skim(script, SCRIPT_NAME, unquote);
+  const pskNames: string[] = [];
+  eachName((type, name) => {
+    if (type === "PSK") pskNames.push(name);
+  });
+  notePskNames(structuredClone(pskNames));
+  noteSecretsAmong((visit) => {
+    eachName((_, name) => visit("Name", name));
+    skim(script, SCRIPT_PROPERTY, unquote)(visit);
+  });
 }

@@ -24,7 +24,9 @@ export async function show(transaction: Transaction, request: CommandRequest): P
   const listed = readProperties((await transaction.read(request)) ?? "").filter(
     ({ remarks }) => remarks !== "Read-only",
   );
-  noteSecretsAmong(new Map(listed.map(({ name, value }) => [name, new Set([value])])));
+  noteSecretsAmong((visit) => {
+    for (const { name, value } of listed) visit(name, value);
+  });
   return listed.length > 0 ? listed.map(({ name, value }) => [name, value]) : undefined;
 }
 
