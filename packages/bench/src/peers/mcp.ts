@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { CLI } from "../cli-process.ts";
@@ -21,7 +22,8 @@ export async function mcpPeer({ settingsPath, env }: Lab): Promise<Peer> {
       // A subcommand has fields of its own in place of `output`.
       const { output } = (result.structuredContent ?? {}) as { output?: string };
       const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-      return { ms, output: redacted(output ?? text) };
+      const path = /^\[Output truncated: .* Full output: (.+) \]$/m.exec(text)?.[1];
+      return { ms, output: redacted(path ? readFileSync(path, "utf8") : (output ?? text)) };
     },
     close: () => client.close(),
   };
