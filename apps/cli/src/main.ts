@@ -18,8 +18,6 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"]) process.on(sig
 enableCompileCache();
 const { EXIT, raiseExitCode } = await import("./exit-codes.ts");
 
-(await import("./heap.ts")).keepLargeHeapTight();
-
 // A reader that has gone, as with `| head`, is no reason to abandon a script or an activation halfway.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", ({ code }: NodeJS.ErrnoException) => code === "EPIPE" || raiseExitCode(EXIT.internal));

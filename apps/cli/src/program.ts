@@ -23,6 +23,9 @@ const MENU: Menu = {
   },
 };
 
+/** These go through the most garbage. Collecting it sooner would cost the others up to a third of their speed. */
+const SPARING_MEMORY = new Set(["apply", "run", "usage"]);
+
 /** Some npm shims drop the `--`. npm then keeps our options as its own settings, and the command would run without them. */
 function refuseSwallowedOptions({ name, options }: Invocation): void {
   const subcommand = offered(MENU).get(name);
@@ -49,6 +52,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<v
     const parsed = parseArguments(MENU, args);
     if (!("help" in parsed)) {
       refuseSwallowedOptions(parsed);
+      if (SPARING_MEMORY.has(parsed.name)) (await import("./heap.ts")).keepLargeHeapTight();
       return await (await import("./shell-host.ts")).runInShell(parsed, version, signal, isPlugin(args));
     }
     if (args.length === 0) throw new UsageError(`Give a subcommand.\n${parsed.help}`);
