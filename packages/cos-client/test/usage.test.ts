@@ -84,6 +84,7 @@ describe("a firewall that does otherwise than the model says", () => {
     const usage = await rig.usage(log);
     expect(usage.agreement).toMatchObject({ agreed: 0, disagreed: 3, disagreements: [{ kind, count: 3 }] });
     expect(formatUsage(usage, false).join("\n")).toContain(`${packet.destinationIp} tcp/${packet.destinationPort}`);
+    expect(formatUsage(usage, false)[0]).toContain("(under a day of log)");
     expect(formatSharedAgreement(usage).join("\n")).not.toMatch(/alpha|beta|forward|\blan|\bwan|\d\.\d/);
   });
 });

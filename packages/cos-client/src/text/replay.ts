@@ -1,7 +1,7 @@
 import type { BlindSpot, FlowGroup } from "@pi-clavister/cos-model";
 import type { Replay } from "../reading/traffic/replay.ts";
 import { counted, shorten } from "../shorten.ts";
-import { localTime } from "./local-time.ts";
+import { describeDays, localTime } from "./local-time.ts";
 
 const MOST_EXAMPLES = 3;
 const MOST_NAMES = 5;
@@ -54,10 +54,6 @@ function describeBlindSpot(spot: BlindSpot, full: boolean): string {
 /** Whether it gives a reader no cause to stop. A flow that loses its NAT, or goes elsewhere, may be as good as closed. */
 function isReplayClear(replay: Replay): boolean {
   return replay.flows === 0 && replay.mayClose.flows + replay.redirects.flows === 0 && replay.blindSpots.length === 0;
-}
-
-function describeDays(days: number): string {
-  return days === 0 ? "under a day" : counted(days, "day");
 }
 
 /** Empty if there is no log, or if no traffic changes. */

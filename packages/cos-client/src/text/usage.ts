@@ -1,7 +1,7 @@
 import type { AgreementReport, Disagreement, NotJudged, RuleUse, UnknownReason } from "@pi-clavister/cos-model";
 import type { Usage } from "../reading/traffic/usage.ts";
-import { counted, shorten } from "../shorten.ts";
-import { localTime } from "./local-time.ts";
+import { shorten } from "../shorten.ts";
+import { describeDays, localTime } from "./local-time.ts";
 
 const MOST_RULES = 25;
 const MOST_LINES = 8;
@@ -142,7 +142,7 @@ export function formatSharedAgreement({ agreement }: Usage): string[] {
 export function formatUsage(usage: Usage, full: boolean): string[] {
   const { lines, hosts, period, rules, agreement } = usage;
   const senders = hosts.length > 0 ? ` of ${hosts.map(quotedIfOdd).join(" and ")}` : "";
-  const span = `${localTime(period.from)} to ${localTime(period.to)} (${counted(period.days, "day")} of log)`;
+  const span = `${localTime(period.from)} to ${localTime(period.to)} (${describeDays(period.days)} of log)`;
   const differing = [
     ...shorten(agreement.disagreements.map(describeDisagreement), { full, length: MOST_LINES }),
     ...describeUngrouped(agreement),
