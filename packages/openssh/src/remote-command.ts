@@ -32,6 +32,8 @@ const TICK_MS = 1000;
 /** A forced command that runs in place of the watchdog may be waiting for the end of its input. */
 const WATCHDOG_PATIENCE_MS = 10_000;
 const MAX_EARLY_LENGTH = 4000;
+/** Far more than ssh's window, so only a start-up file or a forced command gets there. */
+const MAX_HELD_LENGTH = 8_000_000;
 const MAY_BE_RUNNING = "The command may have taken effect and may still be running on the host.";
 
 /** One command in one session. */
@@ -43,8 +45,10 @@ export class RemoteCommand {
   readonly #reader: MarkerReader;
   readonly #isBare: boolean;
   readonly #seen: Record<Marker, number> = { sudo: 0, password: 0, started: 0, ended: 0, stopped: 0 };
-  /** The output before `started`. With sudo it is held back, as it holds sudo's side of the dialogue. */
+  /** The end of the output before `started`, which has sudo's side of the dialogue and tells why it failed. */
   readonly #early: Record<StreamName, string> = { stdout: "", stderr: "" };
+  /** With sudo, stdout waits for `started`. That comes on stderr, so the command's own output can overtake it. */
+  readonly #held = { text: "", leftOut: 0 };
   #timer: NodeJS.Timeout | undefined;
   #onChange = (): void => {};
   #closed = false;
@@ -117,13 +121,17 @@ export class RemoteCommand {
   #onText(text: string, stream: StreamName): void {
     if (!this.#started) this.#early[stream] = (this.#early[stream] + text).slice(-MAX_EARLY_LENGTH);
     if (this.#started || !this.#command.sudo) this.#command.onOutput(text, stream);
-    else this.#onChange();
+    else if (stream === "stderr") this.#onChange();
+    else if (this.#held.text.length < MAX_HELD_LENGTH) this.#held.text += text;
+    else this.#held.leftOut += text.length;
   }
 
   #onMarker(marker: Marker): void {
     this.#seen[marker]++;
     if (marker === "started") {
-      if (this.#command.sudo && this.#early.stdout) this.#command.onOutput(this.#early.stdout, "stdout");
+      const { text, leftOut } = this.#held;
+      const gap = leftOut > 0 ? `\n[Output truncated: ${leftOut} characters from before sudo started are lost.]\n` : "";
+      if (text) this.#command.onOutput(text + gap, "stdout");
       clearTimeout(this.#timer);
       this.#ssh.write("\n");
       this.#timer = setInterval(() => this.#ssh.write("\n"), TICK_MS);

@@ -90,6 +90,22 @@ describe.skipIf(lacks("sshd", "ssh", "sudo", "zsh", "fish", "tcsh") || lacksRoot
     await expectStops(client);
     await expectStops(client, { sudo: true });
   });
+
+  // A quick command's own output can overtake the word that sudo has started it, which comes on stderr.
+  test("with sudo, output that comes before the start is whole, or says that it is not", async () => {
+    await using server = await startSshHost(['ForceCommand cat ~/early; sleep 0.5; eval "$SSH_ORIGINAL_COMMAND"']);
+    using account = createAccount({ sudo: "NOPASSWD: ALL" });
+    await using client = await createClient(server, { config: [`User ${account.name}`] });
+    const after = async (early) => {
+      writeFileSync(join(server.home, "early"), early);
+      return (await client.run("id -u", { sudo: true })).stdout;
+    };
+    const lines = Array.from({ length: 30_000 }, (_, n) => `${n}\n`).join("");
+    expect((await after(lines)) === `${lines}0\n`).toBe(true);
+    const flooded = await after(lines.repeat(60));
+    expect(flooded.startsWith(lines)).toBe(true);
+    expect(flooded.slice(-100)).toMatch(/\n\[Output truncated: \d+ characters .*\]\n0\n$/);
+  });
 });
 
 describe.skipIf(lacks("dropbear", "ssh") || lacksRoot())("Dropbear", () => {
