@@ -58,7 +58,7 @@ export async function withLab<Result>(
       device,
       directory: directory.path,
       settingsPath,
-      env: writeSettings(settingsPath, device, settings),
+      env: { ...writeSettings(settingsPath, device, settings), CLAVISTER_STATE_DIR: join(directory.path, "state") },
       activations,
     });
   } finally {
