@@ -11,36 +11,31 @@ const textOf = (packets) => logOf(configuration, packets, [0, 6, 12, 18, 24, 30]
 const DENY = ["deny", PC, SERVER, "ssh"];
 const CLOSES = "closes 1 flow that was used 6 times";
 
-test(
-  "each way to a change replays the log, which may come on standard input",
-  { timeout: 120_000 },
-  async () => {
-    await using rig = await startRig({ configuration });
-    const input = textOf([WEB, SSH]);
-    const piped = (...args) =>
-      runProcess(process.execPath, [MAIN, ...args, "--log", "-"], { ...rig.processOptions, input });
-    const replayOf = ({ stdout }) => JSON.parse(stdout).replay;
-    rig.write("site.xml", rig.simulator.committedXml);
-    rig.write("cut.sgs", "cc IPRuleSet main\ndelete IPPolicy lan_to_server\n");
-    expect(replayOf(await piped("plan", "--file", "cut.sgs", "--from", "./site.xml", "--json"))).toMatchObject({
-      flows: 1,
-      connections: 6,
-    });
-    expect(await piped("plan", "--file", "-")).toMatchObject({ code: 2, stderr: expect.stringContaining("only once") });
-    expect((await piped(...DENY, "--dry-run")).stderr).toContain(CLOSES);
-    expect(await piped("tidy", "--yes")).toMatchObject({
-      code: 0,
-      stderr: expect.stringMatching(/closes no logged flow.*Disabled: out6, ping_firewall/s),
-    });
+test("each way to a change replays the log, which may come on standard input", async () => {
+  await using rig = await startRig({ configuration });
+  const input = textOf([WEB, SSH]);
+  const piped = (...args) =>
+    runProcess(process.execPath, [MAIN, ...args, "--log", "-"], { ...rig.processOptions, input });
+  const replayOf = ({ stdout }) => JSON.parse(stdout).replay;
+  rig.write("site.xml", rig.simulator.committedXml);
+  rig.write("cut.sgs", "cc IPRuleSet main\ndelete IPPolicy lan_to_server\n");
+  expect(replayOf(await piped("plan", "--file", "cut.sgs", "--from", "./site.xml", "--json"))).toMatchObject({
+    flows: 1,
+    connections: 6,
+  });
+  expect(await piped("plan", "--file", "-")).toMatchObject({ code: 2, stderr: expect.stringContaining("only once") });
+  expect((await piped(...DENY, "--dry-run")).stderr).toContain(CLOSES);
+  expect(await piped("tidy", "--yes")).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/closes no logged flow.*Disabled: out6, ping_firewall/s),
+  });
 
-    await rig.cli("run", "--file", "cut.sgs");
-    expect(replayOf(await rig.cli("changes", "--json"))).toBeNull();
-    expect((await piped("changes")).stdout).toContain(CLOSES);
-    const applied = await piped("apply", "--yes", "--json");
-    expect([replayOf(applied).connections, applied.stderr]).toEqual([6, expect.stringContaining(CLOSES)]);
-  },
-  30_000,
-);
+  await rig.cli("run", "--file", "cut.sgs");
+  expect(replayOf(await rig.cli("changes", "--json"))).toBeNull();
+  expect((await piped("changes")).stdout).toContain(CLOSES);
+  const applied = await piped("apply", "--yes", "--json");
+  expect([replayOf(applied).connections, applied.stderr]).toEqual([6, expect.stringContaining(CLOSES)]);
+}, 120_000);
 
 test("firewalls with the same plan each have their own replay", async () => {
   await using rig = await startRig();
