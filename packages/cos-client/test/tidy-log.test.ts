@@ -92,14 +92,19 @@ test("a log that cannot show what is idle changes nothing, and says why", async 
   expect((await rig.intend({ kind: "tidy" })).plan.commands.join()).not.toContain("-disable");
 });
 
-test("the plan says so if a rule may be newer than the log", async () => {
+test("only the days since the configuration was saved count, where the history does not reach further", async () => {
   await using rig = await startLogRig(SITE);
   const planFrom = async (start) => {
     rig.writeLog(logOf(SITE, USED, MONTH, start));
-    return formatPlan((await makeChange(rig.firewall, { kind: "idle", log: rig.log }, {})).plan);
+    return (await makeChange(rig.firewall, { kind: "idle", log: rig.log }, {})).plan;
   };
-  expect(await planFrom(Date.UTC(2025, 11, 20))).toContain("A rule may be newer than the log");
-  expect(await planFrom(Date.UTC(2026, 0, 8))).not.toContain("newer than the log");
+  // The simulator's configuration was saved on 5 January.
+  expect(await planFrom(Date.UTC(2025, 11, 20))).toMatchObject({ commands: [] });
+  expect(formatPlan(await planFrom(Date.UTC(2026, 0, 8)))).toContain("Disabled: web_in, offsite_backup.");
+  const longer = [...Array(60).keys()];
+  rig.writeLog(logOf(SITE, USED, longer, Date.UTC(2025, 11, 20)));
+  const { plan } = await makeChange(rig.firewall, { kind: "idle", log: rig.log }, {});
+  expect(plan.notes).toContain("Disabled: web_in, offsite_backup.");
 });
 
 test("only the days on which such connections were logged count", async () => {

@@ -204,6 +204,24 @@ test("each line is judged by the version of its time, and a newer rule is not un
   });
 });
 
+test("a rule whose age the history cannot give is not unused", async () => {
+  await using rig = await start([...rule("busy", 7000), ...rule("idle", 7001)]);
+  rig.send(out(7000), 40);
+  expect((await rig.usage()).unused).toContain("idle");
+  rig.simulator.console([...rule("added", 7002), "activate", "commit"]);
+  const expectNoneUnused = async () => {
+    const usage = await rig.usage();
+    expect(usage.unused).toEqual([]);
+    expect(useOf(usage, "added")).toMatchObject({ notJudged: "undated", quietDays: 0 });
+    expect(formatUsage(usage, false).join("\n")).toMatch(/perhaps newer than the log: added, idle/);
+  };
+  await expectNoneUnused();
+  await rig.deploy("add IP4Address any_host Address=192.0.2.1");
+  await expectNoneUnused();
+  const later = await rig.usage(rig.send(out(7000), -1));
+  expect(later.unused).toEqual(expect.arrayContaining(["added", "idle"]));
+});
+
 test("a change made elsewhere since the last backup is no disagreement", async () => {
   await using rig = await start(rule("old", 7001));
   await rig.deploy("add IP4Address any_host Address=192.0.2.1");

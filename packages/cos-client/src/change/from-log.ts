@@ -45,16 +45,10 @@ function objectionTo({ period, rules, agreement: { disagreed, unknownBecause } }
 }
 
 /** What a person must weigh before the yes. */
-function doubtsAbout({ period, unknownBefore }: Usage, idle: RuleUse[], configuration: Configuration): string[] {
-  const hidden = unknownBefore ? (Date.parse(unknownBefore) - Date.parse(period.from)) / DAY : 0;
+function doubtsAbout({ period }: Usage, idle: RuleUse[], isUndated: boolean): string[] {
   const age = Math.floor((Date.now() - Date.parse(period.to)) / DAY);
   const doubts: string[] = [];
-  if (period.days - hidden < LEAST_DAYS)
-    doubts.push(
-      `A rule may be newer than the log: the history does not say what was changed up to ${unknownBefore?.slice(0, 10)}.`,
-    );
-  else if (Number.isNaN(savedAt(configuration)))
-    doubts.push("A rule may be newer than the log: the configuration does not say when it was saved.");
+  if (isUndated) doubts.push("A rule may be newer than the log: the file does not say when it was saved.");
   const empty = idle.reduce((most, { emptyDays = 0 }) => Math.max(most, emptyDays), 0);
   if (empty > 0)
     doubts.push(
@@ -97,7 +91,7 @@ export async function wantIdleDisabled(
     ...rest,
     "Nothing opens or is sent elsewhere, and no logged packet matches a rule that is disabled.",
     "A connection that stayed open all that time, or a rarer use, leaves no hit.",
-    ...doubtsAbout(usage, idle, current),
+    ...doubtsAbout(usage, idle, past === "file" && Number.isNaN(savedAt(current))),
   ];
   return { ...wanted, notes, replay: { ...NOTHING_REPLAYED, period } };
 }

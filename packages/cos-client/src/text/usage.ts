@@ -12,6 +12,7 @@ export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   unlogged: "does not log",
   "no-connection": "SAT, Goto, Return or stateless",
   new: "new or widened since the log began",
+  undated: "may be newer than the log",
   "would-match": "would match logged traffic today",
   "same-name": "has the name of a rule with hits",
   unnamed: "has no name for the log to give",
@@ -64,16 +65,22 @@ function describeHits(rules: RuleUse[], full: boolean): string[] {
 }
 
 function describeIdle({ rules, unused, unknownBefore }: Usage, full: boolean): string[] {
+  const namesOf = (reason: string): string[] =>
+    rules.flatMap(({ rule, notJudged }) => (notJudged === reason ? rule : []));
+  const listed = (names: string[]): string => shorten(names, { full, length: MOST_NAMES }).join(", ");
   const reasons = Object.entries(WHY_NOT_JUDGED).flatMap(([reason, words]) => {
-    const names = rules.flatMap(({ rule, notJudged }) => (notJudged === reason ? rule : []));
-    return names.length > 0 && (full || reason !== "disabled") ? `${words}: ${someOf(names, MOST_LINES, full)}` : [];
+    const names = reason === "undated" || (reason === "disabled" && !full) ? [] : namesOf(reason);
+    return names.length > 0 ? `${words}: ${someOf(names, MOST_LINES, full)}` : [];
   });
-  const age = `One of them may be newer than the log: the history does not say what was changed up to ${localTime(unknownBefore ?? "")}.`;
+  const undated = namesOf("undated");
   return [
-    unused.length > 0
-      ? `Unused: ${shorten(unused, { full, length: MOST_NAMES }).join(", ")}`
-      : "No rule is known to be unused.",
-    ...(unused.length > 0 && unknownBefore ? [`  ${age}`] : []),
+    unused.length > 0 ? `Unused: ${listed(unused)}` : "No rule is known to be unused.",
+    ...(unknownBefore && undated.length > 0
+      ? [
+          `No hit, but perhaps newer than the log: ${listed(undated)}`,
+          `  The history does not say what was changed up to ${localTime(unknownBefore)}. A log that begins later can tell, and so can --from with a file that was saved before this log.`,
+        ]
+      : []),
     ...section("No hit, but perhaps in use:", reasons),
   ];
 }

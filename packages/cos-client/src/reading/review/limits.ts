@@ -41,9 +41,8 @@ export function limitsOf(review: Omit<Review, "notJudged">, policy: Policy): str
       "A change that was made elsewhere, and undone before the next backup, is not on record.",
     unknownEffects > 0 && `For ${counted(unknownEffects, "change")}, the effect on traffic is not known.`,
     !usage && "No log was read, so nothing is said of which rules are in use.",
-    usage?.hosts.length === 0 && "The log's lines name no host, so another firewall's would count as this one's.",
     usage?.unknownBefore &&
-      `A rule without hits may be newer than the log, if it was added by ${usage.unknownBefore.slice(0, 10)}.`,
+      `No rule is called unused, since the history does not say what was changed up to ${usage.unknownBefore.slice(0, 10)}.`,
     usage &&
       usage.agreement.disagreed > 0 &&
       `For ${counted(usage.agreement.disagreed, "logged decision")}, the model says otherwise than the firewall did.`,

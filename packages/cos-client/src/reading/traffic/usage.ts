@@ -40,7 +40,7 @@ export interface Usage {
   /** If not, a drop's count may be a little too low. */
   dropsExact: boolean;
   agreement: AgreementReport;
-  /** Present if the configuration was saved after the log began, and the history does not say what it was before. */
+  /** Up to this time in the log, the history does not say which rules there were. Then none is called unused. */
   unknownBefore?: string;
 }
 
@@ -65,7 +65,8 @@ class UsageCounter implements FlowConsumer {
     this.#subject.noteLeases(batch);
     for (const [era, flows] of Map.groupBy(batch, ({ first }) => this.#timeline.eraAt(first))) {
       const judge = await this.#timeline.load(era);
-      if (judge && judge !== this.#subject && !this.#compared.has(era))
+      if (!judge) this.counts.noteUnknownUntil(this.#timeline.endOf(era));
+      else if (judge !== this.#subject && !this.#compared.has(era))
         this.counts.compareWith(judge, this.#timeline.endOf(era));
       this.#compared.add(era);
       for (const [flow, comparison] of this.#count(flows, judge))
@@ -122,6 +123,14 @@ export function pastOf(from: string | undefined): Past {
   return from === undefined ? "current" : isStoredName(from) ? "backup" : "file";
 }
 
+/** Since when the oldest known configuration is sure to have held. A file without a date is taken for the log's own. */
+async function knownSince(timeline: Timeline, past: Past): Promise<number> {
+  const oldest = await timeline.load(0);
+  const saved = oldest ? savedAt(oldest.policy.configuration) : Number.NaN;
+  if (Number.isNaN(saved)) return past === "file" ? -Infinity : Math.min(timeline.start, Date.now());
+  return Math.min(saved, timeline.start);
+}
+
 export async function countUsage(
   reader: Reader,
   configuration: Configuration,
@@ -142,14 +151,15 @@ export async function countUsage(
   if (!log.isExact)
     reader.warnings.push("Millions of connections were open at once in the log, so a few may be counted twice.");
   consumer.counts.noteUnread(log.unread);
+  const known = period.from < timeline.start ? await knownSince(timeline, past) : -Infinity;
+  if (known > period.from) consumer.counts.noteUnknownUntil(known);
+  const { unknownUntil } = consumer.counts;
   const rules = consumer.counts.report(log.periodSince, formatTime);
   const allowed = log.periodSince(undefined, Number.MAX_VALUE);
   if (allowed && period.days - allowed.days > MOST_DAYS_IDLE)
     reader.warnings.push(
       `Allowed connections were logged for only ${allowed.days} of the log's ${period.days} days, so an allowing rule is unused for no longer than that.`,
     );
-  const oldest = period.from < timeline.start ? await timeline.load(0) : undefined;
-  const saved = oldest ? Math.min(savedAt(oldest.policy.configuration), timeline.start) : Number.NaN;
   return {
     lines: log.lines,
     hosts: log.hosts,
@@ -160,6 +170,6 @@ export async function countUsage(
     dropsByRule: consumer.drops.byRule().slice(0, MOST_DROPS),
     dropsExact: consumer.drops.isExact,
     agreement: consumer.agreement.report(),
-    ...(saved > period.from && { unknownBefore: formatTime(saved) }),
+    ...(Number.isFinite(unknownUntil) && { unknownBefore: formatTime(unknownUntil) }),
   };
 }

@@ -48,6 +48,8 @@ export class RuleCounts {
   #mildest = Infinity;
   /** If not, the log may be another firewall's. */
   #hasKnownArrival = false;
+  /** The end of the last time for which the rules are not known. Any of them may be as new as that. */
+  unknownUntil: number = -Infinity;
 
   constructor(judge: LogJudge) {
     this.#judge = judge;
@@ -122,11 +124,15 @@ export class RuleCounts {
     }
   }
 
+  noteUnknownUntil(time: number): void {
+    this.unknownUntil = Math.max(this.unknownUntil, time);
+  }
+
   report(periodSince: PeriodSince, formatTime: (time: number) => string): RuleUse[] {
     const start = formatTime(periodSince()?.from ?? 0).slice(0, 10);
     const periods = new Map<string, Period | undefined>();
     /** An allowing rule's silence counts only while connections as mild as its own were logged. */
-    const quietOf = ({ rule, since, severity }: Count): Pick<RuleUse, "quietDays" | "emptyDays"> => {
+    const quietOf = ({ rule, severity }: Count, since: number): Pick<RuleUse, "quietDays" | "emptyDays"> => {
       const grade = rule?.action === "allow" ? severity : undefined;
       const key = `${since} ${grade}`;
       if (!periods.has(key)) periods.set(key, periodSince(since, grade));
@@ -134,12 +140,13 @@ export class RuleCounts {
       return { quietDays: days, ...(emptyDays > 0 && { emptyDays }) };
     };
     return [...this.#counts].map(([entry, count]) => {
-      const { rule, hits, toCore, fromCore, last, since, used } = count;
+      const { rule, hits, toCore, fromCore, last, used } = count;
+      const since = startsAfter(rule, start) ? Infinity : Math.max(count.since, this.unknownUntil);
       const notJudged = last === undefined ? this.#whyNotJudged(entry, count, start) : undefined;
       // An ALG's half from the firewall does not say who the client was.
       const isAllSeen = isLogged(entry) && !isStateless(entry) && !this.#mayBeUntold(entry) && fromCore <= toCore;
       const narrower = rule?.action === "allow" && last !== undefined && isAllSeen && used?.narrowerThan(rule);
-      const isNew = notJudged === "new" && Number.isFinite(since);
+      const isNew = (notJudged === "new" || notJudged === "undated") && Number.isFinite(since);
       return {
         rule: entry.name,
         index: entry.index ?? "",
@@ -150,7 +157,7 @@ export class RuleCounts {
         ...(notJudged && { notJudged }),
         ...(isNew && { since: formatTime(since) }),
         ...(narrower && { narrower }),
-        ...(last === undefined && (!notJudged || isNew) && quietOf(count)),
+        ...(last === undefined && (!notJudged || isNew) && quietOf(count, since)),
       };
     });
   }
@@ -168,8 +175,13 @@ export class RuleCounts {
     if (rule.action === "allow" && severityOf(entry) < this.#mildest)
       return this.#mildest === Infinity ? "none-allowed" : "none-as-mild";
     if (!this.#hasKnownArrival) return "none-fits";
-    return since > -Infinity || (rule.timed?.schedule.start ?? "") > `${start}+` ? "new" : undefined;
+    if (since > -Infinity || startsAfter(rule, start)) return "new";
+    return this.unknownUntil > -Infinity ? "undated" : undefined;
   }
+}
+
+function startsAfter(rule: Rule | undefined, day: string): boolean {
+  return (rule?.timed?.schedule.start ?? "") > `${day}+`;
 }
 
 function noteUse(count: Count, packet: Comparison["packet"]): void {

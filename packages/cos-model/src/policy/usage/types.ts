@@ -17,7 +17,8 @@ export type NotJudged =
   | "none-fits"
   | "same-name"
   | "would-match"
-  | "new";
+  | "new"
+  | "undated";
 
 /** What would have been enough. A field is left out if it cannot be much narrower than it is. */
 export interface Narrower {
@@ -37,7 +38,7 @@ export interface RuleUse {
   hits: number;
   last: string | null;
   notJudged?: NotJudged;
-  /** For a rule that is `new`: since when it has been as it is, if the log reaches that far. */
+  /** For a rule that is `new` or `undated`: since when it is known to have been as it is. */
   since?: string;
   narrower?: Narrower;
   /** For how many days of the log it was there, would have been logged, and had no hit. */
