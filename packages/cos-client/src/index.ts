@@ -91,7 +91,7 @@ export {
 export { isStoredName } from "./reading/load.ts";
 export type { Review, ReviewedRule, ReviewedVersion } from "./reading/review/types.ts";
 export { readStandingRules } from "./reading/standing-rules.ts";
-export type { LogSource } from "./reading/traffic/read.ts";
+export type { LogSource } from "./reading/traffic/files.ts";
 export type { Replay } from "./reading/traffic/replay.ts";
 export type { Usage } from "./reading/traffic/usage.ts";
 export { type ApplyResult, applyChanges } from "./text/apply.ts";

@@ -156,9 +156,18 @@ describe("on a configuration file", () => {
     expect(agreement).toMatchObject({ agreed: 0, unknown: 1, disagreed: 2 });
   });
 
-  test("a copy among the files is pointed out", async () => {
-    expect((await usageOf(opened("files", 21), opened("files", 21))).warnings.join()).toContain("begin alike");
-    expect((await usageOf(opened("files", 21), opened("grave", 22))).warnings.join()).not.toContain("begin alike");
+  test("a copy among the files counts once", async () => {
+    const usage = await usageOf(opened("files", 21), opened("files", 21) + opened("grave", 22));
+    expect(usage.rules.map(({ hits }) => hits)).toEqual([1, 1, 0]);
+    expect(usage.agreement.agreed).toBe(2);
+  });
+
+  test("a file that may be cut in its last port is no disagreement, but still a hit", async () => {
+    const cut = await usageOf(opened("grave", 22).slice(0, -2));
+    expect([cut.agreement, useOf(cut, "grave")]).toMatchObject([{ unknown: 1, disagreed: 0 }, { hits: 1 }]);
+    const whole = [opened("grave", 2), opened("grave", 23).trim(), opened("grave", 2).repeat(2).trim()];
+    const counts = await Promise.all(whole.map(async (log) => (await usageOf(log)).agreement.disagreed));
+    expect(counts).toEqual([1, 1, 2]);
   });
 });
 

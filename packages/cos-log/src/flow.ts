@@ -30,6 +30,8 @@ export interface LoggedFlow {
   isZoneKnown: boolean;
   /** Only closings were counted, so the rules decided at some earlier time. */
   isClosingOnly: boolean;
+  /** Its only line ends a file with the port and no line break, so the file may have been cut there. */
+  mayHaveLongerPort: boolean;
 }
 
 export function blankFlow(): LoggedFlow {
@@ -53,5 +55,6 @@ export function blankFlow(): LoggedFlow {
     last: Number.NaN,
     isZoneKnown: true,
     isClosingOnly: true,
+    mayHaveLongerPort: false,
   };
 }

@@ -28,6 +28,10 @@ export class Line {
   /** Undefined if the line is no decision of a firewall. */
   kind: EventKind | undefined;
   time = 0;
+  /** The number of its file, from 0. */
+  file = 0;
+  /** The file ends in this line's destination port. */
+  endsInPort = false;
   /** Set for a decision that could not be read: the rules that it names. */
   unreadRules: string[] | undefined;
   readonly #now: number;

@@ -45,7 +45,11 @@ export class LogReader {
 
   /** Call it after each file, since its last line may lack a line break. */
   endFile(): void {
+    const line = this.#line;
+    line.endsInPort = /destport=\d+$/.test(this.#rest.toString("latin1"));
     if (this.#rest.length > 0) this.read(Buffer.of(LINE_FEED));
+    line.endsInPort = false;
+    line.file++;
   }
 
   #readLines(bytes: Buffer): void {

@@ -2,6 +2,7 @@ import { type Days, noteTime, type Period, periodOf } from "./days.ts";
 import { blankFlow, type LoggedFlow } from "./flow.ts";
 import * as slot from "./layout.ts";
 import type { Line } from "./line.ts";
+import { Overlap } from "./overlap.ts";
 import { Pairs } from "./pairs.ts";
 
 /** A batch is due at half of this, and a piece of input has far fewer lines than the other half. */
@@ -13,6 +14,8 @@ export interface TallyOptions {
   classOf?(time: number, sourcePort: number | undefined): number;
   /** A small whole number for each flow whose lines `periodSince` should be able to tell from the rest. */
   gradeOf?(flow: LoggedFlow): number | undefined;
+  /** There are several files, and a line that two of them have should count once. */
+  mayOverlap?: boolean;
 }
 
 /** Adds up one firewall's lines by flow. The flows are taken away in batches, so memory is bounded. */
@@ -21,6 +24,7 @@ export class Tally {
   readonly #classOf: NonNullable<TallyOptions["classOf"]>;
   readonly #gradeOf: TallyOptions["gradeOf"];
   readonly #pairs = new Pairs();
+  readonly #overlap: Overlap | undefined;
   /** For each place: two hashes, and the flow's number from 1. */
   readonly #places = new Int32Array(3 * PLACES);
   readonly #hashes = new Int32Array(2);
@@ -32,15 +36,17 @@ export class Tally {
   /** Those of each flow of this batch. */
   readonly #daysOfFlows: Days[] = [];
 
-  constructor({ classOf = (): number => 0, gradeOf }: TallyOptions) {
+  constructor({ classOf = (): number => 0, gradeOf, mayOverlap }: TallyOptions) {
+    this.#overlap = mayOverlap ? new Overlap() : undefined;
     this.#classOf = classOf;
     this.#gradeOf = gradeOf;
   }
 
   add(line: Line): void {
     const { kind, time } = line;
-    this.lines++;
     const isConnection = kind === "open" || kind === "close";
+    if (this.#overlap?.isRepeat(this.#printOf(line), time, line.file, !isConnection)) return;
+    this.lines++;
     const hashes = this.#hashes;
     hashes[0] = 0;
     hashes[1] = 0;
@@ -61,9 +67,19 @@ export class Tally {
     const flow = this.#flows[at] as LoggedFlow;
     noteTime(this.#daysOfFlows[at] as Days, time);
     if (isNew) flow.count += isConnection ? 1 : line.repeats;
+    if (!line.endsInPort) flow.mayHaveLongerPort = false;
     if (kind !== "close") flow.isClosingOnly = false;
     if (time < flow.first) flow.first = time;
     if (time > flow.last) flow.last = time;
+  }
+
+  /** It leaves out the host, which two servers may name differently. */
+  #printOf(line: Line): number {
+    const hashes = this.#hashes;
+    hashes[0] = line.time / 1000;
+    hashes[1] = line.kind === "open" ? 1 : line.kind === "close" ? 2 : 0;
+    line.hashInto(hashes, slot.RULE, slot.REPEATS);
+    return (hashes[0] as number) * 2 ** 21 + ((hashes[1] as number) >>> 11);
   }
 
   /** Its place in `#flows`. Undefined for a new flow, which gets the next. */
@@ -103,6 +119,7 @@ export class Tally {
     flow.last = time;
     flow.isZoneKnown = line.isZoneKnown;
     flow.isClosingOnly = true;
+    flow.mayHaveLongerPort = true;
     const grade = this.#gradeOf?.(flow) ?? Infinity;
     if (!this.#days.has(grade)) this.#days.set(grade, new Map());
     this.#daysOfFlows[this.#size] = this.#days.get(grade) as Days;
@@ -124,6 +141,11 @@ export class Tally {
   /** Whether every connection was counted exactly once. */
   get isExact(): boolean {
     return this.#pairs.isExact;
+  }
+
+  /** Whether a file repeated lines that were read too long ago to tell all of them. Those were counted twice. */
+  get hasUntoldOverlap(): boolean {
+    return this.#overlap?.isUntold ?? false;
   }
 
   /** What the lines from some time on cover: all, or those up to a grade. Undefined if there are none. */

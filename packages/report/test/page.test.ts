@@ -114,7 +114,6 @@ describe.skipIf(lacks("chromium", "pdftotext"))("in a browser", () => {
     const text = await page.locator("main").innerText();
     expect(text).toMatch(/lan_https.*The rule set spare sees only what a Goto rule sends to it.*spare\/1 aside/s);
     expect(text).toContain("from addresses that are not the internet's: carrier.");
-    expect(text).toContain("The log's lines name no host, so another firewall's would count as this one's.");
     expect(text).toMatch(/Changes\s+1 since 2027-01-02/);
   });
 

@@ -2,7 +2,7 @@
 
 import { actionCalled, type Configuration, NOTHING_REPLAYED, type RuleUse } from "@pi-clavister/cos-model";
 import type { Reader } from "../reading/load.ts";
-import type { LogSource } from "../reading/traffic/read.ts";
+import type { LogSource } from "../reading/traffic/files.ts";
 import { savedAt } from "../reading/traffic/timeline.ts";
 import { countUsage, type Past, type Usage } from "../reading/traffic/usage.ts";
 import { Fault } from "../safety/fault.ts";

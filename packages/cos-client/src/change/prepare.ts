@@ -18,7 +18,7 @@ import type { KeyOffer } from "../connection/keys.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import type { Snapshot } from "../history/backups.ts";
 import { LIVE, type Reader } from "../reading/load.ts";
-import type { LogSource } from "../reading/traffic/read.ts";
+import type { LogSource } from "../reading/traffic/files.ts";
 import { type Replay, refuseBadLog, replayChange } from "../reading/traffic/replay.ts";
 import { toFault } from "../safety/explain.ts";
 import type { KeyRun } from "../safety/key-run.ts";

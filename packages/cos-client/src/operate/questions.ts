@@ -24,7 +24,7 @@ import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../read
 import { loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
-import type { LogSource } from "../reading/traffic/read.ts";
+import type { LogSource } from "../reading/traffic/files.ts";
 import { countUsage, pastOf, type Usage } from "../reading/traffic/usage.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";

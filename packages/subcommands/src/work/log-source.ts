@@ -10,5 +10,6 @@ export function logSourceOf(invocation: Pick<Invocation, "options">, front: Host
     throw new UsageError("--host names one firewall's lines. For several, set trafficLogHost for each.");
   if (isForFleet(invocation) && files.includes("-"))
     throw new UsageError("standard input can be read only once. With --all or --tag, give --log a path.");
-  return { files: files.length > 0 ? files : undefined, host, stdin: files.includes("-") ? front.stdin : undefined };
+  const stdin = files.includes("-") ? front.stdin : undefined;
+  return { files: files.length > 0 ? files : undefined, host, stdin, isForFleet: isForFleet(invocation) };
 }

@@ -4,7 +4,8 @@ import { type ExpectedFlow, type Finding, formatExpected, type Policy, parseFlow
 import { Fault } from "../../safety/fault.ts";
 import type { Reader } from "../load.ts";
 import { readStandingRules } from "../standing-rules.ts";
-import { hasLog, type LogSource } from "../traffic/read.ts";
+import type { LogSource } from "../traffic/files.ts";
+import { hasLog } from "../traffic/read.ts";
 import { countUsage, type Past, pastOf, type Usage } from "../traffic/usage.ts";
 import { reviewChanges } from "./changes.ts";
 import { limitsOf } from "./limits.ts";

@@ -9,7 +9,7 @@ import type {
   SaveStamps,
 } from "@pi-clavister/cos-model";
 import type { Version } from "../../history/version-files.ts";
-import type { LogSource } from "../traffic/read.ts";
+import type { LogSource } from "../traffic/files.ts";
 import type { Usage } from "../traffic/usage.ts";
 
 export interface ReviewedRule extends ListedRule {

@@ -9,6 +9,17 @@ import { redactText } from "../../safety/secrets.ts";
 
 type Pieces = AsyncIterable<Buffer>;
 
+/** Which log to read. Without `files`, it is that of the setting `trafficLog`. */
+export interface LogSource {
+  /** The hosts whose lines are meant, parted by commas. */
+  host?: string | undefined;
+  /** Paths or patterns. `-` is `stdin`. */
+  files?: string[] | undefined;
+  stdin?: Readable | undefined;
+  /** The same `files` are read for the user's other firewalls too. */
+  isForFleet?: boolean | undefined;
+}
+
 export function badLog(reason: string): Fault {
   return new Fault("not sent", "bad-log", reason);
 }

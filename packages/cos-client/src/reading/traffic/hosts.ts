@@ -1,9 +1,10 @@
 // One log may hold the lines of several firewalls.
 
+import { matchesGlob } from "node:path";
 import { firewallNameOf, firewallPath, loadSettings, scanFirewalls } from "@pi-clavister/config";
 import type { Policy } from "@pi-clavister/cos-model";
 import type { Reader } from "../load.ts";
-import { badLog } from "./files.ts";
+import { badLog, type LogSource } from "./files.ts";
 
 const MOST_HOSTS = 10_000;
 const MOST_NAMED = 10;
@@ -24,6 +25,7 @@ export function listHosts(hosts: string[]): string {
 /** Decides, line by line, whose lines count. */
 export class HostChoice {
   readonly #isGiven: boolean;
+  readonly #isShared: boolean;
   readonly #own: string[];
   readonly #others: Set<string>;
   /** Each host that was seen, and whether it is this firewall by name or address. */
@@ -31,9 +33,13 @@ export class HostChoice {
   /** While no line names this firewall: the first host, which is meant if it stays the only one. */
   #guess: string | undefined;
 
-  /** `others` are the user's other firewalls. Without them, the user has named the hosts, and no other is guessed. */
-  constructor(own: string[], others?: string[]) {
+  /**
+   * `others` are the user's other firewalls. Without them, the user has named the hosts, and no other is guessed. Nor is
+   * one where the log `isShared`, since each of its firewalls would guess the same.
+   */
+  constructor(own: string[], others?: string[], isShared = false) {
     this.#isGiven = others === undefined;
+    this.#isShared = isShared;
     this.#own = own.map((each) => each.trim().toLowerCase());
     this.#others = new Set(others?.map(plain));
   }
@@ -59,8 +65,9 @@ export class HostChoice {
     return isOwn || host === this.#guess ? "count" : "skip";
   }
 
-  /** The hosts whose lines were left out, and which are none of the user's other firewalls. */
+  /** The hosts whose lines were left out, and which are none of the user's other firewalls. None if the user chose. */
   strangers(): string[] {
+    if (this.#isGiven) return [];
     const skipped = [...this.#seen].flatMap(([host, isOwn]) => (isOwn || host === this.#guess ? [] : host));
     return skipped.filter((host) => !this.#others.has(plain(host)));
   }
@@ -71,28 +78,49 @@ export class HostChoice {
     const own = named.filter((host) => this.#seen.get(host));
     const counted = own.length === 0 && this.#guess !== undefined ? [this.#guess] : own;
     const isSure = own.length > 0 && (this.#isGiven || !this.#seen.has(""));
-    if (isSure || (counted.length === named.length && !this.#isGiven) || this.#seen.size === 0) return counted;
+    const isOnlyOne = counted.length === named.length && !this.#isGiven && !this.#isShared;
+    if (isSure || isOnlyOne || this.#seen.size === 0) return counted;
     const list = listHosts([...this.#seen.keys()]);
+    if (this.#isShared)
+      throw badLog(
+        `The log is given for several firewalls, and does not tell which lines are this one's. It has: ${list}. Set trafficLogHost to its name there, or trafficLog to a file of its own, or ask for it alone with --firewall and --log.`,
+      );
     const problem = this.#isGiven ? "No line of the log is from that host." : "Which host in the log is this firewall?";
     throw badLog(`${problem} The log has: ${list}. Say which is meant with --host, or the setting trafficLogHost.`);
   }
 }
 
-async function hostsAt(path: string): Promise<string[]> {
+async function firewallAt(path: string): Promise<{ hosts: string[]; logs: string[] }> {
   const settings = await loadSettings(path).catch(() => undefined);
-  return [firewallNameOf(path), settings?.host ?? [], settings?.trafficLogHost?.split(",") ?? []].flat();
+  const hosts = [firewallNameOf(path), settings?.host ?? [], settings?.trafficLogHost?.split(",") ?? []].flat();
+  return { hosts, logs: settings?.trafficLog ?? [] };
 }
 
-/** Without `given`, a firewall is known by its names and addresses, and by those of its HA peer. */
-export async function chooseHosts(reader: Reader, policy: Policy, given: string | undefined): Promise<HostChoice> {
-  if (given !== undefined) return new HostChoice(given.split(","));
+function namesFile(pattern: string, file: string): boolean {
+  // Most patterns differ early, and matching each file with each firewall's would be slow.
+  const [start = ""] = pattern.split(/[*?[{]/);
+  return file === pattern || (start !== pattern && file.startsWith(start) && matchesGlob(file, pattern));
+}
+
+/** Unless its hosts are given, a firewall is known by its names and addresses, and by those of its HA peer. */
+export async function chooseHosts(
+  reader: Reader,
+  policy: Policy,
+  source: LogSource,
+  files: string[],
+): Promise<HostChoice> {
   const { settings, peerPath, defaultPath } = reader;
+  const given = source.host ?? settings?.trafficLogHost;
+  if (given !== undefined) return new HostChoice(given.split(","));
   const names = defaultPath === undefined ? [] : (await scanFirewalls(defaultPath)).names;
   const own = [settings?.path, peerPath].flatMap((path) => path || []);
   const others = names.map((name) => firewallPath(defaultPath ?? "", name)).filter((path) => !own.includes(path));
-  const [ours = [], theirs = []] = await Promise.all(
-    [own, others].map(async (paths) => (await Promise.all(paths.map(hostsAt))).flat()),
-  );
+  const [ours = [], theirs = []] = await Promise.all([own, others].map((paths) => Promise.all(paths.map(firewallAt))));
+  const [ourHosts = [], theirHosts = []] = [ours, theirs].map((each) => each.flatMap(({ hosts }) => hosts));
+  const isShared = source.files
+    ? source.isForFleet && others.length > 0
+    : theirs.some(({ logs }) => logs.some((pattern) => files.some((file) => namesFile(pattern, file))));
   // Several sites may have the same device name, or the same address inside.
-  return new HostChoice([...ours, ...policy.ownNames().filter((name) => !theirs.includes(name))], theirs);
+  const ownNames = policy.ownNames().filter((name) => !theirHosts.includes(name));
+  return new HostChoice([...ourHosts, ...ownNames], theirHosts, isShared);
 }

@@ -1,24 +1,14 @@
-import type { Readable } from "node:stream";
 import { type LoggedFlow, LogReader, type Period, Tally, type TallyOptions, type Unread } from "@pi-clavister/cos-log";
 import type { PeriodSince, Policy } from "@pi-clavister/cos-model";
 import { isModel } from "../../safety/actor.ts";
 import { redactText } from "../../safety/secrets.ts";
 import { counted } from "../../shorten.ts";
 import type { Reader } from "../load.ts";
-import { badLog, findLogFiles, piecesOf } from "./files.ts";
+import { badLog, findLogFiles, type LogSource, piecesOf } from "./files.ts";
 import { chooseHosts, listHosts } from "./hosts.ts";
 
-/** Two files that begin with this many equal bytes are copies. */
+/** So much of a file's start shows whether it is text. */
 const TELLING_BYTES = 2048;
-
-/** Which log to read. Without `files`, it is that of the setting `trafficLog`. */
-export interface LogSource {
-  /** The hosts whose lines are meant, parted by commas. */
-  host?: string | undefined;
-  /** Paths or patterns. `-` is `stdin`. */
-  files?: string[] | undefined;
-  stdin?: Readable | undefined;
-}
 
 export interface FlowConsumer {
   /** A flow may come in several batches. Its object is used again after this call, so copy one to keep it. */
@@ -62,24 +52,25 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   if (actor && isModel(actor) && (source.files || !patterns))
     throw badLog("Only the log of the setting trafficLog can be read, and the user must set it.");
   if (!patterns) throw badLog("Give a syslog file with --log, or set trafficLog.");
-  const host = source.host ?? settings?.trafficLogHost;
-  const choice = await chooseHosts(reader, policy, host);
-  let [tally, consumer] = [new Tally(options), createConsumer()];
+  const files = await findLogFiles(patterns);
+  const choice = await chooseHosts(reader, policy, source, files);
+  const createTally = (): Tally => new Tally({ ...options, mayOverlap: files.length > 1 });
+  let [tally, consumer] = [createTally(), createConsumer()];
   let decisions = 0;
   const log = new LogReader(new Date(), (sender) => {
     decisions++;
     const taken = choice.take(sender);
-    if (taken === "restart") [tally, consumer] = [new Tally(options), createConsumer()];
+    if (taken === "restart") [tally, consumer] = [createTally(), createConsumer()];
     return taken === "skip" ? undefined : tally;
   });
   let firstUnreadIn: string | undefined;
-  const fileByStart = new Map<string, string>();
-  for (const path of await findLogFiles(patterns)) {
+  for (const path of files) {
     let start: string | undefined;
     const earlier = decisions;
     for await (const piece of piecesOf(path, source.stdin, reader.signal)) {
       start ??= piece.toString("latin1", 0, TELLING_BYTES);
       log.read(piece);
+      if (tally.hasUntoldOverlap) break;
       if (tally.isBatchDue) await consumer.addBatch(tally.takeBatch());
     }
     log.endFile();
@@ -88,9 +79,10 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
         `The log ${nameOf(path)} is not text. Unpack it or save it as UTF-8, or else give it as a .gz file.`,
       );
     if (log.unread.lines > 0) firstUnreadIn ??= path;
-    const twin = start && fileByStart.get(start);
-    if (twin) reader.warnings.push(`${nameOf(twin)} and ${nameOf(path)} begin alike. A line in both counts twice.`);
-    else if (start) fileByStart.set(start, path);
+    if (tally.hasUntoldOverlap)
+      throw badLog(
+        `The log ${nameOf(path)} repeats lines of another file, and there are too many to tell which. Leave out the copy.`,
+      );
   }
   const hosts = choice.hosts();
   const period = tally.periodSince();
@@ -102,7 +94,7 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   const { unread } = log;
   if (firstUnreadIn !== undefined) reader.warnings.push(describeUnread(unread, firstUnreadIn));
   const strangers = choice.strangers();
-  if (host === undefined && strangers.length > 0)
+  if (strangers.length > 0)
     reader.warnings.push(
       `The log's lines of ${listHosts(strangers)} were left out. If one is this firewall or its HA peer, give all its names with --host or trafficLogHost, parted by commas.`,
     );

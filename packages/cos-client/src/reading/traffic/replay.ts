@@ -15,8 +15,8 @@ import { toFault } from "../../safety/explain.ts";
 import { cancelled } from "../../safety/fault.ts";
 import { redactText } from "../../safety/secrets.ts";
 import type { Reader } from "../load.ts";
-import { badLog, findLogFiles } from "./files.ts";
-import { hasLog, type LogSource, readTrafficLog } from "./read.ts";
+import { badLog, findLogFiles, type LogSource } from "./files.ts";
+import { hasLog, readTrafficLog } from "./read.ts";
 import type { Usage } from "./usage.ts";
 
 /** A log that nobody asked for just now must not hold up an urgent change. */

@@ -15,7 +15,8 @@ import {
   type RuleUse,
 } from "@pi-clavister/cos-model";
 import { isStoredName, type Reader } from "../load.ts";
-import { type FlowConsumer, type LogSource, readTrafficLog } from "./read.ts";
+import type { LogSource } from "./files.ts";
+import { type FlowConsumer, readTrafficLog } from "./read.ts";
 import { readTimeline, savedAt, Timeline } from "./timeline.ts";
 
 const HOUR = 3_600_000;

@@ -19,6 +19,7 @@ import type { Disagreement, UnknownReason } from "./types.ts";
 export const DEFAULT_RULES: ReadonlySet<string> = new Set(["Default_Rule", "Default_Access_Rule"]);
 const MOST_LEASES = 10_000;
 const FIRST_DYNAMIC_PORT = 1024;
+const LAST_PORT = 65_535;
 const NO_RULES: readonly Rule[] = [];
 
 /** A logged decision beside the model's. */
@@ -109,6 +110,17 @@ export class LogJudge {
   }
 
   compare(flow: LoggedFlow): Comparison {
+    const comparison = this.#compareAsLogged(flow);
+    if (!flow.mayHaveLongerPort || comparison.result === "agreed" || comparison.result === "unknown") return comparison;
+    const mayBeCut = longerPorts(flow.port).some(
+      (port) => this.#compareAsLogged({ ...flow, port }).result === "agreed",
+    );
+    return mayBeCut
+      ? { result: "unknown", why: "packet", packet: undefined, outcomes: EITHER, matched: NO_RULES }
+      : comparison;
+  }
+
+  #compareAsLogged(flow: LoggedFlow): Comparison {
     const packet = packetOf(flow);
     const arrival = this.#arrivals.get(flow.inInterface);
     if (!packet || !this.knowsArrival(flow)) {
@@ -177,6 +189,12 @@ export class LogJudge {
     if (logged === undefined || !isTranslated(flow)) return false;
     return journeys.every((journey) => (endingOf(this.#model, journey).address ?? logged) !== logged);
   }
+}
+
+/** The ports that begin with the digits of this one. */
+function longerPorts(port = 0): number[] {
+  const next = Array.from({ length: port > 0 ? 10 : 0 }, (_, digit) => 10 * port + digit);
+  return next.filter((each) => each <= LAST_PORT).flatMap((each) => [each, ...longerPorts(each)]);
 }
 
 /** An ALG's half of a connection may have any address. */
