@@ -110,7 +110,7 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
   const subcommand = SUBCOMMANDS[invocation.name] as Subcommand;
   if (!subcommand.load) throw new UsageError(`${invocation.name} is a dialog of Pi's. Run it there.`);
   const label = { name: invocation.options.firewall ?? DEFAULT_FIREWALL, oneOfSeveral: false };
-  const host = withOneQuestionAtATime(given);
+  const host = withOneQuestionAtATime("share" in invocation.options ? withoutNames(given) : given);
   try {
     const job = await (await subcommand.load(invocation))(invocation, host);
     if (!job) return [];
@@ -120,6 +120,20 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
     if (!(error instanceof FirewallError)) throw error;
     return [await report(host, label, () => Promise.reject(error))];
   }
+}
+
+/** For results that are sent to others. A failure is not, so it still says which firewall it was. */
+function withoutNames(host: Host): Host {
+  const open: Host["open"] = ({ name }) => {
+    const sink = host.open({ name, oneOfSeveral: false });
+    return {
+      write: (part) => sink.write(part),
+      notice: (text) => sink.notice(text),
+      progress: (text) => sink.progress(text),
+      end: ({ firewall, ...json }, failure) => sink.end({ ...(failure && { firewall }), ...json }, failure),
+    };
+  };
+  return Object.create(host, { open: { value: open } });
 }
 
 /** Firewalls run side by side, and there is one keyboard. */
