@@ -13,6 +13,7 @@ import {
 } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import type { StoredBackup } from "../history/backups.ts";
+import { noteFormerSecrets } from "../history/former-secrets.ts";
 import { digestOfExport, exportIn, ownerOf, viewOf } from "../reading/export.ts";
 import { loadStored, type Reader, toConfiguration } from "../reading/load.ts";
 import { Fault } from "../safety/fault.ts";
@@ -121,6 +122,7 @@ export async function wantDesired(
   source?: StoredBackup,
 ): Promise<Wanted> {
   const file = parseExport(desired.text);
+  await noteFormerSecrets(reader.settings, current);
   const view = viewOf(reader, current);
   const edited = view.editedLines(file);
   for (const { command } of edited) noteSecretsIn(command);

@@ -18,6 +18,7 @@ import {
   type Use,
 } from "@pi-clavister/cos-model";
 import { ActivationWatch } from "../commit/watch.ts";
+import { noteFormerSecrets } from "../history/former-secrets.ts";
 import type { Compared } from "../reading/compared.ts";
 import { compare, type DiffSides } from "../reading/diff.ts";
 import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
@@ -179,6 +180,7 @@ export async function exportConfiguration(
       : await loadPending(reader, options.from);
     // The header is ours, and a password that equals the firewall's name must not alter it.
     header = source ? ownerOf(reader, source) : {};
+    await noteFormerSecrets(reader.settings, configuration);
     return { commands: viewOf(reader, configuration).commands, from, warnings: reader.warnings };
   });
   return { ...answer, script: frameExport(commands, { ...header, digest: digestOfExport(commands) }) };

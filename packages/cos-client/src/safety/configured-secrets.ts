@@ -63,17 +63,12 @@ export function noteSecretsAmong(eachProperty: EachProperty): void {
   }
 }
 
-const skimmed = new WeakSet<Buffer>();
-
-/** `file` is a `config.bak` or a script, and need not be whole. */
-export function noteSecretsOfFile(file: Buffer, encoding: BufferEncoding = "utf-8"): void {
-  if (skimmed.has(file)) return;
-  skimmed.add(file);
+/** `file` is a `config.bak` or a script, and need not be whole. The names of its PSK objects are noted as no secrets. */
+export function propertiesOfFile(file: Buffer, encoding: BufferEncoding = "utf-8"): EachProperty {
   if (file.includes("</SecurityGateway>")) {
     const xml = file.toString();
     notePskNames([...xml.matchAll(XML_PSK_NAME)].map(([, name = ""]) => structuredClone(decodeEntities(name))));
-    noteSecretsAmong(skim(xml, XML_ATTRIBUTE, decodeEntities));
-    return;
+    return skim(xml, XML_ATTRIBUTE, decodeEntities);
   }
   const script = file.toString(encoding);
   const eachName = skim(script, SCRIPT_NAME, unquote);
@@ -82,8 +77,16 @@ export function noteSecretsOfFile(file: Buffer, encoding: BufferEncoding = "utf-
     if (type === "PSK") pskNames.push(name);
   });
   notePskNames(structuredClone(pskNames));
-  noteSecretsAmong((visit) => {
+  return (visit) => {
     eachName((_, name) => visit("Name", name));
     skim(script, SCRIPT_PROPERTY, unquote)(visit);
-  });
+  };
+}
+
+const skimmed = new WeakSet<Buffer>();
+
+export function noteSecretsOfFile(file: Buffer, encoding?: BufferEncoding): void {
+  if (skimmed.has(file)) return;
+  skimmed.add(file);
+  noteSecretsAmong(propertiesOfFile(file, encoding));
 }

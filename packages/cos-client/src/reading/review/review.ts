@@ -1,6 +1,7 @@
 // All that a periodic review needs, from one reading of a configuration.
 
 import { type ExpectedFlow, type Finding, formatExpected, type Policy, parseFlowSet } from "@pi-clavister/cos-model";
+import { noteFormerSecrets } from "../../history/former-secrets.ts";
 import { Fault } from "../../safety/fault.ts";
 import type { Reader } from "../load.ts";
 import { readStandingRules } from "../standing-rules.ts";
@@ -33,6 +34,7 @@ async function usageIfAny(reader: Reader, policy: Policy, log: LogSource, past: 
 export async function review(reader: Reader, policy: Policy, scope: ReviewScope): Promise<Review> {
   const { from, log = {}, expect = [] } = scope;
   const { configuration } = policy;
+  await noteFormerSecrets(reader.settings, configuration);
   const usage = await usageIfAny(reader, policy, log, pastOf(from));
   const standing = [...((await readStandingRules(reader.settings, reader.peerPath)) ?? []), ...expect];
   const findings = policy.audit({ standing });
