@@ -1,13 +1,23 @@
 // How the objects of `block` are told from all others. Their names may be taken or cut short, so each has a comment.
 
-import { textOf } from "../tree/properties.ts";
+import { FILTER_PROPERTIES } from "../policy/model/filter.ts";
+import type { Rule } from "../policy/model/rule.ts";
+import { itemsOf, textOf } from "../tree/properties.ts";
 import type { ConfigObject } from "../tree/tree.ts";
 
 /** The group that the rules name. The names of its parts, and of each feed's group, go on after an underscore. */
 export const BLOCK_GROUP = "blocked";
 
+const BLOCK_NAME = new RegExp(`(?:^|/)${BLOCK_GROUP}(?:_[^/]*)?$`);
+
+/** Other jobs go by the name, with or without its folder, so that they also respect a block that has lost its comments. */
 export function isBlockGroup(name: string): boolean {
-  return name === BLOCK_GROUP || name.startsWith(`${BLOCK_GROUP}_`);
+  return BLOCK_NAME.test(name);
+}
+
+export function isBlockRule({ entry: { object }, action }: Rule): boolean {
+  const names = [FILTER_PROPERTIES.source, FILTER_PROPERTIES.destination].flatMap((key) => itemsOf(object, key));
+  return action === "deny" && names.some(isBlockGroup);
 }
 
 /** A list's `group` holds each `part`, or groups of `parts`. A rule goes by its IP version. */

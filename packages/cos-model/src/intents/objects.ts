@@ -34,7 +34,7 @@ function addressesByValue(model: Model): Map<string, Entry[]> {
   const { catalogue, resolver } = model;
   let known = BY_VALUE.get(model);
   known ??= Map.groupBy(
-    catalogue.enabled((type) => kindOf(type) === "address").filter(({ name }) => !isBlockGroup(bareName(name))),
+    catalogue.enabled((type) => kindOf(type) === "address").filter(({ name }) => !isBlockGroup(name)),
     ({ name }) => {
       const { sure, doubts } = resolver.addresses(name);
       return doubts.length > 0 ? "unsure" : sure.join();

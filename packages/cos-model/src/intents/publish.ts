@@ -121,7 +121,7 @@ function isMiss(found: Found, forward: Forward, standing: readonly Rule[]): bool
 }
 
 function refuseIfBlocked({ catalogue, resolver }: Model, parties: Record<string, Ranges | undefined>): void {
-  const groups = catalogue.enabled("IP4Group").filter(({ name }) => isBlockGroup(bareName(name)));
+  const groups = catalogue.enabled("IP4Group").filter(({ name }) => isBlockGroup(name));
   const blocked = unite(groups.map(({ name }) => resolver.addresses(name).sure));
   for (const [party, addresses] of Object.entries(parties))
     if (addresses && covers(blocked, addresses))

@@ -13,7 +13,6 @@ import { holdsWholeFamily } from "../sets/addresses.ts";
 import { covers, overlaps, type Ranges } from "../sets/ranges.ts";
 import { textOf } from "../tree/properties.ts";
 import { blockMarkOf, isBlockGroup } from "./blocked.ts";
-import { bareName } from "./objects.ts";
 
 export const MATCHED_ADDRESSES: readonly string[] = [FILTER_PROPERTIES.source, FILTER_PROPERTIES.destination];
 
@@ -91,8 +90,7 @@ export class HostUses {
       ...this.mentions.flatMap(({ from, to }) => (kept.has(from) && to) || []),
       ...[...byHolder.keys()].filter(
         (entry) =>
-          isAddress(entry) &&
-          (isOfBlock(entry) || isBlockGroup(bareName(entry.name)) || entry.object.children.length > 0),
+          isAddress(entry) && (isOfBlock(entry) || isBlockGroup(entry.name) || entry.object.children.length > 0),
       ),
     ]);
     for (const group of pinned) for (const { to } of byHolder.get(group) ?? []) if (to) pinned.add(to);

@@ -1,18 +1,16 @@
 // The rules that let a tunnel's traffic through one firewall, in both directions and untranslated.
 
 import { mention } from "../policy/mention.ts";
-import { FILTER_PROPERTIES } from "../policy/model/filter.ts";
 import type { Model } from "../policy/model/model.ts";
 import type { Rule } from "../policy/model/rule.ts";
 import type { Policy } from "../policy/policy.ts";
 import { deniedIn, type Goal } from "../policy/reach/goals.ts";
 import { networkPlace, servicesCalled } from "../policy/reach/names.ts";
 import { someOf } from "../policy/words.ts";
-import { itemsOf } from "../tree/properties.ts";
 import type { Configuration } from "../tree/tree.ts";
-import { isBlockGroup } from "./blocked.ts";
+import { isBlockRule } from "./blocked.ts";
 import { Draft, type Position } from "./draft.ts";
-import { addressFor, bareName, interfaceFor } from "./objects.ts";
+import { addressFor, interfaceFor } from "./objects.ts";
 import { breachesOf, type Requirement } from "./proof.ts";
 import { addRule, commentFor } from "./rules.ts";
 import { serviceFor } from "./services.ts";
@@ -30,11 +28,6 @@ export interface TunnelRules {
   configuration: Configuration;
   holds: Requirement[];
   notes: string[];
-}
-
-function isBlockRule({ entry: { object }, action }: Rule): boolean {
-  const names = [FILTER_PROPERTIES.source, FILTER_PROPERTIES.destination].flatMap((key) => itemsOf(object, key));
-  return action === "deny" && names.map(bareName).some(isBlockGroup);
 }
 
 /** Finds the packets that are denied, translated or sent another way. */

@@ -7,6 +7,7 @@ import { type PacketSet, resolveSet } from "../../policy/reach/packet-set.ts";
 import { refuseEmpty } from "../../policy/reach/trace-set.ts";
 import type { FlowSet } from "../../policy/types.ts";
 import { ModelError } from "../../tree/tree.ts";
+import { isBlockRule } from "../blocked.ts";
 import { Draft, type Position } from "../draft.ts";
 import { type IntentContext, type Proposal, Refusal } from "../intent.ts";
 import { breachesOf, type Claim, prove, type Requirement } from "../proof.ts";
@@ -25,7 +26,7 @@ import { forwardedParts } from "./forwards.ts";
 import { describeLeftOut, describeNeighbours, withoutFirewall } from "./links.ts";
 import { areasOf, type Part, partsToAllow, partsToDeny } from "./parts.ts";
 import { positionsFor } from "./placement.ts";
-import { isOfBlock, mustAllow, mustDeny } from "./request.ts";
+import { mustAllow, mustDeny } from "./request.ts";
 import { endOfDay, justAfter, scheduleUntil } from "./until.ts";
 import { narrowedTo, type Verb, writePart } from "./write.ts";
 
@@ -77,7 +78,7 @@ function* layoutsOf(model: Model, verb: Verb, open: Open[]): Generator<Layout> {
 }
 
 function refuseBlocked(model: Model, requirement: Requirement): void {
-  const [blocked] = decidersOf(model, requirement, isOfBlock);
+  const [blocked] = decidersOf(model, requirement, isBlockRule);
   if (!blocked) return;
   const { packet, reason } = counterexampleOf(model, blocked.found);
   throw new Refusal(`${packet}: ${reason} No allow overrides a block. To lift it, use block --remove.`);

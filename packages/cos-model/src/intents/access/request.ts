@@ -15,10 +15,6 @@ import type { Requirement } from "../proof.ts";
 import { isWord } from "./parts.ts";
 import { isLaterThan } from "./until.ts";
 
-export function isOfBlock({ entry: { object } }: Rule): boolean {
-  return ["SourceNetwork", "DestinationNetwork"].some((property) => isBlockGroup(textOf(object, property) ?? ""));
-}
-
 const INTERNETS = new WeakMap<Model, Ranges[]>();
 
 function isFewOfInternet(model: Model, addresses: Ranges): boolean {
