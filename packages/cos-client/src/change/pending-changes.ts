@@ -4,6 +4,7 @@ import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { type Holds, judgeListing } from "../reading/pending/list.ts";
 import { ownershipFrom } from "../reading/pending/ours.ts";
+import { readRecentChanges } from "../reading/pending/recent-changes.ts";
 import { formatRow, unexplainedRows } from "../reading/pending/rows.ts";
 import { type PendingView, readPendingView } from "../reading/pending/view.ts";
 import { type Replay, refuseBadLog, replayChange } from "../reading/traffic/replay.ts";
@@ -73,7 +74,7 @@ async function explain(
       now: new Date(),
       changes: view.skipsWithheld ? undefined : view.changes,
     });
-    const isOurs = ownershipFrom(await transaction.readRecentChanges(), view.pending);
+    const isOurs = ownershipFrom(await readRecentChanges(transaction), view.pending);
     const changes = effects.changes.map((change) => ({ ...change, ours: isOurs(change) }));
     const unexplained = unexplainedRows(rows, changes).map(formatRow);
     // The firewall has taken these edits, so it knows their names.

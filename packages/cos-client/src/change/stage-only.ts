@@ -10,6 +10,7 @@ import type { Snapshot } from "../history/backups.ts";
 import { rowsThatMayHideTraffic } from "../reading/pending/bearing.ts";
 import { readPending } from "../reading/pending/list.ts";
 import { ownershipFrom } from "../reading/pending/ours.ts";
+import { readRecentChanges } from "../reading/pending/recent-changes.ts";
 import { formatRow, identitiesOf } from "../reading/pending/rows.ts";
 import { readPendingView } from "../reading/pending/view.ts";
 import { isModel } from "../safety/actor.ts";
@@ -57,7 +58,7 @@ export async function readGround(transaction: Transaction): Promise<Ground> {
   const [rows] = blockers.flatMap((blocker) => (blocker.kind === "pending" && blocker.rows ? [blocker.rows] : []));
   const view = rows && (await readPendingView(transaction, rows));
   if (!rows || !view) return clear;
-  const isOurs = ownershipFrom(await transaction.readRecentChanges(), view.pending);
+  const isOurs = ownershipFrom(await readRecentChanges(transaction), view.pending);
   const foreign = new Set(
     rowsOf(
       rows,

@@ -7,6 +7,7 @@ import { Fault } from "../safety/fault.ts";
 import { type Answer, silentAnswer } from "../safety/report.ts";
 import { findRulesFiles } from "../safety/rules-files.ts";
 import { propertyIn, readBaseline } from "./evidence.ts";
+import { endActivation, saveActivation } from "./pair-activation.ts";
 import { defaultHoldMs } from "./schedule.ts";
 import { timeAfterHold } from "./second-look.ts";
 import type { Review } from "./standing-check.ts";
@@ -84,14 +85,14 @@ export async function activate(
   const activation: Activation = { id, activatedAt, rollbackAt, loginMs, baseline, recorded };
   // A workflow that activates typed edits again has a record of its own.
   const takeOver = (): Promise<void> => dropRecord(isTyped ? undefined : earlier?.recorded, "withdrawn");
-  const unsaved = await transaction.saveActivation(activation);
+  const unsaved = await saveActivation(transaction, activation);
   // New rules can cut the link in silence, and waiting for the prompt must not use up the time for the commit.
   const timeoutMs = request.timeoutMs ?? Math.ceil(defaultHoldMs(windowMs, loginMs + baseline.checkMs));
   let heardAt = clock.now();
   const amend = async (saidMs = 0): Promise<void> => {
     const delayMs = heardAt - activatedAt;
     if (saidMs || delayMs > windowMs * NEGLIGIBLE_DELAY)
-      await transaction.saveActivation({ ...activation, delayMs, rollbackAt: activatedAt + (saidMs || windowMs) });
+      await saveActivation(transaction, { ...activation, delayMs, rollbackAt: activatedAt + (saidMs || windowMs) });
   };
   try {
     const result = await transaction.sendInPlace(request.command, timeoutMs, () => {
@@ -104,8 +105,8 @@ export async function activate(
     return { ...result, notes: [...result.notes, note] };
   } catch (error) {
     if (error instanceof Fault && error.outcome !== "outcome unknown") {
-      await transaction.endActivation(activation);
-      if (earlier) await transaction.saveActivation(earlier);
+      await endActivation(transaction, activation);
+      if (earlier) await saveActivation(transaction, earlier);
       if (!draft?.continues) await dropRecord(recorded, "needless");
     } else await amend().then(takeOver);
     throw error;

@@ -11,6 +11,7 @@ import { Fault } from "../safety/fault.ts";
 import { type Answer, silentAnswer } from "../safety/report.ts";
 import { findRulesFiles, unchecked } from "../safety/rules-files.ts";
 import { type Doubt, holdsAny } from "./evidence.ts";
+import { endActivation } from "./pair-activation.ts";
 import { type Proof, type ProofSteps, proveAccess } from "./proof.ts";
 import { scheduleCommit } from "./schedule.ts";
 import { beginLook } from "./second-look.ts";
@@ -116,7 +117,7 @@ export async function commit(
     return "unread";
   });
   if (doubt) throw unconfirmed(doubt, answer.output, rollbackAt, clock.now());
-  if (activation) await transaction.endActivation(activation);
+  if (activation) await endActivation(transaction, activation);
   await recordCommit(transaction, activation);
   return { ...answer, kind: "commit", headline: COMMITTED };
 }

@@ -6,6 +6,7 @@ import type { Answer, CommandResult } from "../safety/report.ts";
 import { activate } from "./activate.ts";
 import { commit, type OnStage } from "./commit.ts";
 import { noteTyped } from "./first-edit.ts";
+import { endActivation } from "./pair-activation.ts";
 import { guardSideDoor } from "./side-doors.ts";
 import type { ConfirmNames } from "./standing-check.ts";
 import { dropRecord } from "./typed-record.ts";
@@ -77,7 +78,7 @@ export async function sendGuarded(
   const activation = step === "cancel" && activations.find(settings);
   const answer = await sendPlainly();
   if (activation) {
-    await transaction.endActivation(activation);
+    await endActivation(transaction, activation);
     await dropRecord(activation.recorded, "withdrawn");
   }
   return answer;

@@ -6,6 +6,7 @@ import type { Snapshot } from "../history/backups.ts";
 import { hasXml, readSnapshot } from "../history/snapshot.ts";
 import { LIVE } from "../reading/load.ts";
 import { ownershipFrom } from "../reading/pending/ours.ts";
+import { readRecentChanges } from "../reading/pending/recent-changes.ts";
 
 /** The objects of a typed commit that this computer's log does not account for. `activate` applies everyone's edits. */
 export async function findOthersEdits(transaction: Transaction, before: Snapshot, after: Snapshot): Promise<string[]> {
@@ -14,7 +15,7 @@ export async function findOthersEdits(transaction: Transaction, before: Snapshot
     Configuration,
     Configuration,
   ];
-  const entries = await transaction.readRecentChanges();
+  const entries = await readRecentChanges(transaction);
   const isOurs = ownershipFrom(
     entries.slice(
       0,

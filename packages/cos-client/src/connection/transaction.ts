@@ -7,11 +7,9 @@ import type { Actor } from "../safety/actor.ts";
 import type { ErrorCode } from "../safety/errors.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
-import { Gate, type GateParts, type LoggedRequest, logDirectoryOf } from "../safety/gate.ts";
-import { type LogEntry, readEntries } from "../safety/log-reader.ts";
+import { Gate, type GateParts, type LoggedRequest } from "../safety/gate.ts";
 import { findReferences, type Resolved } from "../safety/references.ts";
 import type { Answer, CommandResult } from "../safety/report.ts";
-import type { Activation } from "./activation.ts";
 import type { ActivationRecords } from "./activation-records.ts";
 import type { Dialler } from "./dialler.ts";
 import type { CommitDescription, EditNotes } from "./edit-notes.ts";
@@ -20,7 +18,6 @@ import type { Keys } from "./keys.ts";
 import { Leftovers } from "./leftovers.ts";
 import { notesOn } from "./notes.ts";
 
-const RECENT_MS = 31 * 86_400_000;
 const NO_ANSWER: ErrorCode[] = ["name-lookup", "refused", "unreachable", "connect-timeout", "not-ssh", "link-lost"];
 
 /** What a firewall keeps from one transaction to the next. */
@@ -226,12 +223,6 @@ export class Transaction {
     );
   }
 
-  /** This firewall's changes in the log of the last month. */
-  readRecentChanges(): Promise<LogEntry[]> {
-    const filter = { since: new Date(Date.now() - RECENT_MS), firewall: this.name, changesOnly: true };
-    return readEntries(logDirectoryOf(this.settings.path), filter).catch(() => []);
-  }
-
   /** Runs `work` on the other node of an HA pair. It does nothing for a firewall on its own. */
   async onPeer<Result>(work: (peer: Transaction) => Promise<Result>): Promise<Result | undefined> {
     return this.#parts.peer?.transact(this.signal, work).catch((error: unknown) => {
@@ -244,14 +235,10 @@ export class Transaction {
     });
   }
 
-  /** An activation on either node of a pair changes both. Resolves with the reason if it could not be written down. */
-  async saveActivation(activation: Activation): Promise<Error | undefined> {
-    const failures = await Promise.all((await this.#nodes()).map((node) => this.activations.save(node, activation)));
-    return failures.find(Boolean);
-  }
-
-  async endActivation(activation: Activation): Promise<void> {
-    for (const node of await this.#nodes()) this.activations.end(node, activation);
+  /** Its own settings, and its HA peer's if those can be read. */
+  async nodes(): Promise<Settings[]> {
+    const peer = await this.#parts.peer?.settings().catch(() => undefined);
+    return peer ? [this.settings, peer] : [this.settings];
   }
 
   /** Says what the next typed commit is. It comes after `noteFirstEdit` and the staging, and never fails. */
@@ -288,11 +275,6 @@ export class Transaction {
     this.keys.countWrite(command, -1);
     const keyNotes = this.keys.notesOn(command);
     throw refusal({ ...answer, notes: answer.notes.filter((note) => !keyNotes.includes(note)) });
-  }
-
-  async #nodes(): Promise<Settings[]> {
-    const peer = await this.#parts.peer?.settings().catch(() => undefined);
-    return peer ? [this.settings, peer] : [this.settings];
   }
 
   async #send(
