@@ -148,6 +148,10 @@ export async function carryOutInWaves(
   const { ask, attended, isDryRun, full, host, optionsFor } = changer;
   const settled = new Map<NamedFirewall, Plan>();
   const failed: string[] = [];
+  const warningsOf = (target: NamedFirewall): string[] => {
+    const planned = plans.get(target);
+    return planned && !(planned instanceof FirewallError) ? planned.warnings : [];
+  };
   const change = async (target: NamedFirewall, plan: Plan): Promise<void> => {
     const { failure } = await tools.report(target, async (output) => {
       const result = await carryOut(plan, optionsFor(target)).catch((error: unknown) => {
@@ -156,7 +160,8 @@ export async function carryOutInWaves(
       });
       if (!result) return skip(output, "its configuration has changed since it was planned");
       settled.set(target, plan);
-      return writeResult(result, output) ?? afterwards?.(target, output);
+      const warnings = [...new Set([...warningsOf(target), ...result.warnings])];
+      return writeResult({ ...result, warnings }, output) ?? afterwards?.(target, output);
     });
     if (failure) failed.push(target.name);
   };
@@ -178,7 +183,11 @@ export async function carryOutInWaves(
   await tools.visitAll([...holding.keys()], (target) => change(target, holding.get(target) as Plan));
 
   const waiting = [...changing.keys()];
-  const details = describePlans(changing, unplanned, full);
+  const withWarnings = [...changing].map(([target, plan]): [NamedFirewall, Plan] => [
+    target,
+    { ...plan, notes: [...plan.notes, ...warningsOf(target)] },
+  ]);
+  const details = describePlans(new Map(withWarnings), unplanned, full);
   const question = `Make these changes on ${counted(waiting.length, "firewall")}?`;
   const mustAsk = waiting.length > 0 && failed.length === 0;
   if (!ask && mustAsk) host.open({ name: "", oneOfSeveral: false }).notice(details);
