@@ -1,4 +1,5 @@
 // Each run is a process of its own, so it knows a key only from what is stored.
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startRig } from "./rig.ts";
 
@@ -8,11 +9,11 @@ test("a key that was replaced or removed is masked where a comment still has it"
   await using rig = await startRig();
   const elsewhere = async (...lines) => {
     rig.simulator.console([...lines, "activate", "commit"]);
-    expect((await rig.cli("backup")).code).toBe(0);
+    return JSON.parse((await rig.cli("backup", "--json")).stdout).path;
   };
   const psk = (name, key) => `add PSK ${name} Type=ASCII PSKAscii=${key}`;
-  await elsewhere(psk("site", FIRST), psk("old", GONE), psk("town", AS_NAME));
-  await elsewhere(`set PSK site PSKAscii=${SECOND}`, "delete PSK old", "delete PSK town");
+  const first = await elsewhere(psk("site", FIRST), psk("old", GONE), psk("town", AS_NAME));
+  const rotation = await elsewhere(`set PSK site PSKAscii=${SECOND}`, "delete PSK old", "delete PSK town");
   await elsewhere(
     "set PSK site PSKAscii=k0-third-Hb17vv",
     `add IP4Address ${AS_NAME}_net Address=192.0.2.0/24 Comments="was ${FIRST} and then ${SECOND}"`,
@@ -24,6 +25,13 @@ test("a key that was replaced or removed is masked where a comment still has it"
     expect(stdout).toContain("was [REDACTED] and then [REDACTED]");
     expect(stdout).toContain(`${AS_NAME}_net`);
     expect(stdout).not.toMatch(new RegExp([FIRST, SECOND, GONE].join("|")));
+  }
+
+  const firstKeys = new RegExp([FIRST, GONE].join("|"));
+  rmSync(rotation, { recursive: true });
+  for (const words of [["export"], ["diff", first]]) {
+    const { stdout } = await rig.cli(...words);
+    expect([stdout, stdout]).toEqual([expect.stringContaining("still has"), expect.not.stringMatching(firstKeys)]);
   }
 
   rig.write("fw.sgs", exported.stdout.replace("192.0.2.9", "192.0.2.10"));

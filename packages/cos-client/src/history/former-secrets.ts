@@ -4,33 +4,48 @@ import type { Settings } from "@pi-clavister/config";
 import type { ConfigObject, Configuration } from "@pi-clavister/cos-model";
 import { isSecretName } from "@pi-clavister/redaction";
 import { noteSecretsAmong, propertiesOfFile } from "../safety/configured-secrets.ts";
-import { type StoredVersion, sideOf } from "./version-files.ts";
-import { changesOf, listVersions } from "./versions.ts";
+import { Fault } from "../safety/fault.ts";
+import type { Snapshot } from "./backups.ts";
+import { findGaps } from "./gaps.ts";
+import { sideOf } from "./version-files.ts";
+import { changesOf, listVersions, storedConfigurations } from "./versions.ts";
 
-type Property = [name: string, value: string];
+/** The stored configurations that may have a secret which a later one lacks. */
+async function* withFormerSecrets(settings: Settings): AsyncGenerator<Snapshot | undefined> {
+  const versions = await listVersions(settings);
+  if ((await findGaps(settings, versions)).length > 0)
+    for await (const { snapshot } of storedConfigurations(settings)) yield snapshot;
+  for (const version of versions) {
+    const changes = await changesOf(settings, version).catch(() => []);
+    if (changes.some(({ properties }) => properties.some(({ secret, from }) => secret && from !== null)))
+      yield (await sideOf(version, "before").catch(() => undefined))?.snapshot;
+  }
+}
 
-/** Those of the configuration before a version, if it replaced or removed any. */
-async function secretsBefore(settings: Settings, version: StoredVersion): Promise<Property[]> {
-  const properties = (await changesOf(settings, version)).flatMap((change) => change.properties);
-  const before = properties.some(({ secret, from }) => secret && from !== null) && (await sideOf(version, "before"));
-  if (!before) return [];
-  const eachProperty = propertiesOfFile(before.content, settings.encoding);
-  const found: Property[] = [];
+/** Each value, with the name of its property. A history that cannot be read gives what came before the failure. */
+async function findFormerSecrets(settings: Settings): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
   const isSecret = new Map<string, boolean>();
-  eachProperty((name, value) => {
+  const visit = (name: string, value: string): void => {
     if (!isSecret.has(name)) isSecret.set(name, isSecretName(name));
     // A match would keep the whole file in memory.
-    if (isSecret.get(name)) found.push([name, structuredClone(value)]);
-  });
+    if (isSecret.get(name) && !found.has(value)) found.set(structuredClone(value), name);
+  };
+  try {
+    for await (const snapshot of withFormerSecrets(settings)) {
+      const file = snapshot?.package ?? snapshot?.script;
+      if (file) propertiesOfFile(file, settings.encoding)(visit);
+    }
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+  }
   return found;
 }
 
-/** Makes the secrets in the history known values, but none that is now a name. A damaged backup does not stop it. */
+/** Makes the secrets in the history known values, but none that is now a name. */
 export async function noteFormerSecrets(settings: Settings | undefined, { root }: Configuration): Promise<void> {
   if (!settings) return;
-  const former = new Map<string, string>();
-  for (const version of await listVersions(settings).catch(() => []))
-    for (const [name, value] of await secretsBefore(settings, version).catch(() => [])) former.set(value, name);
+  const former = await findFormerSecrets(settings);
   if (former.size === 0) return;
   noteSecretsAmong((visit) => {
     const visitAll = ({ properties, children }: ConfigObject): void => {

@@ -5,13 +5,12 @@ import { withFolderLock } from "@pi-clavister/config";
 import type { Change, Configuration } from "@pi-clavister/cos-model";
 import { compareConfigurations, compareTraffic, ModelError } from "@pi-clavister/cos-model";
 import { Fault } from "../safety/fault.ts";
-import type { Snapshot } from "./backups.ts";
 import { listOwnFolders } from "./backups.ts";
 import { AFTER_FILE } from "./change-records.ts";
 import type { NotedFolder } from "./numbering.ts";
 import { Numbering } from "./numbering.ts";
 import { readSnapshot } from "./snapshot.ts";
-import type { StoredVersion, Version } from "./version-files.ts";
+import type { Sighting, StoredVersion, Version } from "./version-files.ts";
 import {
   BEFORE_FILE,
   configurationFileIn,
@@ -117,7 +116,7 @@ export async function noteVersions(settings: Settings): Promise<void> {
 }
 
 /** Every configuration that is stored for this firewall, newest first, and each once. */
-export async function* storedConfigurations(settings: Settings): AsyncGenerator<{ name: string; snapshot: Snapshot }> {
+export async function* storedConfigurations(settings: Settings): AsyncGenerator<Sighting & { name: string }> {
   let last: Buffer | undefined;
   for (const { name } of await listOwnFolders(settings)) {
     const folder = join(settings.backupDirectory, name);
@@ -128,7 +127,7 @@ export async function* storedConfigurations(settings: Settings): AsyncGenerator<
     ]) {
       if (!sighting || last?.equals(sighting.content)) continue;
       last = sighting.content;
-      yield { name, snapshot: sighting.snapshot };
+      yield { ...sighting, name };
     }
   }
 }

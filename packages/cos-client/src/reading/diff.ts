@@ -1,6 +1,7 @@
 import { compareConfigurations, hasWithheldSecret } from "@pi-clavister/cos-model";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadLastBackup } from "../history/backups.ts";
+import { noteFormerSecrets } from "../history/former-secrets.ts";
 import { hasXml } from "../history/snapshot.ts";
 import type { Compared } from "./compared.ts";
 import { compareWithExport } from "./export-diff.ts";
@@ -45,6 +46,7 @@ export async function compare(reader: Reader | Transaction, { from, to, outside 
     const versions = `${before.schemaVersion} and ${after.schemaVersion}`;
     warnings.push(`The two are of versions ${versions}. A default may differ between them, which is not shown.`);
   }
+  await noteFormerSecrets(reader.settings, after);
   const saved = { from: before.stamps, to: after.stamps };
   return {
     from: old.name,

@@ -7,6 +7,7 @@ import {
   ModelError,
 } from "@pi-clavister/cos-model";
 import { listOwnFolders } from "../../history/backups.ts";
+import { findGaps } from "../../history/gaps.ts";
 import { creditFrom, timeOfBackup } from "../../history/numbering.ts";
 import { readSnapshot } from "../../history/snapshot.ts";
 import type { StoredVersion } from "../../history/version-files.ts";
@@ -121,6 +122,8 @@ export async function reviewChanges(
   const listed = all.filter(({ number, time }) => number <= last && time >= (none.since ?? ""));
   const gaps = gapsBefore(listed, all);
   if (gaps.length > 0) warnings.push(`These versions are left out, since their backups are gone: ${gaps.join(", ")}.`);
+  else if (listed.length === all.length && (await findGaps(settings, all)).length > 0)
+    warnings.push("Some changes are left out, since their backups are gone.");
 
   const changes = { ...none, recordedFrom: timeOfBackup(first.name), versions: versions ?? [] };
   for (const version of listed.toReversed()) changes.versions.push(await reviewVersion(settings, version));

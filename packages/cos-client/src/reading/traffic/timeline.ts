@@ -3,6 +3,7 @@
 import type { Settings } from "@pi-clavister/config";
 import { type Configuration, LogJudge } from "@pi-clavister/cos-model";
 import { listOwnFolders } from "../../history/backups.ts";
+import { findGaps } from "../../history/gaps.ts";
 import { timeOfBackup } from "../../history/numbering.ts";
 import { isSameSave, readSnapshot } from "../../history/snapshot.ts";
 import { sideOf } from "../../history/version-files.ts";
@@ -119,6 +120,13 @@ export async function readTimeline(settings: Settings, subject: LogJudge, isCurr
       },
     };
   });
+  for (const { next, before, after } of (await findGaps(settings, versions)).toReversed()) {
+    const from = boundaries[next - 1]?.time ?? backups[0] ?? 0;
+    const latest = Math.max(from, boundaries[next]?.time ?? backups.at(-1) ?? 0);
+    const time = from <= savedAt(after) && savedAt(after) <= latest ? savedAt(after) : latest;
+    boundaries.splice(next, 0, { from, time, to: time + SLACK, mayHideOthers: true });
+    eras.splice(next, 0, { name: "an earlier backup", read: () => Promise.resolve(before) });
+  }
   const { configuration } = subject.policy;
   const newest = readSnapshot(stored.name, stored.snapshot, settings);
   if (!isSameSave(newest, configuration)) {
