@@ -1,11 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { runProcess } from "@pi-clavister/test-kit";
 import { expect, test } from "vitest";
+import { hitsIn, stored, WEB } from "./log-lines.ts";
 import { MAIN, startRig } from "./rig.ts";
-
-const WEB = { sourceInterface: "lan", sourceIp: "192.168.1.20", destinationIp: "198.51.100.9", destinationPort: 443 };
-const stored = (host, lines) => lines.map((line) => `Dec  1 10:00:00 ${host} ${line.replace(/^<\d+>/, "")}\n`).join("");
-const hitsIn = ({ stdout }) => JSON.parse(stdout).rules.find(({ rule }) => rule === "lan_https").hits;
 
 test("usage reads rotated files, the setting's pattern and standard input alike", async () => {
   await using rig = await startRig({ settings: { trafficLog: "../../fw.log*" } });
@@ -64,56 +61,4 @@ test("a disagreement exits with 1, and a log that cannot be used with 2", async 
   const { stdout } = await rig.cli("usage", "--log", "odd.log", "--share", "--json");
   expect(stdout).toContain("logged allow by IPPolicy");
   expect(stdout).not.toMatch(/lan_https|192\.168|198\.51/);
-});
-
-test("a fleet never takes one firewall's lines for another's", async () => {
-  await using rig = await startRig();
-  for (const name of ["b01", "b02"]) rig.addFirewall(name, rig.simulator, { tags: ["branch"] });
-  rig.write("fw.log", stored("b01", rig.simulator.send(WEB)));
-  const { stdout } = await rig.cli("usage", "--tag", "branch", "--log", "fw.log", "--json");
-  const results = stdout
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(Object.fromEntries(results.map(({ firewall, ok }) => [firewall, ok]))).toEqual({ b01: true, b02: false });
-});
-
-test("a log that does not tell its firewalls apart is not given to each of a fleet", async () => {
-  await using rig = await startRig();
-  const lines = rig.simulator.send(WEB);
-  for (const name of ["b01", "b02"]) rig.addFirewall(name, rig.simulator, { trafficLog: "../../../bare.lo?" });
-  rig.addFirewall("b03", rig.simulator, { trafficLog: "../../../b03.log" });
-  for (const name of ["bare.log", "b03.log"]) rig.write(name, lines.join("\n"));
-  rig.write("relay.log", stored("relay", lines));
-  const refused = await Promise.all([
-    rig.cli("usage", "--all", "--log", "bare.log"),
-    rig.cli("usage", "--all", "--log", "relay.log"),
-    rig.cli("report", "--all", "--log", "bare.log", "--json"),
-    rig.cli("usage", "--firewall", "b01"),
-  ]);
-  for (const { code, stdout, stderr } of refused) {
-    expect([code, stdout + stderr]).toEqual([2, expect.stringContaining("given for several firewalls")]);
-    expect(stdout).not.toContain("lan_https");
-  }
-  const answered = await Promise.all([
-    rig.cli("usage", "--firewall", "b01", "--log", "bare.log", "--json"),
-    rig.cli("usage", "--firewall", "b03", "--json"),
-  ]);
-  expect(answered.map(hitsIn)).toEqual([1, 1]);
-});
-
-test("what is shared names no firewall", async () => {
-  await using rig = await startRig();
-  for (const name of ["acme1", "acme2"]) rig.addFirewall(name, rig.simulator, { tags: ["branch"] });
-  rig.write("fw.log", ["acme1", "acme2"].map((host) => stored(host, rig.simulator.send(WEB))).join(""));
-  const forms = [
-    ["--firewall", "acme1"],
-    ["--tag", "branch"],
-  ].flatMap((words) => [words, [...words, "--json"]]);
-  for (const { code, stdout } of await Promise.all(
-    forms.map((words) => rig.cli("usage", "--log", "fw.log", "--share", ...words)),
-  )) {
-    expect([code, stdout]).toEqual([0, expect.stringContaining("agreed")]);
-    expect(stdout).not.toContain("acme");
-  }
 });

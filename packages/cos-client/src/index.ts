@@ -75,6 +75,7 @@ export {
   findReach,
   findUses,
   type QuestionOptions,
+  readOwnNames,
   readUsage,
   traceFlows,
 } from "./operate/questions.ts";

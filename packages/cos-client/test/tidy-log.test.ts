@@ -78,6 +78,7 @@ test("a log that cannot show what is idle changes nothing, and says why", async 
     [logOf(SITE, USED, [0, 5, 10, 15, 20, 25, 29]), "only 29 days of log"],
     [logOf(SITE, USED, [0, 60]), "only 0 days of log"],
     [edited("conndestport=22", "conndestport=3306"), "may be another firewall's"],
+    [month.map((line, at) => `Jan  3 10:00:00 ${at ? "192.168.1.1" : "renamed"} ${line}`), "under another name"],
     [edited("connrecvif=lan", "connrecvif=G2"), "may be another firewall's"],
     [logOf(SITE, [packet(`dmz ${SERVER} ${PC} tcp/445`)], MONTH), "no connection that"],
   ];

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { createTrafficSource } from "@pi-clavister/cos-simulator";
 import { LEASED_IP, SITES } from "@pi-clavister/test-kit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
+import { backUp, formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
 import { startDeployRig } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
@@ -162,6 +162,17 @@ describe("on a configuration file", () => {
     expect(usage.agreement.agreed).toBe(2);
   });
 
+  test("files are read in the order of their lines, whatever their dates", async () => {
+    const dropped = (second) =>
+      `[2026-12-01 10:00:0${second}] EFW: RULE: event=ruleset_drop_packet rule=no_smb recvif=lan srcip=10.0.0.5 destip=192.0.2.9 ipproto=TCP srcport=4000 destport=445\n`;
+    const usage = await usageOf([1, 1, 1, 2].map(dropped).join(""), [0, 1, 1].map(dropped).join(""));
+    expect(useOf(usage, "no_smb").hits).toBe(7);
+  });
+
+  test("it says that a file without a date is taken to have held throughout", async () => {
+    expect(formatUsage(await usageOf(opened("files", 21)), false).join()).toContain("does not say when it was saved");
+  });
+
   test("a file that may be cut in its last port is no disagreement, but still a hit", async () => {
     const cut = await usageOf(opened("grave", 22).slice(0, -2));
     expect([cut.agreement, useOf(cut, "grave")]).toMatchObject([{ unknown: 1, disagreed: 0 }, { hits: 1 }]);
@@ -230,6 +241,24 @@ test("a rule whose age the history cannot give is not unused", async () => {
   const later = await rig.usage(rig.send(out(7000), -1));
   expect(later.unused).toEqual(expect.arrayContaining(["added", "idle"]));
 });
+
+test.each([0, 1, 2])(
+  "a rule stays new when the folder of change %i of 3, which added it, is deleted",
+  async (adding) => {
+    await using rig = await start([...rule("busy", 7000), ...rule("idle", 7001)]);
+    rig.send(out(7000), 40);
+    await backUp(rig.firewall);
+    const folders = [];
+    for (const at of [0, 1, 2]) {
+      const lines = at === adding ? rule("fresh", 7002) : [`add IP4Address host${at} Address=192.0.2.1`];
+      folders.push((await rig.deploy(lines.join("\n"))).backup);
+      await backUp(rig.firewall);
+    }
+    rmSync(folders[adding], { recursive: true });
+    const usage = await rig.usage();
+    expect([useOf(usage, "fresh").notJudged, useOf(usage, "idle").notJudged]).toEqual(["new", undefined]);
+  },
+);
 
 test("a change made elsewhere since the last backup is no disagreement", async () => {
   await using rig = await start(rule("old", 7001));

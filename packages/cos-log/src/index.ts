@@ -1,4 +1,4 @@
 export type { Period } from "./days.ts";
 export type { LoggedFlow } from "./flow.ts";
-export { LARGEST_PIECE, LogReader, type Unread } from "./reader.ts";
+export { firstTimeIn, LARGEST_PIECE, LogReader, type Unread } from "./reader.ts";
 export { Tally, type TallyOptions } from "./tally.ts";

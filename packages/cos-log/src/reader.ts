@@ -14,6 +14,14 @@ export interface Unread {
   rules: Set<string>;
 }
 
+/** The time of the first decision in a file's first piece. */
+export function firstTimeIn(piece: Buffer, now: Date): number | undefined {
+  const line = new Line(now);
+  const bytes = piece.subarray(0, piece.lastIndexOf(LINE_FEED) + 1);
+  for (let at = 0; at < bytes.length && !line.kind; ) at = line.read(bytes, at);
+  return line.kind && line.time;
+}
+
 /** Takes a log piece by piece, and gives each decision to the tally of its host. */
 export class LogReader {
   /** All lines, other programs' too. */

@@ -122,7 +122,7 @@ export async function execute(invocation: Invocation, given: Host): Promise<Endi
   }
 }
 
-/** For results that are sent to others. A failure is not, so it still says which firewall it was. */
+/** For results that are sent to others. A failure's reason may quote names, so the result has only its code. */
 function withoutNames(host: Host): Host {
   const open: Host["open"] = ({ name }) => {
     const sink = host.open({ name, oneOfSeveral: false });
@@ -130,7 +130,8 @@ function withoutNames(host: Host): Host {
       write: (part) => sink.write(part),
       notice: (text) => sink.notice(text),
       progress: (text) => sink.progress(text),
-      end: ({ firewall, ...json }, failure) => sink.end({ ...(failure && { firewall }), ...json }, failure),
+      end: ({ firewall: _, ...json }, failure) =>
+        sink.end(failure ? { ok: false, error: { outcome: failure.outcome, code: failure.code } } : json, failure),
     };
   };
   return Object.create(host, { open: { value: open } });

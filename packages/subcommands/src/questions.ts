@@ -69,6 +69,7 @@ export const QUESTIONS: Record<string, Subcommand> = {
     json: [
       "lines",
       "hosts",
+      "otherHosts",
       "period",
       "rules",
       "unused",

@@ -3,10 +3,11 @@
 import { actionCalled, type Configuration, NOTHING_REPLAYED, type RuleUse } from "@pi-clavister/cos-model";
 import type { Reader } from "../reading/load.ts";
 import type { LogSource } from "../reading/traffic/files.ts";
-import { savedAt } from "../reading/traffic/timeline.ts";
+import { listHosts } from "../reading/traffic/host-names.ts";
 import { countUsage, type Past, type Usage } from "../reading/traffic/usage.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
+import { UNDATED_FILE } from "../text/usage.ts";
 import { wantIntent } from "./from-intent.ts";
 import type { Wanted } from "./wanted.ts";
 
@@ -30,7 +31,10 @@ function describePeriod({ from, to, days }: Usage["period"]): string {
 const allows = ({ action }: RuleUse): boolean => actionCalled(action) === "allow";
 
 /** Why the log cannot show that any rule is idle. */
-function objectionTo({ period, rules, agreement: { disagreed, unknownBecause } }: Usage): string | undefined {
+function objectionTo({ period, rules, otherHosts, agreement }: Usage): string | undefined {
+  const { disagreed, unknownBecause } = agreement;
+  if (otherHosts.length > 0)
+    return `The log also has lines of ${listHosts(otherHosts)}, which may be this firewall under another name. Give all its names with --host or the setting trafficLogHost.`;
   if (disagreed > 0)
     return `The log disagrees with this configuration on ${counted(disagreed, "decision")}, so it may be another firewall's. usage shows which.`;
   if (period.days < LEAST_DAYS)
@@ -45,10 +49,10 @@ function objectionTo({ period, rules, agreement: { disagreed, unknownBecause } }
 }
 
 /** What a person must weigh before the yes. */
-function doubtsAbout({ period }: Usage, idle: RuleUse[], isUndated: boolean): string[] {
+function doubtsAbout({ period, isUndated }: Usage, idle: RuleUse[]): string[] {
   const age = Math.floor((Date.now() - Date.parse(period.to)) / DAY);
   const doubts: string[] = [];
-  if (isUndated) doubts.push("A rule may be newer than the log: the file does not say when it was saved.");
+  if (isUndated) doubts.push(UNDATED_FILE);
   const empty = idle.reduce((most, { emptyDays = 0 }) => Math.max(most, emptyDays), 0);
   if (empty > 0)
     doubts.push(
@@ -84,14 +88,16 @@ export async function wantIdleDisabled(
     return {
       ...wanted,
       notes: [`No rule can be disabled, going by ${describePeriod(period)}.`, ...wanted.notes, ...rest],
+      replay: { ...NOTHING_REPLAYED, period: null },
     };
+  const whose = usage.hosts.length > 0 ? `, of ${listHosts(usage.hosts)}` : "";
   const notes = [
-    `These allowing rules had no hit for at least ${LEAST_DAYS} days, going by ${describePeriod(period)}.`,
+    `These allowing rules had no hit for at least ${LEAST_DAYS} days, going by ${describePeriod(period)}${whose}.`,
     ...wanted.notes,
     ...rest,
     "Nothing opens or is sent elsewhere, and no logged packet matches a rule that is disabled.",
     "A connection that stayed open all that time, or a rarer use, leaves no hit.",
-    ...doubtsAbout(usage, idle, past === "file" && Number.isNaN(savedAt(current))),
+    ...doubtsAbout(usage, idle),
   ];
   return { ...wanted, notes, replay: { ...NOTHING_REPLAYED, period } };
 }

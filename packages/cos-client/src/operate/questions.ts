@@ -22,7 +22,7 @@ import { noteFormerSecrets } from "../history/former-secrets.ts";
 import type { Compared } from "../reading/compared.ts";
 import { compare, type DiffSides } from "../reading/diff.ts";
 import { digestOfExport, loadSource, ownerOf, readSource, viewOf } from "../reading/export.ts";
-import { loadConfiguration, type Reader } from "../reading/load.ts";
+import { fetchCurrent, loadConfiguration, type Reader } from "../reading/load.ts";
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
 import type { LogSource } from "../reading/traffic/files.ts";
@@ -165,6 +165,15 @@ export function readUsage(
 ): Promise<Answered & Usage> {
   const { from, log = {} } = options;
   return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, pastOf(from)));
+}
+
+/** What a log may call a firewall: its device name and its addresses. */
+export function readOwnNames(firewall: Firewall, options: CallOptions): Promise<{ names: string[] }> {
+  // It leaves an alert to the call that follows.
+  return firewall[TRANSACT](options, async (transaction) => {
+    await transaction.enter();
+    return { names: new Policy((await fetchCurrent(transaction)).configuration).ownNames() };
+  });
 }
 
 /** The configuration as a stable script, with placeholders for its secrets. */

@@ -23,6 +23,9 @@ export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   disabled: "disabled",
 };
 
+export const UNDATED_FILE =
+  "The file does not say when it was saved, so its rules are taken to have been there throughout the log.";
+
 const WHY_UNKNOWN: Record<UnknownReason, string> = {
   interface: "the configuration lacks the interface",
   packet: "the line does not give the whole packet",
@@ -64,7 +67,7 @@ function describeHits(rules: RuleUse[], full: boolean): string[] {
   return section("Hits:", shorten(lines, { full, length: MOST_RULES }));
 }
 
-function describeIdle({ rules, unused, unknownBefore }: Usage, full: boolean): string[] {
+function describeIdle({ rules, unused, unknownBefore, isUndated }: Usage, full: boolean): string[] {
   const namesOf = (reason: string): string[] =>
     rules.flatMap(({ rule, notJudged }) => (notJudged === reason ? rule : []));
   const listed = (names: string[]): string => shorten(names, { full, length: MOST_NAMES }).join(", ");
@@ -75,6 +78,7 @@ function describeIdle({ rules, unused, unknownBefore }: Usage, full: boolean): s
   const undated = namesOf("undated");
   return [
     unused.length > 0 ? `Unused: ${listed(unused)}` : "No rule is known to be unused.",
+    ...(isUndated && unused.length > 0 ? [`  ${UNDATED_FILE}`] : []),
     ...(unknownBefore && undated.length > 0
       ? [
           `No hit, but perhaps newer than the log: ${listed(undated)}`,

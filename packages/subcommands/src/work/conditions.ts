@@ -20,7 +20,7 @@ export async function conditionsOf(
   return {
     checks,
     message: options.message,
-    log: "log" in options || "host" in options ? logSourceOf({ options }, host) : undefined,
+    log: "log" in options || "host" in options ? await logSourceOf({ options }, host) : undefined,
     withoutPeer: "without-peer" in options,
     expect: options.expect ? await readFlows(options.expect, host) : undefined,
   };

@@ -107,7 +107,7 @@ export const report: Work = async (invocation, host): Promise<Job> => {
   const asking: ReviewOptions = {
     since: options.since === undefined ? undefined : parseSince(options.since),
     expect: options.expect === undefined ? undefined : await readFlows(options.expect, host),
-    log: logSourceOf(invocation, host),
+    log: await logSourceOf(invocation, host),
     signal: host.signal,
     actor: host.actor,
   };

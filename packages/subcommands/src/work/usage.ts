@@ -3,10 +3,10 @@ import type { Verdict, Work } from "../host.ts";
 import { logSourceOf } from "./log-source.ts";
 import { onConfiguration, writeAnswer } from "./source.ts";
 
-export const usage: Work = (invocation, host) => {
+export const usage: Work = async (invocation, host) => {
   const { operands, options } = invocation;
   const { from } = options;
-  const log = logSourceOf(invocation, host, operands);
+  const log = await logSourceOf(invocation, host, operands);
   return onConfiguration(invocation, host, [from], async (firewall, output): Promise<Verdict> => {
     const answer = await readUsage(firewall, { from, log, signal: host.signal, actor: host.actor });
     const { from: _, warnings: __, alert: ___, ...found } = answer;
@@ -14,7 +14,7 @@ export const usage: Work = (invocation, host) => {
     if ("share" in options) {
       const kinds = disagreements.map(({ count, shareable }) => ({ count, shareable }));
       output.json.agreement = { agreed, unknown, disagreed, unknownBecause, disagreements: kinds };
-      output.write({ output: [`pi-clavister ${host.version}`.trim(), ...formatSharedAgreement(answer)].join("\n") });
+      output.write({ output: [...formatSharedAgreement(answer), `pi-clavister ${host.version}`.trim()].join("\n") });
     } else {
       Object.assign(output.json, found);
       writeAnswer(output, answer, formatUsage(answer, "full" in options));

@@ -1,5 +1,6 @@
 import type { Policy } from "@pi-clavister/cos-model";
 import { counted } from "../../shorten.ts";
+import { UNDATED_FILE } from "../../text/usage.ts";
 import type { Review } from "./types.ts";
 
 const ALWAYS = [
@@ -41,6 +42,7 @@ export function limitsOf(review: Omit<Review, "notJudged">, policy: Policy): str
       "A change that was made elsewhere, and undone before the next backup, is not on record.",
     unknownEffects > 0 && `For ${counted(unknownEffects, "change")}, the effect on traffic is not known.`,
     !usage && "No log was read, so nothing is said of which rules are in use.",
+    usage?.isUndated && UNDATED_FILE,
     usage?.unknownBefore &&
       `No rule is called unused, since the history does not say what was changed up to ${usage.unknownBefore.slice(0, 10)}.`,
     usage &&

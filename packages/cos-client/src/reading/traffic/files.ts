@@ -3,7 +3,7 @@ import { glob, open, stat } from "node:fs/promises";
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { resolvePath } from "@pi-clavister/config";
-import { LARGEST_PIECE } from "@pi-clavister/cos-log";
+import { firstTimeIn, LARGEST_PIECE } from "@pi-clavister/cos-log";
 import { cancelled, Fault } from "../../safety/fault.ts";
 import { redactText } from "../../safety/secrets.ts";
 
@@ -16,8 +16,8 @@ export interface LogSource {
   /** Paths or patterns. `-` is `stdin`. */
   files?: string[] | undefined;
   stdin?: Readable | undefined;
-  /** The same `files` are read for the user's other firewalls too. */
-  isForFleet?: boolean | undefined;
+  /** The firewalls for which the same `files` are read, each with its device name and addresses if it gave them. */
+  fleet?: Map<string, string[] | undefined> | undefined;
 }
 
 export function badLog(reason: string): Fault {
@@ -41,14 +41,30 @@ async function expand(pattern: string): Promise<string[]> {
   return found;
 }
 
-/** Each file once, however often it is named. The oldest come first, so that openings come before their closings. */
+async function startOf(path: string): Promise<number | undefined> {
+  for await (const piece of piecesOf(path, undefined)) return firstTimeIn(piece, new Date());
+  return undefined;
+}
+
+/** The oldest come first, so that openings come before their closings. A copy has a new date, so its first line decides. */
+export async function inOrderOfTime(paths: string[]): Promise<string[]> {
+  const times = new Map<string, number>();
+  for (const path of paths.length > 1 ? paths : []) {
+    // A pipe can be read only once.
+    const found = path === "-" ? undefined : await stat(path).catch(() => undefined);
+    times.set(path, found?.isFile() ? ((await startOf(path)) ?? found.mtimeMs) : Date.now());
+  }
+  return paths.toSorted((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0));
+}
+
+/** Each file once, however often it is named. */
 export async function findLogFiles(patterns: string[]): Promise<string[]> {
-  const files = new Map<string, { path: string; time: number }>();
+  const files = new Map<string, string>();
   for (const path of (await Promise.all(patterns.map(expand))).flat()) {
     const found = path === "-" ? undefined : await stat(path).catch((error) => Promise.reject(unreadable(path, error)));
-    files.set(found?.ino ? `${found.dev} ${found.ino}` : path, { path, time: found?.mtimeMs ?? Date.now() });
+    files.set(found?.ino ? `${found.dev} ${found.ino}` : path, path);
   }
-  return [...files.values()].sort((a, b) => a.time - b.time).map(({ path }) => path);
+  return [...files.values()];
 }
 
 /** The next piece is read while the last is worked on. Two buffers take turns, since new ones cost time and memory. */

@@ -4,8 +4,9 @@ import { isModel } from "../../safety/actor.ts";
 import { redactText } from "../../safety/secrets.ts";
 import { counted } from "../../shorten.ts";
 import type { Reader } from "../load.ts";
-import { badLog, findLogFiles, type LogSource, piecesOf } from "./files.ts";
-import { chooseHosts, listHosts } from "./hosts.ts";
+import { badLog, findLogFiles, inOrderOfTime, type LogSource, piecesOf } from "./files.ts";
+import { listHosts } from "./host-names.ts";
+import { chooseHosts } from "./hosts.ts";
 
 /** So much of a file's start shows whether it is text. */
 const TELLING_BYTES = 2048;
@@ -20,6 +21,8 @@ export interface ReadLog<Consumer> {
   /** All lines, and those that were this firewall's decisions. */
   lines: { read: number; used: number };
   hosts: string[];
+  /** The hosts whose lines were left out, though they may be this firewall's. */
+  strangers: string[];
   unread: Unread;
   period: Period;
   periodSince: PeriodSince;
@@ -52,7 +55,7 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   if (actor && isModel(actor) && (source.files || !patterns))
     throw badLog("Only the log of the setting trafficLog can be read, and the user must set it.");
   if (!patterns) throw badLog("Give a syslog file with --log, or set trafficLog.");
-  const files = await findLogFiles(patterns);
+  const files = await inOrderOfTime(await findLogFiles(patterns));
   const choice = await chooseHosts(reader, policy, source, files);
   const createTally = (): Tally => new Tally({ ...options, mayOverlap: files.length > 1 });
   let [tally, consumer] = [createTally(), createConsumer()];
@@ -84,7 +87,7 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
         `The log ${nameOf(path)} repeats lines of another file, and there are too many to tell which. Leave out the copy.`,
       );
   }
-  const hosts = choice.hosts();
+  const { hosts, strangers } = await choice.settle();
   const period = tally.periodSince();
   if (!period)
     throw badLog(
@@ -93,7 +96,6 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
   await consumer.addBatch(tally.takeBatch());
   const { unread } = log;
   if (firstUnreadIn !== undefined) reader.warnings.push(describeUnread(unread, firstUnreadIn));
-  const strangers = choice.strangers();
   if (strangers.length > 0)
     reader.warnings.push(
       `The log's lines of ${listHosts(strangers)} were left out. If one is this firewall or its HA peer, give all its names with --host or trafficLogHost, parted by commas.`,
@@ -103,6 +105,7 @@ export async function readTrafficLog<Consumer extends FlowConsumer>(
     consumer,
     lines,
     hosts,
+    strangers,
     unread,
     period,
     periodSince: (start, grade) => tally.periodSince(start, grade),

@@ -31,6 +31,8 @@ export interface Usage {
   lines: { read: number; used: number };
   /** The hosts whose lines were used. None, if the lines name none. */
   hosts: string[];
+  /** Those whose lines were left out, and which are none of the user's other firewalls. */
+  otherHosts: string[];
   /** `days` leaves out gaps of over a week. */
   period: { from: string; to: string; days: number };
   /** In the order of the rules. */
@@ -43,6 +45,8 @@ export interface Usage {
   agreement: AgreementReport;
   /** Up to this time in the log, the history does not say which rules there were. Then none is called unused. */
   unknownBefore?: string;
+  /** The configuration is a file that does not say when it was saved. It is taken to have held throughout the log. */
+  isUndated?: true;
 }
 
 const formatTime = (time: number): string => new Date(time).toISOString();
@@ -164,6 +168,7 @@ export async function countUsage(
   return {
     lines: log.lines,
     hosts: log.hosts,
+    otherHosts: log.strangers,
     period: { from: formatTime(period.from), to: formatTime(period.to), days: period.days },
     rules,
     unused: [...new Set(rules.flatMap(({ rule, last, notJudged }) => (last === null && !notJudged ? rule : [])))],
@@ -172,5 +177,6 @@ export async function countUsage(
     dropsExact: consumer.drops.isExact,
     agreement: consumer.agreement.report(),
     ...(Number.isFinite(unknownUntil) && { unknownBefore: formatTime(unknownUntil) }),
+    ...(past === "file" && Number.isNaN(savedAt(configuration)) && { isUndated: true }),
   };
 }
