@@ -6,14 +6,14 @@ import { isSecretName } from "@pi-clavister/redaction";
 import { noteSecretsAmong, propertiesOfFile } from "../safety/configured-secrets.ts";
 import { Fault } from "../safety/fault.ts";
 import type { Snapshot } from "./backups.ts";
-import { findGaps } from "./gaps.ts";
+import { findUnlinkedFiles } from "./gaps.ts";
 import { sideOf } from "./version-files.ts";
 import { changesOf, listVersions, storedConfigurations } from "./versions.ts";
 
 /** The stored configurations that may have a secret which a later one lacks. */
 async function* withFormerSecrets(settings: Settings): AsyncGenerator<Snapshot | undefined> {
   const versions = await listVersions(settings);
-  if ((await findGaps(settings, versions)).length > 0)
+  if ((await findUnlinkedFiles(settings, versions)).length > 0)
     for await (const { snapshot } of storedConfigurations(settings)) yield snapshot;
   for (const version of versions) {
     const changes = await changesOf(settings, version).catch(() => []);

@@ -9,34 +9,49 @@ import { readSnapshot } from "./snapshot.ts";
 import { configurationFileIn, type Sighting, type StoredVersion, sideOf } from "./version-files.ts";
 import { storedConfigurations } from "./versions.ts";
 
-export interface Gap {
+interface Gap<Side> {
   /** The place in `versions` of the one that follows it, or their number if none does. */
   next: number;
-  before: Configuration;
-  after: Configuration;
+  before: Side;
+  after: Side;
 }
 
-/** Where two stored configurations differ, and no version tells how. `versions` are all, oldest first. */
-export async function findGaps(settings: Settings, versions: StoredVersion[]): Promise<Gap[]> {
-  const oldest = async (): Promise<Sighting | undefined> => {
-    const folder = (await listOwnFolders(settings)).at(-1);
-    return folder && configurationFileIn(join(settings.backupDirectory, folder.name));
-  };
-  const read = ({ path, snapshot }: Sighting): Configuration => readSnapshot(path, snapshot, settings);
-  const gaps: Gap[] = [];
+/** What reads a damaged backup for its own sake says so. */
+function passOverFault(error: unknown): undefined {
+  if (!(error instanceof Fault)) throw error;
+}
+
+async function oldestStored(settings: Settings): Promise<Sighting | undefined> {
+  const folder = (await listOwnFolders(settings)).at(-1);
+  return folder && configurationFileIn(join(settings.backupDirectory, folder.name));
+}
+
+async function newestStored(settings: Settings): Promise<Sighting | undefined> {
+  return (await storedConfigurations(settings).next()).value;
+}
+
+/** Where two stored files differ, if only in their stamps, and no version is between. `versions` are all, oldest first. */
+export async function findUnlinkedFiles(settings: Settings, versions: StoredVersion[]): Promise<Gap<Sighting>[]> {
+  const gaps: Gap<Sighting>[] = [];
   for (const [next, version] of [...versions, undefined].entries()) {
     const previous = versions[next - 1];
     if (version?.number === (previous?.number ?? 0) + 1) continue;
-    try {
-      const earlier = await (previous ? sideOf(previous, "after") : oldest());
-      const later = version ? await sideOf(version, "before") : (await storedConfigurations(settings).next()).value;
-      if (!earlier || !later || earlier.content.equals(later.content)) continue;
-      const [before, after] = [read(earlier), read(later)];
-      if (compareConfigurations(before, after, { ofFiles: true }).length > 0) gaps.push({ next, before, after });
-    } catch (error) {
-      // What reads a damaged backup says so.
-      if (!(error instanceof Fault)) throw error;
-    }
+    const before = await (previous ? sideOf(previous, "after") : oldestStored(settings)).catch(passOverFault);
+    const after = await (version ? sideOf(version, "before") : newestStored(settings)).catch(passOverFault);
+    if (before && after && !before.content.equals(after.content)) gaps.push({ next, before, after });
   }
   return gaps;
+}
+
+/** Where the configuration has changed, and no version tells how. */
+export async function findGaps(settings: Settings, versions: StoredVersion[]): Promise<Gap<Configuration>[]> {
+  const read = ({ path, snapshot }: Sighting): Configuration => readSnapshot(path, snapshot, settings);
+  return (await findUnlinkedFiles(settings, versions)).flatMap((files) => {
+    try {
+      const [before, after] = [read(files.before), read(files.after)];
+      return compareConfigurations(before, after, { ofFiles: true }).length > 0 ? { ...files, before, after } : [];
+    } catch (error) {
+      return passOverFault(error) ?? [];
+    }
+  });
 }
