@@ -4,10 +4,9 @@ import { actionCalled, type Configuration, NOTHING_REPLAYED, type RuleUse } from
 import type { Reader } from "../reading/load.ts";
 import type { LogSource } from "../reading/traffic/files.ts";
 import { listHosts } from "../reading/traffic/host-names.ts";
-import { countUsage, type Past, type Usage } from "../reading/traffic/usage.ts";
+import { countUsage, type Past, UNDATED_FILE, type Usage } from "../reading/traffic/usage.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
-import { UNDATED_FILE } from "../text/usage.ts";
 import { wantIntent } from "./from-intent.ts";
 import type { Wanted } from "./wanted.ts";
 

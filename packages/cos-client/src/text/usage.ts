@@ -1,5 +1,5 @@
 import type { AgreementReport, Disagreement, NotJudged, RuleUse, UnknownReason } from "@pi-clavister/cos-model";
-import type { Usage } from "../reading/traffic/usage.ts";
+import { UNDATED_FILE, type Usage } from "../reading/traffic/usage.ts";
 import { shorten } from "../shorten.ts";
 import { describeDays, localTime } from "./local-time.ts";
 
@@ -22,9 +22,6 @@ export const WHY_NOT_JUDGED: Record<NotJudged, string> = {
   "none-fits": "no line arrived on an interface of this configuration",
   disabled: "disabled",
 };
-
-export const UNDATED_FILE =
-  "The file does not say when it was saved, so its rules are taken to have been there throughout the log.";
 
 const WHY_UNKNOWN: Record<UnknownReason, string> = {
   interface: "the configuration lacks the interface",

@@ -1,6 +1,6 @@
 import type { Policy } from "@pi-clavister/cos-model";
 import { counted } from "../../shorten.ts";
-import { UNDATED_FILE } from "../../text/usage.ts";
+import { UNDATED_FILE } from "../traffic/usage.ts";
 import type { Review } from "./types.ts";
 
 const ALWAYS = [

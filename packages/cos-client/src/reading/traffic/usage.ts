@@ -27,6 +27,9 @@ const MOST_NEIGHBOURS = 4;
 const MOST_DROPS = 100;
 const PORT_CLASSES = 65_538;
 
+export const UNDATED_FILE =
+  "The file does not say when it was saved, so its rules are taken to have been there throughout the log.";
+
 export interface Usage {
   lines: { read: number; used: number };
   /** The hosts whose lines were used. None, if the lines name none. */
