@@ -10,6 +10,9 @@ const NEEDS_OWN_PROCESS =
   /vi\.(?:mock|doMock|spyOn|stubEnv|stubGlobal|useFakeTimers)|process\.(?:env\.\w+ = |chdir|memoryUsage|getActiveResourcesInfo)/;
 /** Installs, fleet rollouts, load, huge inputs, crashes and the manual's examples. They need THOROUGH set. */
 const HEAVY = /[\\/](?:packed|git-install|rollout|load|large|hostile|save-crashes|manual)\.test\.ts$/;
+/** These start many processes, for other systems and shells or for what the libraries' own tests cover. They need it too. */
+const SECOND_LOOK =
+  /[\\/](?:cli[\\/]test[\\/](?:usage-fleet|git|history|across|replay|log)|pi-extension[\\/]test[\\/](?:jobs|history)|windows|shells)\.test\.ts$/;
 /** These wait for real time to pass, so they start early. */
 const WAITING = /\/(?:commit-histories|cli|openssh\/test\/command)\.test\.ts$/;
 
@@ -20,7 +23,9 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-const files = globSync("{.,packages/*,apps/*}/test/**/*.test.ts").filter((file) => THOROUGH || !HEAVY.test(file));
+const files = globSync("{.,packages/*,apps/*}/test/**/*.test.ts").filter(
+  (file) => THOROUGH || !(HEAVY.test(file) || SECOND_LOOK.test(file)),
+);
 const isolated = files.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, "utf8")));
 const shared = files.filter((file) => !isolated.includes(file));
 const kit = join(import.meta.dirname, "packages/test-kit/src");
