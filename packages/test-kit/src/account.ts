@@ -19,7 +19,9 @@ export interface Account extends Disposable {
 
 /** The account files have one lock for the whole machine, and its tools give up rather than wait. */
 function editAccounts(args: string[]): void {
-  execFileSync("flock", ["/etc/login.defs", ...args], { stdio: "pipe" });
+  // After a plain `su`, root's path lacks them.
+  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
+  execFileSync("flock", ["/etc/login.defs", ...args], { stdio: "pipe", env });
 }
 
 function hashOf(password: string): string {
