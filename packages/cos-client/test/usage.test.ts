@@ -1,11 +1,11 @@
 // The logs come from the simulator's own packet engine, which shares no code with the model.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createTrafficSource } from "@pi-clavister/cos-simulator";
 import { LEASED_IP, SITES } from "@pi-clavister/test-kit";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { backUp, formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
+import { backUp, exportConfiguration, formatSharedAgreement, formatUsage, readUsage } from "../src/index.ts";
 import { startDeployRig } from "./deploy-rig.ts";
 import { failureOf } from "./rig.ts";
 
@@ -240,6 +240,17 @@ test("a rule whose age the history cannot give is not unused", async () => {
   await expectNoneUnused();
   const later = await rig.usage(rig.send(out(7000), -1));
   expect(later.unused).toEqual(expect.arrayContaining(["added", "idle"]));
+});
+
+test("an export's rules are as old as its file", async () => {
+  await using rig = await start([...rule("busy", 7000), ...rule("idle", 7001)]);
+  const [from, log] = ["fw.sgs", "old.log"].map((name) => join(rig.directory, name));
+  writeFileSync(from, (await exportConfiguration(rig.firewall)).script);
+  writeFileSync(log, rig.send(out(7000), 40).join("\n"));
+  const reasonOf = async () => useOf(await readUsage(undefined, { from, log: { files: [log] } }), "idle").notJudged;
+  expect(await reasonOf()).toBe("undated");
+  utimesSync(from, new Date(ago(41)), new Date(ago(41)));
+  expect(await reasonOf()).toBeUndefined();
 });
 
 test.each([0, 1, 2])(

@@ -4,7 +4,7 @@ import { actionCalled, type Configuration, NOTHING_REPLAYED, type RuleUse } from
 import type { Reader } from "../reading/load.ts";
 import type { LogSource } from "../reading/traffic/files.ts";
 import { listHosts } from "../reading/traffic/host-names.ts";
-import { countUsage, type Past, UNDATED_FILE, type Usage } from "../reading/traffic/usage.ts";
+import { countUsage, UNDATED_FILE, type Usage } from "../reading/traffic/usage.ts";
 import { Fault } from "../safety/fault.ts";
 import { counted } from "../shorten.ts";
 import { wantIntent } from "./from-intent.ts";
@@ -65,9 +65,9 @@ export async function wantIdleDisabled(
   reader: Reader,
   current: Configuration,
   { log, listsAll }: IdleSource,
-  past: Past,
+  from?: string,
 ): Promise<Wanted> {
-  const usage = await countUsage(reader, current, log, past);
+  const usage = await countUsage(reader, current, log, from);
   const objection = objectionTo(usage);
   if (objection) throw new Fault("not sent", "plan-refused", `No rule was judged. ${objection}`);
 

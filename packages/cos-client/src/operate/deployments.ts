@@ -28,7 +28,6 @@ import { type Progress, withProgress } from "../commit/guarded-command.ts";
 import { ActivationWatch } from "../commit/watch.ts";
 import type { Transaction } from "../connection/transaction.ts";
 import { loadSource, readSource } from "../reading/export.ts";
-import { pastOf } from "../reading/traffic/usage.ts";
 import { FirewallError } from "../safety/errors.ts";
 import { Exit } from "../safety/exit.ts";
 import { noteSecretsIn, Secrets } from "../safety/secrets.ts";
@@ -79,7 +78,7 @@ export function want(transaction: Transaction, source: ChangeSource, current: Co
   if (source.kind === "script") return wantScript(transaction, current, source.lines, transaction.settings);
   if (source.kind === "desired") return wantDesired(transaction, current, source);
   if (source.kind === "intent") return wantIntent(transaction, current, source, transaction);
-  if (source.kind === "idle") return wantIdleDisabled(transaction, current, source, "current");
+  if (source.kind === "idle") return wantIdleDisabled(transaction, current, source);
   if (source.kind === "tunnel") return wantTunnelEnd(current, source.end);
   if (source.kind === "backup") return wantBackup(transaction, current, source.name, source.replacementHardware);
   if (source.kind === "revert") return wantRevert(transaction, current, source.version);
@@ -201,7 +200,7 @@ export async function planChanges(
       if (change.kind === "script") return wantScript(reader, configuration, lines);
       if (change.kind === "intent") return wantIntent(reader, configuration, change);
       if (change.kind === "desired") return wantDesired(reader, configuration, change, source);
-      return wantIdleDisabled(reader, configuration, change, pastOf(options.from ?? ""));
+      return wantIdleDisabled(reader, configuration, change, options.from);
     };
     const { plan } = await planFrom(reader, { from, configuration }, await wantOffline(), options);
     return { plan, from, warnings: reader.warnings };

@@ -26,7 +26,7 @@ import { fetchCurrent, loadConfiguration, type Reader } from "../reading/load.ts
 import { loadPending } from "../reading/pending/load.ts";
 import { readStandingRules } from "../reading/standing-rules.ts";
 import type { LogSource } from "../reading/traffic/files.ts";
-import { countUsage, pastOf, type Usage } from "../reading/traffic/usage.ts";
+import { countUsage, type Usage } from "../reading/traffic/usage.ts";
 import { Exit } from "../safety/exit.ts";
 import { toFault } from "../safety/explain.ts";
 import { Fault } from "../safety/fault.ts";
@@ -164,7 +164,7 @@ export function readUsage(
   options: Omit<QuestionOptions, "pending"> & { log?: LogSource } = {},
 ): Promise<Answered & Usage> {
   const { from, log = {} } = options;
-  return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, pastOf(from)));
+  return ask(firewall, options, (configuration, reader) => countUsage(reader, configuration, log, from));
 }
 
 /** What a log may call a firewall: its device name and its addresses. */

@@ -15,8 +15,7 @@ import { isVersionName, loadVersion, versionIn } from "../../history/version-nam
 import { changesOf, configurationsOf, listVersions, storedConfigurations } from "../../history/versions.ts";
 import { Fault } from "../../safety/fault.ts";
 import { counted } from "../../shorten.ts";
-import type { Reader } from "../load.ts";
-import { pastOf } from "../traffic/usage.ts";
+import { isStoredName, type Reader } from "../load.ts";
 import type { Review, ReviewedVersion, ReviewScope } from "./types.ts";
 
 function trafficBetween(before: Configuration, after: Configuration, now: Date): string[] | null {
@@ -108,7 +107,8 @@ export async function reviewChanges(
   { from, since }: ReviewScope,
 ): Promise<Review["changes"]> {
   const none = { since: since?.toISOString() ?? null, recordedFrom: null, versions: [] };
-  const first = settings && pastOf(from) !== "file" ? (await listOwnFolders(settings)).at(-1) : undefined;
+  const first =
+    settings && (from === undefined || isStoredName(from)) ? (await listOwnFolders(settings)).at(-1) : undefined;
   if (!settings || !first) return none;
   const all = await listVersions(settings);
   const last = from === undefined ? Infinity : await lastVersionIn(settings, all, from);

@@ -7,7 +7,7 @@ import type { Reader } from "../load.ts";
 import { readStandingRules } from "../standing-rules.ts";
 import type { LogSource } from "../traffic/files.ts";
 import { hasLog } from "../traffic/read.ts";
-import { countUsage, type Past, pastOf, type Usage } from "../traffic/usage.ts";
+import { countUsage, type Usage } from "../traffic/usage.ts";
 import { reviewChanges } from "./changes.ts";
 import { limitsOf } from "./limits.ts";
 import type { Review, ReviewScope, StandingRule } from "./types.ts";
@@ -23,9 +23,9 @@ function judgeLines(lines: ExpectedFlow[], findings: Finding[]): StandingRule[] 
 }
 
 /** A log that only the settings name does not stop the review. */
-async function usageIfAny(reader: Reader, policy: Policy, log: LogSource, past: Past): Promise<Usage | undefined> {
+async function usageIfAny(reader: Reader, policy: Policy, log: LogSource, from?: string): Promise<Usage | undefined> {
   if (!hasLog(reader, log)) return undefined;
-  return countUsage(reader, policy.configuration, log, past).catch((error: unknown) => {
+  return countUsage(reader, policy.configuration, log, from).catch((error: unknown) => {
     if (log.files || !(error instanceof Fault) || error.code !== "bad-log") throw error;
     return void reader.warnings.push(error.reason);
   });
@@ -35,7 +35,7 @@ export async function review(reader: Reader, policy: Policy, scope: ReviewScope)
   const { from, log = {}, expect = [] } = scope;
   const { configuration } = policy;
   await noteFormerSecrets(reader.settings, configuration);
-  const usage = await usageIfAny(reader, policy, log, pastOf(from));
+  const usage = await usageIfAny(reader, policy, log, from);
   const standing = [...((await readStandingRules(reader.settings, reader.peerPath)) ?? []), ...expect];
   const findings = policy.audit({ standing });
   const { interfaces, rules, objects } = policy.inventory();

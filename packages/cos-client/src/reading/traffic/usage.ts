@@ -1,5 +1,7 @@
 // What a log says about the rules, and whether the model says the same.
 
+import { stat } from "node:fs/promises";
+import { resolvePath } from "@pi-clavister/config";
 import type { LoggedFlow } from "@pi-clavister/cos-log";
 import {
   Agreement,
@@ -48,7 +50,7 @@ export interface Usage {
   agreement: AgreementReport;
   /** Up to this time in the log, the history does not say which rules there were. Then none is called unused. */
   unknownBefore?: string;
-  /** The configuration is a file that does not say when it was saved. It is taken to have held throughout the log. */
+  /** The configuration is XML that does not say when it was saved. It is taken to have held throughout the log. */
   isUndated?: true;
 }
 
@@ -124,31 +126,34 @@ class UsageCounter implements FlowConsumer {
   }
 }
 
-/** What a configuration is: the firewall's own, one of its backups, or a file that has no history. */
-export type Past = "current" | "backup" | "file";
-
-export function pastOf(from: string | undefined): Past {
-  return from === undefined ? "current" : isStoredName(from) ? "backup" : "file";
+/** Since when a file's rules are known to have been there. A script or an export has no date but the file's own. */
+async function knownSinceIn(configuration: Configuration, path: string): Promise<number | undefined> {
+  const saved = savedAt(configuration);
+  if (!Number.isNaN(saved)) return saved;
+  // A firewall dates its XML, so this was written by hand, for the log at hand.
+  if (configuration.source !== "script") return undefined;
+  return (await stat(resolvePath(".", path)).catch(() => undefined))?.mtimeMs ?? Date.now();
 }
 
-/** Since when the oldest known configuration is sure to have held. A file without a date is taken for the log's own. */
-async function knownSince(timeline: Timeline, past: Past): Promise<number> {
+/** Since when the oldest configuration in the history is sure to have held. */
+async function knownSince(timeline: Timeline): Promise<number> {
   const oldest = await timeline.load(0);
-  const saved = oldest ? savedAt(oldest.policy.configuration) : Number.NaN;
-  if (Number.isNaN(saved)) return past === "file" ? -Infinity : Math.min(timeline.start, Date.now());
-  return Math.min(saved, timeline.start);
+  const saved = oldest && savedAt(oldest.policy.configuration);
+  return Math.min(saved || Date.now(), timeline.start);
 }
 
+/** `from` names the backup or file that the configuration is from, if it is not the firewall's own. */
 export async function countUsage(
   reader: Reader,
   configuration: Configuration,
   source: LogSource,
-  past: Past,
+  from: string | undefined,
 ): Promise<Usage> {
   const subject = new LogJudge(new Policy(configuration));
+  const isFile = from !== undefined && !isStoredName(from);
   const timeline =
-    reader.settings && past !== "file"
-      ? await readTimeline(reader.settings, subject, past === "current")
+    reader.settings && !isFile
+      ? await readTimeline(reader.settings, subject, from === undefined)
       : new Timeline(subject);
   const log = await readTrafficLog(reader, subject.policy, source, {
     classOf: (time, port) => timeline.classOf(time) * PORT_CLASSES + subject.classOfPort(port),
@@ -159,8 +164,13 @@ export async function countUsage(
   if (!log.isExact)
     reader.warnings.push("Millions of connections were open at once in the log, so a few may be counted twice.");
   consumer.counts.noteUnread(log.unread);
-  const known = period.from < timeline.start ? await knownSince(timeline, past) : -Infinity;
-  if (known > period.from) consumer.counts.noteUnknownUntil(known);
+  const isCovered = period.from >= timeline.start;
+  const known = isFile
+    ? await knownSinceIn(configuration, from)
+    : isCovered
+      ? timeline.start
+      : await knownSince(timeline);
+  if (known !== undefined && known > period.from) consumer.counts.noteUnknownUntil(known);
   const { unknownUntil } = consumer.counts;
   const rules = consumer.counts.report(log.periodSince, formatTime);
   const allowed = log.periodSince(undefined, Number.MAX_VALUE);
@@ -180,6 +190,6 @@ export async function countUsage(
     dropsExact: consumer.drops.isExact,
     agreement: consumer.agreement.report(),
     ...(Number.isFinite(unknownUntil) && { unknownBefore: formatTime(unknownUntil) }),
-    ...(past === "file" && Number.isNaN(savedAt(configuration)) && { isUndated: true }),
+    ...(known === undefined && { isUndated: true }),
   };
 }
