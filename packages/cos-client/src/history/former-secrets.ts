@@ -13,8 +13,10 @@ import { changesOf, listVersions, storedConfigurations } from "./versions.ts";
 /** The stored configurations that may have a secret which a later one lacks. */
 async function* withFormerSecrets(settings: Settings): AsyncGenerator<Snapshot | undefined> {
   const versions = await listVersions(settings);
-  if ((await findUnlinkedFiles(settings, versions)).length > 0)
+  if ((await findUnlinkedFiles(settings, versions)).length > 0) {
     for await (const { snapshot } of storedConfigurations(settings)) yield snapshot;
+    return;
+  }
   for (const version of versions) {
     const changes = await changesOf(settings, version).catch(() => []);
     if (changes.some(({ properties }) => properties.some(({ secret, from }) => secret && from !== null)))

@@ -83,9 +83,9 @@ export class HostChoice {
     const named = [...this.#seen.keys()].filter(Boolean);
     const own = named.filter((host) => this.#seen.get(host));
     const inDomains = own.filter((host) => bare(host) !== plain(host));
+    const inFull = new Set(this.#own.map(bare));
     const isNamesake = (host: string): boolean =>
-      !this.#own.map(bare).includes(bare(host)) &&
-      inDomains.some((other) => plain(other) === plain(host) && bare(other) !== bare(host));
+      !inFull.has(bare(host)) && inDomains.some((other) => plain(other) === plain(host) && bare(other) !== bare(host));
     if (inDomains.some(isNamesake)) this.#refuse("Hosts in several domains have this firewall's name.", SAY_WHICH);
     if (own.length > 0 && (isGiven || !this.#seen.has(""))) return own;
     // Each of them would make the same guess.
