@@ -7,7 +7,7 @@ import { Fault } from "../safety/fault.ts";
 import { listOwnFolders } from "./backups.ts";
 import { readSnapshot } from "./snapshot.ts";
 import { configurationFileIn, type Sighting, type StoredVersion, sideOf } from "./version-files.ts";
-import { storedConfigurations } from "./versions.ts";
+import { newestStored } from "./versions.ts";
 
 interface Gap<Side> {
   /** The place in `versions` of the one that follows it, or their number if none does. */
@@ -24,10 +24,6 @@ function passOverFault(error: unknown): undefined {
 async function oldestStored(settings: Settings): Promise<Sighting | undefined> {
   const folder = (await listOwnFolders(settings)).at(-1);
   return folder && configurationFileIn(join(settings.backupDirectory, folder.name));
-}
-
-async function newestStored(settings: Settings): Promise<Sighting | undefined> {
-  return (await storedConfigurations(settings).next()).value;
 }
 
 /** Where two stored files differ, if only in their stamps, and no version is between. `versions` are all, oldest first. */

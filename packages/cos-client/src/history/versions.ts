@@ -131,3 +131,8 @@ export async function* storedConfigurations(settings: Settings): AsyncGenerator<
     }
   }
 }
+
+/** The configuration that this firewall was last seen to have. Undefined if none is stored. */
+export async function newestStored(settings: Settings): Promise<(Sighting & { name: string }) | undefined> {
+  return (await storedConfigurations(settings).next()).value;
+}

@@ -7,7 +7,7 @@ import { readSnapshot } from "../history/snapshot.ts";
 import type { StoredVersion, Version } from "../history/version-files.ts";
 import { sideOf } from "../history/version-files.ts";
 import { versionNumbered } from "../history/version-names.ts";
-import { addTraffic, changesOf, configurationsOf, listVersions, storedConfigurations } from "../history/versions.ts";
+import { addTraffic, changesOf, configurationsOf, listVersions, newestStored } from "../history/versions.ts";
 import { cancelled } from "../safety/fault.ts";
 import type { CallOptions } from "./firewall.ts";
 import { type Firewall, TRANSACT } from "./firewall.ts";
@@ -108,7 +108,7 @@ export function findFlips(
       const failure = await judge(version);
       if (failure) throw failure;
     }
-    const { value: newest } = await storedConfigurations(settings).next();
+    const newest = await newestStored(settings);
     const policy = newest && new Policy(readSnapshot(newest.name, newest.snapshot, settings), { now: new Date() });
     const current = policy && follower.flowIn(policy);
     if (current instanceof ModelError) throw current;

@@ -12,7 +12,7 @@ import { creditFrom, timeOfBackup } from "../../history/numbering.ts";
 import { readSnapshot } from "../../history/snapshot.ts";
 import type { StoredVersion } from "../../history/version-files.ts";
 import { isVersionName, loadVersion, versionIn } from "../../history/version-names.ts";
-import { changesOf, configurationsOf, listVersions, storedConfigurations } from "../../history/versions.ts";
+import { changesOf, configurationsOf, listVersions, newestStored } from "../../history/versions.ts";
 import { Fault } from "../../safety/fault.ts";
 import { counted } from "../../shorten.ts";
 import { isStoredName, type Reader } from "../load.ts";
@@ -49,7 +49,7 @@ async function trafficOf(settings: Settings, version: StoredVersion): Promise<st
 /** What was changed after the last backup has no version yet. Undefined if that cannot be told. */
 async function findUnrecorded(settings: Settings, current: Configuration): Promise<ReviewedVersion[] | undefined> {
   const newest = await unlessDamaged(async () => {
-    const { value: stored } = await storedConfigurations(settings).next();
+    const stored = await newestStored(settings);
     return stored && readSnapshot(stored.name, stored.snapshot, settings);
   });
   if (newest?.source !== current.source) return undefined;

@@ -5,7 +5,7 @@ import { matchesGlob } from "node:path";
 import { firewallNameOf, firewallPath, loadSettings, type Settings, scanFirewalls } from "@pi-clavister/config";
 import { Policy } from "@pi-clavister/cos-model";
 import { readSnapshot } from "../../history/snapshot.ts";
-import { storedConfigurations } from "../../history/versions.ts";
+import { newestStored } from "../../history/versions.ts";
 import type { Reader } from "../load.ts";
 import type { LogSource } from "./files.ts";
 
@@ -27,7 +27,7 @@ export interface Sender {
 const backedUp = new Map<string, { backup: string; names: Promise<string[] | undefined> }>();
 
 async function readNames(settings: Settings): Promise<string[] | undefined> {
-  const { value: stored } = await storedConfigurations(settings).next();
+  const stored = await newestStored(settings);
   return stored && new Policy(readSnapshot(stored.name, stored.snapshot, settings)).ownNames();
 }
 

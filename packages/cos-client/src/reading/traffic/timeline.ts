@@ -7,7 +7,7 @@ import { findGaps } from "../../history/gaps.ts";
 import { timeOfBackup } from "../../history/numbering.ts";
 import { isSameSave, readSnapshot } from "../../history/snapshot.ts";
 import { sideOf } from "../../history/version-files.ts";
-import { listVersions, storedConfigurations } from "../../history/versions.ts";
+import { listVersions, newestStored } from "../../history/versions.ts";
 
 /** A change holds from its activate, which comes before the commit's time, and two clocks differ a little. */
 const SLACK = 120_000;
@@ -102,7 +102,7 @@ function countUpTo(length: number, passes: (at: number) => boolean): number {
 /** `isCurrent` says that the subject is what the firewall runs now, and not a backup. */
 export async function readTimeline(settings: Settings, subject: LogJudge, isCurrent: boolean): Promise<Timeline> {
   const backups = (await listOwnFolders(settings)).map(({ name }) => Date.parse(timeOfBackup(name))).reverse();
-  const { value: stored } = await storedConfigurations(settings).next();
+  const stored = await newestStored(settings);
   if (!stored) return new Timeline(subject);
   const versions = await listVersions(settings);
   const boundaries = versions.map(({ time, how, backup, saves, uncertain }): Boundary => {
